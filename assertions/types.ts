@@ -1,0 +1,53 @@
+import type { Json, JsonObject } from "../base/json.ts";
+import type { Message, Provider } from "../base/provider.ts";
+import type { AssertionInfo, ToolDeclaration } from "../base/run.ts";
+import type { Check, Reply, Usage } from "../base/sample.ts";
+
+/** An assertion as it is written in a native suite: a `type` and that type's fields. */
+export interface AssertionSpec {
+  type: string;
+  [field: string]: Json | undefined;
+}
+
+/** An assertion that is ready to grade. */
+export interface Assertion extends AssertionInfo {
+  spec: AssertionSpec;
+  /** How many model calls grading one sample takes. */
+  grader_calls: number;
+  /** Throws when it cannot tell: that makes the sample an error, never a pass or a failure. */
+  grade(reply: Reply, context: GradingContext): Judgement | Promise<Judgement>;
+}
+
+/** What one assertion found. */
+export type Judgement = Omit<Check, "id">;
+
+/** How a case's samples are judged. */
+export interface Grading {
+  assertions: Assertion[];
+  /** With a threshold, a sample passes when the weighted mean of its scores reaches it. */
+  threshold?: number;
+  /** JavaScript that rewrites the output before any assertion sees it. */
+  transform?: string;
+}
+
+/** What an assertion may know besides the reply. The target's label is not part of it. */
+export interface GradingContext {
+  case_id: string;
+  input?: Json;
+  variables: JsonObject;
+  metadata: JsonObject;
+  /** The text that the model was sent, for a prompt target. */
+  prompt?: string;
+  tools?: ToolDeclaration[];
+  /** Asks the grader, or `provider` if the assertion names its own. Throws when the call fails. */
+  ask(messages: Message[], provider?: Provider): Promise<Reply>;
+}
+
+/** The verdict on one reply: `passed`, or `error` when some assertion could not tell. */
+export interface Grade {
+  passed?: boolean;
+  error?: string;
+  checks: Check[];
+  score?: number;
+  grader_usage?: Usage;
+}

@@ -1,0 +1,51 @@
+/** A place in a file that a user wrote. Lines and columns count from 1. */
+export interface Position {
+  file: string;
+  line?: number;
+  column?: number;
+  /** The text of that line, shown above the caret. */
+  excerpt?: string;
+  /** How many characters the caret underlines. */
+  length?: number;
+}
+
+/** One problem with a suite, policy, dataset, trace or command line. */
+export interface Diagnostic extends Partial<Position> {
+  /** The attempted action, then the reason after a colon. */
+  message: string;
+  /** What to do about it. */
+  help?: string;
+}
+
+/** Input that driftgate cannot use. The CLI prints every diagnostic and exits 2. */
+export class InputError extends Error {
+  override name: string = "InputError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(problems: Diagnostic | Diagnostic[]) {
+    const diagnostics = [problems].flat();
+    super(diagnostics.map((problem) => placeOf(problem) + problem.message).join("\n"));
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** A request that was understood and declined, with nothing changed. The CLI exits 1. */
+export class Refusal extends Error {
+  override name: string = "Refusal";
+  /** What would make the request acceptable. */
+  readonly help?: string;
+
+  constructor(message: string, help?: string) {
+    super(message);
+    this.help = help;
+  }
+}
+
+/** `file:line:column: `, as far as it is known. */
+export function placeOf({ file, line, column }: Partial<Position>): string {
+  return file === undefined ? "" : `${[file, line, column].filter((part) => part !== undefined).join(":")}: `;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

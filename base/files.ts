@@ -1,0 +1,73 @@
+import { dirname, isAbsolute, relative } from "node:path";
+import { InputError, messageOf } from "./errors.ts";
+
+/** The most that is read as one text. It stays under the longest string that V8 can hold. */
+export const MAX_FILE_BYTES = 500 * 2 ** 20;
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Reads a user's UTF-8 file, without its byte-order mark. `what` names it in errors, like "suite". */
+export function readText(path: string, what: string, maxBytes: number = MAX_FILE_BYTES): string {
+  const failure = (reason: string, help?: string): InputError =>
+    new InputError({ file: displayPath(path), message: `Cannot read ${what}: ${reason}`, help });
+  let bytes: Uint8Array | undefined;
+  try {
+    if (Deno.statSync(path).size <= maxBytes) bytes = Deno.readFileSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) throw failure("no such file", "check the path and its spelling");
+    throw failure(messageOf(error));
+  }
+  if (!bytes) throw failure(`it is over the limit of ${maxBytes / 2 ** 20} MiB`, "split it into smaller files");
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw failure("it is not UTF-8 text", 'save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")');
+  }
+}
+
+export function exists(path: string): boolean {
+  try {
+    Deno.statSync(path);
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) throw error;
+    return false;
+  }
+}
+
+/** The names in a folder; none if it does not exist yet. */
+export function namesIn(folder: string): string[] {
+  return exists(folder) ? Array.from(Deno.readDirSync(folder), (entry) => entry.name) : [];
+}
+
+/** Writes all of the bytes: one call may take only a part. */
+export function writeAll(sink: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length;) done += sink.writeSync(bytes.subarray(done));
+}
+
+/** Readers see the old content or the new, never a part. Missing folders are made. */
+export function writeAtomic(path: string, content: string): void {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${crypto.randomUUID()}.tmp`;
+  try {
+    Deno.writeTextFileSync(draft, content);
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    if (exists(draft)) Deno.removeSync(draft);
+    throw error;
+  }
+}
+
+/** Runs `action` while no other process holds the lock file. The system frees it if this process is killed. */
+export async function withLock<T>(path: string, action: () => T | Promise<T>): Promise<T> {
+  using lock = Deno.openSync(path, { create: true, write: true });
+  await lock.lock(true);
+  return await action();
+}
+
+/** A path as the user would type it from the working directory. */
+export function displayPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const short = relative(Deno.cwd(), path);
+  return short.length < path.length ? short || "." : path;
+}

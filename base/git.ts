@@ -1,0 +1,39 @@
+import { basename, dirname } from "node:path";
+import { InputError } from "./errors.ts";
+import { exists } from "./files.ts";
+
+/** What git prints, or `undefined` when it fails. Throws when git cannot be started. */
+export async function git(cwd: string, ...args: string[]): Promise<string | undefined> {
+  const { success, stdout } = await new Deno.Command("git", { args, cwd, stderr: "null" }).output();
+  return success ? new TextDecoder().decode(stdout) : undefined;
+}
+
+/** The commit that `ref` names in the repository around `cwd`. */
+export async function resolveCommit(cwd: string, ref: string): Promise<string> {
+  const commit = await git(cwd, "rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`);
+  if (commit) return commit.trim();
+  const shallow = (await git(cwd, "rev-parse", "--is-shallow-repository"))?.trim();
+  const message = `Cannot find git ref "${ref}"`;
+  if (shallow === undefined) {
+    throw new InputError({ message: `${message}: this is not a git repository`, help: "run it in a checkout" });
+  }
+  const branch = ref.replace(/^origin\//, "");
+  const fetch = /^HEAD|[~^]/.test(ref)
+    ? "git fetch --unshallow"
+    : `git fetch ${shallow === "true" ? "--depth=1 " : ""}origin ${
+      branch === ref ? ref : `${branch}:refs/remotes/${ref}`
+    }`;
+  throw new InputError(
+    shallow === "true"
+      ? { message: `${message}: this clone is shallow`, help: `run "${fetch}", or check out with "fetch-depth: 0"` }
+      : { message: `${message}: no such commit here`, help: `check the spelling, or run "${fetch}"` },
+  );
+}
+
+/** The text that the file at this absolute path had in `commit`, or `undefined` if it was not there. */
+export function readAtCommit(commit: string, path: string): Promise<string | undefined> {
+  let [folder, name] = [dirname(path), basename(path)];
+  // Today's tree may have lost the folder.
+  while (!exists(folder)) [folder, name] = [dirname(folder), `${basename(folder)}/${name}`];
+  return git(folder, "cat-file", "blob", `${commit}:./${name}`);
+}

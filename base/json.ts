@@ -1,0 +1,57 @@
+/** Any value that JSON can hold. */
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+/** A JSON object. */
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** Deeper values would overflow the stack of whatever walks them next. */
+export const MAX_DEPTH = 100;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** JSON with sorted keys, so that equal values give equal text. */
+export function canonicalJson(value: unknown): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  let members = "";
+  for (const key of Object.keys(value).sort()) {
+    const member = (value as JsonObject)[key];
+    if (member !== undefined) members += `${members && ","}${JSON.stringify(key)}:${canonicalJson(member)}`;
+  }
+  return `{${members}}`;
+}
+
+/** The value at a path like `choices.0.text` or `choices[0].text`. The empty path is the value itself. */
+export function valueAt(value: unknown, path: string): Json | undefined {
+  let found = value as Json | undefined;
+  for (const key of path.match(/[^.[\]]+/g) ?? []) {
+    if (typeof found !== "object" || found === null || !Object.hasOwn(found, key)) return undefined;
+    found = (found as JsonObject)[key];
+  }
+  return found;
+}
+
+/** Text stays as it is; any other value becomes JSON. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value) ?? "";
+}
+
+/** The value that `text` holds, or `undefined` when it is not JSON. */
+export function tryJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nestsTooDeep(value: unknown, allowed: number = MAX_DEPTH): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (allowed === 0) return true;
+  for (const key in value) if (nestsTooDeep((value as JsonObject)[key], allowed - 1)) return true;
+  return false;
+}

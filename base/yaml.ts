@@ -1,0 +1,88 @@
+import { constructFromEvents, CORE_SCHEMA, type Event, EVENT_ID, mergeTag, parseEvents, YAMLException } from "js-yaml";
+import { InputError, type Position } from "./errors.ts";
+import { MAX_DEPTH } from "./json.ts";
+import { positionAt, yamlLocator } from "./yaml_positions.ts";
+
+/** Keys and list indexes from the top of a document down to one value. */
+export type Path = readonly (string | number)[];
+
+/** A parsed file that can say where each of its values was written. */
+export interface Source {
+  file: string;
+  value: unknown;
+  /**
+   * The position of the value at `path`, or of its nearest parent. `"key"` asks for its key instead, and a number for
+   * that offset into a string value.
+   */
+  locate(path: Path, part?: "key" | number): Position;
+}
+
+/** How many values aliases may add to a document. */
+export const MAX_ALIAS_VALUES = 5_000_000;
+
+const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
+
+/** Parses one YAML (or JSON) document. An empty one has the value `null`. */
+export function parseYaml(text: string, file: string): Source {
+  const failure = (offset: number, reason: string, help?: string): InputError =>
+    new InputError({ ...positionAt(text, offset, file), message: `Cannot read YAML: ${reason}`, help });
+  try {
+    const events = parseEvents(text, { maxDepth: MAX_DEPTH });
+    refuseTraps(events, text, failure);
+    const options = { source: text, schema: SCHEMA, maxAliases: -1, maxTotalMergeKeys: MAX_ALIAS_VALUES };
+    const documents = constructFromEvents(events, options).filter((document) => document !== null);
+    if (documents.length > 1) {
+      throw failure(text.lastIndexOf("\n---") + 1, "the file holds several documents", 'remove the "---" line');
+    }
+    return { file, value: documents[0] ?? null, locate: yamlLocator(text, file) };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason));
+  }
+}
+
+const QUOTE_BANG = `YAML reads a leading "!" as a tag: put the whole value in quotes, like '!has(x)'`;
+
+function helpFor(reason: string): string {
+  if (/\btag\b/.test(reason)) return QUOTE_BANG;
+  if (/\btab\b/.test(reason)) return "indent with spaces";
+  if (/duplicate/.test(reason)) return "keep one of the two keys";
+  if (/null byte|non-printable/.test(reason)) return "save the file as UTF-8, without control characters";
+  if (/depth/i.test(reason)) return `nest at most ${MAX_DEPTH} levels`;
+  return `check the indentation, and put quotes around a value that holds ": " or starts with a quote, bracket or brace`;
+}
+
+/** Refuses the bare `!` tag, which drops a negation without a word, and aliases that expand without bound. */
+function refuseTraps(
+  events: Event[],
+  text: string,
+  failure: (offset: number, reason: string, help: string) => InputError,
+): void {
+  const sizes = new Map<string, number>();
+  const open: { anchor?: string; before: number }[] = [];
+  let values = 0;
+  let added = 0;
+  for (const event of events) {
+    if (event.type === EVENT_ID.DOCUMENT) open.push({ before: 0 });
+    else if (event.type === EVENT_ID.POP) {
+      const { anchor, before } = open.pop()!;
+      if (anchor !== undefined) sizes.set(anchor, values - before);
+    } else if (event.type === EVENT_ID.ALIAS) {
+      const size = sizes.get(text.slice(event.anchorStart, event.anchorEnd)) ?? 1;
+      values += size;
+      added += size;
+      if (added > MAX_ALIAS_VALUES) {
+        throw failure(event.anchorStart, `aliases expand to over ${MAX_ALIAS_VALUES} values`, "nest fewer aliases");
+      }
+    } else {
+      if (event.tagEnd - event.tagStart === 1) throw failure(event.tagStart, 'the "!" would be dropped', QUOTE_BANG);
+      const anchor = event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
+      const isScalar = event.type === EVENT_ID.SCALAR;
+      // A long text weighs as many values. An alias inside its own anchor never ends.
+      const weight = isScalar ? 1 + ((event.valueEnd - event.valueStart) >> 6) : 1;
+      if (anchor !== undefined) sizes.set(anchor, isScalar ? weight : Infinity);
+      if (!isScalar) open.push({ anchor, before: values });
+      values += weight;
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import type { JsonObject } from "../base/json.ts";
+import type { Effect, Violation } from "../base/sample.ts";
+
+/** What a change did to behaviour. Its top-level fields are the variables of a policy. */
+export interface Change {
+  schema: 1;
+  project: string;
+  baseline: RunSummary;
+  candidate: RunSummary;
+  changed: Aspect[];
+  summary: Group;
+  slices: Group[];
+  cases: CaseChange[];
+  tools: ToolChange[];
+  calls: Call[];
+  drifts: Drift[];
+  violations: ViolationChange[];
+}
+
+/** Something that can differ between two runs. */
+export type Aspect = "kind" | "prompt" | "model" | "settings" | "tools" | "cases" | "assertions" | "repeats";
+
+/** One of the two runs. */
+export interface RunSummary {
+  run_id: string;
+  target: string;
+  kind: string;
+  /** The models that answered, those of steps included. */
+  models: string[];
+  repeats: number;
+  finished: boolean;
+  /** Errored samples over all cases. */
+  errors: number;
+  created_at: string;
+  prompt_digest?: string;
+  dataset_digest: string;
+  commit?: string;
+}
+
+/** Counts over samples. `total` counts the graded ones; a figure that was not recorded is absent. */
+export interface Tally {
+  passed: number;
+  total: number;
+  errors: number;
+  pass_rate?: number;
+  tokens?: number;
+  cost_usd?: number;
+  latency_p50_ms?: number;
+  latency_p95_ms?: number;
+}
+
+/** All cases, or one slice of them. Its tallies count only cases that both runs have. */
+export interface Group {
+  /** `all`, or like `locale=fr`. */
+  id: string;
+  key: string;
+  value: string;
+  cases: number;
+  baseline: Tally;
+  candidate: Tally;
+  /** The difference in pass rate. Absent when a side has no graded sample. */
+  delta?: number;
+  regressed: number;
+  fixed: number;
+  flaky: number;
+  errored: number;
+  p_value: number;
+  p_adjusted: number;
+}
+
+/** What happened to a case. */
+export type CaseStatus = "added" | "removed" | "errored" | "regressed" | "fixed" | "flaky" | "passing" | "failing";
+
+/** One run's results on a case. */
+export interface CaseSide extends Tally {
+  /** The distinct tools that it called. */
+  tools: string[];
+  models: string[];
+  /** The labels of the assertions that failed in any sample. */
+  failed: string[];
+  /** How many assertions the case has. */
+  assertions: number;
+}
+
+/** One case in both runs. */
+export interface CaseChange {
+  id: string;
+  status: CaseStatus;
+  /** Why a regression is believed. */
+  evidence?: "prohibition" | "significant" | "confirmed" | "flip";
+  metadata: JsonObject;
+  /** Its input, variables or assertions differ between the runs. */
+  redefined: boolean;
+  /** Assertions that the baseline passed and the candidate no longer has. */
+  dropped: string[];
+  output_changed: boolean;
+  baseline?: CaseSide;
+  candidate?: CaseSide;
+}
+
+/** One tool in both runs. `status` follows calls, not declarations. */
+export interface ToolChange {
+  name: string;
+  effect: Effect | "unknown";
+  declared: boolean;
+  status: "added" | "removed" | "kept";
+  baseline_calls: number;
+  candidate_calls: number;
+}
+
+/** One tool call of the candidate. */
+export interface Call {
+  case_id: string;
+  sample: number;
+  tool: string;
+  effect: Effect | "unknown";
+  args: JsonObject;
+  /** The distinct tools called before it in that sample. */
+  earlier: string[];
+}
+
+/** A difference in how one case used one tool. */
+export interface Drift {
+  case_id: string;
+  tool: string;
+  effect: Effect | "unknown";
+  kind: "added" | "removed" | "count" | "order" | "args";
+  /** The arguments that differ, like `card.number`. */
+  paths: string[];
+}
+
+/** A breach of the tool contract by the candidate. */
+export interface ViolationChange extends Violation {
+  case_id: string;
+  /** The baseline had none like it in that case. */
+  is_new: boolean;
+}

@@ -1,0 +1,19 @@
+import type { RunWithEvidence } from "../base/run.ts";
+import type { Decision } from "../policy/types.ts";
+
+/** All that a report is made from. */
+export interface Review {
+  decision: Decision;
+  /** Absent when only a saved change document was judged. */
+  runs?: { baseline: RunWithEvidence; candidate: RunWithEvidence };
+  /** The stored baseline that was compared with, if it was one. */
+  promoted?: { name: string; promoted_at: string };
+  /** For the baseline's age. */
+  now: Date;
+  /** Things about the comparison that a reader must know, such as that argument drift was not compared. */
+  notes: string[];
+  /** Where the full review is, for formats that leave things out. */
+  full_report?: string;
+  /** The suite file, for findings of built-in rules that need a place in the repository. */
+  suite_file?: string;
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from "../base/json.ts";
+import type { RunWithEvidence, TargetInfo } from "../base/run.ts";
+import type { Reply, Sample } from "../base/sample.ts";
+import type { Case, Target } from "../suite/types.ts";
+
+/** A reply before its steps are checked against the tool contract. */
+export interface RawReply extends Omit<Reply, "trace" | "violations"> {
+  trace?: unknown[];
+  /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
+  passed?: boolean;
+  /** The text that the model was sent, for assertions. It is not stored. */
+  prompt?: string;
+}
+
+/** What a trace file holds for one case. */
+export interface RecordedCase extends Pick<Case, "id" | "input"> {
+  metadata?: JsonObject;
+  samples: number;
+}
+
+/** One kind of target, opened. */
+export interface Runner {
+  /** Set when the target's own file says which cases it has, and how many samples of each. */
+  recorded?: { cases: RecordedCase[]; has_outcome: boolean };
+  /** Throws when there is no answer to grade. */
+  answer(testCase: Case, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
+  close?(): void | Promise<void>;
+}
+
+/** How samples are obtained. */
+export interface PrepareOptions {
+  /** The folder of the answer cache. Without it nothing is cached. */
+  cache?: string;
+  /** The run whose answers are used in place of live ones. */
+  replay?: RunWithEvidence;
+  /** Only describe the target and its cases: no key is needed and `sample` is not called. */
+  dry?: boolean;
+}
+
+/** A target that is ready to be sampled: templates, variables and keys have all been checked. */
+export interface PreparedTarget {
+  target: Target;
+  info: TargetInfo;
+  /** The suite's cases that this target runs, or those that its file holds. */
+  cases: Case[];
+  /** How many samples the case gets when `repeats` are asked for. A file gives as many as it holds. */
+  samplesOf(testCase: Case, repeats: number): number;
+  /** Sampling again gives new evidence: the target is not a trace file, and not replayed. */
+  live: boolean;
+  /**
+   * Answers, checks the tool contract, grades and removes secrets. A failure is a sample with an `error`. It throws
+   * only when `signal` aborts, or with an `InputError` when the whole run must stop, as on a refused key.
+   */
+  sample(job: Job, signal: AbortSignal): Promise<Sample>;
+  close(): Promise<void>;
+}
+
+/** One sample to take. */
+export interface Job {
+  target: PreparedTarget;
+  case: Case;
+  repeat: number;
+  /** A confirming sample never comes from the cache. */
+  confirming?: true;
+}
+
+/** Takes one sample: in this process, or on a worker. */
+export type Executor = (job: Job, signal: AbortSignal) => Promise<Sample>;

@@ -1,0 +1,159 @@
+import type { Assertion, Grading } from "../assertions/types.ts";
+import type { Diagnostic } from "../base/errors.ts";
+import type { Json, JsonObject } from "../base/json.ts";
+import type { Provider } from "../base/provider.ts";
+import type { ToolDeclaration } from "../base/run.ts";
+
+/** A validated suite. Paths are absolute, named files are read, and nothing says which dialect it came from. */
+export interface Suite {
+  project: string;
+  /** The suite file. Absent for a suite defined in code. */
+  file?: string;
+  /** Where commands run and relative paths start. */
+  dir: string;
+  /** A path or a built-in pack. Absent means `builtin:default`. */
+  policy?: string;
+  grader?: Provider;
+  repeats: number;
+  /** Absent means 10 when there are repeats, and otherwise 0. */
+  confirm?: number;
+  concurrency: number;
+  requests_per_minute?: number;
+  slices?: string[];
+  ignore_args: string[];
+  targets: Target[];
+  /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
+  cases: Case[];
+  /** The default assertions, for cases that a target brings. */
+  default_assertions: Assertion[];
+  /** The `.env` file beside the suite. The process environment wins over it. */
+  env: Record<string, string>;
+  /** The list variables that multiplied cases, for `plan`. */
+  expansions: { case_id: string; variables: Record<string, number> }[];
+  /** Things worth saying that do not stop a run, such as exact duplicates. */
+  warnings: Diagnostic[];
+}
+
+/** One situation that every target is put in. */
+export interface Case extends Grading {
+  id: string;
+  /** The id was made from the content. */
+  derived_id?: true;
+  input?: Json;
+  variables: JsonObject;
+  metadata: JsonObject;
+  /** The labels of the only targets that run it. */
+  targets?: string[];
+  /** Text put around the prompt template. */
+  prefix?: string;
+  suffix?: string;
+  /** Graded in place of an answer: the target is not called. */
+  output?: Json;
+}
+
+/** What all kinds of target have. */
+export interface TargetBase {
+  label: string;
+  /** Absent when the target opts out of the tool contract. */
+  tools?: ToolDeclaration[];
+  /** JavaScript over `output` and `context` that rewrites each output. */
+  transform?: string;
+}
+
+/** The text that a case is rendered into. */
+export interface Prompt {
+  text: string;
+  /** `placeholders` is the registry's `${name}`. */
+  syntax: "nunjucks" | "placeholders";
+  /** The text renders to JSON, and a list of `{role, content}` in it is the whole conversation. */
+  chat?: true;
+  /** Set when the text came from the registry in `dir`. */
+  registry?: { dir: string; name: string; version: number; digest: string };
+}
+
+/** A prompt sent to a model. */
+export interface PromptTarget extends TargetBase {
+  kind: "prompt";
+  prompt: Prompt;
+  provider: Provider;
+  /** A reply with tool calls and no text has the calls, as the service wrote them, for its output. */
+  calls_as_output?: true;
+}
+
+/** A command that is run once for each sample, and never retried. */
+export interface AgentTarget extends TargetBase {
+  kind: "agent";
+  command: string[];
+  /** The text of the instructions file. */
+  instructions?: string;
+  timeout_ms: number;
+  capture?: "otel" | "openai" | "anthropic";
+  /** Where a capturing proxy forwards to, and the default grader. */
+  provider?: Provider;
+  /** Without the protocol: the rendered prompt, then options and context as JSON, are arguments; stdout is the output. */
+  prompt?: Prompt;
+}
+
+/** Where the parts of a reply are in a JSON document. */
+export interface ResponsePaths {
+  output_path?: string;
+  trace_path?: string;
+  usage_path?: string;
+}
+
+/** A service that is sent one request for each sample. */
+export interface HttpTarget extends TargetBase {
+  kind: "http";
+  url: string;
+  method: string;
+  /** Values may hold `${ENV:NAME}`. */
+  headers: Record<string, string>;
+  body?: Json;
+  /** `transform` is JavaScript over `json`, `text` and `context` that gives the output, in place of a path. */
+  response: ResponsePaths & { transform?: string };
+  timeout_ms: number;
+  /** The service may be sent a request again even if it may already have acted on it. */
+  retry?: boolean;
+  /** Statuses besides 2xx whose body is an answer to grade. */
+  accept_status?: number[];
+  /** Rendered for each case, and offered to the request's templates as `{{prompt}}`. */
+  prompt?: Prompt;
+}
+
+/** Samples that were captured elsewhere. */
+export interface TraceTarget extends TargetBase {
+  kind: "trace";
+  /** As written, relative to the suite's `dir`. It may hold `{{case.id}}` and `{{variables.x}}`. */
+  file: string;
+  /** `auto` recognises it from content. */
+  format: string;
+  response: ResponsePaths;
+  /** Many samples in one file. `list` is a dotted path; the others are CEL over `record`. */
+  records?: {
+    list?: string;
+    where?: string;
+    case: string;
+    trace?: string;
+    passed?: string;
+    input?: string;
+    metadata?: string;
+  };
+}
+
+/** What a function target is given. */
+export interface FunctionInput {
+  id: string;
+  input?: Json;
+  variables: JsonObject;
+  signal: AbortSignal;
+}
+
+/** A function in the calling program. It returns the output, or `{output, trace, usage}` as an agent prints it. */
+export interface FunctionTarget extends TargetBase {
+  kind: "function";
+  call(input: FunctionInput): unknown;
+  timeout_ms: number;
+}
+
+/** One version of the thing under test. */
+export type Target = PromptTarget | AgentTarget | HttpTarget | TraceTarget | FunctionTarget;
