@@ -1,0 +1,80 @@
+import { sha256 } from "../base/digest.ts";
+import { InputError, Refusal } from "../base/errors.ts";
+import { positionAt } from "../base/yaml_positions.ts";
+import { checkName, DEFAULT_ALIAS } from "./names.ts";
+import { malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
+import { readVersion } from "./resolve.ts";
+import { sealOf, withLineFeeds } from "./seal.ts";
+import type { PromptVersion, Registry } from "./types.ts";
+
+/** What may be said about a new version. */
+export interface AddOptions {
+  metadata?: Record<string, string>;
+  /** Who adds it. It is kept as the metadata `author`. */
+  by?: string;
+  /** Where the text came from, for errors. */
+  file?: string;
+}
+
+/** Makes the next version, unless one has this body already. The first version gets the alias `current`. */
+export async function addVersion(
+  registry: Registry,
+  name: string,
+  text: string,
+  { metadata, by, file = name }: AddOptions = {},
+): Promise<{ version: PromptVersion; created: boolean }> {
+  const body = withLineFeeds(text).toWellFormed();
+  checkName(name);
+  checkBody(body, name, file);
+  const added = await storeOnce(registry, {
+    name,
+    version: 1,
+    variables: placeholdersOf(body),
+    metadata: { ...(by && { author: by }), ...metadata },
+    created_at: new Date().toISOString(),
+    digest: await sha256(body),
+    body,
+  });
+  const { version, digest, created_at: at } = added.version;
+  // Also when the version was there: adding it again completes an add that was killed halfway.
+  if (version === 1 && !await registry.aliases.get(name, DEFAULT_ALIAS)) {
+    const move = { name, alias: DEFAULT_ALIAS, action: "add", from: null, to: 1, digest } as const;
+    await registry.aliases.move({ ...move, by: by || "unknown", at, reason: null, forced: false }, null);
+  }
+  return added;
+}
+
+async function storeOnce(
+  registry: Registry,
+  draft: Omit<PromptVersion, "seal">,
+): Promise<{ version: PromptVersion; created: boolean }> {
+  const { prompts } = registry;
+  const { name, digest } = draft;
+  let unseen = await prompts.versions(name);
+  let next = unseen.reduce((a, b) => Math.max(a, b), 0) + 1;
+  while (true) {
+    for (const number of unseen) {
+      const stored = await prompts.get(name, number);
+      if (!stored) {
+        throw new Refusal(`Cannot add to prompt "${name}": the store holds version ${number} but does not give it`);
+      }
+      if (stored.digest === digest) return { version: await readVersion(registry, name, number), created: false };
+    }
+    const version = { ...draft, version: next, seal: await sealOf({ ...draft, version: next }) };
+    if (await prompts.add(version)) return { version, created: true };
+    // Another writer took the number, perhaps for this very body.
+    unseen = [next++];
+  }
+}
+
+function checkBody(body: string, name: string, file: string): void {
+  const failure = (offset: number, reason: string, help: string): InputError =>
+    new InputError({ ...positionAt(body, offset, file), message: `Cannot add to prompt "${name}": ${reason}`, help });
+  if (!body.trim()) throw failure(0, "the text is empty", "save the file, then add it again");
+  if (body.includes("\0")) throw failure(body.indexOf("\0"), "the text holds a null byte", "save it as UTF-8");
+  const malformed = malformedPlaceholder(body);
+  if (malformed !== undefined) {
+    const help = 'a placeholder is letters, digits and "_", like ${first_name}; write \\${ for a literal "${"';
+    throw failure(malformed, 'this "${" does not start a placeholder', help);
+  }
+}

@@ -1,0 +1,62 @@
+import { Refusal } from "../base/errors.ts";
+
+/** The prompt, version or alias does not exist. */
+export class PromptNotFoundError extends Refusal {
+  override name: string = "PromptNotFoundError";
+}
+
+/** A stored version is no longer what was sealed. */
+export class EditedPromptVersionError extends Refusal {
+  override name: string = "EditedPromptVersionError";
+
+  constructor(prompt: string, version: number, reason: string) {
+    super(
+      `Cannot use version ${version} of prompt "${prompt}": ${reason}`,
+      'restore it (in a repository, with "git restore"), and make changes as a new version with "add"',
+    );
+  }
+}
+
+/** A rollback's target takes other variables than the version now served. */
+export class IncompatiblePromptVersionError extends Refusal {
+  override name: string = "IncompatiblePromptVersionError";
+  /** Variables that only the target has. */
+  readonly added: string[];
+  /** Variables that only the served version has. */
+  readonly removed: string[];
+
+  constructor(message: string, { added, removed }: { added: string[]; removed: string[] }) {
+    super(
+      message,
+      "choose a version with the same variables, or add the old text with today's variables; --force does not override this",
+    );
+    this.added = added;
+    this.removed = removed;
+  }
+}
+
+/** The target of a move has no passing eval result. */
+export class UnevaluatedPromptVersionError extends Refusal {
+  override name: string = "UnevaluatedPromptVersionError";
+}
+
+/** The alias was not where the move expected it: someone else moved it first. */
+export class AliasConflictError extends Refusal {
+  override name: string = "AliasConflictError";
+}
+
+/** A placeholder was given no value. */
+export class MissingPromptValueError extends Refusal {
+  override name: string = "MissingPromptValueError";
+  /** The variables without a value. */
+  readonly missing: string[];
+
+  constructor(missing: string[], help: string) {
+    super(`Cannot render prompt: no value for ${quoted(missing)}`, help);
+    this.missing = missing;
+  }
+}
+
+export function quoted(names: string[]): string {
+  return names.map((name) => `"${name}"`).join(", ");
+}

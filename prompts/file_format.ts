@@ -1,0 +1,90 @@
+import * as v from "valibot";
+import { InputError, type Position } from "../base/errors.ts";
+import { isObject, tryJson } from "../base/json.ts";
+import { EditedPromptVersionError } from "./errors.ts";
+import { withLineFeeds } from "./seal.ts";
+import type { AliasMove, EvalResult, PromptVersion } from "./types.ts";
+
+const FORMAT = 1;
+const HEADER_END = "\n---\n";
+
+const text = v.string();
+const number = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
+const time = v.pipe(text, v.isoTimestamp());
+
+const headerShape = v.strictObject({
+  name: text,
+  version: number,
+  variables: v.array(text),
+  // v.record would drop a key such as "constructor".
+  metadata: v.custom<Record<string, string>>(isObject),
+  created_at: time,
+  digest: text,
+  seal: text,
+});
+
+const evalShape = v.object({
+  name: text,
+  version: number,
+  digest: text,
+  verdict: v.picklist(["pass", "block", "inconclusive"]),
+  run_id: text,
+  at: time,
+});
+
+const moveShape = v.object({
+  name: text,
+  alias: text,
+  action: v.picklist(["add", "promote", "rollback"]),
+  from: v.nullable(number),
+  to: number,
+  digest: text,
+  by: text,
+  at: time,
+  reason: v.nullable(text),
+  forced: v.boolean(),
+});
+
+/** A JSON header, a `---` line, then the body as it was written. */
+export function versionFile({ body, ...header }: PromptVersion): string {
+  return JSON.stringify({ format: FORMAT, ...header }, null, 2) + HEADER_END + body;
+}
+
+export function parseVersion(content: string, file: string, name: string, version: number): PromptVersion {
+  const [head, ...body] = withLineFeeds(content).split(HEADER_END);
+  const header = parseRecord(headerShape, head, { file });
+  if (header) return { ...header, body: body.join(HEADER_END) };
+  throw new EditedPromptVersionError(name, version, `the header of ${file} was edited, or holds a merge conflict`);
+}
+
+export function recordLine(record: AliasMove | EvalResult): string {
+  return `${JSON.stringify({ format: FORMAT, ...record })}\n`;
+}
+
+export function parseEval(content: string, file: string): EvalResult {
+  return parseRecord(evalShape, content, { file }) ??
+    damaged("eval result", { file }, 'restore it with "git restore", or delete it');
+}
+
+export function parseMove(content: string, place: Position): AliasMove {
+  const help =
+    "after a merge conflict, remove the markers and put last the move that should hold; otherwise restore the file";
+  return parseRecord(moveShape, content, place) ?? damaged("alias move", place, help);
+}
+
+function parseRecord<T>(shape: v.GenericSchema<unknown, T>, content: string, place: Position): T | undefined {
+  const value = tryJson(content);
+  if (!isObject(value)) return undefined;
+  const { format, ...record } = value;
+  if (typeof format === "number" && format > FORMAT) {
+    const message =
+      `Cannot read the prompt registry: this file has format ${format}, and the newest known is ${FORMAT}`;
+    throw new InputError({ ...place, message, help: "upgrade driftgate" });
+  }
+  const parsed = v.safeParse(shape, record);
+  return format === FORMAT && parsed.success ? parsed.output : undefined;
+}
+
+function damaged(what: string, place: Position, help: string): never {
+  throw new InputError({ ...place, message: `Cannot read ${what}: it is damaged, or holds a merge conflict`, help });
+}

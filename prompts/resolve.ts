@@ -1,0 +1,77 @@
+import { Refusal } from "../base/errors.ts";
+import { suggest } from "../base/nearest.ts";
+import { PromptNotFoundError } from "./errors.ts";
+import { checkAlias, checkName, DEFAULT_ALIAS, versionIn } from "./names.ts";
+import { fillPlaceholders } from "./placeholders.ts";
+import { checkSeal } from "./seal.ts";
+import type { AliasMove, PinnedVersion, PromptVersion, Registry } from "./types.ts";
+
+/** The text for the model, and the version that it came from. */
+export interface RenderedPrompt extends PinnedVersion {
+  text: string;
+}
+
+/** The version that `NAME@4` or `NAME@ALIAS` names now, with its seal checked. `NAME` alone is `NAME@current`. */
+export function resolvePrompt(registry: Registry, reference: string): Promise<PromptVersion> {
+  const at = reference.indexOf("@");
+  return at < 0
+    ? resolveRef(registry, reference)
+    : resolveRef(registry, reference.slice(0, at), reference.slice(at + 1));
+}
+
+/** Resolves and fills a prompt. Nothing is cached, so the next call sees a rollback. */
+export async function renderPrompt(
+  registry: Registry,
+  reference: string,
+  values: Readonly<Record<string, unknown>> = {},
+): Promise<RenderedPrompt> {
+  const { name, version, digest, body } = await resolvePrompt(registry, reference);
+  return { name, version, digest, text: fillPlaceholders(body, values) };
+}
+
+export async function resolveRef(
+  registry: Registry,
+  name: string,
+  ref: string = DEFAULT_ALIAS,
+): Promise<PromptVersion> {
+  const number = versionIn(ref);
+  if (number !== undefined) return await readVersion(registry, name, number);
+  const move = await registry.aliases.get(checkName(name), checkAlias(ref));
+  if (!move) throw await unknownAlias(registry, name, ref);
+  const version = await readVersion(registry, name, move.to);
+  if (version.digest === move.digest) return version;
+  throw new Refusal(
+    `Cannot use ${name}@${ref}: version ${move.to} is not the text that the alias was moved to`,
+    "two branches may have added the same number: promote the version that should be served",
+  );
+}
+
+export async function readVersion(registry: Registry, name: string, version: number): Promise<PromptVersion> {
+  const stored = await registry.prompts.get(checkName(name), version);
+  if (!stored) {
+    const newest = (await versionNumbers(registry, name)).at(-1);
+    throw new PromptNotFoundError(`Cannot find version ${version} of prompt "${name}"`, `the newest is ${newest}`);
+  }
+  await checkSeal(stored, name, version);
+  return stored;
+}
+
+/** Oldest first. Refuses an unknown prompt. */
+export async function versionNumbers({ prompts }: Registry, name: string): Promise<number[]> {
+  const numbers = await prompts.versions(checkName(name));
+  if (numbers.length > 0) return numbers.toSorted((a, b) => a - b);
+  const help = suggest(name, await prompts.names()) ?? "the registry is empty: check where it is, or add the prompt";
+  throw new PromptNotFoundError(`Cannot find prompt "${name}"`, help);
+}
+
+/** The last move of each alias. */
+export function lastMoves(history: AliasMove[]): AliasMove[] {
+  return [...new Map(history.map((move) => [move.alias, move])).values()];
+}
+
+export async function unknownAlias(registry: Registry, name: string, alias: string): Promise<Refusal> {
+  await versionNumbers(registry, name);
+  const declared = lastMoves(await registry.aliases.history(name)).map((move) => move.alias);
+  const help = [suggest(alias, declared), '("promote --create" declares a new alias)'].filter(Boolean).join(" ");
+  return new PromptNotFoundError(`Cannot find alias "${alias}" of prompt "${name}": it was never declared`, help);
+}
