@@ -35,6 +35,10 @@ export interface Provenance {
   driftgate: string;
   /** The suite file, relative to the working directory. */
   config?: string;
+  /** The prompt registry that the target's prompt came from, likewise. */
+  registry?: string;
+  /** The git ref whose target this is, under `--against`. */
+  against?: string;
   commit?: string;
   branch?: string;
   dirty?: boolean;
@@ -51,12 +55,14 @@ export interface RunHeader {
   repeats: number;
   /** Covers all of the suite's cases and assertions, before any filter or shard. */
   dataset_digest: string;
+  /** Covers the settings of the suite's `grader`, where it has one. */
+  grader_digest?: string;
   /** The suite's `slices`. Absent means each metadata key with 2 to 20 values. */
   slices?: string[];
   ignore_args: string[];
   /** `KEY=VALUE` filters that left cases out. */
   filter?: string[];
-  /** The ids of the cases that the filter left out. */
+  /** The ids of the cases that the filter or the shard left out. */
   left_out?: string[];
   /** `index` counts from 1. */
   shard?: { index: number; count: number };

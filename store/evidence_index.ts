@@ -1,0 +1,33 @@
+import type { CaseEvidence } from "../base/run.ts";
+import { textAt } from "./lines.ts";
+import type { RunLine } from "./run_lines.ts";
+
+/** Where each case's lines are in a run file, so that outputs stay on disk until a report asks for them. */
+export class EvidenceIndex {
+  readonly #places = new Map<string, number[]>();
+  /** An export's latencies, by the offset of their sample. */
+  readonly latencies = new Map<number, number>();
+
+  add(caseId: string, offset: number, length: number): void {
+    const places = this.#places.get(caseId);
+    if (places) places.push(offset, length);
+    else this.#places.set(caseId, [offset, length]);
+  }
+
+  read(path: string, caseId: string): CaseEvidence {
+    const evidence: CaseEvidence = { samples: [] };
+    const places = this.#places.get(caseId);
+    if (!places) return evidence;
+    using file = Deno.openSync(path);
+    for (let i = 0; i < places.length; i += 2) {
+      const line: RunLine = JSON.parse(textAt(file, places[i], places[i + 1]));
+      if (line.case) [evidence.input, evidence.variables] = [line.case.input, line.case.variables];
+      if (line.sample) {
+        line.sample.latency_ms ??= this.latencies.get(places[i]);
+        evidence.samples.push(line.sample);
+      }
+    }
+    evidence.samples.sort((a, b) => a.repeat - b.repeat);
+    return evidence;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Run, RunWithEvidence } from "../base/run.ts";
+import { compareText } from "../base/text.ts";
+import { RunWriter } from "./run_writer.ts";
+
+/**
+ * Writes a finished run in order of case id and repeat, so that two exports of the same behaviour differ in three
+ * lines. A run without evidence, as a redacted one is, is written as outcomes.
+ */
+export function exportRun(run: Run | RunWithEvidence, path: string): void {
+  using writer = new RunWriter(path, run.header);
+  const outcomes = Map.groupBy(run.outcomes, (outcome) => outcome.case_id);
+  const latencies: (number | null)[] = [];
+  const withoutLatency = <T extends { latency_ms?: number }>(timed: T): T => {
+    latencies.push(timed.latency_ms ?? null);
+    return { ...timed, latency_ms: undefined };
+  };
+  for (const runCase of run.cases.toSorted((a, b) => compareText(a.id, b.id))) {
+    const evidence = "evidence" in run && !run.header.redacted ? run.evidence(runCase.id) : undefined;
+    writer.addCase(runCase, evidence ?? {});
+    if (evidence) evidence.samples.forEach((sample) => writer.addSample(withoutLatency(sample)));
+    else {
+      const ordered = outcomes.get(runCase.id)?.sort((a, b) => a.repeat - b.repeat);
+      ordered?.forEach((outcome) => writer.addOutcome(withoutLatency(outcome)));
+    }
+  }
+  writer.addLatencies(latencies);
+  writer.finish();
+}

@@ -1,0 +1,111 @@
+import { dirname } from "node:path";
+import { InputError, messageOf } from "../base/errors.ts";
+import { displayPath, writeAll } from "../base/files.ts";
+import { type Outcome, outcomeOf, type RunCase, type RunHeader } from "../base/run.ts";
+import type { Sample } from "../base/sample.ts";
+import { EvidenceIndex } from "./evidence_index.ts";
+import { FORMAT } from "./format.ts";
+import { type CaseText, type RunLine, sealWith, type StoredRun, totalsOf } from "./run_lines.ts";
+
+const encoder = new TextEncoder();
+
+/** Writes a run file line by line. It is a draft beside `path` until `publish`, and unfinished until `finish`. */
+export class RunWriter {
+  /** The run as far as it has been written. */
+  readonly run: StoredRun;
+  readonly #file: Deno.FsFile;
+  readonly #index = new EvidenceIndex();
+  readonly #assertions = new Set<string>();
+  #draft: string | undefined;
+  #buffer = new Uint8Array(2 ** 18);
+  #filled = 0;
+  #offset = 0;
+  #seal = "";
+  #failure: InputError | undefined;
+
+  constructor(path: string, header: RunHeader) {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    this.#draft = `${path}.${crypto.randomUUID()}.tmp`;
+    this.#file = Deno.openSync(this.#draft, { write: true, createNew: true });
+    const evidence: StoredRun["evidence"] = (caseId) => this.#index.read(path, caseId);
+    this.run = { path, header, cases: [], outcomes: [], finished: false, evidence };
+    this.#write({ format: FORMAT, run: header });
+  }
+
+  addCase(runCase: RunCase, { input, variables }: CaseText): void {
+    for (const { id, label, prohibition } of runCase.assertions) {
+      if (!this.#assertions.has(id)) this.#write({ assertion: { id, label, prohibition } });
+      this.#assertions.add(id);
+    }
+    const assertions = runCase.assertions.map(({ id }) => id);
+    this.#write({ case: { ...runCase, assertions, input, variables } }, runCase.id);
+    this.run.cases.push(runCase);
+  }
+
+  addSample(sample: Sample): Outcome {
+    const outcome = outcomeOf(sample);
+    this.#write({ sample }, sample.case_id);
+    this.run.outcomes.push(outcome);
+    return outcome;
+  }
+
+  addOutcome(outcome: Outcome): void {
+    this.#write({ outcome });
+    this.run.outcomes.push(outcome);
+  }
+
+  addLatencies(latencies: (number | null)[]): void {
+    this.#write({ latencies });
+  }
+
+  /** Hands what is buffered to the system, where it outlives this process. */
+  flush(): void {
+    // Nothing may follow a torn line.
+    if (this.#failure) throw this.#failure;
+    try {
+      writeAll(this.#file, this.#buffer.subarray(0, this.#filled));
+      this.#filled = 0;
+    } catch (error) {
+      throw this.#failure = new InputError({
+        file: displayPath(this.run.path),
+        message: `Cannot store the run: ${messageOf(error)}`,
+        help: "free some space, then add --resume to go on from the samples that were stored",
+      });
+    }
+  }
+
+  /** Gives the draft its real name, in one step. */
+  publish(): void {
+    this.flush();
+    if (this.#draft) Deno.renameSync(this.#draft, this.run.path);
+    this.#draft = undefined;
+  }
+
+  /** Seals the run. */
+  finish(): StoredRun {
+    const seal = this.#seal;
+    this.#write({ end: { ...totalsOf(this.run.outcomes), seal } });
+    this.publish();
+    return Object.assign(this.run, { seal, finished: true });
+  }
+
+  [Symbol.dispose](): void {
+    this.#file.close();
+    if (this.#draft) Deno.removeSync(this.#draft);
+  }
+
+  #write(line: RunLine, caseId?: string): void {
+    const text = JSON.stringify(line);
+    const room = text.length * 3 + 1;
+    if (this.#filled + room > this.#buffer.length) {
+      this.flush();
+      if (room > this.#buffer.length) this.#buffer = new Uint8Array(room * 2);
+    }
+    const { written } = encoder.encodeInto(text, this.#buffer.subarray(this.#filled));
+    this.#buffer[this.#filled + written] = 10;
+    if (caseId !== undefined) this.#index.add(caseId, this.#offset, written);
+    this.#filled += written + 1;
+    this.#offset += written + 1;
+    this.#seal = sealWith(this.#seal, text);
+  }
+}

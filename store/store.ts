@@ -1,0 +1,154 @@
+import { join, resolve } from "node:path";
+import { InputError } from "../base/errors.ts";
+import { displayPath, exists, namesIn, readText, writeAtomic } from "../base/files.ts";
+import { tryJson } from "../base/json.ts";
+import { nearest } from "../base/nearest.ts";
+import type { RunHeader } from "../base/run.ts";
+import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
+import { checkFormat, FORMAT } from "./format.ts";
+import { lastLine } from "./lines.ts";
+import { readHeader, readRun } from "./read_run.ts";
+import type { RunLine, StoredRun, Totals } from "./run_lines.ts";
+
+/** A run as `list` shows it. An unfinished one has no totals. */
+export interface RunListing extends Partial<Totals> {
+  id: string;
+  project: string;
+  target: string;
+  kind: string;
+  created_at: string;
+  commit?: string;
+  finished: boolean;
+}
+
+/** A past `check`, kept for `policy backtest`. `Change` is the type of the change document. */
+export interface SavedCheck<Change> {
+  id: string;
+  checked_at: string;
+  verdict: "pass" | "block" | "inconclusive";
+  change: Change;
+}
+
+let lastIdTime = 0;
+
+/** An id that sorts by time, also among those that one process makes in a millisecond. */
+export function newId(): { id: string; created_at: string } {
+  lastIdTime = Math.max(Date.now(), lastIdTime + 1);
+  const created_at = new Date(lastIdTime).toISOString();
+  const random = Math.floor(Math.random() * 36 ** 4).toString(36).padStart(4, "0");
+  return { id: `${created_at.replace(/[-:.Z]/g, "").replace("T", "-")}-${random}`, created_at };
+}
+
+/** Opens the store at `dir`. Nothing is created until something is stored. */
+export function openStore(dir: string = ".driftgate"): Store {
+  return new Store(resolve(dir));
+}
+
+/** A folder of runs, baselines and past checks. */
+export class Store {
+  constructor(readonly dir: string) {}
+
+  /** A path in the store for something about to be written. The store is created first, ignored by git. */
+  place(...parts: string[]): string {
+    if (namesIn(this.dir).length === 0) {
+      Deno.mkdirSync(this.dir, { recursive: true });
+      Deno.writeTextFileSync(join(this.dir, ".gitignore"), "*\n");
+    }
+    return join(this.dir, ...parts);
+  }
+
+  /** The run with exactly this id. */
+  read(id: string): StoredRun {
+    return readRun(this.#runPath(id));
+  }
+
+  /** The runs' headers, newest first, read as they are asked for. */
+  *headers(): Generator<RunHeader> {
+    for (const id of this.#ids("runs", ".jsonl")) yield readHeader(this.#runPath(id));
+  }
+
+  /** Every run, newest first. */
+  runs(): RunListing[] {
+    return this.#ids("runs", ".jsonl").map((id) => {
+      const { project, target, created_at, provenance } = readHeader(this.#runPath(id));
+      const end = (tryJson(lastLine(this.#runPath(id))) as RunLine | undefined)?.end;
+      const totals = end && { passed: end.passed, failed: end.failed, errors: end.errors };
+      const { label, kind } = target;
+      return { id, project, target: label, kind, created_at, commit: provenance?.commit, finished: !!end, ...totals };
+    });
+  }
+
+  /** Finds `latest`, `previous`, `baseline:NAME`, a file, a run id, a target's newest run, or an id's unique start. */
+  resolve(ref: string): StoredRun {
+    if (ref.startsWith("baseline:")) return this.baseline(ref.slice("baseline:".length)).run;
+    if (/\.jsonl?$/.test(ref) && exists(ref)) return readRun(ref);
+    const ids = this.#ids("runs", ".jsonl");
+    const missing = (reason: string, help: string): InputError =>
+      new InputError({ message: `Cannot find run "${ref}": ${reason}`, help });
+    const back = ["latest", "previous"].indexOf(ref);
+    if (back >= ids.length) {
+      throw missing(
+        `${displayPath(this.dir)} has ${back ? "fewer than two" : "no"} runs`,
+        'start with "driftgate run"',
+      );
+    }
+    if (back >= 0 || ids.includes(ref)) return this.read(ids[back] ?? ref);
+
+    const labels = new Set<string>();
+    for (const { id, target } of this.headers()) {
+      if (target.label === ref) return this.read(id);
+      labels.add(target.label);
+    }
+    if (exists(ref) && Deno.statSync(ref).isFile) return readRun(ref);
+    const started = ids.filter((id) => id.startsWith(ref));
+    if (started.length === 1) return this.read(started[0]);
+    if (started.length > 1) throw missing(`${started.length} run ids start with it`, "type more of the id");
+    const close = nearest(ref, [...labels, "latest", "previous"]);
+    const promoted = this.history().some(({ baseline }) => baseline === ref) ? `baseline:${ref}` : close;
+    throw missing(
+      "no run, target or file has that name",
+      promoted ? `did you mean "${promoted}"?` : '"driftgate list" shows the stored runs',
+    );
+  }
+
+  /** The approved snapshot of that name. One that was tampered with is refused. */
+  baseline(name: string): { run: StoredRun; promotion: Promotion } {
+    return readBaseline(this.dir, name);
+  }
+
+  /** Every promotion, oldest first. */
+  history(): Promotion[] {
+    return readHistory(this.dir);
+  }
+
+  /** Approves a run. Refuses one that is unfinished, filtered, one shard, or has errors. */
+  promote(run: StoredRun, approval: Approval): Promise<Promotion> {
+    return promote(this.place(), run, approval);
+  }
+
+  /** Keeps a verdict with the change that it was given for. */
+  saveCheck({ verdict, change }: Pick<SavedCheck<unknown>, "verdict" | "change">): void {
+    const { id, created_at } = newId();
+    const saved = { format: FORMAT, id, checked_at: created_at, verdict, change };
+    writeAtomic(this.place("checks", `${id}.json`), JSON.stringify(saved));
+  }
+
+  /** Past checks, newest first, read one at a time. */
+  *checks<Change = unknown>(): Generator<SavedCheck<Change>> {
+    for (const id of this.#ids("checks", ".json")) {
+      const path = join(this.dir, "checks", `${id}.json`);
+      const saved = tryJson(readText(path, "check"));
+      checkFormat(saved, path, "check");
+      yield saved as unknown as SavedCheck<Change>;
+    }
+  }
+
+  #runPath(id: string): string {
+    return join(this.dir, "runs", `${id}.jsonl`);
+  }
+
+  #ids(folder: string, extension: string): string[] {
+    return namesIn(join(this.dir, folder)).filter((name) => name.endsWith(extension))
+      .map((name) => name.slice(0, -extension.length)).sort().reverse();
+  }
+}
