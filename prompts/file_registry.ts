@@ -78,7 +78,9 @@ function stemsIn(folder: string, pattern: RegExp): string[] {
 async function writeFile(dir: string, file: string, decide: () => string | undefined): Promise<boolean> {
   const scratch = join(dir, ".scratch");
   Deno.mkdirSync(scratch, { recursive: true });
-  Deno.writeTextFileSync(join(scratch, ".gitignore"), "*\n");
+  // Never truncated, so it is never empty once it has been written.
+  using ignore = Deno.openSync(join(scratch, ".gitignore"), { create: true, write: true });
+  writeAll(ignore, new TextEncoder().encode("*\n"));
   return await withLock(join(scratch, "lock"), () => {
     const content = decide();
     if (content === undefined) return false;

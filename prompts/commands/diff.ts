@@ -1,0 +1,70 @@
+import { InputError } from "../../base/errors.ts";
+import { displayPath, readText } from "../../base/files.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import { count } from "../../base/text.ts";
+import { diffVersions, type VersionDiff } from "../diff_versions.ts";
+import { resolveRef } from "../resolve.ts";
+import { describeVariables } from "../variables.ts";
+import { registryCommand } from "./_command.ts";
+import { shortDigest } from "./_words.ts";
+
+const MAX_SHOWN_LINES = 80;
+
+const CHANGES = {
+  none: "the text is the same",
+  whitespace: "only whitespace changed",
+  reordered: "lines were only reordered",
+  content: "the text changed",
+};
+
+export default registryCommand({
+  args: ["NAME", "FROM", "TO"],
+  details: "FROM and TO are version numbers or aliases.",
+  flags: {
+    values: { type: "string", value: "FILE", help: "Fill the placeholders from this JSON or YAML file first" },
+    full: { type: "boolean", help: `Print every line, not only the first ${MAX_SHOWN_LINES}` },
+  },
+  async run({ args: [name, from, to], flags }, registry) {
+    const values = flags.values === undefined ? undefined : await readValues(flags.values);
+    const diff = await diffVersions(
+      await resolveRef(registry, name, from),
+      await resolveRef(registry, name, to),
+      values,
+    );
+    return { json: diff, text: () => describe(diff, flags.full ? Infinity : MAX_SHOWN_LINES) };
+  },
+});
+
+async function readValues(file: string): Promise<JsonObject> {
+  const { parseYaml } = await import("../../base/yaml.ts");
+  const source = parseYaml(readText(file, "values"), displayPath(file));
+  if (isObject(source.value)) return source.value;
+  const help = 'write a line like "customer: Ada" for each variable, or one JSON object';
+  throw new InputError({
+    file: source.file,
+    message: "Cannot read values: the file is not a mapping of names to values",
+    help,
+  });
+}
+
+function describe(diff: VersionDiff, limit: number): string {
+  const { name, from, to, lines } = diff;
+  const change = CHANGES[diff.change] + (diff.rendered ? " with these values" : "");
+  const [before, after] = [from, to].map(({ digest }) => shortDigest(digest));
+  const digest = diff.digest_changed ? `digest moved (${before} -> ${after})` : `digest unchanged (${before})`;
+  const value = (text: string | null): string => text === null ? "(none)" : JSON.stringify(text);
+  const shown = lines.slice(0, limit);
+  return [
+    `${name} ${from.version} -> ${to.version}: ${digest}; ${change}`,
+    `Variables: ${describeVariables(diff.variables) || "unchanged"}`,
+    `Metadata:${diff.metadata.length > 0 ? "" : " unchanged"}`,
+    ...diff.metadata.map((entry) => `  ${entry.key}: ${value(entry.from)} -> ${value(entry.to)}`),
+    "",
+    ...diff.change === "whitespace" ? shown.map(revealWhitespace) : shown,
+    lines.length > limit ? `… ${count(lines.length - limit, "more line")}; --full prints everything` : "",
+  ].join("\n");
+}
+
+function revealWhitespace(line: string): string {
+  return /^[-+]/.test(line) ? line.replace(/\s/g, (space) => space === " " ? "·" : space === "\t" ? "→" : "°") : line;
+}

@@ -1,0 +1,92 @@
+import { compareText } from "../base/text.ts";
+import { EditedPromptVersionError } from "./errors.ts";
+import { evalsOf, standingEval } from "./record_eval.ts";
+import { lastMoves, readVersion, resolveRef, versionNumbers } from "./resolve.ts";
+import type { AliasMove, EvalResult, PromptVersion, Registry } from "./types.ts";
+
+/** A prompt in one line. */
+export interface PromptSummary {
+  name: string;
+  /** How many it has. */
+  versions: number;
+  /** The last move of each alias. */
+  aliases: AliasMove[];
+}
+
+/** A version, with what has happened to it. */
+export interface VersionDetails extends PromptVersion {
+  /** The aliases that point at it. */
+  aliases: string[];
+  /** The result that a move goes by: the last pass or block, or else the last inconclusive one. */
+  eval: EvalResult | null;
+  /** Every result, oldest first. */
+  evals: EvalResult[];
+  /** The moves to it and from it, oldest first. */
+  moves: AliasMove[];
+}
+
+/** A version in a list. One that was edited has only a `problem`, as nothing else about it can be trusted. */
+export type VersionSummary =
+  | Omit<VersionDetails, "name" | "body" | "seal" | "evals" | "moves">
+  | { version: number; aliases: string[]; problem: string };
+
+/** How many versions are read at once: enough to overlap hashing, too few to flood a database. */
+const BATCH = 50;
+
+/** Every prompt, by name. */
+export async function listPrompts({ prompts, aliases }: Registry): Promise<PromptSummary[]> {
+  const summaries: PromptSummary[] = [];
+  for (const name of (await prompts.names()).toSorted()) {
+    const versions = (await prompts.versions(name)).length;
+    summaries.push({ name, versions, aliases: lastMoves(await aliases.history(name)) });
+  }
+  return summaries;
+}
+
+/** Every version of a prompt, oldest first, and the last move of each alias. */
+export async function listVersions(
+  registry: Registry,
+  name: string,
+): Promise<{ name: string; versions: VersionSummary[]; aliases: AliasMove[] }> {
+  const numbers = await versionNumbers(registry, name);
+  const last = lastMoves(await registry.aliases.history(name));
+  const evals = Map.groupBy(await registry.prompts.evals(name), (result) => result.version);
+  const summarise = async (version: number): Promise<VersionSummary> => {
+    const aliases = aliasesAt(version, last);
+    try {
+      const stored = await readVersion(registry, name, version);
+      const { digest, variables, metadata, created_at } = stored;
+      const result = standingEval(evalsOf(stored, evals.get(version) ?? []));
+      return { version, digest, aliases, eval: result, variables, metadata, created_at };
+    } catch (error) {
+      if (error instanceof EditedPromptVersionError) return { version, aliases, problem: error.message };
+      throw error;
+    }
+  };
+  // An alias may point at a version that someone deleted.
+  const versions: VersionSummary[] = [...new Set(last.map(({ to }) => to)).difference(new Set(numbers))].map((
+    version,
+  ) => (
+    { version, aliases: aliasesAt(version, last), problem: `Cannot find version ${version} of prompt "${name}"` }
+  ));
+  for (let i = 0; i < numbers.length; i += BATCH) {
+    versions.push(...await Promise.all(numbers.slice(i, i + BATCH).map(summarise)));
+  }
+  return { name, versions: versions.sort((a, b) => a.version - b.version), aliases: last };
+}
+
+/** One version in full. `ref` is its number or an alias. */
+export async function showVersion(registry: Registry, name: string, ref?: string): Promise<VersionDetails> {
+  const stored = await resolveRef(registry, name, ref);
+  const { version } = stored;
+  const history = await registry.aliases.history(name);
+  const evals = evalsOf(stored, await registry.prompts.evals(name, version));
+  const moves = history.filter(({ from, to }) => from === version || to === version).sort((a, b) =>
+    compareText(a.at, b.at)
+  );
+  return { ...stored, aliases: aliasesAt(version, lastMoves(history)), eval: standingEval(evals), evals, moves };
+}
+
+function aliasesAt(version: number, last: AliasMove[]): string[] {
+  return last.filter(({ to }) => to === version).map(({ alias }) => alias);
+}

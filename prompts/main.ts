@@ -1,0 +1,13 @@
+import type { Output } from "../base/command.ts";
+import { dispatch } from "../base/dispatch.ts";
+import { processOutput } from "../base/process_output.ts";
+import { promptMenu } from "./menu.ts";
+import type { Registry } from "./types.ts";
+
+/**
+ * Runs one command of `driftgate prompt`, such as `["list", "triage"]`, on the given stores. Returns the exit code:
+ * 0 done, 1 refused, 2 an unreadable command line or file. It never throws and never exits the process.
+ */
+export function promptsMain(argv: string[], registry: Registry, output: Output = processOutput()): Promise<number> {
+  return dispatch("prompt", promptMenu({}, () => registry), argv, output);
+}

@@ -1,0 +1,46 @@
+/**
+ * The prompt registry: immutable, sealed versions of a prompt, and aliases that move between them under checks.
+ * Application code renders an alias with {@linkcode renderPrompt}. Another product embeds the commands with
+ * {@linkcode promptsMain}, on the files of {@linkcode openRegistry} or on stores of its own.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry, renderPrompt } from "@driftgate/driftgate/prompts";
+ *
+ * const dir = await Deno.makeTempDir();
+ * const registry = openRegistry(dir);
+ * await addVersion(registry, "greeting", "Welcome ${customer} back.");
+ *
+ * const { version, text } = await renderPrompt(registry, "greeting@current", { customer: "Ada" });
+ * assert.deepEqual([version, text], [1, "Welcome Ada back."]);
+ * await Deno.remove(dir, { recursive: true });
+ * ```
+ *
+ * @module
+ */
+export { type AddOptions, addVersion } from "./add_version.ts";
+export { diffVersions, type VersionDiff } from "./diff_versions.ts";
+export {
+  AliasConflictError,
+  EditedPromptVersionError,
+  IncompatiblePromptVersionError,
+  MissingPromptValueError,
+  PromptNotFoundError,
+  UnevaluatedPromptVersionError,
+} from "./errors.ts";
+export { openRegistry } from "./file_registry.ts";
+export {
+  listPrompts,
+  listVersions,
+  type PromptSummary,
+  showVersion,
+  type VersionDetails,
+  type VersionSummary,
+} from "./inspect.ts";
+export { promptsMain } from "./main.ts";
+export { type Moved, type MoveOptions, promotePrompt, rollbackPrompt } from "./move_alias.ts";
+export { fillPlaceholders, placeholdersOf } from "./placeholders.ts";
+export { recordEval } from "./record_eval.ts";
+export { type RenderedPrompt, renderPrompt, resolvePrompt } from "./resolve.ts";
+export type * from "./types.ts";
+export type { VariableChange } from "./variables.ts";

@@ -1,0 +1,100 @@
+import { Refusal } from "../base/errors.ts";
+import { AliasConflictError, IncompatiblePromptVersionError, UnevaluatedPromptVersionError } from "./errors.ts";
+import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
+import { evalsOf, standingEval } from "./record_eval.ts";
+import { readVersion, unknownAlias } from "./resolve.ts";
+import type { AliasMove, EvalResult, Registry } from "./types.ts";
+import { compareVariables, describeVariables, type VariableChange } from "./variables.ts";
+
+/** Which alias to move where, and on whose word. */
+export interface MoveOptions {
+  to: number;
+  by: string;
+  /** Default: `current`. */
+  alias?: string;
+  reason?: string;
+  /** With a `reason`, accepts a version that has no passing eval result. */
+  force?: boolean;
+  /** Refuses unless the alias points at this version. */
+  expect?: number;
+}
+
+/** A move that was made, and how it changed the variables that callers must give. */
+export interface Moved {
+  move: AliasMove;
+  variables: VariableChange;
+}
+
+/** Moves an alias to a version that passed its eval. `create` allows an alias that does not exist yet. */
+export function promotePrompt(
+  registry: Registry,
+  name: string,
+  options: MoveOptions & { create?: boolean },
+): Promise<Moved> {
+  return moveAlias(registry, name, "promote", options, options.create);
+}
+
+/** Moves an alias to a version that passed its eval and takes the same variables as the one now served. */
+export function rollbackPrompt(registry: Registry, name: string, options: MoveOptions): Promise<Moved> {
+  return moveAlias(registry, name, "rollback", options);
+}
+
+async function moveAlias(
+  registry: Registry,
+  name: string,
+  action: "promote" | "rollback",
+  options: MoveOptions,
+  create?: boolean,
+): Promise<Moved> {
+  const { to, by, alias = DEFAULT_ALIAS, force, expect } = options;
+  const reason = options.reason?.trim() || null;
+  const cannot = `Cannot ${action === "rollback" ? "roll back" : "promote"} ${name}@${alias} to version ${to}`;
+  const conflict = (why: string): Error =>
+    new AliasConflictError(`${cannot}: ${why}`, `look at "list ${name}" again before you decide`);
+
+  const last = await registry.aliases.get(checkName(name), checkAlias(alias));
+  if (!last && !create) throw await unknownAlias(registry, name, alias);
+  const from = last?.to ?? null;
+  if (expect !== undefined && expect !== from) throw conflict(`it points at ${from ?? "nothing"}, not at ${expect}`);
+  const target = await readVersion(registry, name, to);
+  if (from === to && last?.digest === target.digest) {
+    throw new Refusal(`${cannot}: it points there already`, `"list ${name}" shows the other versions`);
+  }
+
+  const served = from === null ? target : await readVersion(registry, name, from);
+  const variables = compareVariables(served.variables, target.variables);
+  const difference = describeVariables(variables);
+  if (action === "rollback" && difference) {
+    const message = `${cannot}: its variables differ from those of version ${from}, now served: it ${difference}`;
+    throw new IncompatiblePromptVersionError(message, variables);
+  }
+
+  if (!by.trim()) throw new Refusal(`${cannot}: nobody is named`, "say who moves it with --by");
+  if (force && !reason) throw new Refusal(`${cannot}: --force needs a reason`, "add --reason, which the history keeps");
+  const result = standingEval(evalsOf(target, await registry.prompts.evals(name, to)));
+  const forced = result?.verdict !== "pass";
+  if (forced && !force) {
+    const help = `run "driftgate check" on a target with "prompt: ${name}@${to}", or give both --force and --reason`;
+    throw new UnevaluatedPromptVersionError(`${cannot}: ${whyUnproven(result)}`, help);
+  }
+
+  const move = {
+    name,
+    alias,
+    action,
+    from,
+    to,
+    digest: target.digest,
+    by,
+    at: new Date().toISOString(),
+    reason,
+    forced,
+  };
+  if (!await registry.aliases.move(move, from)) throw conflict("someone else moved it while the checks ran");
+  return { move, variables };
+}
+
+function whyUnproven(result: EvalResult | null): string {
+  if (!result) return "it has no eval result";
+  return `its last eval ${result.verdict === "block" ? "failed" : "was inconclusive"} (run ${result.run_id})`;
+}
