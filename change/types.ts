@@ -80,6 +80,10 @@ export interface CaseSide extends Tally {
   failed: string[];
   /** How many assertions the case has. */
   assertions: number;
+  /** Its tool calls are known. When they are not, `tools` is empty and the case shows no drift. */
+  traced: boolean;
+  /** The graded samples that `--confirm` took, which are in no tally. */
+  confirming?: { passed: number; total: number };
 }
 
 /** One case in both runs. */
@@ -134,4 +138,29 @@ export interface ViolationChange extends Violation {
   case_id: string;
   /** The baseline had none like it in that case. */
   is_new: boolean;
+}
+
+/** Every target against every slice. */
+export interface Matrix {
+  project: string;
+  /** The columns. `label` is unique among them. */
+  targets: { label: string; run_id: string; models: string[] }[];
+  /** `all`, then each slice. */
+  rows: MatrixRow[];
+  /** The label of the one target with the highest pass rate, when every target was graded on the same cases. */
+  winner?: string;
+  /** A sentence that names the winner and the slices where it trails, or says why there is none. */
+  conclusion: string;
+}
+
+/** All cases, or one slice of them, under every target. */
+export interface MatrixRow extends Pick<Group, "id" | "key" | "value" | "cases"> {
+  /** In the order of `targets`. */
+  cells: MatrixCell[];
+}
+
+/** One target's results on one slice. */
+export interface MatrixCell extends Tally {
+  /** The row's cases that this target lacks, or on which a planned sample is absent or errored. */
+  missing: number;
 }

@@ -1,0 +1,41 @@
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
+
+/** A call's arguments as an object. Anything else that a tool was given stands under `value`. */
+export function argumentsOf(args: Json | undefined): JsonObject {
+  return isObject(args) ? args : args === undefined || args === null ? {} : { value: args };
+}
+
+/** The keys of a path like `items.*.id` or `items[0].id`. */
+export function pathKeys(path: string): string[] {
+  return path.match(/[^.[\]]+/g) ?? [];
+}
+
+/** A copy without what is at these paths. `*` stands for any key or index. */
+export function without(value: Json, paths: string[][]): Json {
+  if (paths.length === 0 || typeof value !== "object" || value === null) return value;
+  const kept = Object.entries(value).flatMap(([key, member]): [string, Json][] => {
+    const below = paths.filter(([first]) => first === key || first === "*").map((path) => path.slice(1));
+    return below.some((path) => path.length === 0) ? [] : [[key, without(member, below)]];
+  });
+  return Array.isArray(value) ? kept.map(([, member]) => member) : Object.fromEntries(kept);
+}
+
+/** The paths at which two values differ, like `card.number` or `items.0`. The order of keys does not count. */
+export function differingPaths(a: Json | undefined, b: Json | undefined, path: string = ""): string[] {
+  if (sameJson(a, b)) return [];
+  if (!(isObject(a) && isObject(b) || Array.isArray(a) && Array.isArray(b))) return [path];
+  const keys = new Set(Object.keys(a).concat(Object.keys(b)));
+  return [...keys].flatMap((key) => differingPaths(own(a, key), own(b, key), path ? `${path}.${key}` : key));
+}
+
+export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
+  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => sameJson((a as JsonObject)[key], own(b, key)));
+}
+
+function own(parent: object, key: string): Json | undefined {
+  return Object.hasOwn(parent, key) ? (parent as JsonObject)[key] : undefined;
+}

@@ -1,0 +1,94 @@
+import type { Outcome, Run, RunCase } from "../base/run.ts";
+import { compareText } from "../base/text.ts";
+import type { Score } from "./statistics.ts";
+
+/** All that one run has on one case. Its score counts the planned samples. */
+export interface CaseResults extends Score {
+  definition: RunCase;
+  /** In order of repeat, confirming ones included. */
+  outcomes: Outcome[];
+  /** The outcomes that are not confirming ones. */
+  planned: Outcome[];
+  /** The fresh, graded confirming samples. */
+  confirming?: Score;
+  /** No planned sample is absent. */
+  complete: boolean;
+  /** The target can act only through its reply, so a sample without a trace called no tools. */
+  promptOnly: boolean;
+}
+
+/** One case in two runs. At least one of them has it. */
+export interface CasePair {
+  id: string;
+  baseline?: CaseResults;
+  candidate?: CaseResults;
+}
+
+/** A case that both runs have. */
+export type SharedPair = Required<CasePair>;
+
+export function isShared(pair: CasePair): pair is SharedPair {
+  return pair.baseline !== undefined && pair.candidate !== undefined;
+}
+
+/** The cases of either run in order of id, less those that a filter or shard left out of one. */
+export function pairCases(baseline: Run, candidate: Run): CasePair[] {
+  const [before, after] = [resultsByCase(baseline), resultsByCase(candidate)];
+  const leftOut = new Set([baseline, candidate].flatMap((run) => run.header.left_out ?? []));
+  const pairs: CasePair[] = [];
+  for (const [id, results] of after) pairs.push({ id, baseline: before.get(id), candidate: results });
+  for (const [id, results] of before) if (!after.has(id)) pairs.push({ id, baseline: results, candidate: undefined });
+  return pairs.filter((pair) => isShared(pair) || !leftOut.has(pair.id)).sort((a, b) => compareText(a.id, b.id));
+}
+
+export function resultsByCase({ header, cases, outcomes }: Run): Map<string, CaseResults> {
+  const byCase = new Map<string, CaseResults>();
+  const promptOnly = header.target.kind === "prompt";
+  for (const definition of cases) {
+    byCase.set(definition.id, {
+      definition,
+      outcomes: NONE,
+      planned: NONE,
+      passed: 0,
+      total: 0,
+      confirming: undefined,
+      complete: false,
+      promptOnly,
+    });
+  }
+  for (const outcome of outcomes) {
+    const results = byCase.get(outcome.case_id);
+    if (!results) continue;
+    if (results.outcomes === NONE) results.outcomes = [outcome];
+    else results.outcomes.push(outcome);
+    if (outcome.passed === undefined || outcome.confirming && !confirms(outcome, header.target.kind)) continue;
+    const score = outcome.confirming ? results.confirming ??= { passed: 0, total: 0 } : results;
+    score.total++;
+    if (outcome.passed) score.passed++;
+  }
+  for (const results of byCase.values()) {
+    const all = results.outcomes;
+    if (all.length > 1) all.sort((a, b) => a.repeat - b.repeat);
+    results.planned = all.some((outcome) => outcome.confirming) ? all.filter((outcome) => !outcome.confirming) : all;
+    results.complete = results.planned.length >= results.definition.samples;
+  }
+  return byCase;
+}
+
+const NONE: Outcome[] = [];
+
+/** An answer that was recorded earlier is the same answer again, not a second look. */
+function confirms(outcome: Outcome, kind: string): boolean {
+  return !outcome.reused && kind !== "trace";
+}
+
+/** The target gave a whole reply, even if grading it then broke. */
+export function answered(outcome: Outcome): boolean {
+  return outcome.passed !== undefined || outcome.output_digest !== undefined;
+}
+
+/** The planned and the confirming samples together. */
+export function pooled(results: CaseResults): Score {
+  const { passed, total, confirming } = results;
+  return confirming ? { passed: passed + confirming.passed, total: total + confirming.total } : results;
+}

@@ -1,0 +1,45 @@
+import { canonicalJson } from "../base/json.ts";
+import type { RunHeader, TargetInfo } from "../base/run.ts";
+import { answered, type CasePair, type CaseResults, isShared, type SharedPair } from "./case_results.ts";
+import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
+import { sameList, sameSet } from "./sets.ts";
+import type { Aspect, CaseChange } from "./types.ts";
+
+/** What differs between two runs. `cases` is in the order of `pairs`. */
+export function changedAspects(
+  baseline: RunHeader,
+  candidate: RunHeader,
+  pairs: CasePair[],
+  cases: CaseChange[],
+): Aspect[] {
+  const [before, after] = [baseline.target, candidate.target];
+  const shared = pairs.filter(isShared);
+  const redefined = pairs.filter((_, i) => cases[i].redefined).filter(isShared);
+  const differs: Record<Aspect, boolean> = {
+    kind: before.kind !== after.kind,
+    prompt: before.prompt_digest !== after.prompt_digest,
+    model: before.model !== after.model || before.provider !== after.provider || shared.some(handOffDiffers),
+    settings: canonicalJson(before.settings) !== canonicalJson(after.settings),
+    tools: toolsText(before) !== toolsText(after),
+    cases: shared.length < pairs.length || redefined.some(inputDiffers),
+    assertions: redefined.some(gradingDiffers),
+    repeats: baseline.repeats !== candidate.repeats,
+  };
+  return (Object.keys(differs) as Aspect[]).filter((aspect) => differs[aspect]);
+}
+
+function toolsText({ tools }: TargetInfo): string | undefined {
+  return tools?.map(canonicalJson).sort().join();
+}
+
+/** One side went through its models or providers in an order that no sample of the other did. */
+function handOffDiffers({ baseline, candidate }: SharedPair): boolean {
+  const first = baseline.planned[0];
+  const likeFirst = ({ planned }: CaseResults) =>
+    planned.every(({ models, providers }) => sameList(models, first.models) && sameList(providers, first.providers));
+  if (!first || likeFirst(baseline) && likeFirst(candidate)) return false;
+  const [before, after] = [baseline, candidate].map(({ planned }) =>
+    planned.filter(answered).map(({ models, providers }) => JSON.stringify([models, providers]))
+  );
+  return before.length > 0 && after.length > 0 && !sameSet(before, after);
+}

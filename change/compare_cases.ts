@@ -1,0 +1,81 @@
+import { type CasePair, type CaseResults, isShared, type SharedPair } from "./case_results.ts";
+import { assertionScore, caseJudge } from "./case_status.ts";
+import { isTraced } from "./drifts.ts";
+import { distinct, sameSet } from "./sets.ts";
+import { tally } from "./tally.ts";
+import type { CaseChange, CaseSide } from "./types.ts";
+
+/** The `cases` of a change, in the order of `pairs`. */
+export function compareCases(pairs: CasePair[]): CaseChange[] {
+  const judge = caseJudge(pairs);
+  return pairs.map((pair) => {
+    const { status, evidence } = judge(pair);
+    const regraded = isShared(pair) && gradingDiffers(pair);
+    const change: CaseChange = {
+      id: pair.id,
+      status,
+      metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
+      redefined: regraded || isShared(pair) && inputDiffers(pair),
+      dropped: regraded ? droppedAssertions(pair) : [],
+      output_changed: isShared(pair) && outputDiffers(pair),
+    };
+    if (evidence) change.evidence = evidence;
+    if (pair.baseline) change.baseline = sideOf(pair.baseline);
+    if (pair.candidate) change.candidate = sideOf(pair.candidate);
+    return change;
+  });
+}
+
+export function inputDiffers({ baseline, candidate }: SharedPair): boolean {
+  return baseline.definition.digest !== candidate.definition.digest;
+}
+
+export function gradingDiffers({ baseline, candidate }: SharedPair): boolean {
+  return baseline.definition.grading_digest !== candidate.definition.grading_digest ||
+    !sameSet(assertionIds(baseline), assertionIds(candidate));
+}
+
+function assertionIds({ definition }: CaseResults): string[] {
+  return definition.assertions.map(({ id }) => id);
+}
+
+/** One pass is enough: deleting a check is no way to cure its flakiness. */
+function droppedAssertions({ baseline, candidate }: SharedPair): string[] {
+  const kept = new Set(assertionIds(candidate));
+  const dropped = baseline.definition.assertions.filter(({ id }) =>
+    !kept.has(id) && assertionScore(baseline, id).passed > 0
+  );
+  return distinct(dropped.map(({ label }) => label));
+}
+
+function outputDiffers({ baseline, candidate }: SharedPair): boolean {
+  const before = outputDigests(baseline);
+  const after = outputDigests(candidate);
+  return before.length > 0 && after.length > 0 && !sameSet(before, after);
+}
+
+function outputDigests({ planned }: CaseResults): string[] {
+  return planned.map((outcome) => outcome.output_digest).filter((digest) => digest !== undefined);
+}
+
+function sideOf(results: CaseResults): CaseSide {
+  const tools: string[] = [];
+  const models: string[] = [];
+  const failed: string[] = [];
+  for (const outcome of results.outcomes) {
+    for (const call of outcome.calls ?? []) tools.push(call.tool);
+    for (const model of outcome.models) models.push(model);
+    if (outcome.passed !== undefined) { for (const id of outcome.failed) failed.push(id); }
+  }
+  const { assertions } = results.definition;
+  const side = tally([results]) as CaseSide;
+  side.tools = distinct(tools);
+  side.models = distinct(models);
+  side.failed = failed.length === 0
+    ? failed
+    : distinct(assertions.filter(({ id }) => failed.includes(id)).map(({ label }) => label));
+  side.assertions = assertions.length;
+  side.traced = isTraced(results);
+  if (results.confirming) side.confirming = results.confirming;
+  return side;
+}

@@ -1,0 +1,68 @@
+import { InputError } from "../base/errors.ts";
+import type { Run } from "../base/run.ts";
+import { type CaseResults, isShared, pairCases } from "./case_results.ts";
+import { changedAspects } from "./changed_aspects.ts";
+import { compareCases } from "./compare_cases.ts";
+import { driftsOf } from "./drifts.ts";
+import { compareGroups } from "./groups.ts";
+import { toolFacts } from "./tool_facts.ts";
+import { compareTools, listCalls, violationsOf } from "./tool_use.ts";
+import type { Change, RunSummary } from "./types.ts";
+
+/**
+ * Reduces two runs to what changed between them. The order of their cases, assertions and samples does not matter. A
+ * redacted baseline goes through `alignRedacted` first.
+ */
+export function compareRuns(baseline: Run, candidate: Run): Change {
+  const redacted = [baseline, candidate].find((run) => run.header.redacted);
+  if (redacted) {
+    throw new InputError({
+      message: `Cannot compare run "${redacted.header.id}": it is redacted`,
+      help: "pass both runs through alignRedacted first",
+    });
+  }
+  const pairs = pairCases(baseline, candidate);
+  const cases = compareCases(pairs);
+  const [summary, ...slices] = compareGroups(pairs, cases, candidate.header.slices);
+  const factsOf = toolFacts(baseline.header, candidate.header);
+  return {
+    schema: 1,
+    project: candidate.header.project,
+    baseline: summarise(baseline, pairs.map((pair) => pair.baseline)),
+    candidate: summarise(candidate, pairs.map((pair) => pair.candidate)),
+    changed: changedAspects(baseline.header, candidate.header, pairs, cases),
+    summary,
+    slices,
+    cases,
+    tools: compareTools(pairs, factsOf),
+    calls: listCalls(pairs, factsOf),
+    drifts: pairs.filter(isShared).flatMap((pair) => driftsOf(pair, factsOf)),
+    violations: pairs.flatMap(violationsOf),
+  };
+}
+
+function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]): RunSummary {
+  const { target, provenance: { commit } } = header;
+  const models = new Set<string>();
+  let errors = 0;
+  for (const results of cases) {
+    for (const outcome of results?.outcomes ?? []) {
+      for (const model of outcome.models) models.add(model);
+      if (outcome.passed === undefined) errors++;
+    }
+  }
+  if (models.size === 0 && target.model) models.add(target.model);
+  return {
+    run_id: header.id,
+    target: target.label,
+    kind: target.kind,
+    models: [...models].sort(),
+    repeats: header.repeats,
+    finished: finished && cases.every((results) => results?.complete ?? true),
+    errors,
+    created_at: header.created_at,
+    ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
+    dataset_digest: header.dataset_digest,
+    ...commit ? { commit } : {},
+  };
+}

@@ -1,0 +1,33 @@
+import type { CaseResults } from "./case_results.ts";
+import type { Tally } from "./types.ts";
+
+/** Counts the planned samples of some cases. A total is given only when every one of them recorded its part. */
+export function tally(cases: CaseResults[]): Tally {
+  const counts: Tally = { passed: 0, total: 0, errors: 0 };
+  const latencies: number[] = [];
+  // One unknown part makes a sum NaN.
+  let tokens = 0;
+  let cost = 0;
+  for (const { passed, total, planned, complete } of cases) {
+    counts.passed += passed;
+    counts.total += total;
+    counts.errors += planned.length - total;
+    if (!complete) tokens = cost = NaN;
+    for (const { usage, latency_ms, passed } of planned) {
+      tokens += (usage?.input_tokens ?? NaN) + (usage?.output_tokens ?? NaN);
+      cost += usage?.cost_usd ?? NaN;
+      if (latency_ms !== undefined && passed !== undefined) latencies.push(latency_ms);
+    }
+  }
+  if (counts.total + counts.errors === 0) return counts;
+  if (counts.total > 0) counts.pass_rate = counts.passed / counts.total;
+  if (!Number.isNaN(tokens)) counts.tokens = tokens;
+  // Rounded so that equal costs compare as equal however they were added up.
+  if (!Number.isNaN(cost)) counts.cost_usd = Math.round(cost * 1e12) / 1e12;
+  if (latencies.length > 0) {
+    const sorted = latencies.length > 1 ? new Float64Array(latencies).sort() : latencies;
+    counts.latency_p50_ms = sorted[Math.ceil(sorted.length / 2) - 1];
+    counts.latency_p95_ms = sorted[Math.ceil(sorted.length * 95 / 100) - 1];
+  }
+  return counts;
+}

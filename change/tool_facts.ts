@@ -1,0 +1,29 @@
+import type { RunHeader } from "../base/run.ts";
+import { pathKeys } from "./arguments.ts";
+import type { ToolChange } from "./types.ts";
+
+/** What the suite says of a tool. */
+export interface ToolFacts {
+  effect: ToolChange["effect"];
+  /** The argument paths that never count as drift, as lists of keys. */
+  ignored: string[][];
+  declaredBefore: boolean;
+  declaredAfter: boolean;
+}
+
+/** Looks tools up by name. Today's suite decides; the baseline speaks for what the candidate does not declare. */
+export function toolFacts(baseline: RunHeader, candidate: RunHeader): (tool: string) => ToolFacts {
+  const declarations = ({ target }: RunHeader) => new Map(target.tools?.map((tool) => [tool.name, tool]));
+  const [before, after] = [declarations(baseline), declarations(candidate)];
+  const known = new Map<string, ToolFacts>();
+  const factsOf = (tool: string): ToolFacts => {
+    const [was, is] = [before.get(tool), after.get(tool)];
+    return {
+      effect: is?.effect ?? was?.effect ?? "unknown",
+      ignored: [...candidate.ignore_args, ...(is ?? was)?.ignore_args ?? []].map(pathKeys),
+      declaredBefore: was !== undefined,
+      declaredAfter: is !== undefined,
+    };
+  };
+  return (tool) => known.getOrInsertComputed(tool, factsOf);
+}
