@@ -1,0 +1,34 @@
+import { asText } from "./json.ts";
+
+export type Values = Record<string, unknown>;
+
+/** Spells an inserted value. `quoted` says that it stands between the double quotes of a JSON string. */
+export type Encoder = (value: unknown, quoted: boolean) => string;
+
+/** Renders a template, and tells `onMissing` of each variable that it needs and does not find. */
+export type Fill = (values: Values, onMissing: (name: string) => void) => string;
+
+/** A template that cannot be read or rendered. The line and column are within the template. */
+export class TemplateError extends Error {
+  override name: string = "TemplateError";
+
+  constructor(message: string, readonly details: { line?: number; column?: number; help?: string } = {}) {
+    super(message);
+  }
+}
+
+/** Text as it is, nothing for null, and any other value as JSON. */
+export function textOf(value: unknown): string {
+  return asText(value ?? "");
+}
+
+/** The value at a name like `order.id`, or else that of a variable with the dot in its name. */
+export function lookUp(values: Values, name: string): unknown {
+  const nested = name.includes(".") ? name.split(".").reduce(ownMember, values) : undefined;
+  return nested === undefined ? ownMember(values, name) : nested;
+}
+
+/** Names like `constructor` are ordinary data, and missing unless the data has them. */
+export function ownMember(holder: unknown, key: string): unknown {
+  return holder !== undefined && holder !== null && Object.hasOwn(holder, key) ? (holder as Values)[key] : undefined;
+}

@@ -1,0 +1,48 @@
+import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
+import { compareText } from "../base/text.ts";
+
+/** How many problems are reported at once. Past that, they are nearly always one mistake made on every row. */
+export const MAX_PROBLEMS = 50;
+
+export const LOADING = "Cannot load suite";
+
+/** Gathers what is wrong with a suite, so that one attempt shows all of it. */
+export class Problems {
+  readonly warnings: Diagnostic[] = [];
+  readonly #errors: Diagnostic[] = [];
+
+  get any(): boolean {
+    return this.#errors.length > 0;
+  }
+
+  add(at: Position, reason: string, help?: string): void {
+    this.#keep([{ ...at, message: `${LOADING}: ${reason}`, help }]);
+  }
+
+  /** The result of `action`, or nothing if it found its input wrong. */
+  attempt<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      return this.record(error);
+    }
+  }
+
+  /** Keeps the diagnostics of an `InputError`, and throws any other error again. */
+  readonly record = (error: unknown): undefined => {
+    if (!(error instanceof InputError)) throw error;
+    this.#keep(error.diagnostics);
+  };
+
+  throwAny(): void {
+    if (!this.any) return;
+    const inOrder = (a: Diagnostic, b: Diagnostic): number =>
+      compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0);
+    throw new InputError(this.#errors.toSorted(inOrder));
+  }
+
+  #keep(diagnostics: Diagnostic[]): void {
+    this.#errors.push(...diagnostics.slice(0, MAX_PROBLEMS - this.#errors.length));
+    if (this.#errors.length === MAX_PROBLEMS) this.throwAny();
+  }
+}

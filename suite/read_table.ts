@@ -1,0 +1,98 @@
+import Papa from "papaparse";
+import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
+import { displayPath, readText } from "../base/files.ts";
+import { count } from "../base/text.ts";
+import { findLayout, isBlank } from "./table_layout.ts";
+import { MAX_PROBLEMS } from "./problems.ts";
+
+/** One row of a table, and the line of the file on which it starts. */
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
+/** A CSV or TSV file. Each row has one cell for each of the header's, whose names are trimmed and distinct. */
+export interface Table {
+  header: Row;
+  rows: Row[];
+  /** Where a row, or one of its cells, was written. */
+  locate(row: Row, column?: number): Position;
+}
+
+const QUOTING = 'put double quotes around a cell that holds the separator or a quote, and write each " in it as ""';
+
+/** Reads a table as spreadsheets and people save it: with any usual separator, titles, blank rows and empty columns. */
+export function readTable(path: string): Table {
+  const file = displayPath(path);
+  const text = readText(path, "dataset").replace(/\r\n?/g, "\n");
+  let lines: string[] | undefined;
+  const locate = ({ line, cells }: Row, column?: number): Position => {
+    const excerpt = (lines ??= text.split("\n"))[line - 1];
+    if (column === undefined) return { file, line, column: 1, excerpt };
+    const start = excerpt.indexOf(cells[column], cells.slice(0, column).join(",").length);
+    return { file, line, excerpt, column: Math.max(start, 0) + 1, length: start < 0 ? 1 : cells[column].length };
+  };
+  const errors: Diagnostic[] = [];
+  const fail = (row: Row, column: number | undefined, reason: string, help: string): void => {
+    if (errors.length >= MAX_PROBLEMS) return;
+    errors.push({ ...locate(row, column), message: `Cannot read dataset: ${reason}`, help });
+  };
+
+  const { delimiter, headerIndex } = findLayout(text, /\.tsv$/i.test(path));
+  const parsed = Papa.parse(text, { delimiter, newline: "\n" });
+  const all = withLines(parsed.data as string[][]);
+  if (parsed.errors.length > 0) {
+    fail(all[parsed.errors[0].row ?? 0], undefined, "a quote in this row is not closed where its cell ends", QUOTING);
+    throw new InputError(errors);
+  }
+  const [top, ...body] = all.slice(headerIndex).filter((row) => !isBlank(row.cells));
+  if (!top) throw new InputError({ file, message: "Cannot read dataset: it is empty", help: "add a header and rows" });
+
+  const names = top.cells.map((cell) => unpadded(cell));
+  const named = names.flatMap((name, column) => name ? [column] : []);
+  const width = named.at(-1)! + 1;
+  const seen = new Set<string>();
+  for (const column of named) {
+    const name = names[column].toLowerCase();
+    if (seen.has(name)) fail(top, column, `two columns are named "${names[column]}"`, "rename or remove one of them");
+    seen.add(name);
+  }
+
+  // Someone who types spaces around the header's separators does so in the rows too. Otherwise spaces are data.
+  const isPadded = named.length > 1 && named.slice(1).every((column) => top.cells[column].startsWith(" "));
+  const rows: Row[] = [];
+  for (const row of body) {
+    const { line, cells } = row;
+    const stray = cells.findIndex((cell, column) => !names[column] && cell.trim() !== "");
+    if (cells.length < width || stray >= top.cells.length) {
+      const reason = `this row has ${count(cells.length, "cell")}, and the header on line ${top.line} has ${width}`;
+      const short = "give every row a cell for each column, even an empty one";
+      fail(
+        row,
+        undefined,
+        reason,
+        cells.length < width ? short : `${QUOTING}; if line ${top.line} is a title, remove it`,
+      );
+    } else if (stray >= 0) {
+      fail(row, stray, `column ${stray + 1} has no name on line ${top.line}`, `name it or remove it; ${QUOTING}`);
+    } else if (!named.every((column) => cells[column] === top.cells[column])) {
+      rows.push({ line, cells: named.map((column) => isPadded ? unpadded(cells[column]) : cells[column]) });
+    }
+  }
+  if (errors.length > 0) throw new InputError(errors);
+  return { header: { line: top.line, cells: named.map((column) => names[column]) }, rows, locate };
+}
+
+function withLines(records: string[][]): Row[] {
+  let next = 1;
+  return records.map((cells) => {
+    const line = next++;
+    for (const cell of cells) if (cell.includes("\n")) next += cell.split("\n").length - 1;
+    return { line, cells };
+  });
+}
+
+/** After a space, the parser takes a cell's quotes for its text. */
+function unpadded(cell: string): string {
+  return /^ +"(.*)" *$/.exec(cell)?.[1].replaceAll('""', '"') ?? cell.trim();
+}

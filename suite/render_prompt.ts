@@ -1,0 +1,77 @@
+import { asText, isObject, type Json, tryJson } from "../base/json.ts";
+import type { Message } from "../base/provider.ts";
+import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/template.ts";
+import { ownMember, textOf } from "../base/template_values.ts";
+import type { Case, Prompt } from "./types.ts";
+
+type Situation = Pick<Case, "id" | "input" | "variables"> & Partial<Pick<Case, "metadata" | "prefix" | "suffix">>;
+
+/** A prompt that is ready for any case. */
+export interface CompiledPrompt {
+  /** The rendered prompt, without the case's input. */
+  text(testCase: Situation): string;
+  /** What a model is sent. */
+  messages(testCase: Situation): Message[];
+  /** The variables that the prompt uses and the case lacks. */
+  missing(testCase: Situation): string[];
+}
+
+/** What a template sees of a case. A variable wins over the other names. */
+export function templateValues({ id, input, variables, metadata }: Situation): Record<string, unknown> {
+  return { input, case: { id, input, variables, metadata }, variables, metadata, ...variables };
+}
+
+/** Throws a `TemplateError` when the prompt's syntax is wrong. */
+export async function compilePrompt(prompt: Prompt): Promise<CompiledPrompt> {
+  const template = await templateOf(prompt);
+  const text = (testCase: Situation): string =>
+    (testCase.prefix ?? "") + template.render(templateValues(testCase)) + (testCase.suffix ?? "");
+  return {
+    text,
+    missing: (testCase) => template.missing(templateValues(testCase)),
+    messages(testCase) {
+      const { input } = testCase;
+      const content = text(testCase);
+      const opening = prompt.chat && conversationIn(tryJson(content));
+      if (input === undefined) return opening || [{ role: "user", content }];
+      const turns = conversationIn(input) ?? [{ role: "user", content: asText(input) }];
+      return [...opening || [{ role: "system", content }], ...turns];
+    },
+  };
+}
+
+function conversationIn(value: Json | undefined): Message[] | undefined {
+  const isTurn = (turn: Json): boolean => isObject(turn) && typeof turn.role === "string";
+  return Array.isArray(value) && value.length > 0 && value.every(isTurn) ? value as unknown as Message[] : undefined;
+}
+
+async function templateOf({ text, syntax, chat }: Prompt): Promise<Template> {
+  if (syntax === "placeholders") return await placeholderTemplate(text);
+  if (!chat) return await compileTemplate(text);
+  const json = tryJson(text);
+  if (json !== undefined) {
+    const { render, missing } = await compileJsonTemplate(json, false);
+    return { missing, render: (values) => JSON.stringify(render(values), null, 2) };
+  }
+  const { render, missing } = await compileTemplate(text, intoJson);
+  return {
+    missing,
+    render(values) {
+      const rendered = render(values);
+      if (tryJson(rendered) !== undefined) return rendered;
+      throw new TemplateError("Cannot render chat prompt: the result is not JSON; check its commas and quotes");
+    },
+  };
+}
+
+async function placeholderTemplate(body: string): Promise<Template> {
+  const { fillPlaceholders, placeholdersOf } = await import("../prompts/placeholders.ts");
+  const names = placeholdersOf(body);
+  return {
+    missing: (values) => names.filter((name) => ownMember(values, name) === undefined),
+    render(values) {
+      const given = names.filter((name) => ownMember(values, name) !== undefined);
+      return fillPlaceholders(body, Object.fromEntries(given.map((name) => [name, textOf(values[name])])));
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import Papa from "papaparse";
+
+/** How a table is separated, and which of its records is the header. */
+interface Layout {
+  delimiter: string;
+  headerIndex: number;
+}
+
+/** How many records are looked at. */
+const PREVIEW = 50;
+
+/** Column names that mark a header for certain, in either dialect. */
+const KNOWN_COLUMN = /^(id|input|contains|not.contains|equals|expected|(__|metadata\.|variables\.)[^,;|\t]+)$/i;
+
+/**
+ * Tries each separator, and keeps the one under which the rows best fit a header. The parser's own guess is misled by
+ * titles, and by commas in the text of a file that semicolons separate.
+ */
+export function findLayout(text: string, preferTabs: boolean): Layout {
+  const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(text)?.[1];
+  const delimiters = declared ? [declared] : preferTabs ? ["\t", ",", ";"] : [",", ";", "\t", "|"];
+  const layouts = delimiters.map((delimiter) => {
+    const records = Papa.parse(text.slice(0, 2 ** 20), { delimiter, newline: "\n", preview: PREVIEW })
+      .data as string[][];
+    if (declared) records[0] = [];
+    const headerIndex = findHeader(records);
+    const [header = [], ...rows] = records.slice(headerIndex).filter((cells) => !isBlank(cells));
+    const fitting = rows.filter((cells) => cells.length === header.length).length;
+    const fit = header.length > 1 ? (fitting + 1) / (rows.length + 1) : 0;
+    return { delimiter, headerIndex, known: header.filter(isKnown).length, fit, width: header.length };
+  });
+  return layouts.sort((a, b) => b.known - a.known || b.fit - a.fit || b.width - a.width)[0];
+}
+
+export function isBlank(cells: string[]): boolean {
+  return cells.every((cell) => cell.trim() === "");
+}
+
+/**
+ * Skips what is surely a title. In doubt it stays with the first record, and the rows that then do not fit are errors:
+ * the one name above a column of sentences with commas looks just like a title above a wider table.
+ */
+function findHeader(records: string[][]): number {
+  const filled = records.map((cells) => cells.filter((cell) => cell.trim() !== "").length);
+  const first = Math.max(0, filled.findIndex((cells) => cells > 0));
+  const known = records.findIndex((cells) => cells.some(isKnown));
+  const isTitle = (index: number, header: number): boolean =>
+    filled[index] < filled[header] ||
+    filled[header - 1] === 0 && (filled[index] === 1 || records[header].every(isKnown));
+  if (known >= 0 && records.slice(0, known).every((_, index) => isTitle(index, known))) return known;
+
+  const wide = filled.findIndex((cells) => cells > 1);
+  if (wide <= first) return first;
+  const isSetApart = records[first].length > 1 || filled[wide - 1] === 0 || records[first][0].startsWith("#");
+  const namesColumns = records[wide].every((cell) => /^[\p{L}\p{N}_ .-]{0,40}$/u.test(cell));
+  return isSetApart && namesColumns && !/^[a-z_]\w*$/.test(records[first][0]) ? wide : first;
+}
+
+function isKnown(cell: string): boolean {
+  return KNOWN_COLUMN.test(cell.trim());
+}
