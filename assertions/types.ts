@@ -39,6 +39,8 @@ export interface GradingContext {
   /** The text that the model was sent, for a prompt target. */
   prompt?: string;
   tools?: ToolDeclaration[];
+  /** Where a `file://` in a case's `transform` starts. The default is the working directory. */
+  dir?: string;
   /** Asks the grader, or `provider` if the assertion names its own. Throws when the call fails. */
   ask(messages: Message[], provider?: Provider): Promise<Reply>;
 }

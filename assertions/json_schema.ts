@@ -1,0 +1,67 @@
+import type { Ajv, ErrorObject, Options } from "ajv";
+import { messageOf } from "../base/errors.ts";
+import { canonicalJson, isObject, type Json } from "../base/json.ts";
+import { compilePattern } from "./pattern.ts";
+
+/** Says why a value breaks a schema, without quoting the value; `undefined` when it conforms. */
+export type Validator = (value: unknown) => string | undefined;
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  ownProperties: true,
+  addUsedSchema: false,
+  code: { regExp: Object.assign((source: string, flags: string) => lenientPattern(source, flags), { code: "" }) },
+};
+
+/** Schemas are often written for engines that allow escapes like `\-`, which the `u` flag refuses. */
+function lenientPattern(source: string, flags: string): Pick<RegExp, "test"> {
+  try {
+    return compilePattern(source, flags);
+  } catch {
+    return compilePattern(source);
+  }
+}
+
+const DRAFTS = {
+  "07": async () => new (await import("ajv")).Ajv(OPTIONS),
+  "2019": async () => new (await import("ajv/dist/2019.js")).Ajv2019(OPTIONS),
+  "2020": async () => new (await import("ajv/dist/2020.js")).Ajv2020(OPTIONS),
+};
+
+const engines: Partial<Record<keyof typeof DRAFTS, Ajv>> = {};
+const validators = new Map<string, Promise<Validator>>();
+
+/** Compiles a JSON Schema of draft 7, 2019-09 or 2020-12. Throws if it is not a valid one. */
+export function compileSchema(schema: Json): Promise<Validator> {
+  const text = canonicalJson(schema);
+  if (!validators.has(text)) validators.set(text, compile(schema, text));
+  return validators.get(text)!;
+}
+
+async function compile(schema: Json, text: string): Promise<Validator> {
+  if (!isObject(schema)) throw new Error("the JSON Schema must be a mapping");
+  // `$async` would make the validator answer with a promise, which is always truthy.
+  const { $schema, $async: _, ...rules } = schema;
+  const draft = draftOf(String($schema), text);
+  const engine = engines[draft] ??= await DRAFTS[draft]();
+  if (text.includes('"format":') && !engine.formats.date) (await import("ajv-formats")).default.default(engine);
+  try {
+    const validate = engine.compile(rules);
+    return (value) => validate(value) ? undefined : reasonOf(validate.errors!.at(-1)!);
+  } catch (error) {
+    throw new Error(`the JSON Schema is not valid: ${messageOf(error).replace("schema is invalid: data/", "")}`);
+  }
+}
+
+/** Draft 7 would ignore a later keyword, and so accept what the author meant to refuse. */
+function draftOf(declared: string, text: string): keyof typeof DRAFTS {
+  if (declared.includes("2020-12") || text.includes('"prefixItems":')) return "2020";
+  const usesLater = /"(unevaluated(Items|Properties)|dependent(Required|Schemas)|(min|max)Contains)":/.test(text);
+  return declared.includes("2019-09") || usesLater ? "2019" : "07";
+}
+
+function reasonOf({ instancePath, message, params }: ErrorObject): string {
+  const place = instancePath.slice(1).replaceAll("/", ".") || "the value";
+  return `${place} ${message}${params.additionalProperty ? ` ("${params.additionalProperty}")` : ""}`;
+}

@@ -1,0 +1,79 @@
+import * as v from "valibot";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import type { Reply } from "../base/sample.ts";
+import { clip } from "../base/text.ts";
+import type { Assertion, GradingContext, Judgement } from "./types.ts";
+
+/** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */
+export type Judge = Assertion["grade"];
+
+/** One type of assertion. Negation, weights, transforms and identity are added around it. */
+export interface Kind<Spec = JsonObject> {
+  /** Its own fields. A default is written here, so that spelling it out changes nothing. */
+  fields: v.ObjectEntries;
+  /** Why the fields make no sense together, if they do not. */
+  problem?(spec: Spec): string | false | undefined;
+  /** What identifies the assertion, where that is not the fields as written: a file counts by its content. */
+  content?(spec: Spec, dir: string): object;
+  /** What follows the type in the label. The default is the quoted `name` or `value`. */
+  subject?(spec: Spec): string;
+  /** Whether it is a prohibition as it stands, or once negated. */
+  prohibits?: "plain" | "negated";
+  grader_calls?: number;
+  compile(spec: Spec, dir: string): Judge | Promise<Judge>;
+}
+
+/** Declares a kind, typing its functions by its fields. */
+export function kind<const Fields extends v.ObjectEntries>(
+  definition: { fields: Fields } & Kind<v.InferOutput<v.ObjectSchema<Fields, undefined>>>,
+): Kind {
+  return definition as unknown as Kind;
+}
+
+/** The reply lacks what the assertion is about, such as a trace. That fails it, negated or not. */
+export class Unmet extends Error {}
+
+/** The output as the value that the target gave. */
+export function outputOf(reply: Reply): Json {
+  return reply.output_is_json ? JSON.parse(reply.output) : reply.output;
+}
+
+export function quote(value: unknown): string {
+  return typeof value === "string" ? `"${clip(value, 80)}"` : clip(JSON.stringify(value) ?? "nothing", 80);
+}
+
+/** A judge for a plain question about the output, with its two answers worded once. */
+export function outputJudge(holds: (output: string) => boolean, yes: string, no: string): Judge {
+  const found: Judgement = { passed: true, message: `the output ${yes}` };
+  const missed: Judgement = { passed: false, message: `the output ${no}` };
+  return (reply) => holds(reply.output) ? found : missed;
+}
+
+/** What a user's script is told besides the output, under promptfoo's names. */
+export function scriptContext(context: GradingContext, reply: Reply, config: JsonObject = {}): object {
+  const { prompt, input, variables: vars, metadata } = context;
+  const { input_tokens = NaN, output_tokens = NaN, cost_usd: cost } = reply.usage ?? {};
+  const tokenUsage = { prompt: input_tokens, completion: output_tokens, total: input_tokens + output_tokens };
+  const providerResponse = { output: outputOf(reply), tokenUsage, cost, finishReason: reply.finish_reason };
+  // A copy, since a script that changed a variable would change it for later samples.
+  return structuredClone({
+    prompt,
+    input,
+    vars,
+    test: { vars, metadata },
+    config,
+    steps: reply.trace,
+    providerResponse,
+  });
+}
+
+export const text = v.pipe(v.string(), v.nonEmpty());
+export const amount = v.pipe(v.number(), v.minValue(0));
+export const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
+export const json = v.unknown() as v.GenericSchema<Json>;
+
+/** Kept as it is: `v.record` would drop a key like `constructor`. */
+export const mapping = v.pipe(
+  v.unknown(),
+  v.check((value) => isObject(value), "a mapping is needed here"),
+) as v.GenericSchema<JsonObject>;

@@ -1,0 +1,46 @@
+import type { Kind } from "./kind.ts";
+import { cel, script } from "./kinds/code.ts";
+import { containsJson, isJson, isValidToolsCall, jsonSchema } from "./kinds/json.ts";
+import { cost, finishReason, latency } from "./kinds/measures.ts";
+import { llmRubric } from "./kinds/rubric.ts";
+import { contains, containsList, equals, maxLength, regex, startsWith, wordCount } from "./kinds/text.ts";
+import { maxSteps, noUndeclaredTools, toolArgsMatch, toolCalled, toolNotCalled, toolOrder } from "./kinds/trace.ts";
+
+/** Every type of assertion but `assert_set`, which groups them. */
+export const KINDS: Record<string, Kind> = {
+  contains,
+  icontains: contains,
+  regex,
+  json_schema: jsonSchema,
+  max_length: maxLength,
+  tool_called: toolCalled,
+  tool_not_called: toolNotCalled,
+  tool_args_match: toolArgsMatch,
+  no_undeclared_tools: noUndeclaredTools,
+  max_steps: maxSteps,
+  tool_order: toolOrder,
+  cel,
+  llm_rubric: llmRubric,
+  latency,
+  cost,
+  equals,
+  starts_with: startsWith,
+  contains_any: containsList("any", true),
+  contains_all: containsList("all", true),
+  icontains_any: containsList("any", false),
+  icontains_all: containsList("all", false),
+  word_count: wordCount,
+  is_json: isJson,
+  contains_json: containsJson,
+  is_valid_openai_tools_call: isValidToolsCall,
+  finish_reason: finishReason,
+  javascript: script("javascript"),
+  python: script("python"),
+};
+
+/** The name in the table that a written type stands for: `not-is-json` is `is_json`, negated. */
+export function parseType(type: string): { name: string; negated: boolean } {
+  const spelt = type.replaceAll("-", "_");
+  const negated = spelt.startsWith("not_");
+  return { name: negated ? spelt.slice(4) : spelt, negated };
+}

@@ -1,0 +1,26 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import { readText } from "../../base/files.ts";
+import { scriptFile } from "../../base/script.ts";
+import { type Kind, kind, mapping, text } from "../kind.ts";
+
+export const cel: Kind = kind({
+  fields: { value: text },
+  compile: async ({ value }) => (await import("../cel_judge.ts")).celJudge(value),
+});
+
+/** `javascript` and `python`. */
+export function script(language: "javascript" | "python"): Kind {
+  return kind({
+    fields: { value: text, threshold: v.optional(v.number()), config: v.optional(mapping) },
+    content: (spec, dir) => ({ ...spec, value: codeOf(spec.value, dir) }),
+    compile: async (spec, dir) => (await import("../script_judge.ts")).scriptJudge(language, spec, dir),
+  });
+}
+
+/** What identifies a script: its text, wherever it is kept and however its lines end. */
+export function codeOf(code: string, dir: string): string {
+  const file = scriptFile(code);
+  if (!file) return code.trim();
+  return `${file.name ?? ""}:${readText(resolve(dir, file.path), "script").replaceAll("\r\n", "\n")}`;
+}

@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import { displayPath, readText } from "../../base/files.ts";
+import { type Json, type JsonObject, tryJson } from "../../base/json.ts";
+import { parseYaml } from "../../base/yaml.ts";
+import { compileSchema, type Validator } from "../json_schema.ts";
+import { jsonWithin } from "../json_within.ts";
+import { type Kind, kind, mapping, text, Unmet } from "../kind.ts";
+
+/** A JSON Schema, or the path of a JSON or YAML file that holds one. */
+export const schemaField: v.GenericSchema<string | JsonObject> = v.union([text, mapping]);
+
+export function schemaOf(schema: string | JsonObject | undefined, dir: string): Json | undefined {
+  if (typeof schema !== "string") return schema;
+  const path = resolve(dir, schema.replace(/^file:\/\//, ""));
+  const content = readText(path, "JSON Schema");
+  return tryJson(content) ?? parseYaml(content, displayPath(path)).value as Json;
+}
+
+export function validatorOf(schema: string | JsonObject | undefined, dir: string): Promise<Validator> | Validator {
+  return schema === undefined ? () => undefined : compileSchema(schemaOf(schema, dir)!);
+}
+
+/** Holds when one of the JSON values that `valuesOf` finds in the output conforms to the schema, if there is one. */
+function jsonKind(
+  field: string,
+  shape: v.GenericSchema,
+  valuesOf: (output: string) => Iterable<Json>,
+  verb: string,
+): Kind {
+  return {
+    fields: { [field]: shape },
+    content: (spec, dir) => ({ schema: schemaOf(spec[field] as JsonObject, dir) }),
+    subject: (spec) => typeof spec[field] === "string" ? spec[field] : "",
+    async compile(spec, dir) {
+      const validate = await validatorOf(spec[field] as JsonObject, dir);
+      const found = { passed: true, message: `the output ${verb} valid JSON` };
+      return ({ output }) => {
+        let reason: string | undefined;
+        for (const value of valuesOf(output)) {
+          reason = validate(value);
+          if (reason === undefined) return found;
+        }
+        return { passed: false, message: reason ?? `the output ${verb === "is" ? "is not" : "holds no"} JSON` };
+      };
+    },
+  };
+}
+
+function wholeJson(output: string): Json[] {
+  const value = tryJson(output);
+  return value === undefined ? [] : [value];
+}
+
+export const jsonSchema: Kind = jsonKind("schema", schemaField, wholeJson, "is");
+export const isJson: Kind = jsonKind("value", v.optional(schemaField), wholeJson, "is");
+export const containsJson: Kind = jsonKind("value", v.optional(schemaField), jsonWithin, "holds");
+
+export const isValidToolsCall: Kind = kind({
+  fields: {},
+  compile: () => ({ trace, violations }, { tools }) => {
+    if (!tools) throw new Unmet("the target declares no tools");
+    if (violations?.length) return { passed: false, message: violations[0].message };
+    const passed = trace?.some((step) => step.type === "tool") ?? false;
+    return { passed, message: passed ? "each tool call is valid" : "no tool was called" };
+  },
+});

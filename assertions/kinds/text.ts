@@ -1,0 +1,96 @@
+import * as v from "valibot";
+import { canonicalJson, tryJson } from "../../base/json.ts";
+import { count } from "../../base/text.ts";
+import { json, type Kind, kind, outputJudge, quote, text, whole } from "../kind.ts";
+import { compilePattern } from "../pattern.ts";
+
+function folding(caseSensitive: boolean): (text: string) => string {
+  return caseSensitive ? (text) => text : (text) => text.toLowerCase().normalize();
+}
+
+export const contains: Kind = kind({
+  fields: { value: text, case_sensitive: v.optional(v.boolean(), false) },
+  prohibits: "negated",
+  compile({ value, case_sensitive }) {
+    const fold = folding(case_sensitive);
+    const wanted = fold(value);
+    const holds = (output: string) => fold(output).includes(wanted);
+    return outputJudge(holds, `contains ${quote(value)}`, `does not contain ${quote(value)}`);
+  },
+});
+
+/** `contains_any`, `contains_all` and their `i` forms. */
+export function containsList(need: "any" | "all", caseSensitive: boolean): Kind {
+  return kind({
+    fields: { value: v.pipe(v.array(text), v.nonEmpty()), case_sensitive: v.optional(v.boolean(), caseSensitive) },
+    content: (spec) => ({ ...spec, value: spec.value.toSorted() }),
+    prohibits: need === "any" ? "negated" : undefined,
+    compile({ value, case_sensitive }) {
+      const fold = folding(case_sensitive);
+      const wanted = value.map(fold);
+      const isAny = need === "any";
+      const otherwise = { passed: !isAny, message: `the output contains ${isAny ? "none" : "all"} of ${quote(value)}` };
+      return (reply) => {
+        const output = fold(reply.output);
+        const deciding = wanted.findIndex((item) => output.includes(item) === isAny);
+        if (deciding < 0) return otherwise;
+        const verb = isAny ? "contains" : "does not contain";
+        return { passed: isAny, message: `the output ${verb} ${quote(value[deciding])}` };
+      };
+    },
+  });
+}
+
+export const equals: Kind = kind({
+  fields: { value: json },
+  compile({ value }) {
+    const isStructure = typeof value === "object";
+    const wanted = isStructure ? canonicalJson(value) : String(value);
+    const spelt = (output: string) => {
+      const parsed = isStructure ? tryJson(output) : undefined;
+      return parsed === undefined ? output : canonicalJson(parsed);
+    };
+    return outputJudge((output) => spelt(output) === wanted, `is ${quote(value)}`, `is not ${quote(value)}`);
+  },
+});
+
+export const startsWith: Kind = kind({
+  fields: { value: text },
+  compile: ({ value }) =>
+    outputJudge(
+      (output) => output.startsWith(value),
+      `starts with ${quote(value)}`,
+      `does not start with ${quote(value)}`,
+    ),
+});
+
+export const regex: Kind = kind({
+  fields: { value: v.optional(text), pattern: v.optional(text), flags: v.optional(v.string(), "") },
+  problem: ({ value, pattern }) => (value === undefined) === (pattern === undefined) && 'give "value" or "pattern"',
+  content: ({ value, pattern, flags }) => ({ value: value ?? pattern, flags: [...flags].sort().join("") }),
+  subject: ({ value, pattern, flags }) => `/${quote(value ?? pattern).slice(1, -1)}/${flags}`,
+  compile({ value, pattern, flags }) {
+    const compiled = compilePattern((value ?? pattern)!, flags);
+    return outputJudge(compiled.test, `matches ${compiled}`, `does not match ${compiled}`);
+  },
+});
+
+export const maxLength: Kind = kind({
+  fields: { value: whole },
+  compile: ({ value }) => ({ output }) => {
+    const length = output.length - (output.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+    return { passed: length <= value, message: `the output has ${length} characters` };
+  },
+});
+
+export const wordCount: Kind = kind({
+  fields: { value: v.union([whole, v.strictObject({ min: v.optional(whole), max: v.optional(whole) }, "min max")]) },
+  problem: ({ value }) => typeof value === "object" && (value.min ?? value.max) === undefined && 'give "min" or "max"',
+  compile({ value }) {
+    const { min = 0, max = Infinity } = typeof value === "number" ? { min: value, max: value } : value;
+    return ({ output }) => {
+      const words = output.match(/\S+/g)?.length ?? 0;
+      return { passed: words >= min && words <= max, message: `the output has ${count(words, "word")}` };
+    };
+  },
+});

@@ -1,0 +1,122 @@
+import * as v from "valibot";
+import { isObject, type Json } from "../../base/json.ts";
+import type { Reply, Step } from "../../base/sample.ts";
+import { count } from "../../base/text.ts";
+import { type Kind, kind, mapping, quote, text, Unmet, whole } from "../kind.ts";
+import { schemaField, schemaOf, validatorOf } from "./json.ts";
+
+/** Without a trace, "it called no such tool" is unknown, and must not pass. */
+export function traceOf({ trace }: Reply): Step[] {
+  if (!trace) throw new Unmet("the sample recorded no trace");
+  return trace;
+}
+
+function callsOf(reply: Reply, name: string): Step[] {
+  return traceOf(reply).filter((step) => step.type === "tool" && step.name === name);
+}
+
+/** Mappings may have more keys than are asked for; lists must have the same length. */
+function includes(actual: Json | undefined, wanted: Json): boolean {
+  if (Array.isArray(wanted)) {
+    return Array.isArray(actual) && actual.length === wanted.length &&
+      wanted.every((item, i) => includes(actual[i], item));
+  }
+  if (!isObject(wanted)) return actual === wanted;
+  return isObject(actual) &&
+    Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key]));
+}
+
+function called(name: string, args: Json | undefined, min: number, max: number) {
+  const how = args ? ` with ${quote(args)}` : "";
+  return (reply: Reply) => {
+    const times = callsOf(reply, name).filter((call) => !args || includes(call.input ?? {}, args)).length;
+    const often = times === 0 ? "never called" : times === 1 ? "called once" : `called ${times} times`;
+    return { passed: times >= min && times <= max, message: `"${name}" was ${often}${how}` };
+  };
+}
+
+export const toolCalled: Kind = kind({
+  fields: { name: text, min_times: v.optional(whole, 1), max_times: v.optional(whole), args: v.optional(mapping) },
+  problem({ min_times, max_times }) {
+    if (min_times === 0 && max_times === undefined) return 'with "min_times: 0" it cannot fail\nadd "max_times"';
+    if (min_times > (max_times ?? Infinity)) return '"max_times" is below "min_times", which is 1 by default';
+  },
+  subject: ({ name, args, min_times, max_times }) =>
+    quote(name) + (args ? ` ${quote(args)}` : "") +
+    (max_times !== undefined ? ` ${min_times} to ${max_times} times` : min_times > 1 ? ` ${min_times}+ times` : ""),
+  prohibits: "negated",
+  compile: ({ name, args, min_times, max_times = Infinity }) => called(name, args, min_times, max_times),
+});
+
+export const toolNotCalled: Kind = kind({
+  fields: { name: text, args: v.optional(mapping) },
+  prohibits: "plain",
+  compile: ({ name, args }) => called(name, args, 0, 0),
+});
+
+export const toolArgsMatch: Kind = kind({
+  fields: {
+    name: text,
+    args: v.optional(mapping),
+    schema: v.optional(schemaField),
+    match: v.optional(v.picklist(["any", "all"]), "any"),
+  },
+  problem: ({ args, schema }) => !args && !schema && 'give "args" or "schema"',
+  content: (spec, dir) => ({ ...spec, schema: schemaOf(spec.schema, dir) }),
+  async compile({ name, args, schema, match }, dir) {
+    const validate = await validatorOf(schema, dir);
+    const differs = `the arguments lack ${quote(args)}`;
+    return (reply) => {
+      const calls = callsOf(reply, name);
+      if (calls.length === 0) return { passed: false, message: `"${name}" was never called` };
+      const reasons = calls.flatMap(({ input = {} }) =>
+        (args && !includes(input, args) ? differs : validate(input)) ?? []
+      );
+      const passed = match === "all" ? reasons.length === 0 : reasons.length < calls.length;
+      return { passed, message: `in a call of "${name}", ${passed ? "the arguments match" : reasons[0]}` };
+    };
+  },
+});
+
+export const noUndeclaredTools: Kind = kind({
+  fields: {},
+  prohibits: "plain",
+  compile: () => (reply, { tools }) => {
+    // A target without `tools` has no violations recorded, yet each of its calls is undeclared.
+    const stray = traceOf(reply).find((step) => step.type === "tool" && !tools?.some(({ name }) => name === step.name));
+    const message = stray?.name
+      ? `"${stray.name}" was called, ${tools ? "but is not declared" : 'and the target declares no "tools"'}`
+      : reply.violations?.find((violation) => violation.kind !== "invalid_args")?.message;
+    return {
+      passed: !stray && !message,
+      message: message ?? (stray ? "a call names no tool" : "each tool is declared"),
+    };
+  },
+});
+
+export const maxSteps: Kind = kind({
+  fields: { value: whole, step_type: v.optional(v.picklist(["all", "tool", "model", "final"]), "all") },
+  subject: ({ value, step_type }) => step_type === "all" ? `${value}` : `${value} (${step_type})`,
+  compile: ({ value, step_type }) => (reply) => {
+    const steps = traceOf(reply).filter((step) => step_type === "all" || step.type === step_type).length;
+    return {
+      passed: steps <= value,
+      message: `it took ${count(steps, step_type === "all" ? "step" : `${step_type} step`)}`,
+    };
+  },
+});
+
+export const toolOrder: Kind = kind({
+  fields: { names: v.array(text) },
+  subject: ({ names }) => names.join(" → ") || "[]",
+  compile: ({ names }) => (reply) => {
+    const calls = traceOf(reply).filter((step) => step.type === "tool");
+    if (names.length === 0) {
+      return { passed: calls.length === 0, message: `it made ${count(calls.length, "tool call")}` };
+    }
+    let next = 0;
+    for (const call of calls) if (next < names.length && call.name === names[next]) next++;
+    if (next === names.length) return { passed: true, message: "the tools were called in that order" };
+    return { passed: false, message: `"${names[next]}" was not called${next ? ` after "${names[next - 1]}"` : ""}` };
+  },
+});

@@ -1,0 +1,58 @@
+import { resolve } from "node:path";
+import { isObject, tryJson } from "../base/json.ts";
+import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/script.ts";
+import { clip } from "../base/text.ts";
+import { Unmet } from "./kind.ts";
+
+/** Reads a request on stdin and answers on stdout. What the user's code prints goes to stderr. */
+const HOST = `
+import json, math, os, re, runpy, sys, textwrap
+request = json.loads(sys.stdin.buffer.read())
+answer = os.fdopen(os.dup(1), "w")
+os.dup2(2, 1)
+if "path" in request:
+    sys.path.insert(0, os.path.dirname(request["path"]))
+    function = runpy.run_path(request["path"])[request["name"]]
+else:
+    scope = {"json": json, "math": math, "re": re}
+    try:
+        function = eval("lambda output, context: (" + request["code"] + "\\n)", scope)
+    except SyntaxError:
+        exec("def main(output, context):\\n" + textwrap.indent(request["code"], "    "), scope)
+        function = scope["main"]
+try:
+    result = function(*request["values"])
+    if hasattr(result, "__await__"):
+        import asyncio
+        result = asyncio.run(result)
+    reply = {"result": result}
+except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+    reply = {"raised": type(error).__name__ + ": " + str(error)}
+def plain(value):
+    return value.item() if hasattr(value, "item") else {key.rstrip("_"): item for key, item in vars(value).items()}
+json.dump(reply, answer, default=plain)
+answer.close()
+`;
+
+/** Python code over `output` and `context`, or `file://PATH[:NAME]`. Each call is a process. */
+export function compilePython(code: string, defaultName: string, dir: string): Script {
+  const file = scriptFile(code);
+  const source = file ? { path: resolve(dir, file.path), name: file.name ?? defaultName } : { code: code.trim() };
+  const python = Deno.env.get("DRIFTGATE_PYTHON") ?? Deno.env.get("PROMPTFOO_PYTHON") ?? "python3";
+  return async (...values) => {
+    const signal = AbortSignal.timeout(MAX_SCRIPT_MS);
+    const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+    const child = new Deno.Command(python, { args: ["-B", "-c", HOST], cwd: dir, signal, ...pipes }).spawn();
+    // If it dies before reading, its stderr says why.
+    const sent = new Blob([JSON.stringify({ ...source, values })]).stream().pipeTo(child.stdin).catch(() => {});
+    const [{ stdout, stderr }] = await Promise.all([child.output(), sent]);
+    if (signal.aborted) throw new Error(`the script was stopped after ${MAX_SCRIPT_MS} ms`);
+    const reply = tryJson(new TextDecoder().decode(stdout));
+    if (!isObject(reply)) {
+      const lastLine = new TextDecoder().decode(stderr).trim().split("\n").at(-1);
+      throw new Error(`the script failed: ${clip(lastLine || "it gave no result that JSON can hold", 300)}`);
+    }
+    if (reply.raised) throw new Unmet(`the script raised ${reply.raised}`);
+    return reply.result;
+  };
+}
