@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import type { Assertion } from "../../assertions/types.ts";
+import { InputError, messageOf } from "../../base/errors.ts";
+import { displayPath, exists } from "../../base/files.ts";
+import { asText, type Json } from "../../base/json.ts";
+import { suggest } from "../../base/nearest.ts";
+import type { Case, Suite, TraceTarget } from "../../suite/types.ts";
+import { hasRole, nativeReply } from "../traces/native.ts";
+import { readDocuments } from "../traces/read_documents.ts";
+import type { RecordedReply } from "../traces/recognise.ts";
+import type { RawReply, Runner } from "../types.ts";
+import { compileTracePath } from "./trace_path.ts";
+
+/** All three mean the same, since the content tells. */
+const FORMATS = ["auto", "json", "jsonl"];
+
+/** Answers from what was captured elsewhere: a file for each case, or many `records` in one. */
+export async function openTraceTarget(target: TraceTarget, suite: Suite): Promise<Runner> {
+  const failure = (reason: string, help?: string): InputError =>
+    new InputError({ message: `Cannot open target "${target.label}": ${reason}`, help });
+  if (!FORMATS.includes(target.format)) {
+    throw failure(`unknown format "${target.format}"`, `formats are recognised from content: ${suggest("", FORMATS)}`);
+  }
+  const pathOf = compileTracePath(target, suite.dir);
+  if (pathOf && target.records) throw failure('"records" reads one file for all cases', 'take {{…}} out of "file"');
+  if (pathOf) return { answer: (testCase) => answerFrom([pathOf(testCase)], target, testCase) };
+
+  const paths = await filesOf(target.file, suite.dir);
+  if (!target.records) return { answer: (testCase) => answerFrom(paths, target, testCase) };
+  const { readRecords } = await import("../traces/records.ts");
+  const records = await readRecords(paths, target);
+  const cases = Array.from(records.values(), ({ replies, ...rest }) => ({ ...rest, samples: replies.length }));
+  return {
+    recorded: { cases, has_outcome: target.records.passed !== undefined },
+    answer(testCase, repeat) {
+      const reply = records.get(testCase.id)?.replies[repeat];
+      try {
+        if (!reply) throw new Error(`no record is of case "${testCase.id}"`);
+        return gradable(reply(), testCase);
+      } catch (error) {
+        throw sampleError(error, paths);
+      }
+    },
+  };
+}
+
+/** The files that a pattern like `traces/*.json` matches, or else the one that is named. */
+async function filesOf(file: string, dir: string): Promise<string[]> {
+  const path = resolve(dir, file);
+  if (!/[*{]/.test(file) || exists(path)) return [path];
+  const { globSync } = await import("tinyglobby");
+  const paths = globSync(file, { cwd: dir, absolute: true }).sort();
+  return paths.length > 0 ? paths : [path];
+}
+
+/** The readers of other formats are loaded only for a file that is in neither of driftgate's own layouts. */
+function answerFrom(paths: string[], target: TraceTarget, testCase: Case): RawReply | Promise<RawReply> {
+  let documents: Json[];
+  try {
+    documents = paths.length === 1 ? readDocuments(paths[0]) : paths.flatMap(readDocuments);
+    const reply = nativeReply(documents, target.response);
+    if (reply && !reply.trace?.some(hasRole)) return reply;
+  } catch (error) {
+    throw sampleError(error, paths);
+  }
+  return import("../traces/recognise.ts")
+    .then(({ soleReply }) => gradable(soleReply(documents, { paths: target.response }), testCase))
+    .catch((error) => Promise.reject(sampleError(error, paths)));
+}
+
+/** An `InputError` would stop the run, but one bad trace is an error of its own sample. */
+function sampleError(error: unknown, paths: string[]): Error {
+  const start = error instanceof InputError ? "" : `${displayPath(paths[0])}: Cannot read trace: `;
+  return new Error(start + messageOf(error));
+}
+
+/** Tool calls can be judged without the answer's text, but `not_contains` must not pass on text that was left out. */
+function gradable(reply: RecordedReply, { assertions }: Case): RawReply {
+  const blind = reply.output === undefined ? assertions.find(readsOutput) : undefined;
+  if (!blind) return { ...reply, output: reply.output ?? "" };
+  throw new Error(`it did not record the answer, which ${blind.label} needs; let the tracer record message content`);
+}
+
+function readsOutput({ spec }: Assertion): boolean {
+  if (spec.type === "cel") return /\boutput/.test(asText(spec.value));
+  return !/^(tool_|no_undeclared_tools$|max_steps$|cost$|latency$|recorded)/.test(spec.type);
+}

@@ -1,0 +1,46 @@
+import { asText, isObject, type Json, type JsonObject } from "../../base/json.ts";
+import type { ResponsePaths } from "../../suite/types.ts";
+import { asOutput, readReply } from "../read_reply.ts";
+import type { RawReply } from "../types.ts";
+
+/** The top-level values of a file, with lists opened: a list and one value a line are the same thing. */
+export function itemsOf(documents: Json[]): Json[] {
+  return documents.flatMap((document) => document);
+}
+
+/** Reads driftgate's own two layouts, an agent's reply and a list of steps. Anything else gives nothing. */
+export function nativeReply(documents: Json[], paths: ResponsePaths = {}): RawReply | undefined {
+  const [first] = documents;
+  if (documents.length === 1 && isObject(first) && (isReply(first) || areCustom(paths))) return readReply(first, paths);
+  const steps = itemsOf(documents);
+  if (!steps.some(isStep)) return undefined;
+  const final = steps.findLast((step) => isObject(step) && step.type === "final") as JsonObject | undefined;
+  if (final?.output === undefined) throw new Error('its steps do not end in a "final" step with an "output"');
+  return { ...asOutput(final.output), trace: steps };
+}
+
+/** A response of the Responses API, a logged conversation and a flat span can have an `output` too. */
+function isReply(value: JsonObject): boolean {
+  if (value.output === undefined) return false;
+  if (value.trace !== undefined) return true;
+  const isItem = (item: Json): boolean => isObject(item) && /^(message|reasoning|.*_call)$/.test(asText(item.type));
+  const hasItems = Array.isArray(value.output) && value.output.some(isItem);
+  return !hasItems && !isStep(value) && value.messages === undefined && value.attributes === undefined;
+}
+
+function isStep(value: Json): boolean {
+  if (!isObject(value)) return false;
+  // LangChain has messages of the type "tool".
+  const isMessage = value.role !== undefined || value.content !== undefined || value.data !== undefined;
+  return value.type === "final" || ((value.type === "model" || value.type === "tool") && !isMessage);
+}
+
+function areCustom({ output_path = "output", trace_path = "trace" }: ResponsePaths): boolean {
+  return output_path !== "output" || trace_path !== "trace";
+}
+
+/** Tells a chat message from a step: a reply's `trace` may hold either. */
+export function hasRole(step: unknown): boolean {
+  return isObject(step) && step.role !== undefined && step.type !== "model" && step.type !== "tool" &&
+    step.type !== "final";
+}

@@ -1,0 +1,38 @@
+import { basename, extname } from "node:path";
+import { InputError, messageOf } from "../../base/errors.ts";
+import { displayPath } from "../../base/files.ts";
+import type { Json } from "../../base/json.ts";
+import { itemsOf } from "./native.ts";
+import { readDocuments } from "./read_documents.ts";
+import { recognise } from "./recognise.ts";
+import { tracesOfBatches } from "./span_export.ts";
+import { otlp } from "./containers/otlp.ts";
+import type { Trace, TraceFile } from "./types.ts";
+import { objectsIn } from "./values.ts";
+
+/**
+ * Reads the traces in a file, whose format is recognised from its content. Several files are read as one, which joins
+ * log records to their spans.
+ */
+// deno-lint-ignore require-await
+export async function readTraces(path: string | string[]): Promise<TraceFile> {
+  const paths = [path].flat();
+  const documents = paths.flatMap(readDocuments);
+  return naming(paths, () => recognise(documents, { name: basename(paths[0], extname(paths[0])) }));
+}
+
+/** The traces in OTLP/JSON export requests, of spans or logs. None when no span is of a model, a tool or an agent. */
+export function tracesOfOtlp(documents: Json[]): Trace[] {
+  return tracesOfBatches(objectsIn(itemsOf(documents)).flatMap((document) => otlp(document) ?? []));
+}
+
+/** Puts the name of the file on what a reader throws. */
+export function naming<T>(paths: string[], read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const file = displayPath(paths[0]) + (paths.length > 1 ? ` and ${paths.length - 1} more` : "");
+    throw new InputError({ file, message: `Cannot read trace: ${messageOf(error)}` });
+  }
+}

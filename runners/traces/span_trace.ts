@@ -1,0 +1,3 @@
+export function traceOfSpans(_s: unknown[]): import("./types.ts").Trace | undefined {
+  return undefined;
+}
