@@ -27,6 +27,8 @@ export interface CasePair {
 /** A case that both runs have. */
 export type SharedPair = Required<CasePair>;
 
+export type Sides = Omit<SharedPair, "id">;
+
 export function isShared(pair: CasePair): pair is SharedPair {
   return pair.baseline !== undefined && pair.candidate !== undefined;
 }

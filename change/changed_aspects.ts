@@ -22,7 +22,7 @@ export function changedAspects(
     settings: canonicalJson(before.settings) !== canonicalJson(after.settings),
     tools: toolsText(before) !== toolsText(after),
     cases: shared.length < pairs.length || redefined.some(inputDiffers),
-    assertions: redefined.some(gradingDiffers),
+    assertions: baseline.grader_digest !== candidate.grader_digest || redefined.some(gradingDiffers),
     repeats: baseline.repeats !== candidate.repeats,
   };
   return (Object.keys(differs) as Aspect[]).filter((aspect) => differs[aspect]);

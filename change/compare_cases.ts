@@ -1,4 +1,4 @@
-import { type CasePair, type CaseResults, isShared, type SharedPair } from "./case_results.ts";
+import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
 import { assertionScore, caseJudge } from "./case_status.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct, sameSet } from "./sets.ts";
@@ -26,11 +26,11 @@ export function compareCases(pairs: CasePair[]): CaseChange[] {
   });
 }
 
-export function inputDiffers({ baseline, candidate }: SharedPair): boolean {
+export function inputDiffers({ baseline, candidate }: Sides): boolean {
   return baseline.definition.digest !== candidate.definition.digest;
 }
 
-export function gradingDiffers({ baseline, candidate }: SharedPair): boolean {
+export function gradingDiffers({ baseline, candidate }: Sides): boolean {
   return baseline.definition.grading_digest !== candidate.definition.grading_digest ||
     !sameSet(assertionIds(baseline), assertionIds(candidate));
 }
@@ -40,7 +40,7 @@ function assertionIds({ definition }: CaseResults): string[] {
 }
 
 /** One pass is enough: deleting a check is no way to cure its flakiness. */
-function droppedAssertions({ baseline, candidate }: SharedPair): string[] {
+function droppedAssertions({ baseline, candidate }: Sides): string[] {
   const kept = new Set(assertionIds(candidate));
   const dropped = baseline.definition.assertions.filter(({ id }) =>
     !kept.has(id) && assertionScore(baseline, id).passed > 0
@@ -48,7 +48,7 @@ function droppedAssertions({ baseline, candidate }: SharedPair): string[] {
   return distinct(dropped.map(({ label }) => label));
 }
 
-function outputDiffers({ baseline, candidate }: SharedPair): boolean {
+function outputDiffers({ baseline, candidate }: Sides): boolean {
   const before = outputDigests(baseline);
   const after = outputDigests(candidate);
   return before.length > 0 && after.length > 0 && !sameSet(before, after);

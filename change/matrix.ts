@@ -1,0 +1,91 @@
+import { InputError } from "../base/errors.ts";
+import type { Run } from "../base/run.ts";
+import { count } from "../base/text.ts";
+import { type CaseResults, resultsByCase } from "./case_results.ts";
+import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
+import { sliceCases } from "./slices.ts";
+import { exactTest } from "./statistics.ts";
+import { tally } from "./tally.ts";
+import type { Matrix, MatrixCell, MatrixRow } from "./types.ts";
+
+/** One case under each target. */
+type Line = (CaseResults | undefined)[];
+
+const SLICES_NAMED = 5;
+
+/** Every run against every slice of the cases that any of them has. */
+export function buildMatrix(runs: Run[]): Matrix {
+  const project = projectOf(runs);
+  const byRun = runs.map(resultsByCase);
+  const ids = new Set(runs.flatMap(({ header, cases }) => [...cases.map(({ id }) => id), ...header.left_out ?? []]));
+  const lines: Line[] = [...ids].sort().map((id) => byRun.map((results) => results.get(id)));
+  const asked = runs.flatMap(({ header }) => header.slices ?? []);
+  const keys = runs.some(({ header }) => header.slices) ? asked : undefined;
+  const rows = sliceCases(lines, (line) => line.find(Boolean)?.definition.metadata ?? {}, keys)
+    .map(({ members, ...name }) => ({
+      ...name,
+      cases: members.length,
+      cells: runs.map((_, column) => cellOf(members.map((line) => line[column]))),
+    }));
+  const labels = runs.map(({ header }) => header.target.label);
+  const targets = runs.map(({ header, outcomes }, i) => ({
+    label: labels.some((label, j) => j !== i && label === labels[i]) ? `${labels[i]} ${header.id}` : labels[i],
+    run_id: header.id,
+    models: [...new Set(outcomes.flatMap(({ models }) => models))].sort(),
+  }));
+  return { project, targets, rows, ...conclude(targets.map(({ label }) => label), rows, lines) };
+}
+
+function projectOf(runs: Run[]): string {
+  const projects = [...new Set(runs.map(({ header }) => header.project))];
+  const redacted = runs.find(({ header }) => header.redacted);
+  const refuse = (reason: string, help: string) =>
+    new InputError({ message: `Cannot build the matrix: ${reason}`, help });
+  if (runs.length === 0) throw refuse("there are no runs", 'start with "driftgate run --all"');
+  if (projects.length > 1) throw refuse(`the runs are of projects ${projects.join(", ")}`, "name runs of one project");
+  if (redacted) throw refuse(`run "${redacted.header.id}" is redacted`, "a redacted export can only be a baseline");
+  return projects[0];
+}
+
+function cellOf(column: (CaseResults | undefined)[]): MatrixCell {
+  const present = column.filter((results) => results !== undefined);
+  const whole = present.filter(({ complete, total, planned }) => complete && total > 0 && total === planned.length);
+  const cell = { ...tally(present), missing: column.length - whole.length };
+  if (present.length < column.length) {
+    delete cell.tokens;
+    delete cell.cost_usd;
+  }
+  return cell;
+}
+
+function conclude(
+  labels: string[],
+  [all, ...slices]: MatrixRow[],
+  lines: Line[],
+): Pick<Matrix, "winner" | "conclusion"> {
+  const none = (reason: string) => ({ conclusion: `No winner: ${reason}.` });
+  const gaps = all.cells.flatMap(({ missing }, i) => missing ? [`${count(missing, "case")} of ${labels[i]}`] : []);
+  if (gaps.length > 0) return none(`results are missing or errored for ${gaps.join(", ")}`);
+  if (labels.length === 1) return none("there is only one target");
+  const full = lines as CaseResults[][];
+  const unlike = full.filter(([baseline, ...others]) =>
+    others.some((candidate) => inputDiffers({ baseline, candidate }) || gradingDiffers({ baseline, candidate }))
+  );
+  if (unlike.length > 0) return none(`the runs differ in the input or assertions of ${count(unlike.length, "case")}`);
+
+  const rate = ({ cells }: MatrixRow, column: number) => cells[column].pass_rate ?? 0;
+  const ranked = labels.map((_, i) => i).sort((a, b) => rate(all, b) - rate(all, a));
+  const [first, second] = ranked;
+  const tied = ranked.filter((i) => rate(all, i) === rate(all, first));
+  if (tied.length > 1) return none(`${tied.map((i) => labels[i]).join(" and ")} have the same pass rate`);
+
+  const { passed, total } = all.cells[first];
+  const sentences = [`${labels[first]} has the highest pass rate, ${passed}/${total}.`];
+  if (exactTest(full.map((line) => ({ baseline: line[first], candidate: line[second] }))) >= 0.05) {
+    sentences.push(`Its lead over ${labels[second]} is within chance.`);
+  }
+  const behind = slices.filter((row) => ranked.some((i) => rate(row, i) > rate(row, first))).map(({ id }) => id);
+  const more = behind.length > SLICES_NAMED ? ` and ${count(behind.length - SLICES_NAMED, "more slice")}` : "";
+  if (behind.length > 0) sentences.push(`It trails on ${behind.slice(0, SLICES_NAMED).join(", ")}${more}.`);
+  return { winner: labels[first], conclusion: sentences.join(" ") };
+}

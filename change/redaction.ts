@@ -1,0 +1,179 @@
+import { fingerprint } from "../base/digest.ts";
+import { InputError } from "../base/errors.ts";
+import { canonicalJson, isObject, type Json, type JsonObject } from "../base/json.ts";
+import type { Run, RunCase } from "../base/run.ts";
+
+/** Gives the digest that stands for a private value. */
+type Mask = (value: unknown) => string;
+
+const KEY_NAME = "DRIFTGATE_REDACT_KEY";
+
+/** An argument's name is kept, for drift to point at, unless it looks like data, as in a map by e-mail address. */
+const PLAIN_NAME = /^[A-Za-z_$][\w$-]{0,63}$/;
+
+/**
+ * A run with its results, but no prompt, input, output, argument or assertion text. With a `key`, each is replaced by a
+ * keyed digest. Without one, a short value could be guessed from its digest, so only those that gating needs are kept.
+ */
+export async function redactRun(run: Run, key?: string): Promise<Run> {
+  const mask = await maskWith(key);
+  const key_id = key ? mask(KEY_NAME) : undefined;
+  if (!run.header.redacted) return redact(run, mask, key_id);
+  if (run.header.redacted.key_id === key_id) return run;
+  throw new InputError({
+    message: `Cannot redact run "${run.header.id}": it is already redacted, and not with this key`,
+    help: "export the original run",
+  });
+}
+
+/**
+ * Makes a redacted baseline fit for `compareRuns`: wherever the candidate has the value that a digest stands for, the
+ * value is put back. `notes` says what cannot be compared. Runs that are not redacted are returned as they are.
+ */
+export async function alignRedacted(
+  baseline: Run,
+  candidate: Run,
+  key?: string,
+): Promise<{ baseline: Run; candidate: Run; notes: string[] }> {
+  if (candidate.header.redacted) {
+    throw new InputError({
+      message: `Cannot judge run "${candidate.header.id}": it is redacted, so rules cannot see its tool arguments`,
+      help: "a redacted export can only be the baseline",
+    });
+  }
+  if (!baseline.header.redacted) return { baseline, candidate, notes: [] };
+  const { key_id } = baseline.header.redacted;
+  const mask = await maskWith(key_id && key);
+  if (key_id && key_id !== mask(KEY_NAME)) {
+    throw new InputError({
+      message: `Cannot compare with redacted run "${baseline.header.id}": ` +
+        `${KEY_NAME} ${key ? "is not the key that it was exported with" : "is not set"}`,
+      help: `set ${KEY_NAME} to the secret that "export --redact" used, or export the baseline again`,
+    });
+  }
+
+  const values = new Map<string, unknown>();
+  const remember: Mask = (value) => {
+    const digest = mask(value);
+    values.set(digest, value);
+    return digest;
+  };
+  redact(candidate, remember, key_id);
+  for (const { id } of candidate.cases) remember(id);
+  const restored = restore(baseline, candidate, values);
+  if (key_id) return { baseline: restored, candidate, notes: [] };
+  const note =
+    "The baseline was redacted without a key, so argument drift, outputs and case inputs are not compared. " +
+    `To compare them, export it with ${KEY_NAME} set.`;
+  const header = { ...candidate.header, ignore_args: ["*"] };
+  return { baseline: restored, candidate: { ...candidate, header }, notes: [note] };
+}
+
+async function maskWith(key: string | undefined): Promise<Mask> {
+  // Web Crypto would cost a promise for each argument.
+  const crypto = key ? await import("node:crypto") : undefined;
+  const digestOf = (text: string) =>
+    `redacted-${crypto?.createHmac("sha256", key!).update(text).digest("hex").slice(0, 16) ?? fingerprint(text)}`;
+  const known = new Map<string, string>();
+  return (value) => known.getOrInsertComputed(canonicalJson(value), digestOf);
+}
+
+/** Names each field that it keeps, so that a field added to runs later stays private until it is listed here. */
+function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: string | undefined): Run {
+  const { id, project, created_at, repeats, slices, ignore_args, shard, provenance } = header;
+  const { label, kind, registry, provider, model, prompt_digest, settings, tools } = header.target;
+  const keyed = (value: string | undefined) => key_id && value !== undefined ? mask(value) : undefined;
+  const maskName = (name: string) => PLAIN_NAME.test(name) ? name : mask(name);
+  const ids = new Map(cases.map(({ id, derived_id }) => [id, derived_id ? mask(id) : id]));
+  // A key that the suite slices by may hold a copy of a variable.
+  const maskMetadata = (metadata: JsonObject) =>
+    Object.fromEntries(
+      Object.entries(metadata).filter(([key]) => key_id || !slices?.includes(key))
+        .map(([key, value]) => [key, slices?.includes(key) ? mask(value) : value]),
+    );
+  return {
+    header: {
+      ...{ id, project, created_at, repeats, slices, ignore_args, shard, provenance },
+      target: {
+        ...{ label, kind, registry, provider, model },
+        prompt_digest: keyed(prompt_digest) ?? prompt_digest,
+        settings: { digest: mask(settings) },
+        tools: tools?.map((tool) => (
+          { name: tool.name, effect: tool.effect, ignore_args: tool.ignore_args, description: mask(tool) }
+        )),
+      },
+      dataset_digest: keyed(header.dataset_digest) ?? header.dataset_digest,
+      grader_digest: keyed(header.grader_digest) ?? header.grader_digest,
+      filter: header.filter?.map((condition) => condition.replace(/=.*/s, "=redacted")),
+      left_out: header.left_out?.map(mask),
+      redacted: { key_id },
+    },
+    cases: cases.map(({ id, derived_id, digest, grading_digest, metadata, assertions, samples }) => ({
+      id: ids.get(id)!,
+      derived_id,
+      digest: keyed(digest) ?? "",
+      grading_digest: keyed(grading_digest) ?? grading_digest,
+      metadata: maskMetadata(metadata),
+      assertions: assertions.map(({ id, prohibition }) => ({ id: mask(id), label: mask(id), prohibition })),
+      samples,
+    })),
+    outcomes: outcomes.map((outcome) => {
+      const { repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused } = outcome;
+      return {
+        case_id: ids.get(outcome.case_id) ?? mask(outcome.case_id),
+        ...{ repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused },
+        failed: outcome.failed.map(mask),
+        output_digest: keyed(outcome.output_digest),
+        calls: outcome.calls?.map(({ tool, args }) => ({ tool, args: key_id && mapLeaves(args, mask, maskName) })),
+        violations: outcome.violations?.map(({ tool, kind }) => ({ tool, kind, message: "redacted" })),
+      };
+    }),
+    finished,
+  };
+}
+
+/** A digest that `values` lacks stays, and so differs from all that the candidate has. */
+function restore({ header, cases, outcomes, finished }: Run, candidate: Run, values: Map<string, unknown>): Run {
+  const show = <T>(digest: T): T => values.get(digest as string) as T ?? digest;
+  const today = new Map<string, RunCase>(candidate.cases.map((runCase) => [runCase.id, runCase]));
+  const assertions = new Map(candidate.cases.flatMap((runCase) => runCase.assertions).map((one) => [one.id, one]));
+  const { target } = header;
+  return {
+    header: {
+      ...header,
+      target: {
+        ...target,
+        prompt_digest: show(target.prompt_digest),
+        settings: values.get(target.settings.digest as string) as JsonObject ?? target.settings,
+        tools: target.tools?.map((tool) => values.get(tool.description!) as typeof tool ?? tool),
+      },
+      dataset_digest: show(header.dataset_digest),
+      grader_digest: show(header.grader_digest),
+      left_out: header.left_out?.map(show),
+      redacted: undefined,
+    },
+    cases: cases.map((runCase) => ({
+      ...runCase,
+      id: show(runCase.id),
+      digest: show(runCase.digest) || (today.get(show(runCase.id))?.digest ?? ""),
+      grading_digest: show(runCase.grading_digest),
+      metadata: mapLeaves(runCase.metadata, show, show) as JsonObject,
+      assertions: runCase.assertions.map((one) => assertions.get(show(one.id)) ?? one),
+    })),
+    outcomes: outcomes.map((outcome) => ({
+      ...outcome,
+      case_id: show(outcome.case_id),
+      failed: outcome.failed.map(show),
+      output_digest: show(outcome.output_digest),
+      calls: outcome.calls?.map(({ tool, args }) => ({ tool, args: mapLeaves(args, show, show) })),
+    })),
+    finished,
+  };
+}
+
+function mapLeaves(value: Json | undefined, leaf: (value: Json) => Json, name: (key: string) => string): Json {
+  if (value === undefined || value === null) return null;
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, leaf, name));
+  if (!isObject(value)) return leaf(value);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [name(key), mapLeaves(member, leaf, name)]));
+}

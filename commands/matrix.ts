@@ -1,0 +1,28 @@
+import { command } from "../base/command.ts";
+import { InputError } from "../base/errors.ts";
+import { writeAtomic } from "../base/files.ts";
+import { renderMatrixText } from "../report/matrix_text.ts";
+import { openStore } from "../store/store.ts";
+import { matrixOf } from "../workflow/matrix_of.ts";
+import { STORE_FLAG } from "./_flags.ts";
+
+export default command({
+  args: ["[REF...]"],
+  details: "Without a REF, it takes each target's newest run in the project that ran last.",
+  flags: {
+    output: { type: "string", short: "o", value: "FILE.html", help: "Also write the matrix as a page" },
+    ...STORE_FLAG,
+  },
+  async run({ args, flags: { output, store } }) {
+    if (output !== undefined && !/\.html?$/i.test(output)) {
+      const help = "end the name with .html, or use --json";
+      throw new InputError({ message: `Cannot write the matrix to "${output}": it is written only as HTML`, help });
+    }
+    const matrix = matrixOf(openStore(store), args);
+    if (output) {
+      const { renderMatrixPage } = await import("../report/html/matrix_page.ts");
+      writeAtomic(output, renderMatrixPage(matrix));
+    }
+    return { json: matrix, text: () => renderMatrixText(matrix) + (output ? `\nWrote ${output}` : "") };
+  },
+});
