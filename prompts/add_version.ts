@@ -36,8 +36,9 @@ export async function addVersion(
     body,
   });
   const { version, digest, created_at: at } = added.version;
-  // Also when the version was there: adding it again completes an add that was killed halfway.
-  if (version === 1 && !await registry.aliases.get(name, DEFAULT_ALIAS)) {
+  // Adding the only version again completes an add that was killed halfway.
+  const isFirst = version === 1 && (added.created || (await registry.prompts.versions(name)).length === 1);
+  if (isFirst && !await registry.aliases.get(name, DEFAULT_ALIAS)) {
     const move = { name, alias: DEFAULT_ALIAS, action: "add", from: null, to: 1, digest } as const;
     await registry.aliases.move({ ...move, by: by || "unknown", at, reason: null, forced: false }, null);
   }

@@ -47,7 +47,7 @@ const moveShape = v.object({
 
 /** A JSON header, a `---` line, then the body as it was written. */
 export function versionFile({ body, ...header }: PromptVersion): string {
-  return JSON.stringify({ format: FORMAT, ...header }, null, 2) + HEADER_END + body;
+  return stamped(header, 2) + HEADER_END + body;
 }
 
 export function parseVersion(content: string, file: string, name: string, version: number): PromptVersion {
@@ -57,8 +57,8 @@ export function parseVersion(content: string, file: string, name: string, versio
   throw new EditedPromptVersionError(name, version, `the header of ${file} was edited, or holds a merge conflict`);
 }
 
-export function recordLine(record: AliasMove | EvalResult): string {
-  return `${JSON.stringify({ format: FORMAT, ...record })}\n`;
+export function evalFile(result: EvalResult): string {
+  return `${stamped(result, 2)}\n`;
 }
 
 export function parseEval(content: string, file: string): EvalResult {
@@ -66,10 +66,21 @@ export function parseEval(content: string, file: string): EvalResult {
     damaged("eval result", { file }, 'restore it with "git restore", or delete it');
 }
 
-export function parseMove(content: string, place: Position): AliasMove {
+export function moveLine(move: AliasMove): string {
+  return `${stamped(move)}\n`;
+}
+
+export function parseMove(content: string, place: Position, name: string, alias: string): AliasMove {
   const help =
     "after a merge conflict, remove the markers and put last the move that should hold; otherwise restore the file";
-  return parseRecord(moveShape, content, place) ?? damaged("alias move", place, help);
+  const move = parseRecord(moveShape, content, place) ?? damaged("alias move", place, help);
+  if (move.name === name && move.alias === alias) return move;
+  const message = `Cannot read alias move: it belongs to ${move.name}@${move.alias}`;
+  throw new InputError({ ...place, message, help: 'remove the copy, and declare the alias with "promote --create"' });
+}
+
+function stamped(record: object, indent?: number): string {
+  return JSON.stringify({ format: FORMAT, ...record }, null, indent);
 }
 
 function parseRecord<T>(shape: v.GenericSchema<unknown, T>, content: string, place: Position): T | undefined {

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { exists, namesIn, readText, withLock, writeAll } from "../base/files.ts";
-import { parseEval, parseMove, parseVersion, recordLine, versionFile } from "./file_format.ts";
+import { evalFile, moveLine, parseEval, parseMove, parseVersion, versionFile } from "./file_format.ts";
 import { checkAlias, checkName, isName } from "./names.ts";
 import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
 
@@ -35,7 +35,7 @@ function filePromptStore(dir: string): PromptStore {
     async addEval(result) {
       // A file each, so that two branches that check the same version never conflict.
       const stem = [Number(result.version), result.at.replace(/\W/g, ""), crypto.randomUUID().slice(0, 8)].join("-");
-      await writeFile(dir, join(folder(result.name, "evals"), `${stem}.json`), () => recordLine(result));
+      await writeFile(dir, join(folder(result.name, "evals"), `${stem}.json`), () => evalFile(result));
     },
   };
 }
@@ -44,26 +44,23 @@ function filePromptStore(dir: string): PromptStore {
 function fileAliasStore(dir: string): AliasStore {
   const folder = (name: string): string => join(dir, checkName(name), "aliases");
   const fileOf = (name: string, alias: string): string => join(folder(name), `${checkAlias(alias)}.jsonl`);
-  const linesOf = (file: string): string[] => exists(file) ? readText(file, "alias").trimEnd().split(/\r?\n/) : [];
-  const movesIn = (file: string, lines: string[]): AliasMove[] =>
-    lines.flatMap((line, i) => line.trim() ? parseMove(line, { file, line: i + 1 }) : []);
+  /** With `first` at -1, only the last move: serving a prompt stays quick however long the log grows. */
+  const read = (name: string, alias: string, first = 0): AliasMove[] => {
+    const file = fileOf(name, alias);
+    const lines = exists(file) ? readText(file, "alias").trimEnd().split("\n") : [];
+    return lines.slice(first).flatMap((content, i, taken) =>
+      content.trim() ? parseMove(content, { file, line: lines.length - taken.length + i + 1 }, name, alias) : []
+    );
+  };
   return {
-    get(name, alias) {
-      const file = fileOf(name, alias);
-      const lines = linesOf(file);
-      return lines.at(-1) ? parseMove(lines.at(-1)!, { file, line: lines.length }) : undefined;
-    },
+    get: (name, alias) => read(name, alias, -1).at(0),
     history: (name) =>
-      stemsIn(folder(name), /^(.+)\.jsonl$/).filter(isName).sort()
-        .map((alias) => fileOf(name, alias))
-        .flatMap((file) => movesIn(file, linesOf(file))),
-    move(move, expected) {
-      const file = fileOf(move.name, move.alias);
-      return writeFile(dir, file, () => {
-        const moves = movesIn(file, linesOf(file));
-        return (moves.at(-1)?.to ?? null) === expected ? [...moves, move].map(recordLine).join("") : undefined;
-      });
-    },
+      stemsIn(folder(name), /^(.+)\.jsonl$/).filter(isName).sort().flatMap((alias) => read(name, alias)),
+    move: (move, expected) =>
+      writeFile(dir, fileOf(move.name, move.alias), () => {
+        const moves = read(move.name, move.alias);
+        return (moves.at(-1)?.to ?? null) === expected ? [...moves, move].map(moveLine).join("") : undefined;
+      }),
   };
 }
 

@@ -1,7 +1,7 @@
+import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
-import { EditedPromptVersionError } from "./errors.ts";
 import { evalsOf, standingEval } from "./record_eval.ts";
-import { lastMoves, readVersion, resolveRef, versionNumbers } from "./resolve.ts";
+import { followMove, lastMoves, readVersion, resolveRef, versionNumbers } from "./resolve.ts";
 import type { AliasMove, EvalResult, PromptVersion, Registry } from "./types.ts";
 
 /** A prompt in one line. */
@@ -25,10 +25,20 @@ export interface VersionDetails extends PromptVersion {
   moves: AliasMove[];
 }
 
-/** A version in a list. One that was edited has only a `problem`, as nothing else about it can be trusted. */
+/** A version in a list. One that was edited is only marked `broken`, as nothing else about it can be trusted. */
 export type VersionSummary =
   | Omit<VersionDetails, "name" | "body" | "seal" | "evals" | "moves">
-  | { version: number; aliases: string[]; problem: string };
+  | { version: number; aliases: string[]; broken: true };
+
+/** A prompt's versions, oldest first. */
+export interface VersionList {
+  name: string;
+  versions: VersionSummary[];
+  /** The last move of each alias. */
+  aliases: AliasMove[];
+  /** Why a version or an alias cannot be used. */
+  problems: string[];
+}
 
 /** How many versions are read at once: enough to overlap hashing, too few to flood a database. */
 const BATCH = 50;
@@ -43,36 +53,30 @@ export async function listPrompts({ prompts, aliases }: Registry): Promise<Promp
   return summaries;
 }
 
-/** Every version of a prompt, oldest first, and the last move of each alias. */
-export async function listVersions(
-  registry: Registry,
-  name: string,
-): Promise<{ name: string; versions: VersionSummary[]; aliases: AliasMove[] }> {
+/** Every version of a prompt, with each seal checked. What is broken is reported, so that the rest can still be seen. */
+export async function listVersions(registry: Registry, name: string): Promise<VersionList> {
   const numbers = await versionNumbers(registry, name);
   const last = lastMoves(await registry.aliases.history(name));
   const evals = Map.groupBy(await registry.prompts.evals(name), (result) => result.version);
+  const problems = new Set<string>();
+  const note = (error: unknown): undefined => {
+    if (!(error instanceof Refusal)) throw error;
+    problems.add(`${error.message}\nhelp: ${error.help}`);
+  };
   const summarise = async (version: number): Promise<VersionSummary> => {
     const aliases = aliasesAt(version, last);
-    try {
-      const stored = await readVersion(registry, name, version);
-      const { digest, variables, metadata, created_at } = stored;
-      const result = standingEval(evalsOf(stored, evals.get(version) ?? []));
-      return { version, digest, aliases, eval: result, variables, metadata, created_at };
-    } catch (error) {
-      if (error instanceof EditedPromptVersionError) return { version, aliases, problem: error.message };
-      throw error;
-    }
+    const stored = await readVersion(registry, name, version).catch(note);
+    if (!stored) return { version, aliases, broken: true };
+    const { digest, variables, metadata, created_at } = stored;
+    const result = standingEval(evalsOf(stored, evals.get(version) ?? []));
+    return { version, digest, aliases, eval: result, variables, metadata, created_at };
   };
-  // An alias may point at a version that someone deleted.
-  const versions: VersionSummary[] = [...new Set(last.map(({ to }) => to)).difference(new Set(numbers))].map((
-    version,
-  ) => (
-    { version, aliases: aliasesAt(version, last), problem: `Cannot find version ${version} of prompt "${name}"` }
-  ));
+  const versions: VersionSummary[] = [];
   for (let i = 0; i < numbers.length; i += BATCH) {
     versions.push(...await Promise.all(numbers.slice(i, i + BATCH).map(summarise)));
   }
-  return { name, versions: versions.sort((a, b) => a.version - b.version), aliases: last };
+  for (const move of last) await followMove(registry, move).catch(note);
+  return { name, versions, aliases: last, problems: [...problems] };
 }
 
 /** One version in full. `ref` is its number or an alias. */

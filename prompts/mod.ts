@@ -35,6 +35,7 @@ export {
   type PromptSummary,
   showVersion,
   type VersionDetails,
+  type VersionList,
   type VersionSummary,
 } from "./inspect.ts";
 export { promptsMain } from "./main.ts";

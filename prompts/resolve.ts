@@ -38,10 +38,15 @@ export async function resolveRef(
   if (number !== undefined) return await readVersion(registry, name, number);
   const move = await registry.aliases.get(checkName(name), checkAlias(ref));
   if (!move) throw await unknownAlias(registry, name, ref);
-  const version = await readVersion(registry, name, move.to);
-  if (version.digest === move.digest) return version;
+  return await followMove(registry, move);
+}
+
+/** The version that the move went to, if it is still the same text. */
+export async function followMove(registry: Registry, { name, alias, to, digest }: AliasMove): Promise<PromptVersion> {
+  const version = await readVersion(registry, name, to);
+  if (version.digest === digest) return version;
   throw new Refusal(
-    `Cannot use ${name}@${ref}: version ${move.to} is not the text that the alias was moved to`,
+    `Cannot use ${name}@${alias}: version ${to} is not the text that the alias was moved to`,
     "two branches may have added the same number: promote the version that should be served",
   );
 }

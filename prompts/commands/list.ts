@@ -31,7 +31,7 @@ async function allPrompts(registry: Registry): Promise<Result> {
 
 async function onePrompt(registry: Registry, name: string): Promise<Result> {
   const listing = await listVersions(registry, name);
-  const problems = listing.versions.flatMap((version) => "problem" in version ? version.problem : []);
+  const { problems } = listing;
   return {
     code: problems.length > 0 ? 1 : 0,
     json: listing,
@@ -46,7 +46,7 @@ async function onePrompt(registry: Registry, name: string): Promise<Result> {
 
 function rowOf(summary: VersionSummary): (string | number)[] {
   const aliases = summary.aliases.join(", ");
-  if ("problem" in summary) return [summary.version, "BROKEN", aliases];
+  if ("broken" in summary) return [summary.version, "BROKEN", aliases];
   const { version, digest, created_at, variables } = summary;
   return [
     version,
