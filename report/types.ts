@@ -16,4 +16,6 @@ export interface Review {
   full_report?: string;
   /** The suite file, for findings of built-in rules that need a place in the repository. */
   suite_file?: string;
+  /** Adds a scenario estimate of what this many calls would cost. */
+  projected_calls?: number;
 }

@@ -1,0 +1,47 @@
+import { clip, printable } from "../base/text.ts";
+import type { RuleSource } from "../policy/types.ts";
+import { findingGroups } from "./ranking.ts";
+import type { Review } from "./types.ts";
+import * as say from "./wording.ts";
+
+/** The rule that stands for a verdict's doubts, which belong to no rule of the policy. */
+export const INCONCLUSIVE = "driftgate/inconclusive";
+
+/** Something to show at a line of the repository. Its text is fit for a pull request. */
+export interface Alert {
+  rule: string;
+  subject: string;
+  level: "error" | "warning";
+  message: string;
+  place?: RuleSource;
+  /** Why it was waived, if it was. */
+  waiver?: string;
+}
+
+/** Doubts, rules in error, findings and expired exceptions, the gravest first. */
+export function alertsOf({ decision, suite_file }: Review): Alert[] {
+  // A built-in pack is no file of the repository, so its rules point at the suite.
+  const suite = suite_file === undefined ? undefined : { file: suite_file, line: 1 };
+  const alert = (rule: string, subject: string, grave: boolean, message: string, source?: RuleSource): Alert => ({
+    rule,
+    subject,
+    level: grave ? "error" : "warning",
+    message: printable(clip(message, 1000)),
+    place: !source || source.file.startsWith("builtin:") ? suite : source,
+  });
+  const unexplained = decision.verdict === "inconclusive" && decision.doubts.length === 0;
+  const alerts = [
+    ...(unexplained ? [say.reason(decision)] : decision.doubts).map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
+    ...decision.rules.filter((rule) => rule.status === "error")
+      .map((rule) => alert(rule.id, "(error)", rule.level === "block", say.ruleTrouble(rule), rule.source)),
+    ...decision.idle_exceptions.filter((one) => one.status === "expired")
+      .map((one) => alert(one.rule, `(exception) ${one.subject}`, false, say.idleNews(one), one.source)),
+    ...findingGroups(decision).flatMap((group) => group.findings).map((finding) => {
+      const { rule, subject, source } = finding;
+      const message = `${subject === "all" ? "" : `${subject}: `}${say.publicMessage(finding)}`;
+      const waiver = finding.waived ? say.waiverNews(finding) ?? "waived" : undefined;
+      return { ...alert(rule, subject, say.blocks(finding), message, source), waiver };
+    }),
+  ];
+  return alerts.sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));
+}

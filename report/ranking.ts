@@ -1,0 +1,73 @@
+import type { CaseChange, CaseStatus, Change, Group, ToolChange } from "../change/types.ts";
+import type { Decision, Finding } from "../policy/types.ts";
+import { blocks } from "./wording.ts";
+
+// Every format has limited room, and all agree on what comes first.
+
+export const STATUSES: CaseStatus[] = [
+  "regressed",
+  "errored",
+  "added",
+  "removed",
+  "flaky",
+  "fixed",
+  "failing",
+  "passing",
+];
+
+/** What a finding does to the verdict. */
+export type Weight = "block" | "warn" | "waived";
+
+export function weightOf(finding: Finding): Weight {
+  return finding.waived ? "waived" : finding.level;
+}
+
+/** Findings by rule and weight: blocking ones, then warnings, then waived ones. */
+export function findingGroups({ findings }: Decision): { rule: string; weight: Weight; findings: Finding[] }[] {
+  const byWeight = Map.groupBy(findings, weightOf);
+  return (["block", "warn", "waived"] as const).flatMap((weight) =>
+    Array.from(
+      Map.groupBy(byWeight.get(weight) ?? [], (finding) => finding.rule),
+      ([rule, findings]) => ({ rule, weight, findings }),
+    )
+  );
+}
+
+/** The cases behind a block, then by status; within a status, those with a finding or another output. */
+export function rankedCases({ change, findings }: Decision): CaseChange[] {
+  const blocked = new Set(findings.filter(blocks).map((finding) => finding.case_id));
+  const noted = new Set(findings.map((finding) => finding.case_id));
+  const ranks = Map.groupBy(
+    change.cases,
+    ({ id, status, output_changed }) =>
+      (blocked.has(id) ? 0 : 100) + 3 * STATUSES.indexOf(status) + (noted.has(id) ? 0 : output_changed ? 1 : 2),
+  );
+  return [...ranks].sort(([a], [b]) => a - b).flatMap(([, cases]) => cases);
+}
+
+/** The tools that are used differently, each with the number of cases where it drifted. A new write tool is first. */
+export function changedTools({ tools, drifts }: Change): (ToolChange & { drifted: number })[] {
+  const drifting = Map.groupBy(drifts, (drift) => drift.tool);
+  const rank = ({ status, effect }: ToolChange) =>
+    4 * ["added", "removed", "kept"].indexOf(status) + ["write", "external", "unknown", "read"].indexOf(effect);
+  return tools
+    .map((tool) => ({ ...tool, drifted: new Set(drifting.get(tool.name)?.map((drift) => drift.case_id)).size }))
+    .filter((tool) => tool.drifted > 0 || tool.baseline_calls !== tool.candidate_calls)
+    .sort((a, b) => rank(a) - rank(b) || b.drifted - a.drifted);
+}
+
+/** The largest fall first. */
+export function rankedSlices({ slices }: Change): Group[] {
+  return slices.toSorted((a, b) => (a.delta ?? 0) - (b.delta ?? 0) || b.cases - a.cases);
+}
+
+/** Each change in which models answered a case, like `small → small + large`, the commonest first. */
+export function handOffs({ cases }: Change): { change: string; cases: number }[] {
+  const counts = new Map<string, number>();
+  for (const { baseline, candidate, status } of cases) {
+    if (!baseline || !candidate || status === "errored") continue;
+    const [before, after] = [baseline, candidate].map(({ models }) => models.join(" + ") || "not recorded");
+    if (before !== after) counts.set(`${before} → ${after}`, (counts.get(`${before} → ${after}`) ?? 0) + 1);
+  }
+  return Array.from(counts, ([change, cases]) => ({ change, cases })).sort((a, b) => b.cases - a.cases);
+}

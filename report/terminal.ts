@@ -1,0 +1,161 @@
+import { clip, count, printable, table } from "../base/text.ts";
+import type { CaseChange } from "../change/types.ts";
+import { changedTools, findingGroups, handOffs, rankedSlices } from "./ranking.ts";
+import { tellingSamples } from "./telling_samples.ts";
+import type { Review } from "./types.ts";
+import { usageLine } from "./usage.ts";
+import { abridge, wordDiff } from "./word_diff.ts";
+import * as say from "./wording.ts";
+
+/** How the verdict is printed. */
+export interface TerminalOptions {
+  color?: boolean;
+  /** It goes to a CI log: leave out messages that may hold tool-argument values. */
+  shared?: boolean;
+}
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+type Paint = (style: keyof typeof CODES | undefined, text: string) => string;
+
+const VERDICT_STYLE = { pass: "green", block: "red", inconclusive: "yellow" } as const;
+const WEIGHT_STYLE = { block: "red", warn: "yellow", waived: "dim" } as const;
+const SHOWN = 3;
+
+/** The verdict on one screen. Users' text in it is safe for a terminal or CI log. */
+export function renderTerminal(review: Review, { color, shared }: TerminalOptions = {}): string {
+  const paint: Paint = (style, text) =>
+    color && style ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
+  const { decision } = review;
+  const { change, verdict } = decision;
+  const plain = (lines: string[]) => lines.map(printable);
+  const section = (title: string, lines: string[]) =>
+    lines.length ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
+  const columns = (rows: string[][]) => rows.length ? plain(table(rows).split("\n")) : [];
+  const calls = say.callTotals(change);
+  const regressed = change.cases.filter((one) => one.status === "regressed");
+  const tools = changedTools(change);
+  const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
+  const models = handOffs(change);
+  const title = clip(`${change.project}: ${change.baseline.target} → ${change.candidate.target}`, 100);
+  const blocks = [
+    [
+      `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${paint("bold", title)}`,
+      [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(", "),
+    ],
+    [say.reason(decision), ...findingLines(review, paint, shared), ...caveatLines(review, paint)],
+    [
+      ...section("Errors", plain(errorLines(review))),
+      ...section("Tools", [
+        ...columns(
+          tools.slice(0, SHOWN + 1).map((tool) => [
+            tool.name,
+            say.toolNews(tool),
+            `${tool.baseline_calls} → ${tool.candidate_calls} calls`,
+            tool.drifted ? `drift in ${count(tool.drifted, "case")}` : "",
+          ]),
+        ),
+        ...more(tools.length - SHOWN - 1),
+      ]),
+      ...section("Models", [
+        ...columns(models.slice(0, SHOWN).map((one) => [one.change, `in ${count(one.cases, "case")}`])),
+        ...more(models.length - SHOWN),
+      ]),
+      ...section("Worst slices", [
+        ...columns(fallen.slice(0, SHOWN).map((slice) => [slice.id, say.fractions(slice), say.points(slice.delta)])),
+        ...more(fallen.length - SHOWN),
+      ]),
+      ...section("Regressed", [
+        ...regressed.slice(0, SHOWN).flatMap((one) => regressionLines(one, review, paint, shared)),
+        ...more(regressed.length - SHOWN),
+      ]),
+    ],
+    plain([
+      `Usage: ${usageLine(review)}`,
+      `Baseline: ${clip(say.baselineNews(review), 200)}`,
+      ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
+      ...(review.full_report ? [`Review: ${review.full_report}`] : []),
+      ...say.advice(review).map((step) => `Next: ${clip(step, 400)}`),
+    ]),
+  ];
+  return blocks.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
+}
+
+function more(left: number, noun?: string): string[] {
+  return left > 0 ? [`and ${noun ? count(left, `more ${noun}`) : `${left} more`}`] : [];
+}
+
+function findingLines({ decision }: Review, paint: Paint, shared?: boolean): string[] {
+  const groups = findingGroups(decision);
+  const blocking = groups.filter((group) => group.weight === "block").length;
+  const room = { block: 8, warn: 4, waived: 3 };
+  const shown = groups.filter(({ weight }) => room[weight]-- > 0);
+  const lines = shown.flatMap(({ rule, weight, findings }) => {
+    const listed = findings.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
+    return listed.map((finding, i) => {
+      const message = clip(shared ? say.publicMessage(finding) : finding.message, 160);
+      const news = say.waiverNews(finding);
+      const waiver = news ? ` (${clip(news, 100)})` : "";
+      const rest = i === listed.length - 1 ? more(findings.length - listed.length).map((text) => ` (${text})`) : [];
+      const subject = finding.subject === "all" ? "" : ` [${clip(finding.subject, 60)}]`;
+      const text = `${clip(rule, 60)}${subject}: ${message}${waiver}${rest.join("")}`;
+      return `  ${paint(WEIGHT_STYLE[weight], weight.padEnd(7))} ${printable(text)}`;
+    });
+  });
+  return [...lines, ...more(groups.length - shown.length, "rule").map((line) => `  ${line} with findings`)];
+}
+
+/** What the verdict did not check, or could not. */
+function caveatLines({ decision: { doubts, rules, idle_exceptions } }: Review, paint: Paint): string[] {
+  const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
+    [...texts.slice(0, 5), ...more(texts.length - 5)]
+      .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
+  const skipped = rules.filter((rule) => rule.status === "skipped").map((rule) => rule.id);
+  const idle = (status: string) => idle_exceptions.filter((one) => one.status === status).map(say.idleNews);
+  return [
+    ...labelled("doubt", "yellow", doubts),
+    ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.ruleTrouble)),
+    ...labelled("expired", "yellow", idle("expired")),
+    ...labelled("unused", "dim", idle("unused")),
+    ...labelled("skipped", "dim", skipped.length ? [`${skipped.join(", ")} (selected nothing)`] : []),
+  ];
+}
+
+function errorLines({ decision: { change }, runs }: Review): string[] {
+  return (["candidate", "baseline"] as const).flatMap((side) => {
+    const errored = change.cases.filter((one) => one[side]?.errors);
+    const lines = errored.slice(0, SHOWN).map(({ id }) => {
+      const cause = runs?.[side].evidence(id).samples.find((sample) => sample.error !== undefined)?.error;
+      // A stack trace has its cause at the end.
+      const brief = cause && cause.length > 300 ? `${clip(cause, 100)} ${clip(cause.slice(-200), 200)}` : cause;
+      return `${clip(id, 60)} (${side}): ${clip(brief || "the cause is in the stored run", 310)}`;
+    });
+    return [...lines, ...more(errored.length - SHOWN, "case")];
+  });
+}
+
+function regressionLines(one: CaseChange, { runs }: Review, paint: Paint, shared?: boolean): string[] {
+  const [label = "", ...others] = say.failingAssertions(one);
+  const [before, after] = runs
+    ? tellingSamples(one, runs.baseline.evidence(one.id).samples, runs.candidate.evidence(one.id).samples)
+    : [];
+  const assertion = runs?.candidate.cases.find(({ id }) => id === one.id)?.assertions.find((a) => a.label === label);
+  const why = shared ? undefined : after?.checks?.find((check) => check.id === assertion?.id)?.message;
+  const failure = [label && `fails ${clip(label, 80)}`, why && clip(why, 100)].filter(Boolean).join(": ");
+  const lines = [printable([clip(one.id, 60), say.fractions(one), failure, ...more(others.length)].join("  "))];
+  if (before?.output === undefined || after?.output === undefined) return lines;
+  if (before.output === after.output) return [...lines, paint("dim", "  same output")];
+  const pieces = abridge(wordDiff(before.output, after.output), 24, 48);
+  let diff = "  ";
+  let room = 100;
+  for (const { kind, text } of pieces) {
+    if (room <= 0) return [...lines, `${diff}…`];
+    const flat = text.replace(/\s+/g, " ");
+    room -= kind === "removed" ? 0 : flat.length + 8;
+    diff += kind === "same"
+      ? printable(flat)
+      : kind === "added"
+      ? paint("green", `{+${flat}+}`)
+      : paint("red", `[-${flat}-]`);
+  }
+  return [...lines, diff];
+}

@@ -1,0 +1,145 @@
+import { clip, count } from "../base/text.ts";
+import { looksNoisy } from "../change/looks_noisy.ts";
+import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
+import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
+import type { Review } from "./types.ts";
+
+// The sentences that several formats share. They hold users' text unescaped, and no tool-argument values.
+
+const DAY_MS = 86_400_000;
+
+export function blocks(finding: Finding): boolean {
+  return finding.level === "block" && !finding.waived;
+}
+
+/** The message for a pull request or a CI log. */
+export function publicMessage(finding: Finding): string {
+  return finding.public_message ?? finding.message;
+}
+
+/** Why the verdict is what it is. */
+export function reason({ verdict, findings, rules }: Decision): string {
+  if (verdict === "inconclusive") return "The gate could not decide, so the change may not go through";
+  const blocking = findings.filter(blocks);
+  if (verdict === "block") {
+    const broken = new Set(blocking.map((finding) => finding.rule));
+    return `${count(blocking.length, "blocking finding")} from ${count(broken.size, "rule")}`;
+  }
+  const waived = findings.filter((finding) => finding.waived).length;
+  return [
+    `${count(rules.filter((rule) => rule.status === "passed").length, "rule")} passed`,
+    findings.length > waived && count(findings.length - waived, "warning"),
+    waived && `${count(waived, "finding")} waived`,
+  ].filter(Boolean).join(", ");
+}
+
+/** Like `10 → 13 of 20 passing`. */
+export function passLine({ summary: { baseline, candidate, cases } }: Change): string {
+  const unit = baseline.total > cases || candidate.total > cases ? "samples passing" : "passing";
+  const before = baseline.total === candidate.total ? baseline.passed : `${baseline.passed} of ${baseline.total}`;
+  return `${before} → ${candidate.passed} of ${candidate.total} ${unit}`;
+}
+
+/** Like `3 regressed`, `6 fixed`, and each other kind of change that a case had. */
+export function statusCounts({ cases }: Change): string[] {
+  const counts = { regressed: 0, fixed: 0, flaky: 0, errored: 0, added: 0, removed: 0, passing: 0, failing: 0 };
+  for (const { status } of cases) counts[status]++;
+  return Object.entries(counts).slice(0, 6).filter(([, n], i) => n > 0 || i < 2).map(([status, n]) => `${n} ${status}`);
+}
+
+/** Like `148 → 147`; nothing where no tool was called. */
+export function callTotals({ tools }: Change): string | undefined {
+  const total = (key: "baseline_calls" | "candidate_calls") => tools.reduce((sum, tool) => sum + tool[key], 0);
+  const totals = [total("baseline_calls"), total("candidate_calls")];
+  return totals.some(Boolean) ? totals.join(" → ") : undefined;
+}
+
+export function fraction(tally: Tally | undefined): string {
+  return tally ? `${tally.passed}/${tally.total}` : "–";
+}
+
+export function fractions({ baseline, candidate }: { baseline?: Tally; candidate?: Tally }): string {
+  return `${fraction(baseline)} → ${fraction(candidate)}`;
+}
+
+/** A difference in pass rate, like `−25 pts`. */
+export function points(delta: number | undefined): string {
+  if (delta === undefined) return "no data";
+  const size = Math.abs(delta * 100);
+  return `${delta > 0 ? "+" : delta < 0 ? "−" : ""}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)} pts`;
+}
+
+export function toolNews(tool: ToolChange): string {
+  const what = tool.effect === "unknown" ? "tool (effect not declared)" : `${tool.effect} tool`;
+  return tool.status === "added" ? `new ${what}` : tool.status === "removed" ? `${what} no longer called` : what;
+}
+
+export function driftNews({ kind, paths }: Drift): string {
+  if (kind === "args") return paths.length ? `arguments differ: ${clip(paths.join(", "), 120)}` : "arguments differ";
+  const news = { added: "newly called", removed: "no longer called", count: "call count differs", order: "reordered" };
+  return news[kind];
+}
+
+/** The assertions that fail now, those that did not before first. */
+export function failingAssertions({ baseline, candidate }: CaseChange): string[] {
+  const before = new Set(baseline?.failed);
+  return (candidate?.failed ?? []).toSorted((a, b) => Number(before.has(a)) - Number(before.has(b)));
+}
+
+export function ruleTrouble({ id, level, error }: RuleResult): string {
+  const cause = [error?.message, error?.help].filter(Boolean).join("; ");
+  return `${level === "block" ? "Blocking" : "Warning"} rule ${id} could not be evaluated: ${cause}`;
+}
+
+export function idleNews({ rule, subject, status, expires, source }: IdleException): string {
+  const state = status === "expired" ? `expired on ${expires}` : "is unused";
+  return `The exception to ${rule}${subject ? ` for ${subject}` : ""} ${state} (${source.file}:${source.line})`;
+}
+
+export function waiverNews({ exception }: Finding): string | undefined {
+  if (!exception) return undefined;
+  if (exception.expired) return `its exception expired on ${exception.expires}`;
+  return `waived${exception.expires ? ` until ${exception.expires}` : ""}: ${exception.reason}`;
+}
+
+/** The baseline's name, age and commit. */
+export function baselineNews({ decision: { change: { baseline } }, promoted, now }: Review): string {
+  const days = Math.floor((now.getTime() - Date.parse(baseline.created_at)) / DAY_MS);
+  return [
+    promoted ? `${promoted.name} (${baseline.target})` : baseline.target,
+    !Number.isNaN(days) && (days < 1 ? "under a day old" : `${count(days, "day")} old`),
+    commitNews(baseline),
+  ].filter(Boolean).join(", ");
+}
+
+export function commitNews({ commit }: RunSummary): string {
+  return commit ? `commit ${commit.slice(0, 7)}` : "no commit recorded";
+}
+
+/** What to do next. */
+export function advice({ decision: { verdict, change, findings, rules }, promoted }: Review): string[] {
+  const steps: string[] = [];
+  if (verdict === "block") {
+    const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
+    if (findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change)) {
+      steps.push(
+        "This suite looks noisy, and bare flips may be chance. Test them with check --confirm 10; " +
+          "for captured runs, use --policy builtin:statistical.",
+      );
+    }
+    steps.push("Fix what blocks or, if it is intended, add an exception with a reason to the policy.");
+  }
+  if (!change.baseline.finished || !change.candidate.finished) steps.push("Finish the run with --resume.");
+  if (verdict === "inconclusive") {
+    if (change.baseline.errors + change.candidate.errors > 0) steps.push("Fix the cause of the errors and run again.");
+    if (rules.some((rule) => rule.status === "error")) steps.push("Fix the rule in error, or record what it reads.");
+    if (steps.length === 0) steps.push("Run both sides on the same cases.");
+  }
+  if (promoted && change.summary.fixed > 0) {
+    steps.push(
+      `The baseline does not protect the ${count(change.summary.fixed, "fixed case")}. Once the change is accepted, ` +
+        `promote again: driftgate promote ${change.candidate.run_id} --baseline ${promoted.name}`,
+    );
+  }
+  return steps;
+}
