@@ -149,3 +149,9 @@ Deno.test("an application with only read permission sees a rollback without a re
   await requests.close();
   await replies.cancel();
 });
+
+Deno.test("a record that could not be read back is not written", async () => {
+  using folder = await registryOf("one");
+  await assert.rejects(folder.evaluate(1, "passed"), /"pass" \| "block" \| "inconclusive"/);
+  assert.deepEqual(await folder.registry.prompts.evals("triage"), []);
+});
