@@ -4,7 +4,7 @@ import type { Reply, Sample } from "../base/sample.ts";
 import type { Case, Target } from "../suite/types.ts";
 
 /** A reply before its steps are checked against the tool contract. */
-export interface RawReply extends Omit<Reply, "trace" | "violations"> {
+export interface RawReply extends Omit<Reply, "trace"> {
   trace?: unknown[];
   /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
   passed?: boolean;
@@ -24,6 +24,8 @@ export interface Runner {
   recorded?: { cases: RecordedCase[]; has_outcome: boolean };
   /** Throws when there is no answer to grade. */
   answer(testCase: Case, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
+  /** All that decides the answer, as the key of the cache. A kind that cannot tell is never cached. */
+  request?(testCase: Case): unknown;
   close?(): void | Promise<void>;
 }
 

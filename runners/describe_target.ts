@@ -1,0 +1,52 @@
+import { fingerprint } from "../base/digest.ts";
+import type { JsonObject } from "../base/json.ts";
+import type { Provider } from "../base/provider.ts";
+import type { TargetInfo } from "../base/run.ts";
+import type { Suite, Target } from "../suite/types.ts";
+import { environmentOf } from "./environment.ts";
+
+/** What a run records about its target: nothing secret, and nothing that differs between two checkouts. */
+export function describeTarget(suite: Suite, target: Target): TargetInfo {
+  const template = "prompt" in target ? target.prompt : undefined;
+  const prompt = template?.text ?? (target.kind === "agent" ? target.instructions : undefined);
+  const provider = target.kind === "prompt" || (target.kind === "agent" && target.capture)
+    ? target.provider
+    : undefined;
+  const registry = template?.registry;
+  const settings = JSON.stringify({ ...samplingOf(provider), ...settingsOf(target), transform: target.transform });
+  const inSuite = JSON.stringify(`${suite.dir}/`).slice(0, -1);
+  return {
+    label: target.label,
+    kind: target.kind,
+    prompt_digest: prompt === undefined ? undefined : fingerprint(prompt),
+    registry: registry && { name: registry.name, version: registry.version, digest: registry.digest },
+    provider: provider?.type,
+    model: provider?.model,
+    ...environmentOf(suite).scrubber.value({
+      prompt,
+      settings: JSON.parse(settings.replaceAll(inSuite, '"./')) as JsonObject,
+      tools: target.tools,
+    }),
+  };
+}
+
+function samplingOf(provider: Provider | undefined): object {
+  if (!provider) return {};
+  const { temperature, max_tokens, seed, response_format, base_url, api, extra_body, responses } = provider;
+  return { temperature, max_tokens, seed, response_format, base_url, api, extra_body, responses };
+}
+
+function settingsOf(target: Target): object {
+  switch (target.kind) {
+    case "agent":
+      return { command: target.command, capture: target.capture };
+    case "http": {
+      const { url, method, headers, body, response, accept_status } = target;
+      return { url, method, headers, body, response, accept_status };
+    }
+    case "trace":
+      return { file: target.file, format: target.format, response: target.response, records: target.records };
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,64 @@
+import type { GradingContext } from "../assertions/types.ts";
+import { InputError } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
+import type { Provider } from "../base/provider.ts";
+import type { Reply } from "../base/sample.ts";
+import type { Case, Suite, Target } from "../suite/types.ts";
+import type { Cache } from "./cache.ts";
+import { type Model, openModel } from "./providers/open_model.ts";
+import type { Job } from "./types.ts";
+
+/** The grader calls of one sample. */
+interface Grader extends Pick<GradingContext, "ask"> {
+  /** Caches the replies. Only those that led to a verdict may be. */
+  keep(): void;
+}
+
+/** Opens each model that the cases' assertions ask, so that a missing key is found before the first call. */
+export async function openGraders(
+  suite: Suite,
+  target: Target,
+  cases: Case[],
+  cache: Cache | undefined,
+): Promise<(job: Job, signal: AbortSignal) => Grader> {
+  const usual = suite.grader ?? ("provider" in target && target.provider ? asGrader(target.provider) : undefined);
+  const models = new Map<string, Promise<Model>>();
+
+  function modelOf(provider: Provider | undefined = usual): Promise<Model> {
+    if (!provider) {
+      throw new InputError({
+        message: `Cannot grade target "${target.label}": an assertion asks a model, and the suite has no grader`,
+        help: 'add one, like "grader: { type: openai, model: gpt-5 }"',
+      });
+    }
+    const key = JSON.stringify(provider);
+    if (!models.has(key)) models.set(key, openModel(provider, suite));
+    return models.get(key)!;
+  }
+
+  for (const { spec, grader_calls } of new Set(cases.flatMap((testCase) => testCase.assertions))) {
+    if (grader_calls === 0) continue;
+    if (isObject(spec.provider)) await modelOf(spec.provider as object as Provider);
+    // A group whose members name their own graders may not need the usual one.
+    else if (!JSON.stringify(spec).includes('"provider":')) await modelOf();
+  }
+
+  return ({ case: { input, variables }, repeat, confirming }, signal) => {
+    const unkept: (() => void)[] = [];
+    return {
+      async ask(messages, provider) {
+        const model = await modelOf(provider);
+        const question = { messages, input, variables };
+        const fresh = (): ReturnType<Model["ask"]> => model.ask(question, signal);
+        const cached = cache && !confirming;
+        return await (cached ? cache.through([model.request(question), repeat], fresh, unkept) : fresh()) as Reply;
+      },
+      keep: () => unkept.forEach((write) => write()),
+    };
+  };
+}
+
+/** The form that a target's answers must take would keep a grader from giving its verdict. */
+function asGrader(provider: Provider): Provider {
+  return { ...provider, response_format: undefined, extra_body: undefined, max_tokens: undefined };
+}

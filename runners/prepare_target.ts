@@ -1,0 +1,57 @@
+import { InputError } from "../base/errors.ts";
+import type { Suite, Target } from "../suite/types.ts";
+import { describeTarget } from "./describe_target.ts";
+import { openSampler } from "./sampler.ts";
+import { casesFor, recordedCases } from "./select_cases.ts";
+import type { PreparedTarget, PrepareOptions, Runner } from "./types.ts";
+
+type Opener<T> = (target: T, suite: Suite, options: PrepareOptions) => Runner | Promise<Runner>;
+
+const KINDS: { [T in Target as T["kind"]]: () => Promise<Opener<T>> } = {
+  prompt: async () => (await import("./targets/prompt.ts")).openPromptTarget,
+  agent: async () => (await import("./targets/agent.ts")).openAgentTarget,
+  http: async () => (await import("./targets/http.ts")).openHttpTarget,
+  function: async () => (await import("./targets/function.ts")).openFunctionTarget,
+  trace: async () => (await import("./targets/trace.ts")).openTraceTarget,
+};
+
+/**
+ * Gets a target ready to be sampled. A missing key or variable is an `InputError` here, before anything is paid for.
+ * Close the result when the run is over.
+ */
+export async function prepareTarget(
+  suite: Suite,
+  target: Target,
+  options: PrepareOptions = {},
+): Promise<PreparedTarget> {
+  const { replay } = options;
+  const callsModels = target.kind === "agent" && target.capture !== undefined && target.capture !== "otel";
+  const regraded = callsModels ? undefined : replay;
+  const open = await KINDS[target.kind]() as Opener<Target>;
+  const own = await open(target, suite, regraded ? { dry: true } : options);
+  const cases = own.recorded ? recordedCases(suite, target, own.recorded) : casesFor(suite, target);
+  if (cases.length === 0) {
+    throw new InputError({
+      message: `Cannot run target "${target.label}": it has no cases, so nothing would be checked`,
+      help: "add cases that it runs",
+    });
+  }
+
+  const stored = replay && await import("./replay.ts");
+  const runner = regraded ? stored!.storedAnswers(regraded) : own;
+  const held = replay
+    ? stored!.sampleCounts(replay)
+    : own.recorded && new Map(own.recorded.cases.map(({ id, samples }) => [id, samples]));
+  const sample = await openSampler(suite, target, runner, cases, options);
+  const info = describeTarget(suite, target);
+  return {
+    target,
+    // Stored answers came from the target as it was then, whatever its prompt says today.
+    info: regraded ? { ...regraded.header.target, label: info.label, tools: info.tools } : info,
+    cases,
+    samplesOf: (testCase, repeats) => held ? held.get(testCase.id) ?? 1 : target.kind === "trace" ? 1 : repeats,
+    live: target.kind !== "trace" && !replay,
+    sample,
+    close: async () => await own.close?.(),
+  };
+}

@@ -1,0 +1,89 @@
+import { asText, isObject } from "../../base/json.ts";
+import type { Message } from "../../base/provider.ts";
+import { amount, readUsage } from "../read_reply.ts";
+import {
+  argumentsOf,
+  type Dialect,
+  formatOf,
+  joinParts,
+  listOf,
+  textOrNothing,
+  toolsOf,
+  type Wire,
+} from "./dialect.ts";
+
+/** The API requires a limit. */
+const DEFAULT_MAX_TOKENS = 4096;
+
+/** Anthropic's Messages API. */
+export const anthropicMessages: Dialect = {
+  path: "/v1/messages",
+
+  request(provider, question) {
+    const isSystem = ({ role }: Message): boolean => role === "system" || role === "developer";
+    const system = question.messages.filter(isSystem).map(({ content }) => content);
+    const blocks = system.flatMap((content) =>
+      Array.isArray(content) ? content : { type: "text", text: asText(content) }
+    );
+    const format = formatOf(provider);
+    const schema = isObject(format?.json_schema) ? format.json_schema.schema : undefined;
+    return {
+      model: provider.model,
+      system: system.length > 1 ? blocks : system[0],
+      messages: question.messages.filter((message) => !isSystem(message)),
+      max_tokens: provider.max_tokens ?? DEFAULT_MAX_TOKENS,
+      temperature: provider.temperature,
+      output_config: format && { format: schema ? { type: "json_schema", schema } : format },
+      tools: toolsOf(question, (name, description, input_schema) => ({ name, description, input_schema })),
+    };
+  },
+
+  read({ content, stop_reason, model, usage: reported }) {
+    const usage = readUsage(reported);
+    const cached_tokens = amount(reported?.cache_read_input_tokens);
+    if (usage?.input_tokens !== undefined) {
+      usage.input_tokens += (cached_tokens ?? 0) + (amount(reported.cache_creation_input_tokens) ?? 0);
+    }
+    const text = joinParts(content, "text");
+    return {
+      // A model that has nothing to say ends its turn with no block at all.
+      text: text ?? (stop_reason === "end_turn" ? "" : undefined),
+      calls: listOf(content)
+        .filter((block) => /tool_use$/.test(block?.type))
+        .map((call) => ({ id: call.id, name: call.name, input: call.input ?? {}, written: call })),
+      refusal: stop_reason === "refusal" ? text || "refused" : undefined,
+      finish_reason: textOrNothing(stop_reason),
+      model: textOrNothing(model),
+      usage,
+      cached_tokens,
+    };
+  },
+
+  assemble(events) {
+    const body: Wire = {};
+    const blocks = new Map<number, Wire>();
+    for (const { type, index, message, content_block, delta, usage, error } of events) {
+      const block = blocks.get(index);
+      if (type === "error") return { error };
+      if (type === "message_start") Object.assign(body, message);
+      if (type === "content_block_start") blocks.set(index, { ...content_block });
+      if (block && delta?.type === "text_delta") block.text = (block.text ?? "") + delta.text;
+      if (block && delta?.type === "input_json_delta") block.json = (block.json ?? "") + delta.partial_json;
+      if (type === "message_delta") {
+        const figures = Object.entries(usage ?? {}).filter(([, figure]) => figure !== null);
+        Object.assign(body, delta, { usage: { ...body.usage, ...Object.fromEntries(figures) } });
+      }
+    }
+    const content = Array.from(
+      blocks.values(),
+      ({ json, ...block }) => json ? { ...block, input: argumentsOf(json) } : block,
+    );
+    return body.stop_reason ? { ...body, content } : undefined;
+  },
+
+  results: ({ messages }) =>
+    listOf(messages)
+      .flatMap((message) => listOf(message?.content))
+      .filter((block) => block?.type === "tool_result")
+      .map(({ tool_use_id, content }) => ({ id: tool_use_id, output: joinParts(content, "text") ?? content })),
+};

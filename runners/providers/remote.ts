@@ -1,0 +1,78 @@
+import { isObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/json.ts";
+import type { Provider } from "../../base/provider.ts";
+import type { Usage } from "../../base/sample.ts";
+import { clip } from "../../base/text.ts";
+import type { Suite } from "../../suite/types.ts";
+import { asOutput } from "../read_reply.ts";
+import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
+import { anthropicMessages } from "./anthropic.ts";
+import type { Completion } from "./dialect.ts";
+import { endpointOf } from "./endpoint.ts";
+import { failureOf } from "./failures.ts";
+import type { Model, Question } from "./open_model.ts";
+import { openaiChat } from "./openai_chat.ts";
+import { openaiResponses } from "./openai_responses.ts";
+
+/** Reasoning models can think for minutes. */
+const DEFAULT_TIMEOUT_MS = 120_000;
+
+/** A model behind an HTTP API. */
+export function openRemote(provider: Provider, suite: Suite): Model {
+  const dialect = provider.type === "anthropic"
+    ? anthropicMessages
+    : provider.api === "responses"
+    ? openaiResponses
+    : openaiChat;
+  const endpoint = endpointOf(provider, suite);
+  const asked = { ...provider, model: endpoint.model };
+  const url = endpoint.url(dialect.path);
+  const headers = { "content-type": "application/json", ...endpoint.headers };
+
+  function read(received: Received): [Completion, number] {
+    const body = tryJson(received.text);
+    if (nestsTooDeep(body)) throw new Error(`its response nests over ${MAX_DEPTH} levels deep`);
+    const failure = failureOf(received, body, endpoint);
+    if (failure) throw failure;
+    if (!isObject(body)) throw new Transient(`its response is not JSON: "${clip(received.text, 200)}"`);
+    const completion = dialect.read(body);
+    const { text, calls, refusal, finish_reason } = completion;
+    if (text === undefined && calls.length === 0 && !refusal && finish_reason !== "content_filter") {
+      const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received.text, 200);
+      throw new Error(`its response has neither text nor tool calls: ${cause}`);
+    }
+    return [completion, received.latency_ms];
+  }
+  const timeout_ms = provider.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  const send = openSender(suite, { name: endpoint.name, timeout_ms, repeatable: true, read });
+
+  function requestOf(question: Question): Outgoing {
+    const body = JSON.stringify({ ...dialect.request(asked, question), ...provider.extra_body });
+    return { url, method: "POST", headers, body };
+  }
+
+  return {
+    async ask(question, signal) {
+      const [completion, latency_ms] = await send(requestOf(question), signal);
+      const { text = "", calls, finish_reason, refusal, model = asked.model } = completion;
+      const trace = calls.length === 0 && !question.tools?.length ? undefined : [
+        { type: "model", provider: provider.type, model, output: text || undefined },
+        ...calls.map(({ name, input }) => ({ type: "tool", name, input })),
+      ];
+      const output = asOutput(
+        question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.written) : text,
+      );
+      const usage = priced(completion, provider);
+      return { ...output, trace, usage, latency_ms, provider: provider.type, model, finish_reason, refusal };
+    },
+    request: (question) => [requestOf(question), provider.price],
+  };
+}
+
+/** The cost that the service reported stands. Otherwise it comes from the price, when both token counts are known. */
+export function priced({ usage, cached_tokens = 0 }: Completion, { price }: Provider): Usage | undefined {
+  const { input_tokens, output_tokens, cost_usd } = usage ?? {};
+  if (!price || cost_usd !== undefined || input_tokens === undefined || output_tokens === undefined) return usage;
+  const cached = Math.min(cached_tokens, input_tokens);
+  const input = (input_tokens - cached) * price.input + cached * (price.cached_input ?? price.input);
+  return { ...usage, cost_usd: (input + output_tokens * price.output) / 1e6 };
+}

@@ -1,0 +1,52 @@
+import { canonicalJson } from "../base/json.ts";
+import type { RunWithEvidence } from "../base/run.ts";
+import type { Sample } from "../base/sample.ts";
+import type { Case } from "../suite/types.ts";
+import { REDACTED } from "./scrubber.ts";
+import { RECORDED_OUTCOME } from "./select_cases.ts";
+import type { Runner } from "./types.ts";
+
+/** How many samples of each case the run planned. */
+export function sampleCounts(run: RunWithEvidence): Map<string, number> {
+  return new Map(run.cases.map(({ id, samples }) => [id, samples]));
+}
+
+/** The sample that the run holds for the case. It throws when there is none, or the case asks something else now. */
+export function storedSample(
+  run: RunWithEvidence,
+  counts: Map<string, number>,
+  testCase: Case,
+  repeat: number,
+): Sample {
+  const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);
+  if (!counts.has(testCase.id)) throw failure("it does not have this case");
+  const { input, variables = {}, samples } = run.evidence(testCase.id);
+  if (canonicalJson([input, variables]) !== canonicalJson([testCase.input, testCase.variables])) {
+    throw failure("the input or variables of this case have changed since");
+  }
+  const sample = samples.findLast((stored) => stored.repeat === repeat);
+  if (!sample) throw failure("it does not have this sample");
+  if (sample.output === undefined) throw failure(`this sample has no answer there (${sample.error ?? "redacted"})`);
+  return sample;
+}
+
+/** Gives a run's answers again, to be graded by today's assertions and tool declarations. */
+export function storedAnswers(run: RunWithEvidence): Runner {
+  const counts = sampleCounts(run);
+  return {
+    answer(testCase, repeat) {
+      const sample = storedSample(run, counts, testCase, repeat);
+      const { output, output_is_json, trace, usage, latency_ms, provider, model, finish_reason, refusal } = sample;
+      if (!sample.passed && JSON.stringify([output, trace]).includes(REDACTED)) {
+        throw new Error("Cannot grade the stored sample again: it failed while it held a secret, which was not stored");
+      }
+      return {
+        ...{ output: output!, output_is_json, trace, usage, latency_ms, provider, model, finish_reason, refusal },
+        // The steps that these are about were not stored, so they cannot be found again.
+        violations: sample.violations?.filter(({ kind }) => kind === "malformed_step"),
+        passed: sample.checks?.find(({ id }) => id === RECORDED_OUTCOME.id)?.passed,
+        reused: "replay",
+      };
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { InputError, messageOf } from "../base/errors.ts";
+import { count } from "../base/text.ts";
+import type { Suite } from "../suite/types.ts";
+import { readBody, TooLarge } from "./read_body.ts";
+import { awaitTurn, millisecondsSince, sleep, withDeadline } from "./waiting.ts";
+
+const MAX_ATTEMPTS = 5;
+const MAX_REDIRECTS = 5;
+/** A longer `Retry-After` is not waited for: the sample is an error, which `--resume` takes again. */
+const MAX_WAIT_MS = 120_000;
+/** After so many samples in a row could not connect, the rest would only fail as slowly. */
+const MAX_UNREACHED = 16;
+
+/** One request. */
+export interface Outgoing {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** A response, read whole. */
+export interface Received {
+  status: number;
+  headers: Headers;
+  text: string;
+  latency_ms: number;
+}
+
+/** A failure after which the same request may succeed. */
+export class Transient extends Error {
+  constructor(reason: string, readonly received?: Received) {
+    super(reason);
+  }
+}
+
+/** A server that a suite calls. */
+export interface Service<T> {
+  /** Completes "Cannot call …". */
+  name: string;
+  timeout_ms: number;
+  /** A request that may have arrived can be sent again. */
+  repeatable: boolean;
+  /** Throws a `Transient` to try again, an `InputError` to stop the run, or an `Error` with the reason. */
+  read(received: Received): T;
+}
+
+/** Sends requests to one service, within the suite's rate limit, with time-outs and retries. */
+export function openSender<T>(
+  suite: Suite,
+  service: Service<T>,
+): (request: Outgoing, signal: AbortSignal) => Promise<T> {
+  let unreached = 0;
+
+  async function attempt(request: Outgoing, signal: AbortSignal): Promise<T> {
+    await awaitTurn(suite, signal);
+    let received: Received;
+    try {
+      received = await withDeadline(service.timeout_ms, signal, (deadline) => receive(request, deadline));
+    } catch (error) {
+      const reason = networkReason(error);
+      if (NEVER_ARRIVED.test(reason)) throw new Unreached(reason);
+      throw service.repeatable && !(error instanceof TooLarge) ? new Transient(reason) : new Error(reason);
+    }
+    unreached = 0;
+    return service.read(received);
+  }
+
+  return async (request, signal) => {
+    for (let attempts = 1;; attempts++) {
+      try {
+        return await attempt(request, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error instanceof InputError) throw error;
+        const wait = error instanceof Transient && attempts < MAX_ATTEMPTS ? waitAfter(error, attempts) : undefined;
+        if (wait !== undefined && wait <= MAX_WAIT_MS) {
+          await sleep(wait, signal);
+          continue;
+        }
+        const message = `Cannot call ${service.name}: ${messageOf(error)}` +
+          (wait
+            ? ` (it asks to wait ${Math.round(wait / 1000)} s)`
+            : attempts > 1
+            ? ` (${count(attempts, "attempt")})`
+            : "");
+        if (error instanceof Unreached && ++unreached >= MAX_UNREACHED) {
+          throw new InputError({ message, help: "check its address and that it is up, then go on with --resume" });
+        }
+        throw new Error(message);
+      }
+    }
+  };
+}
+
+class Unreached extends Transient {}
+
+const NEVER_ARRIVED = /tcp connect error|dns error|\(Connect\)/;
+
+/** Redirects are followed within one origin only: another would be sent the keys. */
+async function receive({ url, method, headers, body }: Outgoing, signal: AbortSignal): Promise<Received> {
+  const start = performance.now();
+  for (let redirects = 0;; redirects++) {
+    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const { status } = response;
+    const text = await readBody(response);
+    const location = status >= 300 && status < 400 ? response.headers.get("location") : null;
+    const next = location === null ? null : URL.parse(location, url);
+    const keepsRequest = status >= 307 || status === 303 || method === "GET";
+    if (!next || next.origin !== new URL(url).origin || !keepsRequest || redirects === MAX_REDIRECTS) {
+      return {
+        status,
+        headers: response.headers,
+        text: next ? `a redirect to ${next.origin}${next.pathname}, which is not followed` : text,
+        latency_ms: millisecondsSince(start),
+      };
+    }
+    url = next.href;
+    if (status === 303) [method, body] = ["GET", undefined];
+  }
+}
+
+export function networkReason(error: unknown): string {
+  const reason = error instanceof Error && error.cause ? messageOf(error.cause) : messageOf(error);
+  return reason.replace(/^error sending request .*?\((?:https?:\S*)\)(?: \(\S*\))?: /, "");
+}
+
+/** What the server asks for, or else a doubling wait with jitter. A rate limit takes longer to lift than a fault. */
+function waitAfter({ received }: Transient, attempts: number): number {
+  const after = received?.headers.get("retry-after") ?? "";
+  const asked = [
+    parseFloat(received?.headers.get("retry-after-ms") ?? ""),
+    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
+  ].find((ms) => ms >= 0);
+  return asked ?? (received?.status === 429 ? 1000 : 250) * 2 ** (attempts - 1) * (1 - Math.random() / 4);
+}
+
+/** Whether the same request may get another answer later. */
+export function mayPass(status: number): boolean {
+  return status === 408 || status === 409 || status === 429 || (status >= 500 && status !== 501);
+}

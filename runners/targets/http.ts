@@ -1,0 +1,74 @@
+import { InputError, messageOf } from "../../base/errors.ts";
+import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
+import { compileScript, type Script } from "../../base/script.ts";
+import { clip } from "../../base/text.ts";
+import type { HttpTarget, Suite } from "../../suite/types.ts";
+import { ENV_REFERENCE } from "../environment.ts";
+import { asOutput, readEvidence, readReply } from "../read_reply.ts";
+import { mayPass, openSender, type Received, Transient } from "../send.ts";
+import type { PrepareOptions, RawReply, Runner } from "../types.ts";
+import { compileRequest } from "./http_request.ts";
+
+/** Sends one request for each sample. */
+export async function openHttpTarget(target: HttpTarget, suite: Suite, options: PrepareOptions): Promise<Runner> {
+  const name = `target "${target.label}"`;
+  const requestOf = await compileRequest(target, suite, options);
+  const { transform: code, ...paths } = target.response;
+  const transform = code === undefined ? undefined : compileTransform(code, name, suite.dir);
+  const keys = Array.from(asText(target.headers).matchAll(ENV_REFERENCE), ([, variable]) => variable);
+  const repeatable = target.retry ?? target.method === "GET";
+
+  function accept(received: Received): Received {
+    const { status, text } = received;
+    if ((status >= 200 && status < 300) || target.accept_status?.includes(status)) return received;
+    const reason = `it answered ${status}${text.trim() && `: ${clip(text, 500)}`}`;
+    if (status === 401 && keys.length > 0) {
+      throw new InputError({
+        message: `Cannot call ${name}: ${reason}`,
+        help: `check the value of ${keys.join(" and ")}`,
+      });
+    }
+    // Only a 429 says that the service did not act.
+    throw status === 429 || (repeatable && mayPass(status)) ? new Transient(reason, received) : new Error(reason);
+  }
+  const send = openSender(suite, { name, timeout_ms: target.timeout_ms, repeatable, read: accept });
+
+  async function read({ text, status, headers }: Received, vars: Json): Promise<RawReply> {
+    const json = tryJson(text);
+    // A service's own "trace" may be anything, such as an id. It counts unasked only as a list.
+    const unasked = paths.trace_path === undefined && isObject(json) && !Array.isArray(json.trace);
+    const found = unasked ? { ...paths, trace_path: null } : paths;
+    if (transform) {
+      const context = { vars, response: { status, headers: Object.fromEntries(headers) } };
+      const output = await transform(json, text, context);
+      if (output === undefined || output === null) {
+        throw new Error(`Cannot read the reply: the response transform gave no value\nbody: ${clip(text, 500)}`);
+      }
+      return readEvidence(json ?? null, found, asOutput(output));
+    }
+    try {
+      if (json === undefined && paths.output_path !== "") throw new Error("Cannot read the reply: it is not JSON");
+      return readReply(json ?? text, found);
+    } catch (error) {
+      const help = 'set response.output_path to where the output is, or to "" for the whole body';
+      throw new Error(`${messageOf(error)}\nbody: ${clip(text, 500)}\nhelp: ${help}`);
+    }
+  }
+
+  return {
+    async answer(testCase, _repeat, signal) {
+      const { request, prompt } = requestOf(testCase);
+      const received = await send(request, signal);
+      return { ...await read(received, testCase.variables), latency_ms: received.latency_ms, prompt };
+    },
+    request: (testCase) => [requestOf(testCase).request, target.response, target.accept_status],
+  };
+}
+
+function compileTransform(code: string, name: string, dir: string): Script {
+  try {
+    return compileScript(code, ["json", "text", "context"], dir);
+  } catch (error) {
+    throw new InputError({ message: `Cannot compile the response transform of ${name}: ${messageOf(error)}` });
+  }
+}

@@ -1,0 +1,101 @@
+import { InputError, messageOf } from "../../base/errors.ts";
+import { isObject, type Json } from "../../base/json.ts";
+import { compileJsonTemplate, compileTemplate, intoJson, type Template } from "../../base/template.ts";
+import { textOf, type Values } from "../../base/template_values.ts";
+import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
+import type { Case, HttpTarget, Suite } from "../../suite/types.ts";
+import { ENV_REFERENCE, environmentOf } from "../environment.ts";
+import { requireVariables } from "../select_cases.ts";
+import type { Outgoing } from "../send.ts";
+import type { PrepareOptions } from "../types.ts";
+
+/** Text that goes into a URL as it is, since it may be the address itself. */
+class Verbatim {
+  constructor(readonly text: string) {}
+}
+
+/** Compiles the URL, headers and body. Each value is inserted once, escaped for the place where it stands. */
+export async function compileRequest(
+  target: HttpTarget,
+  suite: Suite,
+  { dry }: PrepareOptions,
+): Promise<(testCase: Case) => { request: Outgoing; prompt?: string }> {
+  const { label, method } = target;
+  const environment = environmentOf(suite);
+  const fromEnvironment: Record<string, unknown> = {};
+
+  // A reference becomes one more template variable, so that case data that spells one is never expanded.
+  function withVariables<T>(template: T, wrap: (text: string) => unknown = String): T {
+    return JSON.parse(
+      JSON.stringify(template).replace(ENV_REFERENCE, (_, name) => {
+        const key = `${wrap === String ? "text" : "url"}_of_env_${name}`;
+        fromEnvironment[key] = wrap(dry ? "" : environment.required(name, `target "${label}"`));
+        return `{{${key}}}`;
+      }),
+    );
+  }
+
+  const type = Object.entries(target.headers).find(([name]) => name.toLowerCase() === "content-type")?.[1];
+  const sendsBody = method !== "GET" && method !== "HEAD";
+  const prompt = target.prompt && await compilePrompt(target.prompt);
+  const url = await compileTemplate(withVariables(target.url, (text) => new Verbatim(text)), intoUrl);
+  const headers = await compileJsonTemplate(
+    withVariables(sendsBody && !type ? { ...target.headers, "content-type": "application/json" } : target.headers),
+    false,
+  );
+  const body = sendsBody && target.body !== undefined ? await compileBody(withVariables(target.body), type) : undefined;
+
+  function valuesOf(testCase: Case, rendered: string | undefined): Values {
+    return { ...templateValues(testCase), ...fromEnvironment, ...prompt && { prompt: rendered } };
+  }
+
+  requireVariables(suite, target, (testCase) => {
+    const values = valuesOf(testCase, "");
+    return [...prompt?.missing(testCase) ?? [], ...[url, headers, body].flatMap((part) => part?.missing(values) ?? [])];
+  });
+
+  return (testCase) => {
+    const { id, input, variables } = testCase;
+    const rendered = prompt?.text(testCase);
+    const values = valuesOf(testCase, rendered);
+    const request: Outgoing = {
+      method,
+      url: url.render(values),
+      headers: headers.render(values) as Outgoing["headers"],
+    };
+    if (sendsBody) {
+      request.body = body?.render(values) ?? JSON.stringify({ case: { id, input, variables }, target: { label } });
+    }
+    if (!/^https?:$/.test(URL.parse(request.url)?.protocol ?? "")) {
+      throw new InputError({
+        message: `Cannot call target "${label}": "${request.url}" is not an HTTP address`,
+        help: "start the url with http:// or https://, or with ${ENV:NAME}",
+      });
+    }
+    try {
+      new Headers(request.headers);
+    } catch (error) {
+      throw new Error(`Cannot call target "${label}": ${messageOf(error)}; send such a value in the body`);
+    }
+    return { request, prompt: rendered };
+  };
+}
+
+function intoUrl(value: unknown): string {
+  return value instanceof Verbatim ? value.text : encodeURIComponent(textOf(value).toWellFormed());
+}
+
+async function compileBody(body: Json, type: string = "application/json"): Promise<Template> {
+  const isForm = /x-www-form-urlencoded/i.test(type);
+  if (typeof body === "string") {
+    if (isForm) return await compileTemplate(body, intoUrl);
+    if (!/json/i.test(type)) return await compileTemplate(body);
+    if (/^\s*(\[|\{(?!\{))/.test(body)) return await compileTemplate(body, intoJson);
+  }
+  const { render, missing } = await compileJsonTemplate(body, !isForm);
+  const spell = (value: Json): string =>
+    isForm && isObject(value)
+      ? String(new URLSearchParams(Object.entries(value).map(([key, member]) => [key, textOf(member)])))
+      : JSON.stringify(value);
+  return { missing, render: (values) => spell(render(values)) };
+}

@@ -1,0 +1,86 @@
+import { InputError, messageOf } from "../base/errors.ts";
+import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
+import type { Reply, Step, Violation } from "../base/sample.ts";
+import type { Target } from "../suite/types.ts";
+import { readUsage } from "./read_reply.ts";
+
+/** Turns what a target reported into steps, and lists where it broke its contract. */
+export type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
+
+type ArgumentCheck = (args: unknown) => string | undefined;
+
+/** Without declared tools, only the form of each step is checked. */
+export async function compileContract(target: Target): Promise<Contract> {
+  const declared = target.tools && new Map<string, ArgumentCheck | undefined>();
+  for (const { name, args_schema } of target.tools ?? []) {
+    declared!.set(name, args_schema && await compileArguments(target.label, name, args_schema));
+  }
+
+  function breachOf({ name, input }: Step): Violation | undefined {
+    if (!name) return { tool: "", kind: "missing_tool_name", message: "a tool call has no name" };
+    if (!declared) return undefined;
+    if (!declared.has(name)) return { tool: name, kind: "undeclared_tool", message: `"${name}" is not declared` };
+    const reason = declared.get(name)?.(input ?? {});
+    if (reason) return { tool: name, kind: "invalid_args", message: `"${name}" got invalid arguments: ${reason}` };
+  }
+
+  return (reported) => {
+    if (nestsTooDeep(reported)) throw new Error(`Cannot read the trace: it nests over ${MAX_DEPTH} levels deep`);
+    const trace: Step[] = [];
+    const violations: Violation[] = [];
+    for (let index = 0; index < reported.length; index++) {
+      const entry = reported[index];
+      const step = stepOf(entry);
+      const flaw = flawOf(entry, step);
+      if (flaw) {
+        const tool = isObject(entry) && typeof entry.name === "string" ? entry.name : "";
+        violations.push({ tool, kind: "malformed_step", message: `step ${index + 1} ${flaw}` });
+      }
+      if (!step) continue;
+      trace.push(step);
+      const breach = step.type === "tool" && breachOf(step);
+      if (breach) violations.push(breach);
+    }
+    return { trace, violations: violations.length > 0 ? violations : undefined };
+  };
+}
+
+async function compileArguments(label: string, tool: string, schema: JsonObject): Promise<ArgumentCheck> {
+  const { compileSchema } = await import("../assertions/json_schema.ts");
+  try {
+    return await compileSchema(schema);
+  } catch (error) {
+    throw new InputError({
+      message: `Cannot use the args_schema of tool "${tool}" in target "${label}": ${messageOf(error)}`,
+      help: "write it as a JSON Schema",
+    });
+  }
+}
+
+/** A step with one bad field is kept without it: the call still happened. */
+function stepOf(entry: unknown): Step | undefined {
+  if (!isObject(entry)) return undefined;
+  const { type, name, provider, model, input, output, usage } = entry;
+  if (type !== "model" && type !== "tool" && type !== "final") return undefined;
+  return {
+    type,
+    name: textOf(name),
+    provider: textOf(provider),
+    model: textOf(model),
+    input,
+    output,
+    usage: readUsage(usage),
+  };
+}
+
+function flawOf(entry: unknown, step: Step | undefined): string | undefined {
+  if (!isObject(entry)) return "is not an object";
+  if (!step) return `has no "type" of model, tool or final`;
+  if ((entry.name ?? undefined) !== step.name) return `has a "name" that is not text`;
+  if ((entry.provider ?? undefined) !== step.provider) return `has a "provider" that is not text`;
+  if ((entry.model ?? undefined) !== step.model) return `has a "model" that is not text`;
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
