@@ -3,8 +3,12 @@ import { InputError } from "./errors.ts";
 import { exists } from "./files.ts";
 
 /** What git prints, or `undefined` when it fails. Throws when git cannot be started. */
-export async function git(cwd: string, ...args: string[]): Promise<string | undefined> {
-  const { success, stdout } = await new Deno.Command("git", { args, cwd, stderr: "null" }).output();
+export function git(cwd: string, ...args: string[]): Promise<string | undefined> {
+  return gitWith({ cwd, args });
+}
+
+async function gitWith(options: Deno.CommandOptions): Promise<string | undefined> {
+  const { success, stdout } = await new Deno.Command("git", { ...options, stderr: "null" }).output();
   return success ? new TextDecoder().decode(stdout) : undefined;
 }
 
@@ -36,4 +40,11 @@ export function readAtCommit(commit: string, path: string): Promise<string | und
   // Today's tree may have lost the folder.
   while (!exists(folder)) [folder, name] = [dirname(folder), `${basename(folder)}/${name}`];
   return git(folder, "cat-file", "blob", `${commit}:./${name}`);
+}
+
+/** Writes a commit's files under `folder`, through an index of its own: the repository at `top` is not touched. */
+export async function checkOut(top: string, commit: string, folder: string): Promise<void> {
+  const args = ["--work-tree", folder, "-c", "core.sparseCheckout=false", "read-tree", "--reset", "-u", commit];
+  if (await gitWith({ cwd: top, args, env: { GIT_INDEX_FILE: `${folder}.index` } }) !== undefined) return;
+  throw new InputError({ message: `Cannot check out ${commit}`, help: "fetch its files, and check the free space" });
 }

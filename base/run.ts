@@ -53,6 +53,8 @@ export interface RunHeader {
   created_at: string;
   target: TargetInfo;
   repeats: number;
+  /** How many more samples the suite gives a suspected regression. */
+  confirm?: number;
   /** Covers all of the suite's cases and assertions, before any filter or shard. */
   dataset_digest: string;
   /** Covers the settings of the suite's `grader`, where it has one. */
@@ -64,6 +66,8 @@ export interface RunHeader {
   filter?: string[];
   /** The ids of the cases that the filter or the shard left out. */
   left_out?: string[];
+  /** Shared by the runs of three or more targets that one command made. */
+  batch?: string;
   /** `index` counts from 1. */
   shard?: { index: number; count: number };
   /** Set on a redacted export. `key_id` tells which secret keyed its digests; without one they were left out. */

@@ -8,3 +8,6 @@ export const SUITE_FLAGS = {
   config: { type: "string", short: "c", value: "FILE", help: "The suite (default: driftgate.yaml)" },
   registry: { type: "string", value: "DIR", help: "The prompt registry (default: prompt-registry beside the suite)" },
 } as const satisfies Flags;
+
+export const REF_HELP =
+  "A run is named by latest, previous, its id or the start of it, a target's label, baseline:NAME or an exported file.";

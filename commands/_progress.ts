@@ -1,0 +1,35 @@
+import type { Output } from "../base/command.ts";
+import type { Progress } from "../workflow/session.ts";
+
+const BAR_WIDTH = 20;
+const CLEAR_LINE = "\r\x1b[K";
+
+/** A bar that is redrawn on a terminal. A log gets a plain line at each tenth, and none from a quick run. */
+export function progressDisplay(output: Output): Disposable & { show(progress: Progress): void } {
+  const started = Date.now();
+  let shownAt = started;
+  let shownTenth = 0;
+  return {
+    show(progress: Progress): void {
+      const now = Date.now();
+      if (now - shownAt < (output.interactive ? 100 : 5000)) return;
+      const share = progress.done / progress.total;
+      const line = describeProgress(progress, now - started);
+      if (output.interactive) {
+        output.stderr(`${CLEAR_LINE}${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")} ${line}`);
+      } else if (Math.floor(share * 10) > shownTenth) output.stderr(`${line}\n`);
+      else return;
+      [shownAt, shownTenth] = [now, Math.floor(share * 10)];
+    },
+    [Symbol.dispose](): void {
+      if (output.interactive && shownAt > started) output.stderr(CLEAR_LINE);
+    },
+  };
+}
+
+export function describeProgress({ done, total, failed, errors, cost_usd }: Progress, elapsedMs: number): string {
+  const seconds = Math.ceil(elapsedMs / done * (total - done) / 1000);
+  const left = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+  const cost = cost_usd === undefined ? "" : `, $${cost_usd.toFixed(cost_usd < 1 ? 4 : 2)}`;
+  return `${done}/${total}, ${failed} failed, ${errors} errored${cost}, ${left} left`;
+}

@@ -1,0 +1,44 @@
+import type { Flags, FlagValues, Output } from "../base/command.ts";
+import type { SamplingOptions } from "../workflow/session.ts";
+import { STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
+import { progressDisplay } from "./_progress.ts";
+
+export const RUN_FLAGS = {
+  ...SUITE_FLAGS,
+  repeat: { type: "count", min: 1, help: "Samples for each case (default: the suite's repeats)" },
+  filter: { type: "list", value: "KEY=VALUE", help: "Only cases with this id, metadata or variable" },
+  slice: { type: "list", value: "KEY", help: "Slice by this metadata or variable, in place of the suite's slices" },
+  concurrency: { type: "count", min: 1, help: "Samples at once (default: the suite's, or 8)" },
+  resume: { type: "boolean", help: "Go on with the last run, taking only missing and errored samples" },
+  cache: { type: "boolean", help: "Reuse stored answers to identical requests" },
+  "max-calls": { type: "count", help: "Refuse a run that takes more calls, graders' included" },
+  shard: { type: "string", value: "I/N", help: "Run the I-th of N parts of the cases" },
+  replay: { type: "string", value: "REF", help: "Answer from that run instead of calling a model" },
+  ...STORE_FLAG,
+} as const satisfies Flags;
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Calls `work` with the flags as options, showing progress and turning Ctrl-C into a clean stop. */
+export async function withSampling<T>(
+  flags: FlagValues<typeof RUN_FLAGS>,
+  output: Output,
+  work: (options: SamplingOptions) => Promise<T>,
+): Promise<T> {
+  const { store, repeat, filter, slice, concurrency, resume, cache, shard, replay } = flags;
+  using progress = progressDisplay(output);
+  const stop = new AbortController();
+  const onSignal = (): void => stop.signal.aborted ? Deno.exit(2) : stop.abort();
+  for (const name of STOP_SIGNALS) Deno.addSignalListener(name, onSignal);
+  try {
+    return await work({
+      ...{ store, repeat, filter, concurrency, resume, cache, shard, replay },
+      slices: slice,
+      maxCalls: flags["max-calls"],
+      signal: stop.signal,
+      onProgress: progress.show,
+    });
+  } finally {
+    for (const name of STOP_SIGNALS) Deno.removeSignalListener(name, onSignal);
+  }
+}

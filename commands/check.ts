@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { command } from "../base/command.ts";
+import { checkSuite } from "../workflow/check_suite.ts";
+import { openSuite } from "../workflow/open_suite.ts";
+import { gateOptions, POLICY_FLAGS } from "./_policy_flags.ts";
+import { RUN_FLAGS, withSampling } from "./_run_flags.ts";
+import { checkReportFlags, presentVerdict, REPORT_FLAGS } from "./_verdict.ts";
+
+export default command({
+  details: "Exit 0 is pass, 1 is block, and 2 is no answer. The run and the HTML review are written either way.",
+  flags: {
+    target: {
+      type: "string",
+      short: "t",
+      value: "LABEL",
+      help: "The candidate (default: candidate, agent or baseline)",
+    },
+    prompt: { type: "string", short: "p", value: "LABEL", help: "The same as --target" },
+    baseline: { type: "string", short: "b", value: "NAME_OR_FILE", help: "What to compare with (default: production)" },
+    "baseline-target": { type: "string", value: "LABEL", help: "Run this target as the baseline" },
+    against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, on today's cases" },
+    setup: { type: "string", value: "CMD", help: "A shell command that prepares the checkout of --against" },
+    confirm: { type: "count", help: "Sample a suspected regression up to N more times" },
+    ...RUN_FLAGS,
+    ...POLICY_FLAGS,
+    ...REPORT_FLAGS,
+  },
+  async run({ flags, output, warn }) {
+    checkReportFlags(flags);
+    const suite = await openSuite(flags);
+    suite.warnings.forEach(warn);
+    const { baseline, against, setup, confirm } = flags;
+    const review = await withSampling(flags, output, (options) =>
+      checkSuite(suite, {
+        ...options,
+        ...gateOptions(flags),
+        ...{ baseline, against, setup, confirm },
+        target: flags.target ?? flags.prompt,
+        baselineTarget: flags["baseline-target"],
+      }));
+    const page = join(flags.store ?? ".driftgate", "reviews", `${review.decision.change.candidate.run_id}.html`);
+    return await presentVerdict(review, flags, output, page);
+  },
+});

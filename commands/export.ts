@@ -1,0 +1,30 @@
+import { command } from "../base/command.ts";
+import { count } from "../base/text.ts";
+import { openStore } from "../store/store.ts";
+import { exportToFile } from "../workflow/approve.ts";
+import { REF_HELP, STORE_FLAG } from "./_flags.ts";
+
+export default command({
+  args: ["REF"],
+  details: `Under --redact, the secret in DRIFTGATE_REDACT_KEY keys the digests.\n${REF_HELP}`,
+  flags: {
+    output: { type: "string", short: "o", value: "FILE", required: true, help: "Where to write, like baseline.jsonl" },
+    redact: { type: "boolean", help: "Keep results and digests, but no prompt, input, output or argument" },
+    ...STORE_FLAG,
+  },
+  async run({ args: [ref], flags }) {
+    const { header, cases } = await exportToFile(openStore(flags.store), ref, flags.output, flags.redact);
+    const keyed = header.redacted?.key_id !== undefined;
+    const contents = !header.redacted
+      ? "It holds prompts, inputs and outputs; --redact leaves them out."
+      : keyed
+      ? "It is redacted. Checks against it need the same DRIFTGATE_REDACT_KEY."
+      : "It is redacted with no DRIFTGATE_REDACT_KEY set, so argument drift is not compared.";
+    const next = header.shard ? "driftgate merge FILE…" : `driftgate check --baseline ${flags.output}`;
+    return {
+      json: { file: flags.output, run_id: header.id, cases: cases.length, redacted: Boolean(header.redacted), keyed },
+      text: () =>
+        `Wrote ${count(cases.length, "case")} of run ${header.id} to ${flags.output}.\n${contents}\nNext: ${next}`,
+    };
+  },
+});

@@ -1,0 +1,40 @@
+import { command } from "../base/command.ts";
+import { InputError } from "../base/errors.ts";
+import { describeRuns } from "../report/run_text.ts";
+import { totalsOf } from "../store/run_lines.ts";
+import { describeChangedMind } from "../workflow/changed_minds.ts";
+import { openSuite } from "../workflow/open_suite.ts";
+import { runSuite } from "../workflow/run_suite.ts";
+import { RUN_FLAGS, withSampling } from "./_run_flags.ts";
+
+export default command({
+  details: "It does not judge: failing cases exit 0, and errored samples exit 2.",
+  flags: {
+    target: { type: "list", short: "t", value: "LABEL", help: "What to run (default: candidate, agent or baseline)" },
+    prompt: { type: "list", short: "p", value: "LABEL", help: "The same as --target" },
+    all: { type: "boolean", help: "Run every target" },
+    ...RUN_FLAGS,
+  },
+  async run({ flags, output, warn }) {
+    const named = flags.target ?? flags.prompt;
+    if (flags.all && named) throw new InputError({ message: "Cannot run: --all and -t disagree", help: "keep one" });
+    const suite = await openSuite(flags);
+    suite.warnings.forEach(warn);
+    const targets = flags.all ? "all" : named;
+    const runs = await withSampling(flags, output, (options) => runSuite(suite, { ...options, targets }));
+    const listed = runs.map(({ header, outcomes, changed_minds }) => ({
+      id: header.id,
+      target: header.target.label,
+      ...totalsOf(outcomes),
+      changed_minds,
+    }));
+    return {
+      code: listed.some(({ errors }) => errors > 0) ? 2 : 0,
+      json: { runs: listed },
+      text: () =>
+        [...runs.flatMap(({ changed_minds = [] }) => changed_minds).map(describeChangedMind), describeRuns(runs)].join(
+          "\n",
+        ),
+    };
+  },
+});

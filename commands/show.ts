@@ -1,0 +1,31 @@
+import { command } from "../base/command.ts";
+import { InputError } from "../base/errors.ts";
+import { suggest } from "../base/nearest.ts";
+import { describeCase, describeRun } from "../report/run_text.ts";
+import { totalsOf } from "../store/run_lines.ts";
+import { openStore } from "../store/store.ts";
+import { REF_HELP, STORE_FLAG } from "./_flags.ts";
+
+export default command({
+  args: ["REF"],
+  details: REF_HELP,
+  flags: { case: { type: "string", value: "ID", help: "Show this case's input, outputs and steps" }, ...STORE_FLAG },
+  run({ args: [ref], flags }) {
+    const run = openStore(flags.store).resolve(ref);
+    const cases = run.cases.filter(({ id }) => id === (flags.case ?? id));
+    if (flags.case !== undefined && cases.length === 0) {
+      const help = suggest(flags.case, run.cases.map(({ id }) => id));
+      throw new InputError({
+        message: `Cannot show case "${flags.case}": run ${run.header.id} does not have it`,
+        help,
+      });
+    }
+    return {
+      get json() {
+        const withEvidence = cases.map((runCase) => ({ ...runCase, ...run.evidence(runCase.id) }));
+        return { ...run.header, finished: run.finished, ...totalsOf(run.outcomes), cases: withEvidence };
+      },
+      text: () => flags.case === undefined ? describeRun(run) : describeCase(cases[0], run.evidence(flags.case)),
+    };
+  },
+});

@@ -1,0 +1,99 @@
+import { asText } from "../base/json.ts";
+import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/run.ts";
+import type { Sample } from "../base/sample.ts";
+import { clip, count, table } from "../base/text.ts";
+import { totalsOf } from "../store/run_lines.ts";
+import { runUsage } from "./usage.ts";
+
+const MAX_ERRORS_SHOWN = 5;
+
+/** What `run` and `merge` print: the counts, the first errors, and what to do next. */
+export function describeRuns(runs: RunWithEvidence[]): string {
+  const rows = runs.map((
+    { header, outcomes },
+  ) => [header.id, header.target.label, ...Object.values(totalsOf(outcomes))]);
+  const errors = runs.flatMap((run) =>
+    run.outcomes.filter(({ passed }) => passed === undefined).map(({ case_id, repeat }) => ({ run, case_id, repeat }))
+  );
+  const causes = errors.slice(0, MAX_ERRORS_SHOWN).map(({ run, case_id, repeat }) => {
+    const error = run.evidence(case_id).samples.find((sample) => sample.repeat === repeat)?.error ?? "";
+    return `  ${clip(`${run.header.target.label} / ${case_id}`, 80)}: ${clip(error, 600)}`;
+  });
+  const unchecked = runs[0].cases.filter(({ assertions }) => assertions.length === 0).length;
+  return [
+    table([["Run", "Target", "Passed", "Failed", "Errors"], ...rows]),
+    unchecked > 0 && `${count(unchecked, "case has", "cases have")} no assertion, and cannot fail.`,
+    errors.length > 0 && [`${count(errors.length, "sample")} errored:`, ...causes].join("\n"),
+    `Next: ${errors.length > 0 ? 'fix the cause; "driftgate run --resume" retries only those.' : nextStep(runs)}`,
+  ].filter(Boolean).join("\n\n");
+}
+
+function nextStep(runs: RunWithEvidence[]): string {
+  const { shard, filter } = runs[0].header;
+  if (shard) return '"driftgate export latest -o FILE", then "driftgate merge" on the files of all shards.';
+  if (runs.length > 1) return '"driftgate matrix" compares the targets, and "driftgate diff A B" judges two of them.';
+  return `"driftgate show latest" lists the cases${
+    filter ? "" : ', and "driftgate promote latest" approves this run'
+  }.`;
+}
+
+/** A run's provenance and totals, then one row for each case. */
+export function describeRun(run: RunWithEvidence): string {
+  const { id, project, created_at, target, provenance: { commit, branch, dirty, config }, filter, shard } = run.header;
+  const { passed, failed, errors } = totalsOf(run.outcomes);
+  const facts = [
+    ["Run", `${id}${run.finished ? "" : " (unfinished)"}`],
+    ["Project", project],
+    ["Target", `${target.label} (${target.kind})`],
+    ["Models", [...new Set(run.outcomes.flatMap(({ models }) => models))].join(", ")],
+    ["Created", created_at],
+    ["Suite", config],
+    ["Commit", commit && `${commit.slice(0, 12)}${branch ? ` on ${branch}` : ""}${dirty ? ", with changes" : ""}`],
+    ["Filter", filter?.join(", ")],
+    ["Shard", shard && `${shard.index}/${shard.count}`],
+    ["Samples", `${passed} passed, ${failed} failed, ${errors} errored`],
+    ...runUsage(run),
+  ];
+  const byCase = Map.groupBy(run.outcomes, ({ case_id }) => case_id);
+  const rows = run.cases.map(({ id, assertions, samples }) => {
+    const outcomes = byCase.get(id) ?? [];
+    const totals = totalsOf(outcomes);
+    const failing = assertions.filter(({ id }) => outcomes.some(({ failed }) => failed.includes(id)));
+    const remarks = [
+      totals.errors > 0 && `error: ${run.evidence(id).samples.find(({ error }) => error)?.error ?? ""}`,
+      outcomes.length < samples && "not run",
+      assertions.length === 0 && "no assertion",
+      ...failing.map(({ label }) => `fails ${label}`),
+    ];
+    return [id, `${totals.passed}/${totals.passed + totals.failed}`, remarks.filter(Boolean).join("; ")];
+  });
+  const hint = `"driftgate show ${id} --case ID" prints a case's outputs and steps.`;
+  return [table(facts.filter(([, value]) => value)), table([["Case", "Passed", ""], ...rows]), hint].join("\n\n");
+}
+
+/** One case in full: what went in, and each sample's steps, output and checks. */
+export function describeCase({ id, assertions }: RunCase, { input, variables = {}, samples }: CaseEvidence): string {
+  const labels = new Map(assertions.map((assertion) => [assertion.id, assertion.label]));
+  const given = [
+    `Case ${id}`,
+    ...input === undefined ? [] : [`Input: ${asText(input)}`],
+    ...Object.entries(variables).map(([name, value]) => `${name}: ${asText(value)}`),
+  ];
+  return [given.join("\n"), ...samples.map((sample) => describeSample(sample, labels))].join("\n\n");
+}
+
+function describeSample(sample: Sample, labels: Map<string, string>): string {
+  const result = sample.error !== undefined ? `error: ${sample.error}` : sample.passed ? "passed" : "failed";
+  const marks = [sample.confirming && "confirming", sample.reused && `reused from ${sample.reused}`, sample.model];
+  return [
+    `Sample ${[sample.repeat + 1, ...marks.filter(Boolean)].join(", ")}: ${result}`,
+    ...(sample.trace ?? []).map(({ type, name, model, input }) =>
+      `  ${type} ${clip([name, model, type === "tool" && asText(input)].filter(Boolean).join(" "), 200)}`
+    ),
+    ...(sample.violations ?? []).map(({ kind, message }) => `  violation ${kind}: ${message}`),
+    ...(sample.checks ?? []).map(({ id, passed, message }) =>
+      `  ${passed ? "pass" : "FAIL"} ${labels.get(id)}${message ? `: ${message}` : ""}`
+    ),
+    ...sample.output === undefined ? [] : [`Output: ${sample.output}`],
+  ].join("\n");
+}

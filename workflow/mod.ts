@@ -1,0 +1,28 @@
+/**
+ * The calls behind the commands: each joins several stages.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite } from "@driftgate/driftgate/suite";
+ * import { runSuite } from "@driftgate/driftgate/workflow";
+ *
+ * const suite = await defineSuite({
+ *   project: "greeter",
+ *   targets: { candidate: () => "Bonjour" },
+ *   cases: [{ id: "french", input: "Salut", assertions: [{ type: "contains", value: "bonjour" }] }],
+ * });
+ * const [run] = await runSuite(suite, { store: await Deno.makeTempDir() });
+ * assert.equal(run.outcomes[0].passed, true);
+ * ```
+ *
+ * @module
+ */
+export { exportToFile, promoteRun } from "./approve.ts";
+export type { ChangedMind } from "./changed_minds.ts";
+export { type CheckOptions, checkSuite } from "./check_suite.ts";
+export { type Gate, type GateOptions, loadGate } from "./load_gate.ts";
+export { type ReviewOptions, reviewRuns } from "./review_runs.ts";
+export type { RunShape } from "./run_spec.ts";
+export { type FinishedRun, type RunOptions, runSuite } from "./run_suite.ts";
+export type { CaseSelection } from "./select.ts";
+export type { Progress, SamplingOptions } from "./session.ts";

@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { fingerprint } from "../base/digest.ts";
+import { InputError } from "../base/errors.ts";
+import { exists, writeAtomic } from "../base/files.ts";
+import { readAtCommit } from "../base/git.ts";
+import type { Review } from "../report/types.ts";
+import { readRun } from "../store/read_run.ts";
+import type { StoredRun } from "../store/run_lines.ts";
+import type { Store } from "../store/store.ts";
+
+/** A run that is compared with, and its approval if it is a promoted one. */
+export interface Baseline {
+  run: StoredRun;
+  promoted?: Review["promoted"];
+}
+
+/** Whether a name stands for an exported file. No baseline or run id can be spelt like one. */
+export function namesFile(name: string): boolean {
+  return /\.jsonl?$/.test(name) || (exists(name) ? Deno.statSync(name).isFile : /^\.{0,2}[\\/]/.test(name));
+}
+
+/** Opens any REF as the baseline. With the commit of `--policy-ref`, a file is read as that commit had it. */
+export async function openBaseline(store: Store, ref: string, commit?: string): Promise<Baseline> {
+  if (namesFile(ref)) return { run: readRun(commit ? await copyFromCommit(store, ref, commit) : resolve(ref)) };
+  if (!ref.startsWith("baseline:")) return { run: store.resolve(ref) };
+  const { run, promotion } = store.baseline(ref.slice("baseline:".length));
+  return { run, promoted: { name: promotion.baseline, promoted_at: promotion.promoted_at } };
+}
+
+async function copyFromCommit(store: Store, file: string, commit: string): Promise<string> {
+  const text = await readAtCommit(commit, resolve(file));
+  if (text === undefined) {
+    throw new InputError({
+      file,
+      message: `Cannot read the baseline: commit ${commit.slice(0, 12)} does not have it`,
+      help: "--policy-ref takes the baseline from that commit; approve a new one by leaving --policy-ref out",
+    });
+  }
+  const copy = store.place("baselines", `committed-${fingerprint(text)}.jsonl`);
+  writeAtomic(copy, text);
+  return copy;
+}

@@ -1,0 +1,31 @@
+import type { StoredRun } from "../store/run_lines.ts";
+import type { Suite } from "../suite/types.ts";
+import { type ChangedMind, changedMinds } from "./changed_minds.ts";
+import { selectTarget } from "./select.ts";
+import { type SamplingOptions, Session } from "./session.ts";
+
+/** What to run. */
+export interface RunOptions extends SamplingOptions {
+  /** Labels, or `"all"`. The default is `candidate`, `agent`, `baseline` or the only target. */
+  targets?: string[] | "all";
+}
+
+/** A stored run. After a replay, it has the checks that came out differently on an unchanged output. */
+export interface FinishedRun extends StoredRun {
+  changed_minds?: ChangedMind[];
+}
+
+/** Runs targets on the suite's cases, storing each sample as it finishes. It does not judge. */
+export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<FinishedRun[]> {
+  const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
+  await using session = new Session(suite, options);
+  const specs = [];
+  for (const label of new Set(labels)) specs.push(await session.prepare(suite, selectTarget(suite, label)));
+  const batch = specs.length > 2 ? crypto.randomUUID() : undefined;
+  for (const spec of specs) spec.header.batch = batch;
+  const { replayed } = session;
+  return (await session.record(specs)).map((recording) => {
+    const run = recording.finish();
+    return replayed ? { ...run, changed_minds: changedMinds(replayed, run) } : run;
+  });
+}

@@ -1,0 +1,153 @@
+import { InputError, Refusal } from "../base/errors.ts";
+import type { Outcome, Provenance } from "../base/run.ts";
+import type { Sample } from "../base/sample.ts";
+import { count } from "../base/text.ts";
+import { prepareTarget } from "../runners/prepare_target.ts";
+import { schedule } from "../runners/schedule.ts";
+import type { Job } from "../runners/types.ts";
+import type { StoredRun } from "../store/run_lines.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { Suite, Target } from "../suite/types.ts";
+import { provenanceOf } from "./provenance.ts";
+import { jobsOf, Recording } from "./recording.ts";
+import { type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
+
+/** How far the samples have got. */
+export interface Progress {
+  done: number;
+  total: number;
+  failed: number;
+  errors: number;
+  /** Of the samples and grader calls that reported one. */
+  cost_usd?: number;
+}
+
+/** How samples are taken and where they go. */
+export interface SamplingOptions extends RunShape {
+  /** The store's folder. The default is `.driftgate`. */
+  store?: string;
+  concurrency?: number;
+  /** Go on with the newest run of each target, taking only the samples that are missing or errored. */
+  resume?: boolean;
+  /** Reuse answers to identical requests. */
+  cache?: boolean;
+  /** The most calls, graders' included, that may be made. */
+  maxCalls?: number;
+  /** A run whose answers are used in place of live ones. */
+  replay?: string;
+  /** Stops the run, leaving it unfinished and resumable. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** The runs that one command makes: their targets, their files, and the budget and scheduler that they share. */
+export class Session {
+  readonly store: Store;
+  readonly replayed?: StoredRun;
+  readonly #options: SamplingOptions;
+  readonly #concurrency: number;
+  readonly #provenance: Promise<Provenance>;
+  readonly #stack = new AsyncDisposableStack();
+  readonly #recordings = new Map<Job["target"], Recording>();
+  readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0 };
+  readonly #closing = new AbortController();
+  readonly #signal: AbortSignal;
+  readonly #waiting: (() => void)[] = [];
+  #confirming = 0;
+  #calls = 0;
+
+  constructor(suite: Suite, options: SamplingOptions) {
+    this.store = openStore(options.store);
+    this.replayed = options.replay === undefined ? undefined : this.store.resolve(options.replay);
+    this.#options = options;
+    this.#concurrency = options.concurrency ?? suite.concurrency;
+    this.#signal = this.#closing.signal;
+    if (options.signal) this.#signal = AbortSignal.any([this.#signal, options.signal]);
+    this.#provenance = provenanceOf(suite);
+  }
+
+  /** Checks all that can be checked about a target without calling it. `origin` overrides where it came from. */
+  async prepare(suite: Suite, target: Target, origin?: Partial<Provenance>): Promise<RunSpec> {
+    const cache = this.#options.cache ? this.store.place("cache") : undefined;
+    const prepared = await prepareTarget(suite, target, { cache, replay: this.replayed });
+    this.#stack.defer(() => prepared.close());
+    return specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, this.#options);
+  }
+
+  /** Takes and stores the samples of these runs. The caller finishes each recording. */
+  async record(specs: RunSpec[]): Promise<Recording[]> {
+    const findResumable = this.#options.resume ? (await import("./resume.ts")).findResumable : undefined;
+    const earlier = specs.map((spec) => findResumable?.(this.store, spec.header));
+    const jobs = specs.flatMap((spec, i) => [...jobsOf(spec, earlier[i])]);
+    this.#spend(jobs, "run");
+    const recordings = specs.map((spec, i) => this.#stack.use(new Recording(this.store, spec, earlier[i])));
+    for (const recording of recordings) this.#recordings.set(recording.spec.target, recording);
+    await this.#take(jobs);
+    return recordings;
+  }
+
+  /** How many samples this session has taken. */
+  get taken(): number {
+    return this.#progress.done;
+  }
+
+  /** Takes one confirming sample, within the budget and the concurrency. */
+  async confirm(job: Job): Promise<Outcome> {
+    this.#spend([job], "confirm the failures");
+    if (this.#confirming++ >= this.#concurrency) await new Promise<void>((go) => this.#waiting.push(go));
+    try {
+      let outcome: Outcome | undefined;
+      await this.#take([job], (taken) => outcome = taken);
+      return outcome!;
+    } finally {
+      this.#confirming--;
+      this.#waiting.shift()?.();
+    }
+  }
+
+  async #take(jobs: Job[], onOutcome?: (outcome: Outcome) => void): Promise<void> {
+    this.#progress.total += jobs.length;
+    await schedule(jobs, {
+      concurrency: this.#concurrency,
+      signal: this.#signal,
+      onSample: (job, sample) => {
+        const outcome = this.#recordings.get(job.target)!.add(sample);
+        this.#count(sample);
+        onOutcome?.(outcome);
+      },
+    });
+    if (!this.#signal.aborted) return;
+    for (const recording of this.#recordings.values()) recording.flush();
+    const { done, total } = this.#progress;
+    throw new InputError({
+      message: `Stopped after ${done} of ${count(total, "sample")}: the run is unfinished`,
+      help: "the finished samples are stored; add --resume to the same command to take the rest",
+    });
+  }
+
+  #spend(jobs: Job[], action: string): void {
+    const { maxCalls } = this.#options;
+    if (maxCalls === undefined) return;
+    for (const job of jobs) this.#calls += job.case.assertions.reduce((sum, one) => sum + one.grader_calls, 1);
+    if (this.#calls <= maxCalls) return;
+    throw new Refusal(
+      `Cannot ${action}: it takes ${count(this.#calls, "call")}, graders' included, and --max-calls is ${maxCalls}`,
+      'raise --max-calls, or narrow the run with --filter or --repeat; "driftgate plan" shows what multiplies',
+    );
+  }
+
+  #count({ passed, usage, grader_usage, reused }: Sample): void {
+    const progress = this.#progress;
+    progress.done++;
+    if (passed !== true) progress[passed === false ? "failed" : "errors"]++;
+    for (const cost of [reused ? undefined : usage?.cost_usd, grader_usage?.cost_usd]) {
+      if (cost !== undefined) progress.cost_usd = (progress.cost_usd ?? 0) + cost;
+    }
+    this.#options.onProgress?.(progress);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    this.#closing.abort();
+    return this.#stack.disposeAsync();
+  }
+}
