@@ -1,4 +1,5 @@
 import type { RunWithEvidence } from "../base/run.ts";
+import type { Matrix } from "../change/types.ts";
 import type { Decision } from "../policy/types.ts";
 
 /** All that a report is made from. */
@@ -18,4 +19,6 @@ export interface Review {
   suite_file?: string;
   /** Adds a scenario estimate of what this many calls would cost. */
   projected_calls?: number;
+  /** Every target against every slice, when more than these two were run. */
+  matrix?: Matrix;
 }

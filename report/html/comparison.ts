@@ -1,0 +1,117 @@
+import { asText, canonicalJson } from "../../base/json.ts";
+import type { TargetInfo, ToolDeclaration } from "../../base/run.ts";
+import { clip, count } from "../../base/text.ts";
+import { wilson } from "../../change/statistics.ts";
+import type { Change, Group, RunSummary } from "../../change/types.ts";
+import { type Content, h, type Markup } from "../markup.ts";
+import { changedTools, handOffs, rankedSlices } from "../ranking.ts";
+import type { Review } from "../types.ts";
+import * as say from "../wording.ts";
+import { badge, grid, leftOut, markedSides, sideBySide } from "./page.ts";
+
+const MAX_ROWS = 200;
+const MAX_PROMPT_CHARACTERS = 20_000;
+
+/** What differs between the two targets. */
+export function differences({ decision: { change }, runs }: Review): Content {
+  const [old, now] = [runs?.baseline.header.target, runs?.candidate.header.target];
+  const [before, after] = [traits(change.baseline, old), traits(change.candidate, now)];
+  const differing = [...new Set([...before.keys(), ...after.keys()])]
+    .filter((name) => before.get(name) !== after.get(name));
+  const rows = differing.slice(0, MAX_ROWS).map((name) => {
+    const sides = markedSides(before.get(name) ?? "", after.get(name) ?? "", 600);
+    return [name, ...[before, after].map((side, i) => side.has(name) ? h`<code>${sides[i]}</code>` : "–")];
+  });
+  const models = handOffs(change);
+  return [
+    change.changed.length
+      ? h`<p class="line">Changed: ${change.changed.map((aspect) => badge("info", aspect))}</p>`
+      : h`<p>The kind, prompt, model, settings, tools and cases of the two runs are the same.</p>`,
+    rows.length > 0 && grid(["Field", "Baseline", "Candidate"], rows),
+    leftOut(differing, MAX_ROWS, "difference"),
+    old?.prompt !== now?.prompt &&
+    h`<div class="card pad">${
+      sideBySide(markedSides(old?.prompt ?? "", now?.prompt ?? "", MAX_PROMPT_CHARACTERS), [
+        `Baseline prompt${old?.prompt === undefined ? " (not recorded)" : ""}`,
+        `Candidate prompt${now?.prompt === undefined ? " (not recorded)" : ""}`,
+      ])
+    }</div>`,
+    models.length > 0 &&
+    grid(["Answered by", "Cases"], models.slice(0, MAX_ROWS).map((one) => [clip(one.change, 300), one.cases])),
+    leftOut(models, MAX_ROWS, "hand-off"),
+  ];
+}
+
+function traits(run: RunSummary, target?: TargetInfo): Map<string, string> {
+  const declaration = ({ name: _, effect, description, ...rest }: ToolDeclaration) =>
+    [effect ?? "declared", description, Object.values(rest).some(Boolean) && canonicalJson(rest)]
+      .filter(Boolean).join(" · ");
+  const all: [string, unknown][] = [
+    ["Kind", run.kind],
+    ["Provider", target?.provider],
+    ["Models", run.models.join(", ") || target?.model],
+    ["Prompt version", target?.registry && `${target.registry.name}@${target.registry.version}`],
+    ["Repeats", run.repeats],
+    ...Object.entries(target?.settings ?? {}).map(([key, value]): [string, unknown] => [`Setting ${key}`, value]),
+    ...(target?.tools ?? []).map((tool): [string, unknown] => [`Tool ${tool.name}`, declaration(tool)]),
+  ];
+  return new Map(all.filter(([, value]) => value !== undefined).map(([name, value]) => [name, asText(value)]));
+}
+
+/** A chart of each slice's change in pass rate, the worst first. */
+export function slices(change: Change): Content {
+  if (change.slices.length === 0) return false;
+  const groups = [change.summary, ...rankedSlices(change).slice(0, MAX_ROWS)];
+  return h`<div class="card"><div class="slice aside"><span class="wide">Slice</span><span class="wide">Passing</span>\
+<div class="axis"><span>−100 worse</span><span>0</span><span>better +100</span></div></div>${groups.map(sliceRow)}</div>
+<p class="aside">The dot is the change in pass rate, and the bar its 95% interval, taking samples as independent. \
+p asks whether the candidate is worse, adjusted over all slices.</p>${leftOut(change.slices, MAX_ROWS, "slice")}`;
+}
+
+function sliceRow(group: Group): Markup {
+  const { id, delta, p_adjusted } = group;
+  const at = (value: number) => (50 + 50 * value).toFixed(1);
+  let plot = h`<div class="plot"></div>`;
+  if (delta !== undefined) {
+    const [low, high] = deltaInterval(group);
+    const label = `95% interval: ${say.points(low)} to ${say.points(high)}`;
+    plot = h`<div class="plot" role="img" aria-label="${label}" title="${label}">\
+<i style="left:${at(low)}%;right:${at(-high)}%"></i><b style="left:${at(delta)}%"></b></div>`;
+  }
+  return h`<div class="slice ${!delta ? "plain" : delta < 0 ? "bad" : "good"}">\
+<span>${id === "all" ? h`<b>All cases</b>` : clip(id, 120)}</span><span>${say.fractions(group)}</span>${plot}\
+<b>${say.points(delta)}</b><span class="aside wide">p ${
+    p_adjusted < 0.001 ? "< 0.001" : `= ${Number(p_adjusted.toPrecision(2))}`
+  }</span></div>`;
+}
+
+/** Newcombe's interval for a difference of proportions, from each side's Wilson interval. */
+function deltaInterval({ baseline, candidate }: Group): [number, number] {
+  const [old, now] = [baseline, candidate].map(({ passed, total }) => {
+    const [low, high] = wilson(passed, total);
+    return { rate: passed / total, below: passed / total - low, above: high - passed / total };
+  });
+  const delta = now.rate - old.rate;
+  return [delta - Math.hypot(now.below, old.above), delta + Math.hypot(now.above, old.below)];
+}
+
+/** Tool changes by severity. */
+export function tools(change: Change): Content {
+  if (change.tools.length === 0) return false;
+  const changed = changedTools(change);
+  const rows = changed.slice(0, MAX_ROWS).map((tool) => [
+    h`<code>${clip(tool.name, 120)}</code>`,
+    badge(
+      tool.status === "kept" ? "plain" : tool.status === "added" && tool.effect === "write" ? "bad" : "warn",
+      say.toolNews(tool),
+    ),
+    h`<span class="tight">${tool.baseline_calls} → ${tool.candidate_calls}</span>`,
+    tool.drifted ? count(tool.drifted, "case") : "–",
+  ]);
+  const steady = change.tools.length - changed.length;
+  return [
+    rows.length > 0 && grid(["Tool", "Change", "Calls", "Drift in"], rows),
+    leftOut(changed, MAX_ROWS, "tool"),
+    steady > 0 && h`<p class="aside">Used as before: ${count(steady, rows.length ? "other tool" : "tool")}.</p>`,
+  ];
+}

@@ -1,0 +1,79 @@
+import { count } from "../../base/text.ts";
+import { type Content, h, Markup } from "../markup.ts";
+import { abridge, wordDiff } from "../word_diff.ts";
+import { STYLES } from "./styles.ts";
+
+/** A titled part of a page. One with no body is left out. */
+export interface Section {
+  id: string;
+  title: string;
+  body: Content;
+}
+
+export type Tone = "bad" | "warn" | "good" | "info" | "plain";
+
+const NO_NETWORK = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; " +
+  "base-uri 'none'; form-action 'none'";
+
+/** A whole document that loads nothing. */
+export function page(title: string, header: Markup, sections: Section[], script = ""): string {
+  const shown = sections.filter((section) => section.body);
+  return h`<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title><link rel="icon" href="data:,"><style>${new Markup(STYLES)}</style></head>
+<body><nav aria-label="Sections"><b>driftgate</b>${shown.map(({ id, title }) => h`<a href="#${id}">${title}</a>`)}</nav>
+<main>${header}
+${shown.map(({ id, title, body }) => h`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}</main>
+${script && h`<script>${new Markup(script)}</script>`}</body></html>
+`.text;
+}
+
+export function badge(tone: Tone, text: string): Markup {
+  return h`<span class="badge ${tone}">${text}</span>`;
+}
+
+/** The first cell of each row is its heading. */
+export function grid(columns: Content[], rows: Content[][]): Markup {
+  const row = ([first, ...cells]: Content[]) =>
+    h`<tr><th scope="row">${first}</th>${cells.map((cell) => h`<td>${cell}</td>`)}</tr>`;
+  return h`<div class="card scroll" tabindex="0"><table><thead><tr>${
+    columns.map((column) => h`<th scope="col">${column}</th>`)
+  }</tr></thead><tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+/** Says how many of `items` a limit left out. */
+export function leftOut(items: unknown[], limit: number, noun: string): Content {
+  return items.length > limit && h`<p class="aside">Left out: ${count(items.length - limit, `more ${noun}`)}.</p>`;
+}
+
+/** The start of a long text, with its line breaks. */
+export function cut(text: string, width: number): string {
+  if (text.length <= width) return text;
+  return `${text.slice(0, width).toWellFormed()}… (${count(text.length - width, "more character")})`;
+}
+
+/** Each text with the words that only it has marked, in about `width` characters. */
+export function markedSides(before: string, after: string, width: number): [Content, Content] {
+  const whole = wordDiff(before, after);
+  const long = Math.max(before.length, after.length) > width;
+  const pieces = long && before !== after ? abridge(whole, width / 20, width) : whole;
+  const side = (own: "removed" | "added", tag: string) => {
+    let room = width;
+    return pieces.filter(({ kind }) => kind === "same" || kind === own).map(({ kind, text }) => {
+      if (room < 0) return "";
+      const shown = text.length > room ? `${text.slice(0, room).toWellFormed()}… (the rest is left out)` : text;
+      room -= text.length;
+      return kind === "same" ? shown : h`<${tag}>${shown}</${tag}>`;
+    });
+  };
+  return [side("removed", "del"), side("added", "ins")];
+}
+
+/** Two texts beside each other, or one above the other on a phone. */
+export function sideBySide(texts: Content[], titles: Content[] = ["Baseline", "Candidate"]): Markup {
+  return h`<div class="pair">${
+    texts.map((text, i) => h`<div><div class="label">${titles[i]}</div><div class="text">${text}</div></div>`)
+  }</div>`;
+}

@@ -1,0 +1,70 @@
+import { clip, count } from "../../base/text.ts";
+import { VERSION } from "../../base/version.ts";
+import { type Content, h, type Markup } from "../markup.ts";
+import type { Review } from "../types.ts";
+import { projection, usageRows } from "../usage.ts";
+import * as say from "../wording.ts";
+import { caseList, CASES_SCRIPT } from "./case_list.ts";
+import { differences, slices, tools } from "./comparison.ts";
+import { findings, rules } from "./findings.ts";
+import { matrixTable } from "./matrix_page.ts";
+import { grid, page, type Tone } from "./page.ts";
+
+const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
+
+/** The review as one HTML file that uses no network. Its size is bounded, and it says what it leaves out. */
+export function renderHtml(review: Review): string {
+  const { change, verdict } = review.decision;
+  const cases = caseList(review);
+  return page(`${verdict.toUpperCase()}: ${change.project} · driftgate`, header(review), [
+    { id: "findings", title: "Findings", body: findings(review, cases.link) },
+    { id: "differences", title: "What differs", body: differences(review) },
+    { id: "slices", title: "Slices", body: slices(change) },
+    { id: "matrix", title: "Matrix", body: review.matrix && matrixTable(review.matrix) },
+    { id: "tools", title: "Tools", body: tools(change) },
+    { id: "cases", title: "Cases", body: cases.body },
+    { id: "usage", title: "Usage", body: usage(review) },
+    { id: "rules", title: "Rules", body: [rules(review), provenance(review)] },
+  ], CASES_SCRIPT);
+}
+
+function header(review: Review): Markup {
+  const { change, verdict } = review.decision;
+  const { regressed, fixed, flaky } = change.summary;
+  const errors = change.baseline.errors + change.candidate.errors;
+  const figure = (name: string, value: string | number | undefined, tone?: Tone) =>
+    value !== undefined && h`<div class="${value ? tone : ""}"><dt>${name}</dt><dd>${value}</dd></div>`;
+  const amount = (status: string) => change.cases.filter((one) => one.status === status).length || undefined;
+  return h`<header class="card"><div class="verdict ${TONES[verdict]}"><b id="verdict">${verdict.toUpperCase()}</b>
+<div><h1>${say.reason(review.decision)}</h1>
+<p>${clip(change.project, 100)}: <b>${change.candidate.target}</b> against ${say.baselineNews(review)}</p></div></div>
+<dl class="figures">${[
+    figure(count(change.cases.length, "case"), say.passLine(change)),
+    figure("Regressed", regressed, "bad"),
+    figure("Fixed", fixed, "good"),
+    figure("Flaky", flaky || undefined, "warn"),
+    figure("Errored samples", errors || undefined, "warn"),
+    figure("Added", amount("added")),
+    figure("Removed", amount("removed")),
+    figure("Tool calls", say.callTotals(change)),
+  ]}</dl>${review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)}${
+    say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)
+  }</header>`;
+}
+
+function usage(review: Review): Content {
+  const projected = projection(review);
+  const rows = [...usageRows(review), ...(projected ? [projected] : [])];
+  return [
+    grid(["Measure", "Baseline", "Candidate"], rows.map(({ name, sides }) => [name, ...sides])),
+    projected && h`<p class="aside">The scenario estimate is the mean cost of a sample times the number of calls. \
+It is no forecast: real traffic differs from these cases.</p>`,
+  ];
+}
+
+function provenance({ decision: { change }, now }: Review): Markup {
+  const [baseline, candidate] = [change.baseline, change.candidate]
+    .map((run) => h`<code>${run.run_id}</code> (${say.commitNews(run)})`);
+  return h`<p class="aside">Baseline run ${baseline}, candidate run ${candidate}. \
+Written by driftgate ${VERSION} on ${now.toISOString().slice(0, 16).replace("T", " at ")} UTC.</p>`;
+}

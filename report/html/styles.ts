@@ -1,0 +1,123 @@
+/** The style sheet of every page. */
+export const STYLES = `
+:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --sunk: #f3f4f7; --line: #dde1e7; --ink: #1a2029;
+  --soft: #59626f; --bad: #b92534; --warn: #855a00; --good: #17713f; --info: #2457c5;
+  --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace }
+@media (prefers-color-scheme: dark) { :root { --page: #0f1217; --card: #171b22; --sunk: #1e232c; --line: #2e3541;
+  --ink: #e5e9f0; --soft: #9aa5b5; --bad: #ff8b93; --warn: #e9bb58; --good: #63d394; --info: #8ab2ff } }
+* { box-sizing: border-box }
+[hidden] { display: none !important }
+html { scroll-padding-top: 60px }
+body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere;
+  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; font-variant-numeric: tabular-nums }
+main { max-width: 1120px; margin: auto; padding: 24px 20px 80px }
+nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 20px; overflow-x: auto; white-space: nowrap;
+  padding: 11px max(20px, 50% - 540px); background: var(--card); border-bottom: 1px solid var(--line); font-size: 14px }
+nav a { color: var(--soft); text-decoration: none }
+nav a:hover { color: var(--ink) }
+a { color: var(--info); text-underline-offset: 2px }
+:focus-visible { outline: 2px solid var(--info); outline-offset: -2px }
+h1 { margin: 0; font-size: 24px; line-height: 1.3 }
+h2 { margin: 32px 0 10px; font-size: 18px }
+h3, .heading { margin: 18px 0 6px; font-size: 14px; font-weight: 650 }
+p { margin: 6px 0 }
+code, .rule { font: 13px/1.5 var(--mono) }
+.bad { --tone: var(--bad) } .warn { --tone: var(--warn) } .good { --tone: var(--good) } .info { --tone: var(--info) }
+.plain { --tone: var(--soft) }
+.aside, .label { color: var(--soft); font-size: 13px; font-weight: 400 }
+.card { background: var(--card); border: 1px solid var(--line); border-radius: 10px; margin: 0 0 10px }
+.pad { padding: 12px 16px }
+.badge { display: inline-block; padding: 0 8px; border-radius: 10px; font-size: 12px; line-height: 20px;
+  font-weight: 600; white-space: nowrap; color: var(--tone); background: color-mix(in srgb, var(--tone) 12%, var(--card)) }
+.line { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 10px }
+.end { margin-left: auto }
+
+header.card { overflow: hidden }
+.verdict { display: flex; flex-wrap: wrap; align-items: center; gap: 10px 18px; padding: 20px;
+  background: color-mix(in srgb, var(--tone) 9%, var(--card)) }
+.verdict > div { flex: 1 1 260px }
+.verdict p { margin: 2px 0 0; color: var(--soft) }
+#verdict { padding: 7px 16px; border-radius: 8px; background: var(--tone); color: var(--card); font-size: 20px;
+  letter-spacing: .04em }
+.figures { display: flex; flex-wrap: wrap; gap: 12px 44px; margin: 0; padding: 16px 20px }
+.figures dt { color: var(--soft); font-size: 13px }
+.figures dd { margin: 0; font-size: 21px; font-weight: 650; color: var(--tone, inherit) }
+.next { margin: 0; padding: 10px 20px; border-top: 1px solid var(--line); font-size: 14px }
+
+.finding { border-left: 4px solid var(--tone) }
+.finding b code { font-size: 14px; font-weight: 650 }
+.finding ul, ul.bare { list-style: none; margin: 6px 0; padding: 0 }
+.finding li { padding: 5px 0; border-top: 1px solid var(--line) }
+ul.bare li { padding: 2px 0 }
+.rule { margin: 8px 0 0; padding: 7px 10px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap;
+  font-size: 12px }
+.rule i { color: var(--soft); font-style: normal }
+summary { cursor: pointer }
+summary.line { list-style: none }
+summary.line::-webkit-details-marker { display: none }
+summary.line::before { content: "›"; width: 6px; color: var(--soft) }
+[open] > summary.line::before { rotate: 90deg }
+
+.scroll { overflow-x: auto }
+table { width: 100%; border-collapse: collapse; font-size: 14px; overflow-wrap: break-word }
+th, td { padding: 8px 16px; text-align: left; vertical-align: baseline }
+thead th { color: var(--soft); font-size: 13px; font-weight: 500 }
+tbody th { font-weight: 550 }
+tbody tr { border-top: 1px solid var(--line) }
+td code { overflow-wrap: anywhere }
+.tight { white-space: nowrap }
+.slice { display: grid; grid-template-columns: minmax(0, 2fr) 150px minmax(0, 4fr) 72px 80px; gap: 0 14px;
+  align-items: center; padding: 0 16px; font-size: 14px }
+.slice + .slice { border-top: 1px solid var(--line) }
+.slice > b { color: var(--tone); text-align: right }
+.axis { display: flex; justify-content: space-between; padding: 8px 0 }
+.plot { position: relative; height: 36px;
+  background: linear-gradient(var(--soft), var(--soft)) center / 1px 100% no-repeat }
+.plot i { position: absolute; top: 15px; height: 6px; border-radius: 3px; background: var(--tone); opacity: .35 }
+.plot b { position: absolute; top: 12px; width: 12px; height: 12px; margin-left: -6px; border-radius: 6px;
+  background: var(--tone) }
+
+.bar { height: 5px; min-width: 70px; margin-top: 3px; border-radius: 3px; background: var(--line) }
+.bar i { display: block; height: 100%; border-radius: 3px; background: var(--info) }
+
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 10px }
+.pair > div { display: flex; flex-direction: column; gap: 3px }
+.text { flex: 1; padding: 9px 12px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap; font-size: 14px;
+  max-height: 420px; overflow: auto }
+del, ins { border-radius: 3px; text-decoration: none; background: color-mix(in srgb, var(--tone) 20%, transparent) }
+del { --tone: var(--bad) } ins { --tone: var(--good) }
+
+.filters { display: flex; flex-wrap: wrap; gap: 8px; margin-bottom: 10px }
+input[type=search], select, button { padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px;
+  background: var(--card); color: inherit; font: inherit; font-size: 14px; max-width: 100% }
+input[type=search] { flex: 1 1 220px }
+button, label { cursor: pointer }
+button[aria-pressed=true] { background: var(--ink); color: var(--card); border-color: var(--ink) }
+#case-list { overflow: hidden }
+.case { border-top: 1px solid var(--line); margin-top: -1px }
+.case > summary, div.case { padding: 9px 16px }
+div.case { padding-left: 32px }
+.case > summary:hover, .case[open] > summary { background: var(--sunk) }
+.case > summary > .badge, div.case > .badge { min-width: 82px; text-align: center }
+.case > div { padding: 0 16px 18px }
+.step { display: grid; grid-template-columns: 76px minmax(0, 1fr) minmax(0, 1fr); gap: 2px 12px; padding: 6px 10px;
+  border-top: 1px solid var(--line); font-size: 13px }
+.step.marked { background: color-mix(in srgb, var(--tone) 6%, var(--card)); box-shadow: inset 3px 0 var(--tone) }
+.step p { margin: 0; white-space: pre-wrap }
+.step code { font-size: 12px }
+.step b code { font-size: 13px; font-weight: 700 }
+fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padding: 0; border: 0 }
+
+@media (max-width: 700px) {
+  main { padding: 12px 12px 60px }
+  h1 { font-size: 19px }
+  th, td { padding: 8px 10px }
+  .figures { gap: 10px 26px }
+  .slice { grid-template-columns: minmax(0, 1fr) auto auto; padding-top: 6px }
+  .slice > .plot, .slice > .axis { grid-column: 1 / -1; order: 1 }
+  .slice > .wide { display: none }
+  .step { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); padding-inline: 8px 4px }
+  .step > :first-child { grid-column: 1 / -1 }
+}
+@media print { nav, .filters, button { display: none } .text { max-height: none } }
+`;

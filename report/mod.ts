@@ -1,0 +1,17 @@
+/**
+ * Turns a decision into text for people and for CI: a terminal verdict, an HTML review, Markdown, JUnit, SARIF and
+ * GitHub annotations. Each function takes a {@link Review} and returns a string; none does any I/O.
+ *
+ * @module
+ */
+
+export { renderAnnotations } from "./github.ts";
+export { type BlindKey, renderBlindReview } from "./html/blind_page.ts";
+export { renderMatrixPage } from "./html/matrix_page.ts";
+export { renderHtml } from "./html/review_page.ts";
+export { renderJunit } from "./junit.ts";
+export { renderMarkdown } from "./markdown.ts";
+export { renderMatrixText } from "./matrix_text.ts";
+export { renderSarif } from "./sarif.ts";
+export { renderTerminal, type TerminalOptions } from "./terminal.ts";
+export type { Review } from "./types.ts";
