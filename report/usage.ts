@@ -1,8 +1,9 @@
 import type { Outcome, Run } from "../base/run.ts";
 import { count } from "../base/text.ts";
+import type { Change, Tally } from "../change/types.ts";
 import type { Review } from "./types.ts";
 
-export const NOT_RECORDED = "not recorded";
+const NOT_RECORDED = "not recorded";
 
 /** A sum over the samples that reported the figure. */
 interface Total {
@@ -18,41 +19,58 @@ const tokens: Read = ({ usage }) =>
     ? undefined
     : (usage!.input_tokens ?? 0) + (usage!.output_tokens ?? 0);
 const cost: Read = ({ usage }) => usage?.cost_usd;
+const graderCost: Read = ({ grader_usage }) => grader_usage?.cost_usd;
 
-export const whole = (amount: number): string => count(Math.round(amount), "").split(" ")[0];
-export const dollars = (amount: number): string =>
+const whole = (amount: number): string => count(Math.round(amount), "").split(" ")[0];
+const dollars = (amount: number): string =>
   `$${amount >= 1000 ? whole(amount) : amount >= 1 ? amount.toFixed(2) : Number(amount.toPrecision(3))}`;
 export const duration = (ms: number): string => ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 
 /** A figure of both sides, as text. */
-export interface UsageRow {
+interface UsageRow {
   name: string;
   sides: string[];
 }
 
-/** Tokens, cost and latency. A figure that is missing, or that only some samples reported, says so. */
-export function usageRows({ decision: { change: { summary } }, runs }: Review): UsageRow[] {
-  const tallied = (key: "tokens" | "cost_usd" | "latency_p50_ms" | "latency_p95_ms", show: typeof whole) =>
-    [summary.baseline[key], summary.candidate[key]].map((value) => value === undefined ? NOT_RECORDED : show(value));
-  const summed = (read: Read, show: typeof whole) =>
-    runs && [runs.baseline, runs.candidate].map((run) => describe(total(run, read), show));
+/** What one run used, by name. A figure that is missing, or that only some samples reported, says so. */
+export function runUsage(run: Run): [string, string][] {
+  const rows: [string, string][] = [
+    ["Tokens", describe(total(run, tokens), whole)],
+    ["Cost", describe(total(run, cost), dollars)],
+  ];
+  const outcomes = run.outcomes.filter((outcome) => outcome.grader_usage);
+  if (outcomes.length) rows.push(["Grader cost", describe(total({ ...run, outcomes }, graderCost), dollars)]);
+  return rows;
+}
+
+function spending({ decision: { change }, runs }: Review): UsageRow[] {
+  if (!runs) return [tallied(change, "Tokens", "tokens", whole), tallied(change, "Cost", "cost_usd", dollars)];
+  const sides = [runs.baseline, runs.candidate].map((run) => new Map(runUsage(run)));
+  const names = new Set(sides.flatMap((side) => [...side.keys()]));
+  return Array.from(names, (name) => ({ name, sides: sides.map((side) => side.get(name) ?? NOT_RECORDED) }));
+}
+
+function tallied({ summary }: Change, name: string, key: keyof Tally, show: typeof whole): UsageRow {
+  const values = [summary.baseline[key], summary.candidate[key]];
+  return { name, sides: values.map((value) => value === undefined ? NOT_RECORDED : show(value)) };
+}
+
+/** Tokens, cost and latency of both sides. */
+export function usageRows(review: Review): UsageRow[] {
   return [
-    { name: "Tokens", sides: summed(tokens, whole) ?? tallied("tokens", whole) },
-    { name: "Cost", sides: summed(cost, dollars) ?? tallied("cost_usd", dollars) },
-    { name: "Median latency", sides: tallied("latency_p50_ms", duration) },
-    { name: "95th percentile latency", sides: tallied("latency_p95_ms", duration) },
+    ...spending(review),
+    tallied(review.decision.change, "Median latency", "latency_p50_ms", duration),
+    tallied(review.decision.change, "95th percentile latency", "latency_p95_ms", duration),
   ];
 }
 
 /** Tokens and cost in one line. */
 export function usageLine(review: Review): string {
-  const rows = usageRows(review).slice(0, 2).map(({ name, sides }) => ({
-    name: name.toLowerCase(),
-    text: sides.every((side) => side === NOT_RECORDED) ? NOT_RECORDED : sides.join(" → "),
-  }));
-  const line = rows.every((row) => row.text === NOT_RECORDED)
+  const rows = spending(review);
+  const missing = ({ sides }: UsageRow) => sides.every((side) => side === NOT_RECORDED);
+  const line = rows.every(missing)
     ? NOT_RECORDED
-    : rows.map(({ name, text }) => `${name} ${text}`).join(", ");
+    : rows.map((row) => `${row.name.toLowerCase()} ${missing(row) ? NOT_RECORDED : row.sides.join(" → ")}`).join(", ");
   const projected = projection(review);
   return projected ? `${line}. ${projected.name}: ${projected.sides.join(" → ")}` : line;
 }
