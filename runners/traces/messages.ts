@@ -13,6 +13,7 @@ const ROLES = new Map<string, Message["role"]>([
 const CALL_TYPE = /tool_use$|[_-]call$/;
 const RESULT_TYPE = /tool[_-]result$|_call_(output|response)$/;
 const TEXT_TYPE = /^((in|out)put_)?text$|^refusal$/;
+const PART_KEYS = /text$|^tool|^image|^document|^thinking|^reasoning/;
 
 /** Reads a message or a response as OpenAI, Anthropic, Gemini, Bedrock, Vercel, LangChain or OpenTelemetry spell it. */
 export function readMessage(value: JsonObject, defaultRole?: Message["role"]): Message | undefined {
@@ -99,4 +100,11 @@ export function replyIn(value: Json | undefined): Message | undefined {
   const text = messages.findLast((message) => message.text)?.text;
   const calls = messages.flatMap((message) => message.calls);
   return text || calls.length > 0 ? { role: "assistant", text, calls, results: [] } : undefined;
+}
+
+/** Content that an exporter turned into JSON text, as its list of parts again. Other text stays text. */
+export function partsIn(content: Json | undefined): Json {
+  const parts = decoded(content);
+  const isPart = (part: Json): boolean => isObject(part) && PART_KEYS.test(nameOf(part.type) ?? Object.keys(part)[0]);
+  return Array.isArray(parts) && parts.length > 0 && parts.every(isPart) ? parts : content ?? null;
 }

@@ -2,6 +2,7 @@ import { basename, extname } from "node:path";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { displayPath } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
+import { suggest } from "../../base/nearest.ts";
 import { itemsOf } from "./native.ts";
 import { readDocuments } from "./read_documents.ts";
 import { recognise } from "./recognise.ts";
@@ -24,6 +25,17 @@ export async function readTraces(path: string | string[]): Promise<TraceFile> {
 /** The traces in OTLP/JSON export requests, of spans or logs. None when no span is of a model, a tool or an agent. */
 export function tracesOfOtlp(documents: Json[]): Trace[] {
   return tracesOfBatches(objectsIn(itemsOf(documents)).flatMap((document) => otlp(document) ?? []));
+}
+
+/** The one trace that has this id, or an id that starts so. */
+export function pickTrace<T extends { id: string }>(traces: T[], id: string): T {
+  const exact = traces.filter((trace) => trace.id === id);
+  const found = exact.length > 0 ? exact : traces.filter((trace) => trace.id.startsWith(id));
+  if (found.length === 1) return found[0];
+  throw new InputError({
+    message: `Cannot pick trace "${id}": ${found.length === 0 ? "none has" : `${found.length} have`} that id`,
+    help: suggest(id, (found.length > 0 ? found : traces).map((trace) => trace.id)),
+  });
 }
 
 /** Puts the name of the file on what a reader throws. */

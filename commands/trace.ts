@@ -1,0 +1,18 @@
+import { command } from "../base/command.ts";
+import { count } from "../base/text.ts";
+import { stepTree } from "../report/step_tree.ts";
+import { pickTrace, readTraces } from "../runners/traces/read_traces.ts";
+
+export default command({
+  args: ["FILE..."],
+  details: "The format is recognised from the content. Several files are read as one, which joins logs to their spans.",
+  flags: { id: { type: "string", value: "ID", help: "Only the trace with this id, or its unique start" } },
+  async run({ args, flags }) {
+    const { format, traces: all } = await readTraces(args);
+    const traces = flags.id === undefined ? all : [pickTrace(all, flags.id)];
+    return {
+      json: { format, traces },
+      text: () => [`${count(traces.length, "trace")} (${format})`, ...traces.map(stepTree)].join("\n\n"),
+    };
+  },
+});

@@ -1,0 +1,36 @@
+import type { Facts, Span, Vocabulary } from "./types.ts";
+import { fillGaps } from "./values.ts";
+import { adk } from "./vocabularies/adk.ts";
+import { genAi } from "./vocabularies/genai.ts";
+import { genAiEvents } from "./vocabularies/genai_events.ts";
+import { openInference } from "./vocabularies/openinference.ts";
+import { openLlmetry } from "./vocabularies/openllmetry.ts";
+import { vercel } from "./vocabularies/vercel.ts";
+
+/** One span can mix several. Where they disagree, the first wins. */
+const VOCABULARIES: Vocabulary[] = [genAi, vercel, openInference, openLlmetry, adk, genAiEvents];
+
+/** All that the vocabularies find in one span. */
+export function factsOf(span: Span): Facts {
+  const facts: Facts = {};
+  for (const vocabulary of VOCABULARIES) absorb(facts, vocabulary(span));
+  if (facts.kind !== "tool" && /embed/i.test(facts.model ?? "") && !facts.usage?.output_tokens) {
+    facts.kind = "embedding";
+  }
+  if (!facts.kind && facts.tool && !facts.model && !facts.usage) facts.kind = "tool";
+  // ADK adds a span that only sums up parallel calls.
+  if (facts.tool?.startsWith("(merged")) return {};
+  return facts;
+}
+
+/** Adds what another record of the same event knows. */
+export function absorb(facts: Facts, other: Facts | undefined): void {
+  if (!other) return;
+  const [own, others] = [facts.prompt, other.prompt];
+  if (own && others) facts.prompt = () => ((messages) => messages.length > 0 ? messages : others())(own());
+  if (facts.reply && other.reply) {
+    facts.reply.text ??= other.reply.text;
+    if (facts.reply.calls.length === 0) facts.reply.calls = other.reply.calls;
+  }
+  fillGaps(facts, other);
+}
