@@ -10,14 +10,17 @@ export function pathKeys(path: string): string[] {
   return path.match(/[^.[\]]+/g) ?? [];
 }
 
-/** A copy without what is at these paths. `*` stands for any key or index. */
-export function without(value: Json, paths: string[][]): Json {
+/** A copy without what is at these paths, nor what held nothing else. `*` stands for any key or index. */
+export function without(value: Json, paths: string[][]): Json | undefined {
+  if (paths.some((path) => path.length === 0)) return undefined;
   if (paths.length === 0 || typeof value !== "object" || value === null) return value;
-  const kept = Object.entries(value).flatMap(([key, member]): [string, Json][] => {
+  const members = Object.entries(value).map(([key, member]) => {
     const below = paths.filter(([first]) => first === key || first === "*").map((path) => path.slice(1));
-    return below.some((path) => path.length === 0) ? [] : [[key, without(member, below)]];
+    return [key, without(member, below)] as const;
   });
-  return Array.isArray(value) ? kept.map(([, member]) => member) : Object.fromEntries(kept);
+  if (Array.isArray(value)) return members.map(([, member]) => member ?? null);
+  const kept = members.filter(([, member]) => member !== undefined);
+  return kept.length > 0 ? Object.fromEntries(kept) as JsonObject : undefined;
 }
 
 /** The paths at which two values differ, like `card.number` or `items.0`. The order of keys does not count. */
@@ -32,8 +35,13 @@ export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => sameJson((a as JsonObject)[key], own(b, key)));
+  let surplus = 0;
+  for (const key in a) {
+    if (!sameJson((a as JsonObject)[key], own(b, key))) return false;
+    surplus++;
+  }
+  for (const _ in b) surplus--;
+  return surplus === 0;
 }
 
 function own(parent: object, key: string): Json | undefined {

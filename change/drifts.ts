@@ -25,11 +25,16 @@ export function isTraced(results: CaseResults): boolean {
 
 /** What one side did with a tool in some sample, and the other side in none. */
 export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: (tool: string) => ToolFacts): Drift[] {
-  const before = tracesOf(baseline);
-  const after = tracesOf(candidate);
+  let before = tracesOf(baseline);
+  let after = tracesOf(candidate);
   if (before.length === 0 || after.length === 0) return [];
-  const likeFirst = (trace: Trace) => sameTrace(trace, before[0]);
-  if (after.every(likeFirst) && before.every(likeFirst)) return [];
+  const touched = touchedTools(before.concat(after));
+  if (touched?.length === 0) return [];
+  if (touched) {
+    const narrow = (trace: Trace) => trace.filter(({ tool }) => touched.includes(tool));
+    before = before.map(narrow);
+    after = after.map(narrow);
+  }
 
   const [countsBefore, countsAfter] = [before.map(countCalls), after.map(countCalls)];
   const tools = distinct([...countsBefore, ...countsAfter].flatMap((counts) => [...counts.keys()]));
@@ -64,9 +69,20 @@ function tracesOf(results: CaseResults): Trace[] {
   return results.outcomes.map((outcome) => traceOf(outcome, results)).filter((trace) => trace !== undefined);
 }
 
-function sameTrace(a: Trace, b: Trace): boolean {
-  return a === b ||
-    a.length === b.length && a.every((call, i) => call.tool === b[i].tool && sameJson(call.args, b[i].args));
+/** A short cut for the usual case: when all traces call the same tools in turn, the ones whose arguments vary. */
+function touchedTools(traces: Trace[]): string[] | undefined {
+  const first = traces[0];
+  const touched: string[] = [];
+  for (const trace of traces) {
+    if (trace === first) continue;
+    if (trace.length !== first.length) return undefined;
+    for (let i = 0; i < trace.length; i++) {
+      const { tool, args } = trace[i];
+      if (tool !== first[i].tool) return undefined;
+      if (!sameJson(args, first[i].args) && !touched.includes(tool)) touched.push(tool);
+    }
+  }
+  return touched;
 }
 
 function countCalls(trace: Trace): Map<string, number> {
@@ -86,7 +102,7 @@ function recount(tool: string, before: Map<string, number>[], after: Map<string,
 function usesByTool(trace: Trace, factsOf: (tool: string) => ToolFacts): Map<string, Use[]> {
   const uses = new Map<string, Use[]>();
   trace.forEach((call, place) => {
-    const args = without(argumentsOf(call.args), factsOf(call.tool).ignored);
+    const args = without(argumentsOf(call.args), factsOf(call.tool).ignored) ?? {};
     uses.getOrInsert(call.tool, []).push({ args, text: canonicalJson(args), place });
   });
   return uses;
@@ -94,6 +110,7 @@ function usesByTool(trace: Trace, factsOf: (tool: string) => ToolFacts): Map<str
 
 /** For each sample whose calls no sample of the other side made, how it differs from the one that is most like it. */
 function changedArguments(before: Use[][], after: Use[][]): string[] {
+  if (before.length === 1 && after.length === 1) return distinct(pathsBetween(before[0], after[0]));
   const byContent = (samples: Use[][]) =>
     new Map(samples.map((uses) => [uses.map(({ text }) => text).sort().join(), uses]));
   const [was, is] = [byContent(before), byContent(after)];
@@ -110,6 +127,7 @@ function changedArguments(before: Use[][], after: Use[][]): string[] {
 
 /** Sets aside the calls that both lists have, and compares the rest in order. */
 function pathsBetween(a: Use[], b: Use[]): string[] {
+  if (a.length === 1) return differingPaths(a[0].args, b[0].args);
   const rest = unmatched(b, a);
   return unmatched(a, b).flatMap((use, i) => differingPaths(use.args, rest[i].args));
 }

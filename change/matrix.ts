@@ -17,7 +17,9 @@ const SLICES_NAMED = 5;
 export function buildMatrix(runs: Run[]): Matrix {
   const project = projectOf(runs);
   const byRun = runs.map(resultsByCase);
-  const ids = new Set(runs.flatMap(({ header, cases }) => [...cases.map(({ id }) => id), ...header.left_out ?? []]));
+  // What a filter left out was not wanted, but what other shards hold is missing.
+  const elsewhere = runs.flatMap(({ header }) => header.shard && header.left_out || []);
+  const ids = new Set(runs.flatMap(({ cases }) => cases.map(({ id }) => id)).concat(elsewhere));
   const lines: Line[] = [...ids].sort().map((id) => byRun.map((results) => results.get(id)));
   const asked = runs.flatMap(({ header }) => header.slices ?? []);
   const keys = runs.some(({ header }) => header.slices) ? asked : undefined;
@@ -33,7 +35,7 @@ export function buildMatrix(runs: Run[]): Matrix {
     run_id: header.id,
     models: [...new Set(outcomes.flatMap(({ models }) => models))].sort(),
   }));
-  return { project, targets, rows, ...conclude(targets.map(({ label }) => label), rows, lines) };
+  return { project, targets, rows, ...conclude(runs, targets.map(({ label }) => label), rows, lines) };
 }
 
 function projectOf(runs: Run[]): string {
@@ -59,6 +61,7 @@ function cellOf(column: (CaseResults | undefined)[]): MatrixCell {
 }
 
 function conclude(
+  runs: Run[],
   labels: string[],
   [all, ...slices]: MatrixRow[],
   lines: Line[],
@@ -66,6 +69,7 @@ function conclude(
   const none = (reason: string) => ({ conclusion: `No winner: ${reason}.` });
   const gaps = all.cells.flatMap(({ missing }, i) => missing ? [`${count(missing, "case")} of ${labels[i]}`] : []);
   if (gaps.length > 0) return none(`results are missing or errored for ${gaps.join(", ")}`);
+  if (!runs.every(({ finished }) => finished)) return none("a run is unfinished");
   if (labels.length === 1) return none("there is only one target");
   const full = lines as CaseResults[][];
   const unlike = full.filter(([baseline, ...others]) =>

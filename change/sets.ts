@@ -4,7 +4,9 @@ export function distinct(values: string[]): string[] {
 }
 
 export function sameList<T>(a: T[], b: T[]): boolean {
-  return a.length === b.length && a.every((value, i) => value === b[i]);
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 /** Neither list holds a value that the other lacks. */

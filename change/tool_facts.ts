@@ -20,7 +20,9 @@ export function toolFacts(baseline: RunHeader, candidate: RunHeader): (tool: str
     const [was, is] = [before.get(tool), after.get(tool)];
     return {
       effect: is?.effect ?? was?.effect ?? "unknown",
-      ignored: [...candidate.ignore_args, ...(is ?? was)?.ignore_args ?? []].map(pathKeys),
+      ignored: [...candidate.ignore_args, ...(is ?? was)?.ignore_args ?? []].map(pathKeys).filter((keys) =>
+        keys.length > 0
+      ),
       declaredBefore: was !== undefined,
       declaredAfter: is !== undefined,
     };

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { fingerprint } from "../../base/digest.ts";
+import { alignRedacted, compareRuns, redactRun } from "../../change/mod.ts";
+import { runOf } from "../support/runs.ts";
+import { anyRun } from "./arbitrary_runs.ts";
+
+const KEY = "a key for tests";
+
+function privateRun({ amount = 1, failed = [], output = "SECRET output", more = [] } = {}) {
+  const args = { card: { number: "SECRET", amount }, "SECRET@example.invalid": true };
+  const violations = [{ tool: "pay", kind: "invalid_args", message: "SECRET" }];
+  const testCase = {
+    derived_id: true,
+    input: "SECRET input",
+    metadata: { customer: "SECRET", risk: "high" },
+    assertions: ["contains SECRET", "not_contains SECRET"],
+    samples: [{ output, failed, violations, calls: [["pay", args], ...more] }],
+  };
+  return runOf({ "SECRET-id": testCase }, {
+    slices: ["customer"],
+    filter: ["customer=SECRET"],
+    left_out: ["SECRET-other"],
+    target: {
+      prompt: "SECRET prompt",
+      prompt_digest: "prompt",
+      settings: { body: "SECRET" },
+      tools: [{ name: "pay", effect: "write", description: "SECRET", args_schema: { enum: ["SECRET"] } }],
+    },
+  });
+}
+
+async function compareRedacted(before, after, key, laterKey = key) {
+  const stored = JSON.parse(JSON.stringify(await redactRun(before, key)));
+  const { baseline, candidate, notes } = await alignRedacted(stored, after, laterKey);
+  return { change: compareRuns(baseline, candidate), notes };
+}
+
+Deno.test("a redacted run holds no private text, nor a plain digest of an input or output", async () => {
+  for (const key of [KEY, undefined]) {
+    const text = JSON.stringify(await redactRun(privateRun(), key));
+    for (const secret of ["SECRET", KEY, fingerprint("SECRET input"), fingerprint("SECRET output")]) {
+      assert.equal(text.includes(secret), false, secret);
+    }
+    assert.equal(text.includes("card"), key === KEY);
+  }
+});
+
+Deno.test("with a key, the change is the same as without redaction", async () => {
+  for (const after of [privateRun(), privateRun({ amount: 2, output: "other", failed: ["not_contains SECRET"] })]) {
+    assert.deepEqual(await compareRedacted(privateRun(), after, KEY), {
+      change: compareRuns(privateRun(), after),
+      notes: [],
+    });
+  }
+});
+
+Deno.test("without a key, regressions and tools still gate, and a note says what does not", async () => {
+  const after = privateRun({ amount: 2, failed: ["contains SECRET"], more: ["wipe"] });
+  const { change, notes } = await compareRedacted(privateRun(), after, undefined, KEY);
+  assert.deepEqual([change.changed, change.cases[0].status], [[], "regressed"]);
+  assert.deepEqual(change.drifts.map(({ tool, kind }) => `${tool} ${kind}`), ["wipe added"]);
+  assert.equal(change.calls[0].args.card.amount, 2);
+  assert.match(notes[0], /argument drift.*not compared/);
+});
+
+Deno.test("redaction changes no status, and with a key no drift", async () => {
+  const statuses = ({ cases }) =>
+    cases.map(({ id, status, evidence, dropped }) => [id, status, evidence, dropped.length]);
+  const drifts = ({ drifts }) => drifts.map(({ case_id, tool, kind, paths }) => [case_id, tool, kind, paths.length]);
+  const property = fc.asyncProperty(anyRun, anyRun, async (before, after) => {
+    const plain = compareRuns(before, after);
+    const { change } = await compareRedacted(before, after, KEY);
+    assert.deepEqual([statuses(change), drifts(change), change.changed], [
+      statuses(plain),
+      drifts(plain),
+      plain.changed,
+    ]);
+    assert.deepEqual(statuses((await compareRedacted(before, after)).change), statuses(plain));
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+Deno.test("a wrong or missing key, or a redacted candidate, is an error", async () => {
+  const redacted = await redactRun(privateRun(), KEY);
+  await assert.rejects(alignRedacted(redacted, privateRun(), "another"), /DRIFTGATE_REDACT_KEY is not the key/);
+  for (const none of [undefined, ""]) {
+    await assert.rejects(alignRedacted(redacted, privateRun(), none), /DRIFTGATE_REDACT_KEY is not set/);
+  }
+  await assert.rejects(alignRedacted(privateRun(), redacted, KEY), /it is redacted/);
+  await assert.rejects(redactRun(redacted, "another"), /already redacted/);
+  assert.throws(() => compareRuns(redacted, privateRun()), /it is redacted/);
+});
