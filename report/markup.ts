@@ -1,6 +1,13 @@
+const encoder = new TextEncoder();
+
 /** HTML that is safe to insert as it is. */
 export class Markup {
   constructor(readonly text: string) {}
+
+  /** Its size in a file. */
+  get bytes(): number {
+    return encoder.encode(this.text).length;
+  }
 }
 
 /** What a template takes. Text is escaped; `false` and `undefined` leave nothing. */

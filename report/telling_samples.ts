@@ -1,19 +1,23 @@
 import type { Sample } from "../base/sample.ts";
-import type { CaseChange } from "../change/types.ts";
+import type { CaseChange, Drift } from "../change/types.ts";
 
-/** The sample of each side that best shows what happened to a case: for a regression, a pass and then a failure. */
+/**
+ * The sample of each side that best shows what happened to a case: for a regression, a pass and then a failure. Among
+ * equals, the one that calls the most tools that drifted.
+ */
 export function tellingSamples(
   { status }: CaseChange,
   baseline: Sample[],
   candidate: Sample[],
+  drifts: Drift[] = [],
 ): [Sample | undefined, Sample | undefined] {
-  const failures = (sample: Sample) => sample.checks?.filter((check) => !check.passed).length ?? 0;
-  const fromBest = (samples: Sample[]) => {
+  const drifted = new Set<string | undefined>(drifts.map((drift) => drift.tool));
+  const driftedCalls = ({ trace = [] }: Sample) => trace.filter((step) => drifted.has(step.name)).length;
+  const badness = ({ passed, checks = [] }: Sample) => Number(!passed) + checks.filter((check) => !check.passed).length;
+  const pick = (samples: Sample[], worst: boolean) => {
     const graded = samples.filter((sample) => sample.error === undefined);
-    return (graded.length ? graded : samples).toSorted((a, b) =>
-      Number(b.passed) - Number(a.passed) || failures(a) - failures(b)
-    );
+    return (graded.length ? graded : samples)
+      .toSorted((a, b) => (worst ? -1 : 1) * (badness(a) - badness(b)) || driftedCalls(b) - driftedCalls(a))[0];
   };
-  const [before, after] = [fromBest(baseline), fromBest(candidate)];
-  return status === "fixed" ? [before.at(-1), after[0]] : [before[0], after.at(-1)];
+  return [pick(baseline, status === "fixed"), pick(candidate, status !== "fixed")];
 }

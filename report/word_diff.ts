@@ -10,7 +10,8 @@ export interface Piece {
 const MAX_DIFFED_CHARACTERS = 50_000;
 const MAX_EDITS = 200;
 
-const TOKEN = /[\w\u00c0-\u1fff]+ ?|[^] ?/gu;
+/** A word or one other character, with the space before it. Chinese and Japanese go character by character. */
+const TOKEN = / ?(?:[\w\u00c0-\u1fff]+|[^])/gu;
 
 /** The pieces of both texts in order. Time is linear in their length. */
 export function wordDiff(before: string, after: string): Piece[] {
@@ -27,6 +28,13 @@ export function wordDiff(before: string, after: string): Piece[] {
     ...diffTokens(before.slice(head, before.length - tail), after.slice(head, after.length - tail)),
     { kind: "same", text: before.slice(before.length - tail) },
   ];
+  // The space before a replaced word did not change.
+  for (let i = 1; i < pieces.length - 1; i++) {
+    const [kept, removed, added] = pieces.slice(i - 1, i + 2);
+    if (removed.kind !== "removed" || added.kind !== "added" || kept.kind !== "same") continue;
+    if (removed.text[0] !== " " || added.text[0] !== " ") continue;
+    [kept.text, removed.text, added.text] = [`${kept.text} `, removed.text.slice(1), added.text.slice(1)];
+  }
   return pieces.filter((piece) => piece.text);
 }
 
@@ -35,7 +43,7 @@ function diffTokens(before: string, after: string): Piece[] {
   if (before.length + after.length > MAX_DIFFED_CHARACTERS) return replaced;
   const [old, now]: string[][] = [before.match(TOKEN) ?? [], after.match(TOKEN) ?? []];
   // A rewrite reads better whole than as scraps between the few words that it shares by chance.
-  const maxEditLength = Math.min(MAX_EDITS, Math.max(8, 0.6 * (old.length + now.length)));
+  const maxEditLength = Math.min(MAX_EDITS, Math.max(8, 0.7 * (old.length + now.length)));
   const known = new Set(old);
   const certainEdits = 2 * now.filter((token) => !known.has(token)).length + old.length - now.length;
   const parts = certainEdits > maxEditLength ? undefined : diffArrays(old, now, { maxEditLength });

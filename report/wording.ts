@@ -69,9 +69,10 @@ export function points(delta: number | undefined): string {
   return `${delta > 0 ? "+" : delta < 0 ? "−" : ""}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)} pts`;
 }
 
-export function toolNews(tool: ToolChange): string {
-  const what = tool.effect === "unknown" ? "tool (effect not declared)" : `${tool.effect} tool`;
-  return tool.status === "added" ? `new ${what}` : tool.status === "removed" ? `${what} no longer called` : what;
+export function toolNews({ effect, status }: ToolChange): string {
+  if (status === "added") return effect === "unknown" ? "new tool, effect unknown" : `new ${effect} tool`;
+  const news = status === "removed" ? "no longer called" : "used differently";
+  return effect === "unknown" ? news : `${effect} tool, ${news}`;
 }
 
 export function driftNews({ kind, paths }: Drift): string {
@@ -122,10 +123,10 @@ export function advice({ decision: { verdict, change, findings, rules }, promote
   if (verdict === "block") {
     const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
     if (findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change)) {
-      steps.push(
-        "This suite looks noisy, and bare flips may be chance. Test them with check --confirm 10; " +
-          "for captured runs, use --policy builtin:statistical.",
-      );
+      const remedy = change.candidate.kind === "trace"
+        ? "Captured runs cannot take --confirm: judge them with --policy builtin:statistical."
+        : "Test them with check --confirm 10.";
+      steps.push(`This suite looks noisy, so these flips may be chance. ${remedy}`);
     }
     steps.push("Fix what blocks or, if it is intended, add an exception with a reason to the policy.");
   }

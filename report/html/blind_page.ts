@@ -7,7 +7,7 @@ import { inputText } from "./case_detail.ts";
 import { cut, page, sideBySide } from "./page.ts";
 
 const MAX_BLIND_CASES = 1000;
-const MAX_PAGE_CHARACTERS = 3_000_000;
+const MAX_PAGE_BYTES = 8_000_000;
 const MAX_OUTPUT_CHARACTERS = 20_000;
 
 type SideName = "baseline" | "candidate";
@@ -41,13 +41,13 @@ export function renderBlindReview(
     .sort((a, b) => compareText(a.id, b.id));
   const cases: BlindKey["cases"] = [];
   const cards: Markup[] = [];
-  let room = MAX_PAGE_CHARACTERS;
+  let room = MAX_PAGE_BYTES;
   for (const one of comparable.slice(0, MAX_BLIND_CASES)) {
     if (room < 0) break;
     const [a, b]: SideName[] = coin() ? ["baseline", "candidate"] : ["candidate", "baseline"];
     cases.push({ id: one.id, a, b });
     cards.push(card(one.id, cards.length, [runs[a], runs[b]]));
-    room -= cards.at(-1)!.text.length;
+    room -= cards.at(-1)!.bytes;
   }
   const header = h`<h1>Blind review: ${change.project}</h1>
 <p>A and B are shuffled for each case. Choose the better answer, then save your choices.</p>

@@ -7,7 +7,7 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { tellingSamples } from "../telling_samples.ts";
 import { duration } from "../usage.ts";
 import * as say from "../wording.ts";
-import { badge, cut, grid, leftOut, markedSides, sideBySide } from "./page.ts";
+import { badge, cut, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
 import { traceView } from "./trace_view.ts";
 
 const MAX_OUTPUT_CHARACTERS = 8000;
@@ -38,13 +38,13 @@ export function caseDetail(one: CaseChange, drifts: Drift[], violations: Violati
   ];
   const toolUse = calls.length > 0 && [
     h`<h3>Tool use</h3><ul class="bare">${
-      calls.slice(0, MAX_LISTED).map(([tool, news]) => h`<li><code>${clip(tool, 120)}</code> ${clip(news, 300)}</li>`)
+      calls.slice(0, MAX_LISTED).map(([tool, news]) => h`<li><code>${clip(tool, 120)}</code>: ${clip(news, 300)}</li>`)
     }</ul>`,
     leftOut(calls, MAX_LISTED, "difference"),
   ];
   const intro = remarks.length > 0 && h`<p class="aside">${cut(remarks.join(" "), 2000)}</p>`;
   if (!sides) return h`${intro}${toolUse}<p class="aside">A change document holds no inputs, outputs or traces.</p>`;
-  const [before, after] = tellingSamples(one, sides[0].samples, sides[1].samples);
+  const [before, after] = tellingSamples(one, sides[0].samples, sides[1].samples, drifts);
   return h`${[
     intro,
     input(sides),
@@ -90,7 +90,10 @@ function assertions(sides: Side[]): Content {
   };
   const rows = ids.slice(0, MAX_LISTED)
     .map((id) => [h`<code>${clip(labels.get(id)!, 200)}</code>`, result(id, 0), result(id, 1)]);
-  return [h`<h3>Assertions</h3>`, grid(["Assertion", "Baseline", "Candidate"], rows), leftOut(ids, MAX_LISTED, "row")];
+  const steady = checks.every((side) => ids.every((id) => side.get(id)?.every((check) => check.passed)));
+  return h`<details${!steady && " open"}><summary class="heading">Assertions <span class="aside">${
+    steady && `${ids.length} passed on both sides`
+  }</span></summary>${sidesGrid("Assertion", rows)}${leftOut(ids, MAX_LISTED, "assertion")}</details>`;
 }
 
 function outputs(before: Sample | undefined, after: Sample | undefined): Content {
@@ -102,7 +105,12 @@ function outputs(before: Sample | undefined, after: Sample | undefined): Content
   const texts = graded
     ? markedSides(before!.output!, after!.output!, MAX_OUTPUT_CHARACTERS)
     : [before, after].map((sample) => answer(sample, MAX_OUTPUT_CHARACTERS));
-  return [h`<h3>Output</h3>`, sideBySide(texts)];
+  const titles = [before, after].map((sample, i) =>
+    `${i ? "Candidate" : "Baseline"}${
+      sample && (before?.repeat || after?.repeat) ? `, repeat ${sample.repeat + 1}` : ""
+    }`
+  );
+  return [h`<h3>Output</h3>`, sideBySide(texts, titles)];
 }
 
 function answer(sample: Sample | undefined, width: number): Content {

@@ -1,7 +1,7 @@
 import type { RunWithEvidence } from "../../base/run.ts";
 import { clip, count } from "../../base/text.ts";
 import { sliceCases } from "../../change/slices.ts";
-import type { CaseChange, CaseStatus, Change } from "../../change/types.ts";
+import type { CaseChange, CaseStatus, Change, Drift } from "../../change/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { rankedCases, STATUSES } from "../ranking.ts";
 import type { Review } from "../types.ts";
@@ -10,10 +10,10 @@ import { caseDetail, type Side } from "./case_detail.ts";
 import type { CaseLink } from "./findings.ts";
 import { badge, type Tone } from "./page.ts";
 
-// Together these keep a page under 10 MB even where each character takes three bytes.
+// Together these keep a page under 10 MB .
 const MAX_DETAILED_CASES = 200;
-const MAX_DETAIL_CHARACTERS = 2_000_000;
-const MAX_ROW_CHARACTERS = 3_000_000;
+const MAX_DETAIL_BYTES = 2_500_000;
+const MAX_ROW_BYTES = 4_000_000;
 /** Outputs are read whole before they are cut, so huge ones end the details early. */
 const MAX_READ_CHARACTERS = 50_000_000;
 
@@ -34,16 +34,17 @@ const TONES: Record<CaseStatus, Tone> = {
 export function caseList(review: Review): { body: Content; link: CaseLink } {
   const { change } = review.decision;
   const ranked = rankedCases(review.decision);
-  const details = detailsOf(ranked, review);
+  const drifts = Map.groupBy(change.drifts, (drift) => drift.case_id);
+  const details = detailsOf(ranked, drifts, review);
   const { options, slicesOf } = sliceFilter(change);
   const anchors = new Map<string | undefined, string>();
   const rows: Markup[] = [];
-  for (let room = MAX_ROW_CHARACTERS; room > 0 && rows.length < ranked.length;) {
+  for (let room = MAX_ROW_BYTES; room > 0 && rows.length < ranked.length;) {
     const [index, one] = [rows.length, ranked[rows.length]];
     const facts = h`id="case-${index}" class="case${!details[index] && " line"}" data-status="${one.status}" \
 data-slices="${slicesOf.get(one)}"${index >= PAGE_SIZE && " hidden"}`;
-    const summary = caseSummary(one);
-    room -= facts.text.length + summary.text.length;
+    const summary = caseSummary(one, drifts.get(one.id));
+    room -= facts.text.length + summary.bytes;
     anchors.set(one.id, `#case-${index}`);
     rows.push(
       details[index]
@@ -70,29 +71,36 @@ can be opened and searched in full. Left out: the evidence of ${count(ranked.len
   return { body, link: (id) => anchors.get(id) };
 }
 
-function caseSummary(one: CaseChange): Markup {
+function caseSummary(one: CaseChange, drifts?: Drift[]): Markup {
   const [failing] = say.failingAssertions(one);
-  const note = failing !== undefined ? `fails ${clip(failing, 80)}` : one.output_changed && "output changed";
+  const note = [
+    failing === undefined ? one.output_changed && "output changed" : `fails ${clip(failing, 80)}`,
+    drifts && `drift in ${clip([...new Set(drifts.map((drift) => drift.tool))].join(", "), 60)}`,
+    one.candidate?.assertions === 0 && "no assertion",
+  ].filter(Boolean).join(" · ");
   return h`${badge(TONES[one.status], one.status)}<b>${clip(one.id, 120)}</b>${
-    note && h`<span class="aside">${note}</span>`
+    note && h`<span class="aside note">${note}</span>`
   }<span class="aside end">${say.fractions(one)}</span>`;
 }
 
 /** The evidence of the first cases, for as long as there is room. */
-function detailsOf(ranked: CaseChange[], { decision: { change }, runs }: Review): Markup[] {
+function detailsOf(
+  ranked: CaseChange[],
+  drifts: Map<string, Drift[]>,
+  { decision: { change }, runs }: Review,
+): Markup[] {
   const first = ranked.slice(0, MAX_DETAILED_CASES);
-  const drifts = Map.groupBy(change.drifts, (drift) => drift.case_id);
   const violations = Map.groupBy(change.violations, (violation) => violation.case_id);
   const wanted = new Set(first.map(({ id }) => id));
   const readers = runs && [runs.baseline, runs.candidate].map((run) => sideReader(run, wanted));
   const details: Markup[] = [];
   let [written, read] = [0, 0];
   for (const one of first) {
-    if (written > MAX_DETAIL_CHARACTERS || read > MAX_READ_CHARACTERS) break;
+    if (written > MAX_DETAIL_BYTES || read > MAX_READ_CHARACTERS) break;
     const sides = readers?.map((reader) => reader(one.id));
     const detail = caseDetail(one, drifts.get(one.id) ?? [], violations.get(one.id) ?? [], sides);
     details.push(detail);
-    written += detail.text.length;
+    written += detail.bytes;
     for (const { output = "", trace = [] } of sides?.flatMap((side) => side.samples) ?? []) {
       read += output.length + 500 * trace.length;
     }

@@ -7,7 +7,7 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { changedTools, handOffs, rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
-import { badge, grid, leftOut, markedSides, sideBySide } from "./page.ts";
+import { badge, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
 
 const MAX_ROWS = 200;
 const MAX_PROMPT_CHARACTERS = 20_000;
@@ -22,12 +22,14 @@ export function differences({ decision: { change }, runs }: Review): Content {
     const sides = markedSides(before.get(name) ?? "", after.get(name) ?? "", 600);
     return [name, ...[before, after].map((side, i) => side.has(name) ? h`<code>${sides[i]}</code>` : "–")];
   });
-  const models = handOffs(change);
+  const handed = handOffs(change);
+  // One model replacing another in every case is already a row above.
+  const models = differing.includes("Models") && handed[0]?.cases === change.summary.cases ? [] : handed;
   return [
     change.changed.length
       ? h`<p class="line">Changed: ${change.changed.map((aspect) => badge("info", aspect))}</p>`
       : h`<p>The kind, prompt, model, settings, tools and cases of the two runs are the same.</p>`,
-    rows.length > 0 && grid(["Field", "Baseline", "Candidate"], rows),
+    rows.length > 0 && sidesGrid("Field", rows),
     leftOut(differing, MAX_ROWS, "difference"),
     old?.prompt !== now?.prompt &&
     h`<div class="card pad">${
@@ -99,6 +101,12 @@ function deltaInterval({ baseline, candidate }: Group): [number, number] {
 export function tools(change: Change): Content {
   if (change.tools.length === 0) return false;
   const changed = changedTools(change);
+  const drifts = Map.groupBy(change.drifts, (drift) => drift.tool);
+  const driftKinds = (tool: string) =>
+    Array.from(
+      Map.groupBy(drifts.get(tool)!, (drift) => drift.kind).values(),
+      (alike) => say.driftNews({ ...alike[0], paths: [...new Set(alike.flatMap((drift) => drift.paths))] }),
+    ).join("; ");
   const rows = changed.slice(0, MAX_ROWS).map((tool) => [
     h`<code>${clip(tool.name, 120)}</code>`,
     badge(
@@ -106,7 +114,7 @@ export function tools(change: Change): Content {
       say.toolNews(tool),
     ),
     h`<span class="tight">${tool.baseline_calls} → ${tool.candidate_calls}</span>`,
-    tool.drifted ? count(tool.drifted, "case") : "–",
+    tool.drifted ? [count(tool.drifted, "case"), h` <span class="aside">${driftKinds(tool.name)}</span>`] : "–",
   ]);
   const steady = change.tools.length - changed.length;
   return [

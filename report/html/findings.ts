@@ -6,7 +6,7 @@ import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
 import { badge, grid, leftOut } from "./page.ts";
 
-const MAX_FINDINGS = 2000;
+const MAX_FINDINGS = 600;
 const MAX_FINDINGS_OF_A_RULE = 100;
 const UNFOLDED = 6;
 

@@ -35,12 +35,17 @@ export function badge(tone: Tone, text: string): Markup {
 }
 
 /** The first cell of each row is its heading. */
-export function grid(columns: Content[], rows: Content[][]): Markup {
+export function grid(columns: Content[], rows: Content[][], style?: "sides"): Markup {
   const row = ([first, ...cells]: Content[]) =>
     h`<tr><th scope="row">${first}</th>${cells.map((cell) => h`<td>${cell}</td>`)}</tr>`;
-  return h`<div class="card scroll" tabindex="0"><table><thead><tr>${
+  return h`<div class="card scroll" tabindex="0"><table class="${style}"><thead><tr>${
     columns.map((column) => h`<th scope="col">${column}</th>`)
   }</tr></thead><tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+/** Rows of a name, the baseline's value and the candidate's. */
+export function sidesGrid(name: string, rows: Content[][]): Markup {
+  return grid([name, "Baseline", "Candidate"], rows, "sides");
 }
 
 /** Says how many of `items` a limit left out. */

@@ -1,5 +1,6 @@
 import { clip, count } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
+import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import type { Review } from "../types.ts";
 import { projection, usageRows } from "../usage.ts";
@@ -8,7 +9,7 @@ import { caseList, CASES_SCRIPT } from "./case_list.ts";
 import { differences, slices, tools } from "./comparison.ts";
 import { findings, rules } from "./findings.ts";
 import { matrixTable } from "./matrix_page.ts";
-import { grid, page, type Tone } from "./page.ts";
+import { page, sidesGrid, type Tone } from "./page.ts";
 
 const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
 
@@ -36,10 +37,10 @@ function header(review: Review): Markup {
     value !== undefined && h`<div class="${value ? tone : ""}"><dt>${name}</dt><dd>${value}</dd></div>`;
   const amount = (status: string) => change.cases.filter((one) => one.status === status).length || undefined;
   return h`<header class="card"><div class="verdict ${TONES[verdict]}"><b id="verdict">${verdict.toUpperCase()}</b>
-<div><h1>${say.reason(review.decision)}</h1>
+<div><h1>${headline(review.decision)}</h1>
 <p>${clip(change.project, 100)}: <b>${change.candidate.target}</b> against ${say.baselineNews(review)}</p></div></div>
 <dl class="figures">${[
-    figure(count(change.cases.length, "case"), say.passLine(change)),
+    figure("Result", say.passLine(change)),
     figure("Regressed", regressed, "bad"),
     figure("Fixed", fixed, "good"),
     figure("Flaky", flaky || undefined, "warn"),
@@ -52,11 +53,18 @@ function header(review: Review): Markup {
   }</header>`;
 }
 
+function headline(decision: Decision): string {
+  const rules = [...new Set(decision.findings.filter(say.blocks).map((finding) => finding.rule))];
+  if (rules.length === 0) return say.reason(decision);
+  const others = rules.length > 2 ? ` and ${count(rules.length - 2, "more rule")}` : "";
+  return `Blocked by ${rules.slice(0, 2).join(others ? ", " : " and ")}${others}`;
+}
+
 function usage(review: Review): Content {
   const projected = projection(review);
   const rows = [...usageRows(review), ...(projected ? [projected] : [])];
   return [
-    grid(["Measure", "Baseline", "Candidate"], rows.map(({ name, sides }) => [name, ...sides])),
+    sidesGrid("Measure", rows.map(({ name, sides }) => [name, ...sides])),
     projected && h`<p class="aside">The scenario estimate is the mean cost of a sample times the number of calls. \
 It is no forecast: real traffic differs from these cases.</p>`,
   ];

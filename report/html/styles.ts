@@ -15,7 +15,7 @@ nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 20px; overflow-x
   padding: 11px max(20px, 50% - 540px); background: var(--card); border-bottom: 1px solid var(--line); font-size: 14px }
 nav a { color: var(--soft); text-decoration: none }
 nav a:hover { color: var(--ink) }
-a { color: var(--info); text-underline-offset: 2px }
+a { color: var(--info); text-underline-offset: 4px }
 :focus-visible { outline: 2px solid var(--info); outline-offset: -2px }
 h1 { margin: 0; font-size: 24px; line-height: 1.3 }
 h2 { margin: 32px 0 10px; font-size: 18px }
@@ -48,7 +48,7 @@ header.card { overflow: hidden }
 .finding b code { font-size: 14px; font-weight: 650 }
 .finding ul, ul.bare { list-style: none; margin: 6px 0; padding: 0 }
 .finding li { padding: 5px 0; border-top: 1px solid var(--line) }
-ul.bare li { padding: 2px 0 }
+ul.bare li { font-size: 14px }
 .rule { margin: 8px 0 0; padding: 7px 10px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap;
   font-size: 12px }
 .rule i { color: var(--soft); font-style: normal }
@@ -61,10 +61,13 @@ summary.line::before { content: "›"; width: 6px; color: var(--soft) }
 .scroll { overflow-x: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px; overflow-wrap: break-word }
 th, td { padding: 8px 16px; text-align: left; vertical-align: baseline }
+thead b { color: var(--ink) }
 thead th { color: var(--soft); font-size: 13px; font-weight: 500 }
 tbody th { font-weight: 550 }
 tbody tr { border-top: 1px solid var(--line) }
-td code { overflow-wrap: anywhere }
+.sides { table-layout: fixed }
+.sides th:first-child { width: 26% }
+td code, .sides { overflow-wrap: anywhere }
 .tight { white-space: nowrap }
 .slice { display: grid; grid-template-columns: minmax(0, 2fr) 150px minmax(0, 4fr) 72px 80px; gap: 0 14px;
   align-items: center; padding: 0 16px; font-size: 14px }
@@ -103,6 +106,7 @@ div.case { padding-left: 32px }
 .step { display: grid; grid-template-columns: 76px minmax(0, 1fr) minmax(0, 1fr); gap: 2px 12px; padding: 6px 10px;
   border-top: 1px solid var(--line); font-size: 13px }
 .step.marked { background: color-mix(in srgb, var(--tone) 6%, var(--card)); box-shadow: inset 3px 0 var(--tone) }
+.fold { color: var(--info) }
 .step p { margin: 0; white-space: pre-wrap }
 .step code { font-size: 12px }
 .step b code { font-size: 13px; font-weight: 700 }
@@ -112,7 +116,11 @@ fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padd
   main { padding: 12px 12px 60px }
   h1 { font-size: 19px }
   th, td { padding: 8px 10px }
+  .sides tr { display: grid; grid-template-columns: 1fr 1fr }
+  .sides thead th:first-child { display: none }
+  .sides tbody th:first-child { grid-column: 1 / -1; width: auto; padding-bottom: 0 }
   .figures { gap: 10px 26px }
+  .note { order: 1; width: 100% }
   .slice { grid-template-columns: minmax(0, 1fr) auto auto; padding-top: 6px }
   .slice > .plot, .slice > .axis { grid-column: 1 / -1; order: 1 }
   .slice > .wide { display: none }

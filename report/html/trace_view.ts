@@ -6,45 +6,63 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { badge, cut, leftOut, markedSides } from "./page.ts";
 
 const MAX_STEP_ROWS = 120;
+const FOLD_FROM = 4;
 const ARGUMENTS_WIDTH = 800;
-const RESULT_WIDTH = 240;
+const RESULT_WIDTH = 140;
 
 const TONES = { added: "good", removed: "bad", changed: "warn" } as const;
 
 /** Two traces side by side, with added, removed and changed steps marked. */
 export function traceView(before: Step[] | undefined, after: Step[] | undefined): Content {
   if (!before?.length && !after?.length) return false;
-  const pairs = alignSteps(before ?? [], after ?? []);
-  const differences = Object.keys(TONES)
-    .map((kind) => ({ kind, steps: pairs.filter((pair) => pair.kind === kind).length }))
-    .filter(({ steps }) => steps > 0);
-  const rows = pairs.length > MAX_STEP_ROWS ? foldSame(pairs) : pairs;
+  const aligned = alignSteps(telling(before), telling(after));
+  // Beside a trace that was not recorded, no step is known to be new or gone.
+  const pairs = before && after ? aligned : aligned.map((pair): StepPair => ({ ...pair, kind: "same" }));
+  const byKind = Map.groupBy(pairs, (pair): string => pair.kind);
+  const news = Object.keys(TONES).filter((kind) => byKind.has(kind)).map((kind) =>
+    `${byKind.get(kind)!.length} ${kind}`
+  );
   const size = (steps?: Step[]) => steps ? count(steps.length, "step") : "no trace recorded";
-  return h`<details${differences.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
-    differences.map(({ kind, steps }) => `${steps} ${kind}`).join(", ") || "the same on both sides"
+  const stretches = stretchesOf(pairs);
+  const rows = stretches.slice(0, MAX_STEP_ROWS).map((stretch) => {
+    const folded = count(stretch.length, "unchanged step");
+    if (stretch.length < FOLD_FROM) return stretch.map(row);
+    if (pairs.length > MAX_STEP_ROWS) {
+      return h`<div class="step aside"><span></span><span>${folded}, left out</span></div>`;
+    }
+    if (news.length === 0) return stretch.map(row);
+    return h`<details><summary class="step fold"><span></span><u>${folded}</u></summary>${stretch.map(row)}</details>`;
+  });
+  return h`<details${news.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
+    news.join(", ") || (before && after ? "the same on both sides" : "of one side only")
   }</span></summary><div class="step label"><span></span><span>Baseline, ${size(before)}</span>\
-<span>Candidate, ${size(after)}</span></div>${rows.slice(0, MAX_STEP_ROWS).map(row)}${
-    leftOut(rows, MAX_STEP_ROWS, "row")
-  }</details>`;
+<span>Candidate, ${size(after)}</span></div>${rows}${leftOut(stretches, MAX_STEP_ROWS, "row")}</details>`;
 }
 
-/** Replaces each run of equal steps by its length. */
-function foldSame(pairs: StepPair[]): (StepPair | number)[] {
-  const rows: (StepPair | number)[] = [];
-  for (const pair of pairs) {
-    if (pair.kind !== "same") rows.push(pair);
-    else rows.push(typeof rows.at(-1) === "number" ? rows.pop() as number + 1 : 1);
-  }
-  return rows;
+/** Drops the model steps that only asked for a tool, unless they show a hand-off. */
+function telling(steps: Step[] = []): Step[] {
+  let speaker: Step | undefined;
+  return steps.filter((step, i) => {
+    if (step.type !== "model") return true;
+    const continues = speaker && speaker.model === step.model && speaker.provider === step.provider;
+    speaker = step;
+    return !(continues && !step.output && steps[i + 1]?.type === "tool");
+  });
 }
 
-function row(pair: StepPair | number): Markup {
-  if (typeof pair === "number") {
-    return h`<div class="step aside"><span></span><span>${count(pair, "unchanged step")}</span></div>`;
-  }
-  const { kind, before, after } = pair;
+/** Each differing step alone, and each run of equal steps together. */
+function stretchesOf(pairs: StepPair[]): StepPair[][] {
+  const stretches: StepPair[][] = [];
+  pairs.forEach((pair, i) => {
+    if (pair.kind === "same" && pairs[i - 1]?.kind === "same") stretches.at(-1)!.push(pair);
+    else stretches.push([pair]);
+  });
+  return stretches;
+}
+
+function row({ kind, before, after }: StepPair): Markup {
   const sides = (read: (step: Step) => string, width: number) =>
-    kind === "changed"
+    kind === "changed" && read(before!) !== read(after!)
       ? markedSides(read(before!), read(after!), width)
       : [before, after].map((step) => step && cut(read(step), width));
   const args = sides((step) => step.type === "tool" ? spelled(step.input) : "", ARGUMENTS_WIDTH);
