@@ -1,0 +1,179 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { CORPUS, NO_CORPUS, project } from "../support/cli.ts";
+import { approved, blockers, call, saying, tracedFiles } from "../support/traced.ts";
+
+const TWO = { cases: [saying("a", "yes", "sure"), saying("b", "yes")], baseline: { a: "yes, sure", b: "yes" } };
+
+async function checkAfter(before, edit, ...flags) {
+  using folder = await approved(before);
+  folder.write(tracedFiles({ ...before, ...edit }));
+  const { code, json } = await folder.cli("check", "--json", ...flags);
+  return { code, ...json, statuses: Object.fromEntries(json.change.cases.map(({ id, status }) => [id, status])) };
+}
+
+Deno.test("a new case that fails blocks, and is no regression", async () => {
+  const result = await checkAfter(TWO, {
+    cases: [...TWO.cases, saying("c", "yes")],
+    candidate: { ...TWO.baseline, c: "no" },
+  });
+  assert.deepEqual([result.code, blockers(result)], [1, ["new-cases-pass c"]]);
+  assert.deepEqual([result.statuses.c, result.change.summary.regressed], ["added", 0]);
+});
+
+Deno.test("deleting a passing case or assertion blocks, and is no regression", async () => {
+  const result = await checkAfter(TWO, { cases: [saying("a", "yes")] });
+  assert.deepEqual([result.code, blockers(result)], [1, ["no-dropped-checks a", "no-dropped-checks b"]]);
+  assert.equal(result.change.summary.regressed, 0);
+});
+
+Deno.test("reordered cases, assertions and argument keys are no change", async () => {
+  const reply = (input) => ({ a: { output: "yes, sure", trace: [call("find", input)] }, b: "yes" });
+  const result = await checkAfter({ ...TWO, baseline: reply({ x: 1, y: { p: 1, q: 2 } }) }, {
+    cases: [saying("b", "yes"), saying("a", "sure", "yes")],
+    candidate: reply({ y: { q: 2, p: 1 }, x: 1 }),
+  });
+  assert.deepEqual([result.code, result.findings, result.change.drifts], [0, [], []]);
+  assert.equal(result.change.baseline.dataset_digest, result.change.candidate.dataset_digest);
+});
+
+Deno.test("another argument or order is drift that passes, until a flag gates on it", async () => {
+  const replies = (a, b) => ({ a: { output: "yes, sure", trace: a }, b: { output: "yes", trace: b } });
+  const before = { ...TWO, baseline: replies([call("pay", { card: { number: 1 } })], [call("x"), call("y")]) };
+  const drifted = await checkAfter(before, {
+    candidate: replies([call("pay", { card: { number: 2 } })], [call("y"), call("x")]),
+  });
+  assert.equal(drifted.code, 0);
+  assert.deepEqual(drifted.change.drifts[0].paths, ["card.number"]);
+  assert.deepEqual([...new Set(drifted.change.drifts.map(({ kind }) => kind))], ["args", "order"]);
+
+  const busier = { candidate: replies([call("pay"), call("pay")], [call("x"), call("y")]) };
+  assert.equal((await checkAfter(before, busier, "--gate-tool-drift")).code, 0);
+  assert.equal((await checkAfter(before, busier, "--gate-call-deltas")).code, 1);
+  assert.equal((await checkAfter(before, { candidate: replies([], [call("x")]) }, "--gate-tool-drift")).code, 1);
+});
+
+Deno.test("a failing case that breaks one more assertion has regressed", async () => {
+  const before = { ...TWO, baseline: { a: "yes", b: "yes" } };
+  const result = await checkAfter(before, { candidate: { a: "no", b: "yes" } });
+  assert.deepEqual([result.code, result.statuses.a], [1, "regressed"]);
+  assert.equal((await checkAfter(before, { candidate: { a: "no", b: "yes" } }, "--max-regressions", "1")).code, 0);
+});
+
+Deno.test("a trace assertion fails on a sample with no trace, and says why", async () => {
+  const cases = [{ id: "a", input: "", assertions: [{ type: "tool_not_called", name: "pay" }] }];
+  using folder = project(tracedFiles({ cases, baseline: { a: "ok" }, candidate: { a: { output: "ok" } } }));
+  const { code, stdout } = await folder.cli("check", "--baseline-target", "baseline");
+  assert.equal(code, 1);
+  assert.match(stdout, /no trace/i);
+  assert.match(stdout, /not recorded/);
+});
+
+Deno.test("an agent that crashes or prints no JSON is an error with its stderr, and the other cases run", async () => {
+  using folder = project({
+    "agent.sh":
+      `case "$(cat)" in *crash*) echo "disk on fire" >&2; exit 3;; *prose*) echo hello;; *) echo '{"output":"ok"}';; esac`,
+    "driftgate.yaml": {
+      project: "test",
+      targets: {
+        baseline: { kind: "agent", command: ["echo", '{"output":"ok"}'] },
+        candidate: { kind: "agent", command: ["sh", "agent.sh"] },
+      },
+      defaults: { assertions: [{ type: "not_contains", value: "secret" }] },
+      cases: ["crash", "prose", "fine"].map((id) => ({ id, input: id })),
+    },
+  });
+  const run = await folder.cli("run", "--json");
+  assert.deepEqual([run.code, run.json.runs[0].passed, run.json.runs[0].errors], [2, 1, 2]);
+  assert.equal((await folder.cli("promote", "latest")).code, 1);
+  const check = await folder.cli("check", "--baseline-target", "baseline");
+  assert.equal(check.code, 2);
+  assert.match(check.stdout, /disk on fire/);
+});
+
+Deno.test("a blocked check leaves its run as latest, and a review", async () => {
+  using folder = project(tracedFiles({ ...TWO, candidate: { a: "no", b: "yes" } }));
+  const { code, json } = await folder.cli("check", "--baseline-target", "baseline", "--json");
+  assert.equal(code, 1);
+  const { id, target } = (await folder.cli("show", "latest", "--json")).json;
+  assert.deepEqual([id, target.label], [json.change.candidate.run_id, "candidate"]);
+  assert.match(folder.read(`.driftgate/reviews/${id}.html`), /no-regressions/);
+  const diff = await folder.cli("diff", "previous", "latest", "--json");
+  assert.deepEqual([diff.code, diff.json.change], [1, json.change]);
+});
+
+Deno.test("a filter leaves cases out on both sides, and one that leaves none is exit 2", async () => {
+  using folder = await approved({ ...TWO, candidate: { a: "no", b: "yes" } });
+  const { code, json } = await folder.cli("check", "--filter", "id=b", "--json");
+  assert.deepEqual([code, json.change.cases.map(({ id }) => id)], [0, ["b"]]);
+  assert.match((await folder.cli("promote", "latest")).stderr, /filtered/);
+  const none = await folder.cli("check", "--filter", "id=c");
+  assert.equal(none.code, 2);
+  assert.match(none.stderr, /nothing was checked/);
+});
+
+Deno.test("comparisons that would check nothing are exit 2 before anything runs", async () => {
+  using folder = await approved(TWO);
+  const refused = async (pattern, ...flags) => {
+    const { code, stderr } = await folder.cli("check", ...flags);
+    assert.equal(code, 2, stderr);
+    assert.match(stderr, pattern);
+  };
+  await refused(/itself/, "--baseline-target", "candidate");
+  await refused(/did you mean "production"/, "--baseline", "prodution");
+  await refused(/did you mean "candidate"/, "-t", "canddate");
+  await refused(/same stored samples/, "--baseline-target", "baseline", "--replay", "latest");
+  folder.write({ "broken.yaml": "version: 1\nrules: [{ id: x, require: summary.detla > 0.0 }]" });
+  await refused(/delta/, "--policy", "broken.yaml");
+  folder.write(tracedFiles({ ...TWO, project: "other" }));
+  await refused(/project "test"/);
+  assert.equal((await folder.cli("list", "--json")).json.runs.length, 1);
+});
+
+Deno.test("--confirm tells a flake from a break", async () => {
+  const agent = (script) => ({ kind: "agent", command: ["sh", "-c", script] });
+  const say = (word) => `echo '{"output":"${word}"}'`;
+  using folder = project({
+    "driftgate.yaml": {
+      project: "test",
+      targets: {
+        baseline: agent(say("yes")),
+        broken: agent(say("no")),
+        unlucky: agent(`if mkdir once; then ${say("no")}; else ${say("yes")}; fi`),
+      },
+      cases: [saying("a", "yes")],
+    },
+  });
+  const check = (target, ...flags) =>
+    folder.cli("check", "--baseline-target", "baseline", "-t", target, "--confirm", "4", "--json", ...flags);
+  const broken = await check("broken");
+  assert.deepEqual([broken.code, broken.json.change.cases[0].evidence], [1, "confirmed"]);
+  assert.equal(broken.json.change.summary.candidate.total, 1);
+  assert.deepEqual((await folder.cli("diff", "previous", "latest", "--json")).json.change, broken.json.change);
+  const unlucky = await check("unlucky");
+  assert.deepEqual([unlucky.code, unlucky.json.change.cases[0].status], [0, "flaky"]);
+  assert.match((await check("broken", "--max-calls", "3")).stderr, /Cannot confirm.*--max-calls is 3/);
+});
+
+Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore: NO_CORPUS }, async () => {
+  const target = (side) => ({
+    kind: "trace",
+    file: join(CORPUS, `trajectories/tau2-airline-${side}.json`),
+    records: {
+      list: "simulations",
+      case: "record.task_id",
+      trace: "record.messages",
+      passed: "record.reward_info.reward == 1.0",
+    },
+  });
+  using folder = project({
+    "driftgate.yaml": { project: "airline", targets: { baseline: target("before"), candidate: target("after") } },
+  });
+  const { code, stdout } = await folder.cli("check", "--baseline-target", "baseline");
+  assert.equal(code, 1);
+  assert.match(stdout, /10 → 13 of 20 passing/);
+  assert.match(stdout, /148 → 147/);
+  const { cases } = (await folder.cli("diff", "previous", "latest", "--json")).json.change;
+  const having = (status) => cases.filter((one) => one.status === status).map(({ id }) => +id).sort((a, b) => a - b);
+  assert.deepEqual([having("regressed"), having("fixed")], [[18, 29, 45], [2, 24, 26, 37, 44, 48]]);
+});
