@@ -4,6 +4,7 @@ import { writeAtomic } from "../base/files.ts";
 import { renderMatrixText } from "../report/matrix_text.ts";
 import { openStore } from "../store/store.ts";
 import { matrixOf } from "../workflow/matrix_of.ts";
+import { planReports } from "../workflow/write_reports.ts";
 import { STORE_FLAG } from "./_flags.ts";
 
 export default command({
@@ -18,6 +19,7 @@ export default command({
       const help = "end the name with .html, or use --json";
       throw new InputError({ message: `Cannot write the matrix to "${output}": it is written only as HTML`, help });
     }
+    if (output) planReports([output]);
     const matrix = matrixOf(openStore(store), args);
     if (output) {
       const { renderMatrixPage } = await import("../report/html/matrix_page.ts");
