@@ -1,3 +1,4 @@
+import type { Json } from "../base/json.ts";
 import type { Change } from "../change/types.ts";
 
 /** The gate's answer. `inconclusive` is no answer, and never lets a change through. */
@@ -60,4 +61,50 @@ export interface Decision {
   doubts: string[];
   idle_exceptions: IdleException[];
   change: Change;
+}
+
+/** A rule as it stands once all that a policy extends is applied. */
+export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "each" | "when" | "require"> {
+  level: "block" | "warn" | "off";
+  allow?: string;
+  message?: string;
+  /** Where the rule is defined, then each place that changes it. */
+  origins: RuleSource[];
+}
+
+/** A waiver of one rule's findings. */
+export interface Exception {
+  rule: string;
+  /** `*` matches any text. Absent means every subject. */
+  subject?: string;
+  reason: string;
+  /** The last UTC day on which it holds, as `YYYY-MM-DD`. */
+  expires?: string;
+  source: RuleSource;
+}
+
+/** How to compile a policy. */
+export interface PolicyOptions {
+  /** Gives the text of a file. A path in `extends` arrives joined to the folder of the file that names it. */
+  read?: (file: string) => string | Promise<string>;
+  /** Values for the policy's parameters. Text is read as the parameter's type, as `--param` does. */
+  params?: Record<string, Json>;
+  /** Packs to lay over the policy, as `--gate-tool-drift` and `--gate-call-deltas` do. */
+  packs?: ("builtin:tool-drift" | "builtin:call-deltas")[];
+}
+
+/** A checked policy. It does no I/O, and can judge any number of changes. */
+export interface Policy {
+  /** The packs and files that it is made of, in the order in which they apply. */
+  files: string[];
+  params: Record<string, Json>;
+  /** The CEL of each variable. */
+  variables: Record<string, string>;
+  /** Those that are `off` too. */
+  rules: EffectiveRule[];
+  exceptions: Exception[];
+  /** `now` decides which exceptions have expired. Throws an `InputError` if the rules take too many steps. */
+  judge(change: Change, now: Date): Decision;
+  /** The value of a CEL expression that may name all that a rule without `each` can. */
+  query(expression: string, change: Change, now: Date): Promise<Json>;
 }

@@ -1,0 +1,17 @@
+import { command } from "../base/command.ts";
+import { loadGate } from "../workflow/load_gate.ts";
+import { readChange } from "../workflow/read_change.ts";
+import { GATE_FLAGS, gateOptions } from "./_policy_flags.ts";
+import { presentVerdict, REPORT_FLAGS } from "./_verdict.ts";
+
+export default command({
+  args: ["FILE"],
+  details:
+    "FILE is a change document, or a decision as --json or -o FILE.json writes it. Only read permission is needed.",
+  flags: { ...GATE_FLAGS, ...REPORT_FLAGS },
+  async run({ args: [file], flags, output }) {
+    const gate = await loadGate(gateOptions(flags));
+    const now = new Date();
+    return presentVerdict({ decision: gate.judge(readChange(file), now), now, notes: [] }, flags, output);
+  },
+});

@@ -1,0 +1,15 @@
+import { command } from "../../base/command.ts";
+import { policyYaml } from "../../policy/policy_yaml.ts";
+import { loadGate } from "../../workflow/load_gate.ts";
+import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
+
+export default command({
+  args: ["[FILE_OR_PACK]"],
+  details: "With no argument, shows the suite's policy. What it prints is itself a policy.",
+  flags: GATE_FLAGS,
+  async run({ args: [name], flags }) {
+    const { policy } = await loadGate(gateOptions(flags, name));
+    const { files, params, variables, rules, exceptions } = policy;
+    return { json: { files, params, variables, rules, exceptions }, text: () => policyYaml(policy) };
+  },
+});

@@ -1,0 +1,107 @@
+import { fromCel, loadRe2For } from "../base/cel.ts";
+import { type Diagnostic, InputError } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
+import { positionAt } from "../base/yaml_positions.ts";
+import { type Budget, budgetFor } from "./budget.ts";
+import { explainError } from "./explain.ts";
+import { checkExpression } from "./expression.ts";
+import { judge } from "./judge.ts";
+import { parseLayer, readLayers } from "./layers.ts";
+import { type Merged, mergeLayers } from "./merge_layers.ts";
+import { PACKS } from "./packs.ts";
+import { type Param, resolveParams } from "./params.ts";
+import { checkRule, diagnosticsOf } from "./rule.ts";
+import { itemScope, policyScope, type Scope, valuesOf, type Variable } from "./scope.ts";
+import type { Policy, PolicyOptions } from "./types.ts";
+
+/**
+ * Checks a policy's YAML text, and all that it extends, against the change document.
+ *
+ * @throws {InputError} with every problem found, each at its file, line and column.
+ */
+export function compilePolicy(text: string, options: PolicyOptions & { file?: string } = {}): Promise<Policy> {
+  const { file = "policy.yaml", read = readNothing } = options;
+  return openPolicy(file, { ...options, read: (name) => name === file ? text : read(name) });
+}
+
+/**
+ * Like {@linkcode compilePolicy}, for a built-in pack or a file that `options.read` can give.
+ *
+ * @throws {InputError} with every problem found, each at its file, line and column.
+ */
+export async function openPolicy(file: string, options: PolicyOptions = {}): Promise<Policy> {
+  const layers = await readLayers(file, options.read ?? readNothing);
+  for (const pack of options.packs ?? []) layers.push(parseLayer(PACKS.get(pack)!, pack));
+  const problems: Diagnostic[] = [];
+  const merged = mergeLayers(layers, problems);
+  const texts = [
+    ...Array.from(merged.variables.values(), ({ text }) => text),
+    ...merged.rules.flatMap(({ spec }) => [spec.when, spec.require, spec.allow, spec.message].map((it) => it ?? "")),
+  ];
+  await loadRe2For(texts);
+  const params = resolveParams(layers, options.params ?? {}, texts, problems);
+  const budget: Budget = { left: 0 };
+  const variables = checkVariables(merged, params, budget, problems);
+  const scope = policyScope(params, variables, budget);
+  const scopes = new Map<string | undefined, Scope>([[undefined, scope]]);
+  const rules = merged.rules.map((rule) => {
+    const { each } = rule.spec;
+    if (!scopes.has(each)) scopes.set(each, itemScope(scope, each!));
+    return checkRule(rule, scopes.get(each)!, scope, problems);
+  }).filter(({ spec }) => spec.level !== "off");
+  if (problems.length === 0 && rules.length === 0) {
+    const help = 'add a rule, or add builtin:default to "extends"';
+    problems.push({ file, message: "Cannot load policy: it has no active rule, so nothing would be checked", help });
+  }
+  if (problems.length > 0) throw new InputError(problems);
+
+  const { exceptions } = merged;
+  const maxErrors = params.get("max_errors")!.value as number;
+  return {
+    files: [...new Set(layers.map(({ source }) => source.file))],
+    params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),
+    variables: Object.fromEntries(Array.from(merged.variables, ([name, { text }]) => [name, text])),
+    rules: merged.rules.map(({ spec: { id, level = "block", ...rest }, origins }) => ({ id, level, ...rest, origins })),
+    exceptions,
+    judge: (change, now) =>
+      judge({ rules, exceptions, maxErrors, budget }, change, valuesOf(change, now, params, variables), now),
+    async query(text, change, now) {
+      await loadRe2For([text]);
+      const checked = checkExpression(text, scope);
+      const action = "Cannot evaluate the expression";
+      if (Array.isArray(checked)) {
+        throw new InputError(diagnosticsOf(checked, action, (at) => positionAt(text, at as number, "EXPR")));
+      }
+      budget.left = budgetFor(change);
+      try {
+        return fromCel(checked.run(valuesOf(change, now, params, variables))) as Json;
+      } catch (error) {
+        const { message, help } = explainError(error, false);
+        throw new InputError({ message: `${action}: ${message}`, help });
+      }
+    },
+  };
+}
+
+function readNothing(file: string): never {
+  throw new InputError({ file, message: "Cannot read policy: no way to read files was given", help: 'pass "read"' });
+}
+
+/** Each variable sees only those before it, which rules out cycles. */
+function checkVariables(
+  merged: Merged,
+  params: Map<string, Param>,
+  budget: Budget,
+  problems: Diagnostic[],
+): Map<string, Variable> {
+  const variables = new Map<string, Variable>();
+  for (const [name, { text, locate }] of merged.variables) {
+    const checked = checkExpression(text, policyScope(params, new Map(variables), budget));
+    if (Array.isArray(checked)) {
+      problems.push(...diagnosticsOf(checked, `Cannot check variable "${name}"`, locate));
+      // Rules that read it are still checked, without a second complaint about it.
+      variables.set(name, { type: "dyn", run: () => undefined });
+    } else variables.set(name, { type: checked.type, private: checked.readsArguments, run: checked.run });
+  }
+  return variables;
+}

@@ -1,0 +1,80 @@
+import type { ASTNode } from "cel-js";
+import { childrenOf, nodesOf } from "../base/cel.ts";
+import { messageOf } from "../base/errors.ts";
+import { type CelError, lowerFirst } from "./diagnose.ts";
+import { checkExpression, type Expression } from "./expression.ts";
+import { showValue } from "./functions.ts";
+import type { Message } from "./message.ts";
+import type { Scope, Values } from "./scope.ts";
+import { COMPARISONS, isLoop, labelOf, textOf } from "./syntax.ts";
+
+/** Words a finding that has no message: the values that made `require` false, like `slice.delta is -0.25`. */
+export function explainer(require: Expression, scope: Scope): (values: Values) => Message {
+  const parts = new Map<string, Expression | undefined>();
+  const texts = new Map<ASTNode, string>();
+  const written = (node: ASTNode): string => texts.get(node) ?? texts.set(node, textOf(node)).get(node)!;
+
+  function part(text: string): Expression | undefined {
+    if (!parts.has(text)) {
+      const checked = checkExpression(text, scope);
+      parts.set(text, Array.isArray(checked) ? undefined : checked);
+    }
+    return parts.get(text);
+  }
+
+  function fact(words: string, text: string): Message[] {
+    const expression = part(text);
+    return expression ? [[words.replace(/\s*\n\s*/g, " "), { ...expression, show: showValue }]] : [];
+  }
+
+  function valueOf(node: ASTNode, values: Values): unknown {
+    try {
+      return part(written(node))?.run(values);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Why `node` came out as `outcome`. */
+  function facts(node: ASTNode, outcome: boolean, values: Values): Message[] {
+    const operands = childrenOf(node);
+    if (node.op === "!_") return facts(node.args, !outcome, values);
+    if (node.op === "&&" || node.op === "||") {
+      return operands.filter((it) => valueOf(it, values) === outcome).flatMap((it) => facts(it, outcome, values));
+    }
+    if (node.op === "?:") return facts(operands[valueOf(operands[0], values) ? 1 : 2], outcome, values);
+    if (node.op === "call" && node.args[0] === "has") {
+      return [[`${labelOf(operands[0])} is ${outcome ? "present" : "absent"}`]];
+    }
+    if (isLoop(node) && node.args[0] === (outcome ? "exists" : "all")) {
+      const [list, item, test] = operands.map(written);
+      return fact(`${test} is ${outcome} for `, `(${list}).filter(${item}, ${outcome ? "" : "!"}(${test}))`);
+    }
+    const hasOperands = COMPARISONS.has(node.op) || (node.op === "rcall" && !isLoop(node));
+    const shown = hasOperands ? operands.filter((it) => nodesOf(it).some(({ op }) => op === "id")) : [node];
+    return shown.flatMap((it) => it.op === "value" ? [] : fact(`${written(it)} is `, written(it)));
+  }
+
+  return (values) => {
+    const distinct = new Map(facts(require.ast, false, values).map((fact) => [fact[0], fact]));
+    if (distinct.size === 0) return [`${labelOf(require.ast)} is false`];
+    return [...distinct.values()].flatMap((fact, index) => index === 0 ? fact : [", ", ...fact]);
+  };
+}
+
+/** Why an expression could not be evaluated. The library's words can quote values, which may be tool arguments. */
+export function explainError(error: unknown, readsArguments: boolean): { message: string; help?: string } {
+  const { code, summary = messageOf(error), node } = error as CelError;
+  if (code === "no_such_key" && (node?.op === "." || node?.op === "[]")) {
+    const guard = node.op === "." ? `has(${labelOf(node)})` : `${labelOf(node.args[1])} in ${labelOf(node.args[0])}`;
+    return {
+      message: `${labelOf(node)} is absent`,
+      help: `test ${guard} first: in "when" to leave such items out, or in "require" to fail them`,
+    };
+  }
+  const namesOnlyTypes = /overload|operand|condition/.test(code ?? "");
+  const reason = readsArguments && !namesOnlyTypes
+    ? code?.replaceAll("_", " ") ?? "a tool argument has a value that the rule cannot use"
+    : lowerFirst(summary).replace(/dyn<(\w+)>/g, "$1").replace("_re2", "");
+  return { message: node?.input ? `${labelOf(node)}: ${reason}` : reason };
+}

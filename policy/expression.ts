@@ -1,0 +1,64 @@
+import type { ASTNode, ParseResult } from "cel-js";
+import { nodesOf, parseCel } from "../base/cel.ts";
+import { meter } from "./budget.ts";
+import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
+import { lint } from "./lint.ts";
+import type { Scope, Values } from "./scope.ts";
+import { typeOf } from "./syntax.ts";
+
+/** A checked expression. */
+export interface Expression {
+  ast: ASTNode;
+  type: string;
+  /** It may read the value of a tool argument. */
+  readsArguments: boolean;
+  run(values: Values): unknown;
+}
+
+/** What an expression must give. One over untyped JSON can only be held to it as it runs. */
+export interface Wanted {
+  type: string;
+  words: string;
+  accepts(value: unknown): boolean;
+}
+
+export const BOOL: Wanted = { type: "bool", words: "true or false", accepts: (value) => typeof value === "boolean" };
+export const INT: Wanted = {
+  type: "int",
+  words: "a whole number",
+  accepts: (value) => typeof value === "bigint" || Number.isSafeInteger(value),
+};
+
+/** Checks `text` in `scope`, and gives the expression or else all that is wrong with it. */
+export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Expression | Problem[] {
+  let run: ParseResult;
+  try {
+    run = parseCel(scope.environment, text);
+  } catch (error) {
+    return [syntaxProblem(error, text)];
+  }
+  const { ast } = run;
+  const problems = [...typeProblems(run, scope), ...lint(ast, scope)].sort((a, b) => a.start - b.start);
+  if (problems.length > 0) return problems;
+  // An empty literal leaves the type of its items open.
+  const type = typeOf(ast)!.replace(/\b[A-Z]\b/g, "dyn");
+  if (wanted && type !== wanted.type && type !== "dyn") {
+    const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
+    return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
+  }
+  meter(ast, scope.budget);
+  return { ast, type, readsArguments: readsArguments(ast, type, scope), run };
+}
+
+/** Errs towards yes. A value without a type may be a whole call, and an index may spell "args". */
+function readsArguments(ast: ASTNode, type: string, scope: Scope): boolean {
+  const nodes = nodesOf(ast);
+  const variables = scope.records.get("Variables")!;
+  const holds = (node: ASTNode, name: string): boolean => new RegExp(`\\b${name}\\b`).test(typeOf(node) ?? "");
+  const named = nodes.flatMap((node) => node.op === "." && holds(node.args[0], "Variables") ? [node.args[1]] : []);
+  if (named.some((name) => variables.get(name)?.private)) return true;
+  // `variables` used in any other way, as in variables["x"], may give any of them.
+  if (nodes.filter((node) => holds(node, "Variables")).length > named.length) return true;
+  return nodes.some((node) => holds(node, "Call")) &&
+    (type.includes("dyn") || nodes.some((node) => node.op === "[]" || (node.op === "." && node.args[1] === "args")));
+}

@@ -1,0 +1,140 @@
+import { InputError } from "../base/errors.ts";
+import { count } from "../base/text.ts";
+import type { Change } from "../change/types.ts";
+import { unexcusedErrors } from "../change/unexcused_errors.ts";
+import { type Budget, budgetFor } from "./budget.ts";
+import { applyExceptions } from "./exceptions.ts";
+import { explainError } from "./explain.ts";
+import { BOOL, type Expression, INT, type Wanted } from "./expression.ts";
+import { subjectOf } from "./functions.ts";
+import { renderMessage } from "./message.ts";
+import { isPack } from "./packs.ts";
+import type { Rule } from "./rule.ts";
+import { itemsOf, type Values } from "./scope.ts";
+import { BINDINGS } from "./shape.ts";
+import { labelOf } from "./syntax.ts";
+import type { Decision, Exception, Finding, RuleResult } from "./types.ts";
+
+interface Checked {
+  /** The active ones. */
+  rules: Rule[];
+  exceptions: Exception[];
+  maxErrors: number;
+  budget: Budget;
+}
+
+/** What came of running one rule. */
+interface Trial {
+  selected: number;
+  failures: object[];
+  allowed: number;
+  error?: RuleResult["error"];
+}
+
+const WHOLE_CHANGE = { id: "all" };
+
+export function judge(policy: Checked, change: Change, values: Values, now: Date): Decision {
+  const { rules, budget } = policy;
+  budget.left = budgetFor(change);
+  const trials = rules.map((rule) => tryRule(rule, values, budget));
+  // Messages are worded last and on their own budget, so that none can change the verdict.
+  budget.left = budgetFor(change);
+  const found = rules.map((rule, i) => trials[i].failures.map((item) => findingOf(rule, item, values)));
+  const findings = found.flat();
+  const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
+  const results = rules.map((rule, i) => settle(rule, trials[i], found[i]));
+  const doubts = doubtsOf(change, results, policy.maxErrors);
+  const blocked = findings.some(({ level, waived }) => level === "block" && !waived);
+  const verdict = blocked ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
+  return { verdict, findings, rules: results, doubts, idle_exceptions, change };
+}
+
+/** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
+function tryRule(rule: Rule, values: Values, budget: Budget): Trial {
+  const { spec: { id, each }, when, require, allow } = rule;
+  const trial: Trial = { selected: 0, failures: [], allowed: 0 };
+  let errors = 0;
+
+  function attempt(expression: Expression, wanted: Wanted, item: object): unknown {
+    try {
+      const value = expression.run(values);
+      if (wanted.accepts(value)) return value;
+      if (errors++ === 0) fail({ message: `${labelOf(expression.ast)} is not ${wanted.words}` }, item);
+    } catch (error) {
+      if (errors++ === 0) fail(explainError(error, expression.readsArguments), item);
+    }
+  }
+
+  function fail({ message, help }: { message: string; help?: string }, item: object): void {
+    trial.error = {
+      message: item === WHOLE_CHANGE ? message : `${message} for "${subjectOf(item)}"`,
+      // Nobody can add a guard to a pack.
+      help: isPack(rule.origins.at(-1)!.file) ? undefined : help,
+    };
+  }
+
+  const name = each && BINDINGS[each];
+  for (const item of each ? itemsOf(values, each) : [WHOLE_CHANGE]) {
+    if (name) values[name] = item;
+    if (!when || attempt(when, BOOL, item)) {
+      trial.selected++;
+      if (attempt(require, BOOL, item) === false) trial.failures.push(item);
+    }
+    if (budget.left < 0) break;
+  }
+  if (allow) trial.allowed = Number(attempt(allow, INT, WHOLE_CHANGE) ?? 0);
+  if (budget.left < 0) {
+    throw new InputError({
+      ...rule.places.require!(),
+      message: `Cannot evaluate rule "${id}": the policy takes too many steps on this change`,
+      help: "a loop inside a loop is the usual cause: compute the inner list once, as a variable",
+    });
+  }
+  if (errors > 1) trial.error!.message += ` (and ${count(errors - 1, "more error")})`;
+  return trial;
+}
+
+function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: Values): Finding {
+  const { id, each } = rule.spec;
+  if (each) values[BINDINGS[each]] = item;
+  return {
+    rule: id,
+    level: levelOf(rule),
+    subject: subjectOf(item)!,
+    ...renderMessage(rule.message(values), values),
+    waived: false,
+    case_id: each === "cases" ? item.id : item.case_id,
+    source: rule.origins.at(-1)!,
+  };
+}
+
+/** Lets findings within the rule's `allow` only warn, and says how the rule fared. */
+function settle(rule: Rule, { selected, allowed, error }: Trial, findings: Finding[]): RuleResult {
+  const unwaived = findings.filter((finding) => !finding.waived);
+  const isTolerated = unwaived.length <= allowed;
+  if (isTolerated) { for (const finding of unwaived) finding.level = "warn"; }
+  let status: RuleResult["status"] = selected > 0 ? "passed" : "skipped";
+  if (findings.length > 0) status = unwaived.length > 0 ? "failed" : "waived";
+  if (error && (isTolerated || unwaived.length === 0)) status = "error";
+  const { id, description, each, when, require } = rule.spec;
+  return { id, status, level: levelOf(rule), description, each, when, require, error, source: rule.origins.at(-1)! };
+}
+
+function levelOf({ spec }: Rule): "block" | "warn" {
+  return spec.level === "warn" ? "warn" : "block";
+}
+
+function doubtsOf(change: Change, results: RuleResult[], maxErrors: number): string[] {
+  const doubts = results.flatMap(({ id, level, error }) =>
+    error && level === "block" ? [`Rule "${id}" could not be evaluated: ${error.message}.`] : []
+  );
+  for (const side of ["baseline", "candidate"] as const) {
+    if (!change[side].finished) doubts.push(`The ${side} run is unfinished.`);
+  }
+  const errors = unexcusedErrors(change);
+  if (errors > maxErrors) doubts.push(`${count(errors, "sample")} ended in an error, and max_errors is ${maxErrors}.`);
+  if (!change.cases.some(({ baseline, candidate }) => baseline?.total && candidate?.total)) {
+    doubts.push("The runs share no graded case, so nothing was compared.");
+  }
+  return doubts;
+}

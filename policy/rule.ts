@@ -1,0 +1,49 @@
+import type { Diagnostic } from "../base/errors.ts";
+import type { Problem } from "./diagnose.ts";
+import { explainer } from "./explain.ts";
+import { BOOL, checkExpression, type Expression, INT } from "./expression.ts";
+import type { Locate, MergedRule } from "./merge_layers.ts";
+import { checkMessage, type Message } from "./message.ts";
+import { isPack } from "./packs.ts";
+import type { Scope, Values } from "./scope.ts";
+
+/** A rule whose expressions are checked. */
+export interface Rule extends MergedRule {
+  when?: Expression;
+  require: Expression;
+  allow?: Expression;
+  message(values: Values): Message;
+}
+
+/** `scope` has the rule's item in it, and `outer` does not. The rule is usable only if `problems` stays empty. */
+export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems: Diagnostic[]): Rule {
+  const { spec, places } = rule;
+  const action = `Cannot check rule "${spec.id}"`;
+  const check = (key: "when" | "require" | "allow"): Expression | undefined => {
+    if (spec[key] === undefined) return undefined;
+    const checked = key === "allow" ? checkExpression(spec[key], outer, INT) : checkExpression(spec[key], scope, BOOL);
+    if (!Array.isArray(checked)) return checked;
+    problems.push(...diagnosticsOf(checked, action, places[key]!));
+  };
+  const [when, require, allow] = [check("when"), check("require")!, check("allow")];
+
+  // A pack's message describes the pack's condition, and not one that has replaced it.
+  const fromPack = (key: "message" | "require" | "each"): boolean => !places[key] || isPack(places[key]().file);
+  const packMessage = spec.message !== undefined && fromPack("message");
+  if (spec.message === undefined || (packMessage && !(fromPack("require") && fromPack("each")))) {
+    return { ...rule, when, require, allow, message: explainer(require, scope) };
+  }
+  const found: Problem[] = [];
+  // Most checks need none of a pack's messages, and its tests show that they are sound.
+  let message = packMessage ? undefined : checkMessage(spec.message, scope, found);
+  problems.push(...diagnosticsOf(found, action, places.message!));
+  return { ...rule, when, require, allow, message: () => message ??= checkMessage(spec.message!, scope, []) };
+}
+
+export function diagnosticsOf(problems: Problem[], action: string, locate: Locate): Diagnostic[] {
+  return problems.map(({ start, end, reason, help }) => {
+    const [first, last] = [locate(start), locate(Math.max(start, end - 1))];
+    const length = last.line === first.line ? last.column! - first.column! + 1 : first.excerpt?.length;
+    return { ...first, length, message: `${action}: ${reason}`, help };
+  });
+}

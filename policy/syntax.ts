@@ -1,0 +1,32 @@
+import type { ASTNode } from "cel-js";
+
+const LOOPS = new Set(["all", "exists", "exists_one", "map", "filter"]);
+
+export const COMPARISONS: Set<string> = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
+
+/** A text literal in CEL, so that brackets inside one are not counted. */
+export const QUOTED = /"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'/g;
+
+/** The type that the checker gave a node, if it got that far. */
+export function typeOf(node: ASTNode): string | undefined {
+  return (node as { checkedType?: { name: string } }).checkedType?.name;
+}
+
+export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {
+  return node.op === "rcall" && LOOPS.has(node.args[0]);
+}
+
+/** A node as it was written. Its range leaves out the parentheses of its first and last operands. */
+export function textOf(node: ASTNode): string {
+  const text = node.input.slice(node.start, node.end);
+  let [depth, lowest] = [0, 0];
+  for (const [bracket] of text.replace(QUOTED, "").matchAll(/[()]/g)) {
+    lowest = Math.min(lowest, depth += bracket === "(" ? 1 : -1);
+  }
+  return "(".repeat(-lowest) + text + ")".repeat(depth - lowest);
+}
+
+/** A node as it was written, on one line. */
+export function labelOf(node: ASTNode): string {
+  return textOf(node).replace(/\s*\n\s*/g, " ");
+}

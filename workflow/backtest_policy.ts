@@ -1,0 +1,50 @@
+import { InputError } from "../base/errors.ts";
+import type { Change } from "../change/types.ts";
+import type { Verdict } from "../policy/types.ts";
+import { openStore } from "../store/store.ts";
+import { type GateOptions, loadGate } from "./load_gate.ts";
+
+/** A past check that the policy judges differently. */
+export interface Flip {
+  id: string;
+  checked_at: string;
+  project: string;
+  target: string;
+  commit?: string;
+  was: Verdict;
+  now: Verdict;
+  /** The rules that block it now. */
+  blocked_by: string[];
+  /** Why there is no answer now. */
+  doubts: string[];
+}
+
+/** What `driftgate policy backtest` found. */
+export interface Backtest {
+  checks: number;
+  /** Newest first. */
+  flips: Flip[];
+}
+
+/** Judges the stored checks again, or the `last` ones. Exceptions expire by today's date, as in every command. */
+export async function backtestPolicy(options: GateOptions & { store?: string; last?: number } = {}): Promise<Backtest> {
+  const gate = await loadGate(options);
+  const today = new Date();
+  const flips: Flip[] = [];
+  let checks = 0;
+  for (const { id, checked_at, verdict: was, change } of openStore(options.store).checks<Change>()) {
+    const { verdict: now, findings, doubts } = gate.judge(change, today);
+    if (now !== was) {
+      const blocking = findings.filter(({ level, waived }) => level === "block" && !waived);
+      const { project, candidate: { target, commit } } = change;
+      const blocked_by = [...new Set(blocking.map(({ rule }) => rule))];
+      flips.push({ id, checked_at, project, target, commit, was, now, blocked_by, doubts });
+    }
+    if (++checks === options.last) break;
+  }
+  if (checks > 0) return { checks, flips };
+  throw new InputError({
+    message: "Cannot backtest the policy: the store has no past check, so nothing was checked",
+    help: 'each "driftgate check" stores one',
+  });
+}

@@ -1,0 +1,79 @@
+import { dirname, relative, resolve } from "node:path";
+import { InputError } from "../base/errors.ts";
+import { readText } from "../base/files.ts";
+import type { Change } from "../change/types.ts";
+import { openPolicy } from "../policy/compile_policy.ts";
+import { MAX_POLICY_BYTES } from "../policy/layers.ts";
+import { DEFAULT_PACK, isPack } from "../policy/packs.ts";
+import type { Decision, Policy, PolicyOptions } from "../policy/types.ts";
+import { findSuite } from "../suite/find_suite.ts";
+
+/** Which policy judges, and how it is tuned. */
+export interface GateOptions {
+  /** The suite file that names the policy. By default, the one in the working directory, if there is one. */
+  config?: string;
+  /** That suite, where it is already loaded, so that it is not read again. */
+  suite?: { dir: string; policy?: string };
+  /** A policy file or built-in pack, in place of the suite's. */
+  policy?: string;
+  /** A git ref to take the policy and the tools' effects from, in place of the working tree. */
+  policyRef?: string;
+  /** Text is read as the type of the parameter. */
+  params?: PolicyOptions["params"];
+  maxRegressions?: number;
+  maxErrors?: number;
+  gateToolDrift?: boolean;
+  gateCallDeltas?: boolean;
+}
+
+/** A checked policy, ready to judge changes. */
+export interface Gate {
+  /** Under `policyRef`, it gives tools the effects that the commit declares. */
+  judge(change: Change, now: Date): Decision;
+  policy: Policy;
+  /** The commit that `policyRef` names. */
+  commit?: string;
+}
+
+/** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
+export async function loadGate(options: GateOptions = {}): Promise<Gate> {
+  const trusted = options.policyRef === undefined
+    ? undefined
+    : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
+  const { dir, policy: name = DEFAULT_PACK } = options.policy !== undefined
+    ? { dir: ".", policy: options.policy }
+    : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
+  const policy = await openPolicy(isPack(name) ? name : reportedPath(resolve(dir, name)), {
+    read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
+    ...tuning(options),
+  });
+  return { policy, commit: trusted?.commit, judge: trusted?.guard(policy) ?? policy.judge };
+}
+
+/** Annotations and SARIF place a finding by a path from the working directory, with forward slashes. */
+function reportedPath(path: string): string {
+  return relative(Deno.cwd(), path).replaceAll("\\", "/");
+}
+
+async function suiteSettings(file = findSuite(Deno.cwd())): Promise<{ dir: string; policy?: string }> {
+  if (file === undefined) return { dir: "." };
+  const { readGateSettings } = await import("../suite/gate_settings.ts");
+  return { dir: dirname(file), policy: readGateSettings(readText(file, "suite"), file).policy };
+}
+
+function tuning(options: GateOptions): PolicyOptions {
+  const params: PolicyOptions["params"] = { ...options.params };
+  for (
+    const [name, value] of [["max_regressions", options.maxRegressions], ["max_errors", options.maxErrors]] as const
+  ) {
+    if (value === undefined) continue;
+    if (name in params) {
+      throw new InputError({ message: `Cannot set parameter "${name}": it is given twice`, help: "keep one" });
+    }
+    params[name] = value;
+  }
+  const packs: PolicyOptions["packs"] = [];
+  if (options.gateToolDrift) packs.push("builtin:tool-drift");
+  if (options.gateCallDeltas) packs.push("builtin:call-deltas");
+  return { params, packs };
+}

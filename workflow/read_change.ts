@@ -1,0 +1,32 @@
+import { InputError } from "../base/errors.ts";
+import { displayPath, readText } from "../base/files.ts";
+import { isObject, tryJson } from "../base/json.ts";
+import { parseShape } from "../base/shape.ts";
+import { changeShape } from "../change/shape.ts";
+import type { Change } from "../change/types.ts";
+
+const ACTION = "Cannot read change document";
+
+/** Reads and validates a saved change document, or the one inside a saved decision or stored check. */
+export function readChange(path: string): Change {
+  const file = displayPath(path);
+  const text = readText(path, "change document");
+  const saved = tryJson(text);
+  const failure = (reason: string, help = 'save one with "driftgate diff A B -o decision.json"'): InputError =>
+    new InputError({ file, message: `${ACTION}: ${reason}`, help });
+  if (!isObject(saved)) throw failure("it is not one whole JSON object");
+  const change = isObject(saved.change) ? saved.change : saved;
+  if (change.schema === undefined) throw failure("it is neither a change document nor a decision");
+  if (Number(change.schema) > 1) {
+    throw failure(`schema ${change.schema} is newer than this driftgate knows (1)`, "upgrade driftgate");
+  }
+  const source = {
+    file,
+    value: saved,
+    // The document is often one long line, so a path says more than a position.
+    locate: (path: readonly (string | number)[]) => ({ file: `${file} at ${path.join(".")}` }),
+  };
+  parseShape(changeShape, source, ACTION, change === saved ? [] : ["change"], change);
+  // The validator's own copy would lose argument keys like "constructor".
+  return change as unknown as Change;
+}

@@ -1,0 +1,83 @@
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "../base/errors.ts";
+import { displayPath, exists, readText } from "../base/files.ts";
+import { parseShape } from "../base/shape.ts";
+import { parseYaml } from "../base/yaml.ts";
+import { changeShape } from "../change/shape.ts";
+import type { Change } from "../change/types.ts";
+import { isPack } from "../policy/packs.ts";
+import { completeChange } from "../policy/example_change.ts";
+import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
+import type { Policy } from "../policy/types.ts";
+import { loadGate } from "./load_gate.ts";
+import { readChange } from "./read_change.ts";
+
+/** One test of a policy. It passed if it has no `problems`. */
+export interface PolicyTestResult {
+  file: string;
+  line: number;
+  name: string;
+  problems: string[];
+}
+
+/** What `driftgate policy test` found. */
+export interface PolicyTestReport {
+  passed: number;
+  failed: number;
+  tests: PolicyTestResult[];
+  /** The policies' own active rules that no test makes fail. */
+  untested: { rule: string; file: string; line: number }[];
+}
+
+/** Runs these test files, and each `*.test.yaml` under these folders. `now` is for tests that give no date. */
+export async function testPolicies(paths: string[] = ["."], now: Date = new Date()): Promise<PolicyTestReport> {
+  const files = new Set(paths.flatMap((path) => isFolder(path) ? testFilesIn(path) : [join(path)]));
+  if (files.size === 0) {
+    throw new InputError({
+      message: `Cannot test policies: there is no *.test.yaml under ${paths.join(", ")}, so nothing was checked`,
+      help: 'write one beside the policy, with "policy" and "tests"',
+    });
+  }
+  const tests: PolicyTestResult[] = [];
+  const rules = new Map<string, PolicyTestReport["untested"][number]>();
+  const fired = new Set<string>();
+  const keyOf = (rule: string, { file }: { file: string }): string => `${file}\n${rule}`;
+  for (const file of files) {
+    const source = parseYaml(readText(file, "policy test"), displayPath(file));
+    const spec = parseTestFile(source);
+    const beside = (path: string): string => resolve(dirname(file), path);
+    const load = async (params = {}): Promise<Policy> =>
+      (await loadGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
+    const policy = await load();
+    refuseUnknownRules(source, spec.tests.map(({ expect }) => expect), policy);
+    for (const { id, level, origins } of policy.rules) {
+      const last = origins.at(-1)!;
+      if (level !== "off" && (!isPack(last.file) || isPack(spec.policy))) {
+        rules.set(keyOf(id, last), { rule: id, ...last });
+      }
+    }
+    for (const [index, { name, now: day = spec.now, params, change = {}, expect }] of spec.tests.entries()) {
+      const document = typeof change === "string" ? readChange(beside(change)) : completeChange(change);
+      parseShape(changeShape, source, TEST_ACTION, ["tests", index, "change"], document);
+      const decision = (params ? await load(params) : policy).judge(document as Change, day ? new Date(day) : now);
+      for (const finding of decision.findings) fired.add(keyOf(finding.rule, finding.source));
+      const { line = 1 } = source.locate(["tests", index]);
+      tests.push({ file: source.file, line, name, problems: mismatches(expect, decision) });
+    }
+  }
+  const failed = tests.filter(({ problems }) => problems.length > 0).length;
+  const untested = [...rules].filter(([key]) => !fired.has(key)).map(([, rule]) => rule);
+  return { passed: tests.length - failed, failed, tests, untested };
+}
+
+function isFolder(path: string): boolean {
+  return exists(path) && Deno.statSync(path).isDirectory;
+}
+
+/** Hidden folders are searched, since policies may live in `.github`. */
+function testFilesIn(folder: string): string[] {
+  return Array.from(Deno.readDirSync(folder)).flatMap(({ name, isDirectory }) => {
+    if (!isDirectory) return /\.test\.ya?ml$/i.test(name) ? [join(folder, name)] : [];
+    return /^(node_modules|\.git|\.driftgate|\.?venv)$/.test(name) ? [] : testFilesIn(join(folder, name));
+  }).sort();
+}
