@@ -1,10 +1,17 @@
 import type { Flags, FlagValues, Output, Result } from "../base/command.ts";
 import { InputError } from "../base/errors.ts";
 import { displayPath } from "../base/files.ts";
-import { FORMAT_NAMES, type FormatName, FORMATS } from "../report/formats.ts";
+import { FORMAT_NAMES, type FormatName } from "../report/formats.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { Review } from "../report/types.ts";
-import { inCi, planReports, type ReportFile, reportToActions, writeReports } from "../workflow/write_reports.ts";
+import {
+  inCi,
+  planReports,
+  renderReport,
+  type ReportFile,
+  reportToActions,
+  writeReports,
+} from "../workflow/write_reports.ts";
 
 export const REPORT_FLAGS = {
   output: { type: "list", short: "o", value: "FILE", help: "Write a report: .html, .md, .xml, .sarif or .json" },
@@ -23,7 +30,14 @@ const EXIT_CODES = { pass: 0, block: 1, inconclusive: 2 } as const;
 
 /** Refuses reports that could not be written, before a run is paid for. */
 export function checkReportFlags(flags: ReportFlags): ReportFile[] {
-  return planReports(flags.output ?? [], flags.format as FormatName | undefined);
+  const files = planReports(flags.output ?? [], flags.format as FormatName | undefined);
+  if (flags.format === "html") requireBlindPage(flags, files);
+  return files;
+}
+
+function requireBlindPage({ blind }: ReportFlags, files: ReportFile[]): void {
+  if (!blind || files.some((file) => file.format === "html")) return;
+  throw new InputError({ message: "Cannot write a blind review: it needs a file", help: "add -o review.html" });
 }
 
 /** Writes the files. `printed` is the report that `--format` asked for, when no file took it. */
@@ -36,13 +50,11 @@ export async function deliverReports(
   const format = files.some((file) => file.format === flags.format) ? undefined : flags.format as FormatName;
   if (defaultFile && !files.some((file) => file.format === "html")) files.push({ path: defaultFile, format: "html" });
   const page = files.find((file) => file.format === "html");
-  if (flags.blind && (!page || format === "html")) {
-    throw new InputError({ message: "Cannot write a blind review: it needs a file", help: "add -o review.html" });
-  }
+  requireBlindPage(flags, files);
   const full_report = judged.full_report ?? (page && displayPath(page.path));
   const review = { ...judged, full_report, projected_calls: flags["projected-calls"] };
   const written = await writeReports(review, files, { blind: flags.blind });
-  return { review, written, printed: format && (await FORMATS[format].load())(review) };
+  return { review, written, printed: format && await renderReport(review, format) };
 }
 
 /** How `check`, `diff` and `gate` end: reports are written whatever the verdict, which then gives the exit code. */

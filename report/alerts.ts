@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { clip, printable } from "../base/text.ts";
 import type { RuleSource } from "../policy/types.ts";
 import { findingGroups } from "./ranking.ts";
@@ -19,15 +20,19 @@ export interface Alert {
 }
 
 /** Doubts, rules in error, findings and expired exceptions, the gravest first. */
-export function alertsOf({ decision, suite_file }: Review): Alert[] {
+export function alertsOf(
+  { decision, runs, suite_file = runs?.candidate.header.provenance.config, folder = "" }: Review,
+): Alert[] {
   // A built-in pack is no file of the repository, so its rules point at the suite.
   const suite = suite_file === undefined ? undefined : { file: suite_file, line: 1 };
+  const inRepository = (place?: RuleSource) =>
+    place && { ...place, file: posix.join(folder, place.file.replaceAll("\\", "/")) };
   const alert = (rule: string, subject: string, grave: boolean, message: string, source?: RuleSource): Alert => ({
     rule,
     subject,
     level: grave ? "error" : "warning",
     message: printable(clip(message, 1000)),
-    place: !source || source.file.startsWith("builtin:") ? suite : source,
+    place: inRepository(!source || source.file.startsWith("builtin:") ? suite : source),
   });
   const unexplained = decision.verdict === "inconclusive" && decision.doubts.length === 0;
   const alerts = [

@@ -2,6 +2,20 @@
  * Turns a decision into text for people and for CI: a terminal verdict, an HTML review, Markdown, JUnit, SARIF and
  * GitHub annotations. Each function takes a {@link Review} and returns a string; none does any I/O.
  *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { checkSuite, defineSuite } from "@driftgate/driftgate";
+ * import { renderMarkdown } from "@driftgate/driftgate/report";
+ *
+ * const suite = await defineSuite({
+ *   project: "support",
+ *   targets: { baseline: () => "Refunds take 30 days.", candidate: () => "Refunds take a while." },
+ *   cases: [{ id: "refund", assertions: [{ type: "contains", value: "30 days" }] }],
+ * });
+ * const review = await checkSuite(suite, { baselineTarget: "baseline", store: Deno.makeTempDirSync() });
+ * assert.match(renderMarkdown(review), /driftgate: BLOCK/);
+ * ```
+ *
  * @module
  */
 

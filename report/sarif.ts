@@ -35,7 +35,7 @@ function describe(id: string, description: string, help: string): object {
 }
 
 function result({ rule, subject, level, message, waiver, place = { file: "driftgate.yaml", line: 1 } }: Alert): object {
-  const uri = place.file.toWellFormed().split(/[\\/]/).map(encodeURIComponent).join("/");
+  const uri = place.file.toWellFormed().split("/").map(encodeURIComponent).join("/");
   const region = { startLine: place.line, startColumn: 1, endLine: place.line + 1, endColumn: 1 };
   return {
     ruleId: rule,

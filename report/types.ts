@@ -17,6 +17,8 @@ export interface Review {
   full_report?: string;
   /** The suite file, for findings of built-in rules that need a place in the repository. */
   suite_file?: string;
+  /** The working directory within its repository, like `apps/bot/`. Annotations and SARIF put it before paths. */
+  folder?: string;
   /** Adds a scenario estimate of what this many calls would cost. */
   projected_calls?: number;
   /** Every target against every slice, when more than these two were run. */

@@ -124,7 +124,7 @@ export function advice({ decision: { verdict, change, findings, rules }, promote
     const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
     if (findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change)) {
       const remedy = change.candidate.kind === "trace"
-        ? "Captured runs cannot take --confirm: judge them with --policy builtin:statistical."
+        ? "Captured runs cannot take --confirm: judge them with a policy that extends builtin:statistical."
         : "Test them with check --confirm 10.";
       steps.push(`This suite looks noisy, so these flips may be chance. ${remedy}`);
     }

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { InputError, messageOf } from "../base/errors.ts";
 import { displayPath, exists, writeAtomic } from "../base/files.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
@@ -29,6 +29,21 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
   });
 }
 
+/** The text of a report. */
+export async function renderReport(review: Review, format: FormatName): Promise<string> {
+  return (await FORMATS[format].load())(format === "sarif" ? inRepository(review) : review);
+}
+
+/** Code hosts know files by their path from the top of the repository. */
+function inRepository(review: Review): Review {
+  for (let top = Deno.cwd(); top !== dirname(top); top = dirname(top)) {
+    const git = join(top, ".git");
+    if (Deno.permissions.querySync({ name: "read", path: git }).state !== "granted") break;
+    if (exists(git)) return { ...review, folder: relative(top, Deno.cwd()).replaceAll("\\", "/") };
+  }
+  return review;
+}
+
 /** Writes the reports and returns their paths. With `blind`, each HTML page hides the sides and gets a key file. */
 export async function writeReports(
   review: Review,
@@ -46,7 +61,7 @@ export async function writeReports(
       const { page, key } = renderBlindReview(review, crypto.randomUUID(), () => Math.random() < 0.5);
       write(path, page);
       write(`${path.replace(/\.html?$/i, "")}.key.json`, `${JSON.stringify(key, null, 2)}\n`);
-    } else write(path, (await FORMATS[format].load())(review));
+    } else write(path, await renderReport(review, format));
   }
   return written;
 }
@@ -55,13 +70,14 @@ export async function writeReports(
 export async function reportToActions(review: Review): Promise<string> {
   if (variable("GITHUB_ACTIONS") !== "true") return "";
   const { annotation, renderAnnotations } = await import("../report/github.ts");
+  const annotations = renderAnnotations(inRepository(review));
   const summary = variable("GITHUB_STEP_SUMMARY");
   try {
-    if (summary) Deno.writeTextFileSync(summary, `${(await FORMATS.markdown.load())(review)}\n`, { append: true });
-    return renderAnnotations(review);
+    if (summary) Deno.writeTextFileSync(summary, `${await renderReport(review, "markdown")}\n`, { append: true });
+    return annotations;
   } catch (error) {
     // The summary is a courtesy: losing it must not change the verdict.
-    return renderAnnotations(review) + annotation("warning", `Cannot write the job summary: ${messageOf(error)}`);
+    return annotations + annotation("warning", `Cannot write the job summary: ${messageOf(error)}`);
   }
 }
 

@@ -38,7 +38,9 @@ function header(review: Review): Markup {
   const amount = (status: string) => change.cases.filter((one) => one.status === status).length || undefined;
   return h`<header class="card"><div class="verdict ${TONES[verdict]}"><b id="verdict">${verdict.toUpperCase()}</b>
 <div><h1>${headline(review.decision)}</h1>
-<p>${clip(change.project, 100)}: <b>${change.candidate.target}</b> against ${say.baselineNews(review)}</p></div></div>
+<p>${clip(change.project, 100)}: <b>${change.baseline.target} → ${change.candidate.target}</b> · Baseline: ${
+    say.baselineNews(review)
+  }</p></div></div>
 <dl class="figures">${[
     figure("Result", say.passLine(change)),
     figure("Regressed", regressed, "bad"),

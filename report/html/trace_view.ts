@@ -69,9 +69,7 @@ function row({ kind, before, after }: StepPair): Markup {
   const results = sides((step) => asText(step.output), (before ?? after)!.type === "tool" ? RESULT_WIDTH : 600);
   const cells = [before, after].map((step, i) => h`<div>${step && cell(step, args[i], results[i])}</div>`);
   if (kind === "same") return h`<div class="step"><span></span>${cells}</div>`;
-  return h`<div class="step marked ${TONES[kind]}" data-step="${kind}"><span>${
-    badge(TONES[kind], kind)
-  }</span>${cells}</div>`;
+  return h`<div class="step marked ${TONES[kind]}" ><span>${badge(TONES[kind], kind)}</span>${cells}</div>`;
 }
 
 function cell({ type, name, provider, model, output }: Step, args: Content, result: Content): Markup {

@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { alignSteps } from "../../report/align_steps.ts";
+import { abridge, wordDiff } from "../../report/word_diff.ts";
+import { tool } from "./support.ts";
+
+const without = (pieces, kind) => pieces.filter((piece) => piece.kind !== kind).map(({ text }) => text).join("");
+const spelled = (pieces) =>
+  pieces.map(({ kind, text }) => ({ same: text, added: `{${text}}`, removed: `[${text}]` })[kind]).join("");
+
+Deno.test("a word diff marks whole words, and nothing around them", () => {
+  for (
+    const [before, after, expected] of [
+      [
+        "Refunds take 30 days or 5 weeks",
+        "Refunds take 300 days or 6 weeks",
+        "Refunds take [30]{300} days or [5]{6} weeks",
+      ],
+      ["Be brief.\n", "Be brief. Pay at once.\n", "Be brief.{ Pay at once.}\n"],
+      ["un café serré", "un cafè serré", "un [café]{cafè} serré"],
+      ["退款需要三天", "退款需要五天", "退款需要[三]{五}天"],
+      ["", "new", "{new}"],
+    ]
+  ) assert.equal(spelled(wordDiff(before, after)), expected);
+});
+
+Deno.test("a word diff loses nothing and splits no character", () => {
+  const text = fc.array(fc.constantFrom("a", "b", " ", "\n", ".", "😀", "😁", "é", "word "), { maxLength: 40 })
+    .map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(text, text, (before, after) => {
+      const pieces = wordDiff(before, after);
+      assert.deepEqual([without(pieces, "added"), without(pieces, "removed")], [before, after]);
+      assert.ok([...pieces, ...abridge(pieces, 3, 3)].every(({ text }) => text && text.isWellFormed()));
+    }),
+    { seed: 8, numRuns: 500 },
+  );
+});
+
+Deno.test("one changed word is found in the middle of a megabyte", () => {
+  const half = "lorem ipsum ".repeat(50_000);
+  assert.equal(spelled(abridge(wordDiff(`${half}yes ${half}`, `${half}no ${half}`), 6, 9)), "…ipsum [yes]{no} lorem…");
+});
+
+Deno.test("equal calls are paired before calls that only share a name", () => {
+  const pairs = alignSteps(
+    [tool("find", { id: 1 }), tool("find", { id: 2, all: true }), tool("pay", { amount: 5 })],
+    [tool("find", { all: true, id: 2 }), tool("pay", { amount: 50 }), tool("mail")],
+  );
+  assert.deepEqual(pairs.map(({ kind }) => kind), ["removed", "same", "changed", "added"]);
+});
+
+Deno.test("alignment keeps every step in order, also past its limit of edits", () => {
+  const check = (before, after) => {
+    const pairs = alignSteps(before, after);
+    assert.deepEqual(pairs.flatMap((pair) => pair.before ?? []), before);
+    assert.deepEqual(pairs.flatMap((pair) => pair.after ?? []), after);
+    assert.ok(pairs.every((pair) => !pair.before || !pair.after || pair.before.name === pair.after.name));
+  };
+  const trace = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(2)).map(([name, id]) => tool(name, { id })));
+  fc.assert(fc.property(trace, trace, check), { seed: 8 });
+  check(...[3, 7].map((kinds) => Array.from({ length: 5000 }, (_, i) => tool(`t${i % kinds}`, { i }))));
+});
