@@ -1,6 +1,7 @@
-import type { Flags, FlagValues, Output } from "../base/command.ts";
+import type { Flags, FlagValues, Invocation } from "../base/command.ts";
 import type { SamplingOptions } from "../workflow/session.ts";
 import { STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
+import { stopOnSignal } from "./_signals.ts";
 import { progressDisplay } from "./_progress.ts";
 
 export const RUN_FLAGS = {
@@ -13,32 +14,26 @@ export const RUN_FLAGS = {
   cache: { type: "boolean", help: "Reuse stored answers to identical requests" },
   "max-calls": { type: "count", help: "Refuse a run that takes more calls, graders' included" },
   shard: { type: "string", value: "I/N", help: "Run the I-th of N parts of the cases" },
+  queue: { type: "string", value: "URL", help: "Have workers on this Valkey or Redis server take the samples" },
   replay: { type: "string", value: "REF", help: "Answer from that run instead of calling a model" },
   ...STORE_FLAG,
 } as const satisfies Flags;
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
-
 /** Calls `work` with the flags as options, showing progress and turning Ctrl-C into a clean stop. */
 export async function withSampling<T>(
   flags: FlagValues<typeof RUN_FLAGS>,
-  output: Output,
+  { output, warn }: Pick<Invocation<Flags>, "output" | "warn">,
   work: (options: SamplingOptions) => Promise<T>,
 ): Promise<T> {
-  const { store, repeat, filter, slice, concurrency, resume, cache, shard, replay } = flags;
+  const { store, repeat, filter, slice, concurrency, resume, cache, shard, queue, replay } = flags;
   using progress = progressDisplay(output);
-  const stop = new AbortController();
-  const onSignal = (): void => stop.signal.aborted ? Deno.exit(2) : stop.abort();
-  for (const name of STOP_SIGNALS) Deno.addSignalListener(name, onSignal);
-  try {
-    return await work({
-      ...{ store, repeat, filter, concurrency, resume, cache, shard, replay },
-      slices: slice,
-      maxCalls: flags["max-calls"],
-      signal: stop.signal,
-      onProgress: progress.show,
-    });
-  } finally {
-    for (const name of STOP_SIGNALS) Deno.removeSignalListener(name, onSignal);
-  }
+  using stop = stopOnSignal();
+  return await work({
+    ...{ store, repeat, filter, concurrency, resume, cache, shard, queue, replay },
+    slices: slice,
+    maxCalls: flags["max-calls"],
+    signal: stop.signal,
+    onWarning: warn,
+    onProgress: progress.show,
+  });
 }

@@ -30,7 +30,7 @@ export default command({
     const suite = await openSuite(flags);
     suite.warnings.forEach(warn);
     const { baseline, against, setup, confirm } = flags;
-    const review = await withSampling(flags, output, (options) =>
+    const review = await withSampling(flags, { output, warn }, (options) =>
       checkSuite(suite, {
         ...options,
         ...gateOptions(flags),

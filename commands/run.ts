@@ -21,7 +21,7 @@ export default command({
     const suite = await openSuite(flags);
     suite.warnings.forEach(warn);
     const targets = flags.all ? "all" : named;
-    const runs = await withSampling(flags, output, (options) => runSuite(suite, { ...options, targets }));
+    const runs = await withSampling(flags, { output, warn }, (options) => runSuite(suite, { ...options, targets }));
     const listed = runs.map(({ header, outcomes, changed_minds }) => ({
       id: header.id,
       target: header.target.label,

@@ -1,11 +1,11 @@
 import { InputError } from "../base/errors.ts";
 import { displayPath, exists } from "../base/files.ts";
-import { isObject, tryJson } from "../base/json.ts";
+import { tryJson } from "../base/json.ts";
 import { type AssertionInfo, outcomeOf, type RunHeader } from "../base/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat } from "./format.ts";
 import { linesOf } from "./lines.ts";
-import { type RunLine, sealWith, type StoredRun } from "./run_lines.ts";
+import { readLine, type RunLine, sealWith, type StoredRun } from "./run_lines.ts";
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
@@ -14,10 +14,9 @@ export function readHeader(path: string): RunHeader {
     throw new InputError({ file: displayPath(path), message: "Cannot read run: no such file", help });
   }
   const [first] = linesOf(path, 4096);
-  const line = tryJson(first?.text ?? "") as RunLine | undefined;
-  checkFormat(line, path, "run");
-  const header = line?.run;
-  if (typeof header?.id !== "string" || !isObject(header.target)) throw damaged(path, 1, "its header is damaged");
+  checkFormat(tryJson(first?.text ?? ""), path, "run");
+  const header = readLine(first.text)?.run;
+  if (!header) throw damaged(path, 1);
   return header;
 }
 
@@ -43,41 +42,42 @@ export function readRun(path: string): StoredRun {
     } else if (line.case) {
       const { id, derived_id, digest, grading_digest, metadata, samples } = line.case;
       const infos = line.case.assertions.map((id) => assertions.get(id)!);
-      if (!infos.every(Boolean) || !isObject(metadata)) throw new Error("incomplete case");
+      if (!infos.every(Boolean)) throw damaged(path);
       run.cases.push({ id, derived_id, digest, grading_digest, metadata, assertions: infos, samples });
       index.add(id, offset, length);
     } else if (line.assertion) assertions.set(line.assertion.id, line.assertion);
     else if (line.latencies) {
       line.latencies.forEach((latency, i) => {
-        if (latency !== null) index.latencies.set(sampleOffsets[i], run.outcomes[i].latency_ms = latency);
+        if (latency !== null && run.outcomes[i]) {
+          index.latencies.set(sampleOffsets[i], run.outcomes[i].latency_ms = latency);
+        }
       });
-    } else if (line.end) run.seal = line.end.seal;
-    else if (!line.run) throw new Error("unknown line");
+    }
   };
 
   let seal = "";
   let number = 0;
-  let unreadable: number | undefined;
+  let torn = false;
   for (const { text, offset, length } of linesOf(path)) {
     // A kill or a full disk can tear the last line, and only the last.
-    if (unreadable) throw damaged(path, unreadable, "a line is damaged");
-    if (run.seal !== undefined) throw damaged(path, number + 1, "it goes on after its end");
+    if (torn || run.finished) throw damaged(path, number);
     number++;
-    try {
-      take(JSON.parse(text), offset, length);
-    } catch {
-      unreadable = number;
-    }
-    if (run.seal === undefined) seal = sealWith(seal, text);
+    const line = readLine(text);
+    if (!line) torn = true;
+    else if (!line.end) {
+      take(line, offset, length);
+      seal = sealWith(seal, line.sum!);
+    } else if (line.end.seal === seal) Object.assign(run, { seal, finished: true });
+    else throw damaged(path);
   }
-  if (run.seal !== undefined && run.seal !== seal) {
-    throw damaged(path, undefined, "it was changed after it was written, and fails its integrity check");
-  }
-  run.finished = run.seal !== undefined;
   return run;
 }
 
-function damaged(path: string, line: number | undefined, reason: string): InputError {
-  const help = "restore the file, or run the target again";
-  return new InputError({ file: displayPath(path), line, message: `Cannot read run: ${reason}`, help });
+function damaged(path: string, line?: number): InputError {
+  return new InputError({
+    file: displayPath(path),
+    line,
+    message: "Cannot read run: it was changed after it was written, and fails its integrity check",
+    help: "restore the file, or run the target again",
+  });
 }

@@ -1,5 +1,5 @@
 import { fingerprint } from "../base/digest.ts";
-import type { Json, JsonObject } from "../base/json.ts";
+import { type Json, type JsonObject, tryJson } from "../base/json.ts";
 import type { AssertionInfo, Outcome, RunCase, RunHeader, RunWithEvidence } from "../base/run.ts";
 import type { Sample } from "../base/sample.ts";
 
@@ -16,7 +16,7 @@ export interface Totals {
   errors: number;
 }
 
-/** One line of a run file. Each has one member, apart from the first, which also has `format`. */
+/** One line of a run file. Each has one member beside its `sum`; the first also has `format`. */
 export interface RunLine {
   format?: number;
   run?: RunHeader;
@@ -27,6 +27,7 @@ export interface RunLine {
   outcome?: Outcome;
   /** An export keeps these apart, in the order of its samples, so that the other lines diff cleanly. */
   latencies?: (number | null)[];
+  sum?: string;
   end?: Totals & { seal: string };
 }
 
@@ -37,9 +38,24 @@ export interface StoredRun extends RunWithEvidence {
   seal?: string;
 }
 
-/** The seal after one more line. It covers text, not bytes, so a checkout may change the line ends. */
-export function sealWith(seal: string, line: string): string {
-  return fingerprint(seal + fingerprint(line));
+const SUM_LENGTH = ',"sum":"0123456789abcdef"}'.length;
+
+/** A line's text, which ends in a checksum of the rest. Sums cover text, so a checkout may change the line ends. */
+export function spellLine(line: RunLine): { text: string; sum: string } {
+  const open = JSON.stringify(line).slice(0, -1);
+  const sum = fingerprint(open);
+  return { text: `${open},"sum":"${sum}"}`, sum };
+}
+
+/** The line that `text` spells, unless it fails its checksum. */
+export function readLine(text: string): RunLine | undefined {
+  const line = tryJson(text) as RunLine | null | undefined;
+  return line?.sum === fingerprint(text.slice(0, -SUM_LENGTH)) ? line : undefined;
+}
+
+/** The seal after one more line, which shows lines that were lost, added or moved. */
+export function sealWith(seal: string, sum: string): string {
+  return fingerprint(seal + sum);
 }
 
 /** Counts a run's samples. */

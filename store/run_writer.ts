@@ -5,7 +5,7 @@ import { type Outcome, outcomeOf, type RunCase, type RunHeader } from "../base/r
 import type { Sample } from "../base/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { type CaseText, type RunLine, sealWith, type StoredRun, totalsOf } from "./run_lines.ts";
+import { type CaseText, type RunLine, sealWith, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -95,7 +95,7 @@ export class RunWriter {
   }
 
   #write(line: RunLine, caseId?: string): void {
-    const text = JSON.stringify(line);
+    const { text, sum } = spellLine(line);
     const room = text.length * 3 + 1;
     if (this.#filled + room > this.#buffer.length) {
       this.flush();
@@ -106,6 +106,6 @@ export class RunWriter {
     if (caseId !== undefined) this.#index.add(caseId, this.#offset, written);
     this.#filled += written + 1;
     this.#offset += written + 1;
-    this.#seal = sealWith(this.#seal, text);
+    this.#seal = sealWith(this.#seal, sum);
   }
 }

@@ -33,7 +33,7 @@ Deno.test("change, policy and report reach no file, network or clock", () => {
   const reached = new Set([...sources.keys()].filter((file) => PURE.includes(file.split("/")[0])));
   for (const file of reached) {
     const text = sources.get(file).replace(/^import type [^]*?;$/gm, "");
-    assert.doesNotMatch(text, /\bDeno\.|\bfetch\(|Date\.now|new Date\(\)|"node:(?!path|util)/, file);
+    assert.doesNotMatch(text, /\bDeno\.|\bfetch\(|Date\.now|new Date\(\)|"node:(?!path|util|crypto)/, file);
     for (const imported of importsOf(file, text)) reached.add(imported);
   }
 });

@@ -41,7 +41,7 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
       target: target.info,
       repeats,
       confirm: suite.confirm ?? (repeats > 1 ? 10 : 0),
-      dataset_digest: datasetDigest(all.map((one) => one.described)),
+      dataset_digest: datasetDigest(all),
       grader_digest: suite.grader && fingerprint(suite.grader),
       slices,
       ignore_args: suite.ignore_args,
@@ -70,8 +70,8 @@ function describeCase(testCase: Case, samples: number, slices: string[] = []): R
 }
 
 /** The same in any order of cases or assertions. */
-function datasetDigest(cases: RunCase[]): string {
-  const digests = cases.map(({ id, digest, grading_digest = "", metadata, assertions }) =>
+function datasetDigest(cases: RunSpec["cases"]): string {
+  const digests = cases.map(({ case: { metadata }, described: { id, digest, grading_digest = "", assertions } }) =>
     fingerprint(`${id}\n${digest}${grading_digest}${fingerprint(metadata)}${assertions.map(({ id }) => id).sort()}`)
   );
   return fingerprint(digests.sort().join(""));

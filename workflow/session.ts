@@ -9,6 +9,7 @@ import type { StoredRun } from "../store/run_lines.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { provenanceOf } from "./provenance.ts";
+import type { Workers } from "./queue.ts";
 import { jobsOf, Recording } from "./recording.ts";
 import { type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
 
@@ -35,10 +36,16 @@ export interface SamplingOptions extends RunShape {
   maxCalls?: number;
   /** A run whose answers are used in place of live ones. */
   replay?: string;
+  /** A `redis://` URL. Workers on that server take the samples, and this process stores them. */
+  queue?: string;
   /** Stops the run, leaving it unfinished and resumable. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  onWarning?(warning: string): void;
 }
+
+/** How many samples wait on a queue at once. The workers decide how many of them run. */
+const QUEUE_WINDOW = 512;
 
 /** The runs that one command makes: their targets, their files, and the budget and scheduler that they share. */
 export class Session {
@@ -53,6 +60,7 @@ export class Session {
   readonly #closing = new AbortController();
   readonly #signal: AbortSignal;
   readonly #waiting: (() => void)[] = [];
+  #workers?: Workers;
   #confirming = 0;
   #calls = 0;
 
@@ -60,7 +68,7 @@ export class Session {
     this.store = openStore(options.store);
     this.replayed = options.replay === undefined ? undefined : this.store.resolve(options.replay);
     this.#options = options;
-    this.#concurrency = options.concurrency ?? suite.concurrency;
+    this.#concurrency = options.concurrency ?? (options.queue ? QUEUE_WINDOW : suite.concurrency);
     this.#signal = this.#closing.signal;
     if (options.signal) this.#signal = AbortSignal.any([this.#signal, options.signal]);
     this.#provenance = provenanceOf(suite);
@@ -69,9 +77,15 @@ export class Session {
   /** Checks all that can be checked about a target without calling it. `origin` overrides where it came from. */
   async prepare(suite: Suite, target: Target, origin?: Partial<Provenance>): Promise<RunSpec> {
     const cache = this.#options.cache ? this.store.place("cache") : undefined;
-    const prepared = await prepareTarget(suite, target, { cache, replay: this.replayed });
+    // Workers have their own checkout, which is never that of `--against`.
+    const dry = this.#options.queue !== undefined && !origin?.against;
+    const prepared = await prepareTarget(suite, target, { cache, replay: this.replayed, dry });
     this.#stack.defer(() => prepared.close());
-    return specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, this.#options);
+    const spec = specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, this.#options);
+    if (!dry) return spec;
+    const { connectToWorkers } = await import("./queue.ts");
+    this.#workers ??= this.#stack.use(await connectToWorkers(suite, this.#options));
+    return { ...spec, target: { ...prepared, sample: this.#workers.executorFor(spec) } };
   }
 
   /** Takes and stores the samples of these runs. The caller finishes each recording. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { InputError } from "../../base/errors.ts";
 import { linesOf, textAt } from "../../store/lines.ts";
 import { reviewRuns } from "../../workflow/review_runs.ts";

@@ -1,0 +1,12 @@
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Turns Ctrl-C or a CI job's cancellation into an abort, so that work stops cleanly. A second one exits at once. */
+export function stopOnSignal(): Disposable & { signal: AbortSignal } {
+  const stop = new AbortController();
+  const onSignal = (): void => stop.signal.aborted ? Deno.exit(2) : stop.abort();
+  for (const name of STOP_SIGNALS) Deno.addSignalListener(name, onSignal);
+  return {
+    signal: stop.signal,
+    [Symbol.dispose]: () => STOP_SIGNALS.forEach((name) => Deno.removeSignalListener(name, onSignal)),
+  };
+}
