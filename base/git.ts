@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { InputError } from "./errors.ts";
 import { exists } from "./files.ts";
 
@@ -36,10 +36,10 @@ export async function resolveCommit(cwd: string, ref: string): Promise<string> {
 
 /** The text that the file at this absolute path had in `commit`, or `undefined` if it was not there. */
 export function readAtCommit(commit: string, path: string): Promise<string | undefined> {
-  let [folder, name] = [dirname(path), basename(path)];
-  // Today's tree may have lost the folder.
-  while (!exists(folder)) [folder, name] = [dirname(folder), `${basename(folder)}/${name}`];
-  return git(folder, "cat-file", "blob", `${commit}:./${name}`);
+  // Today's tree may have lost a folder, or made it a link to another, so the path is given from the repository's top.
+  let top = dirname(path);
+  while (top !== dirname(top) && (!exists(join(top, ".git")) || Deno.lstatSync(top).isSymlink)) top = dirname(top);
+  return git(top, "cat-file", "blob", `${commit}:${relative(top, path).replaceAll("\\", "/")}`);
 }
 
 /** Writes a commit's files under `folder`, through an index of its own: the repository at `top` is not touched. */

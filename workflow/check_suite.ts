@@ -2,6 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { displayPath } from "../base/files.ts";
 import type { Outcome, RunWithEvidence } from "../base/run.ts";
 import type { Review } from "../report/types.ts";
+import { findSuite } from "../suite/find_suite.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { changedMinds, describeChangedMind } from "./changed_minds.ts";
 import { type GateOptions, loadGate } from "./load_gate.ts";
@@ -13,7 +14,7 @@ import { selectTarget } from "./select.ts";
 import { type SamplingOptions, Session } from "./session.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
-export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "config"> {
+export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"> {
   /** The candidate's label. The default is `candidate`, `agent`, `baseline` or the only target. */
   target?: string;
   /** A promoted baseline's name, or an exported file. The default is `production`. */
@@ -34,7 +35,8 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   refuseContradictions(target, options);
   await using stack = new AsyncDisposableStack();
   const session = stack.use(new Session(suite, options));
-  const gate = await loadGate({ ...options, config: suite.file, policy: options.policy ?? codePolicy(suite) });
+  const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
+  const gate = await loadGate({ ...options, config, suite });
   const candidateSpec = await session.prepare(suite, target);
   const notes: string[] = [];
 
@@ -90,9 +92,9 @@ function emptyRun(spec: RunSpec): RunWithEvidence {
   return { header, cases: [], outcomes: [], finished: false, evidence: () => ({ samples: [] }) };
 }
 
-/** A suite file names its policy itself, so that `--policy-ref` can read the name from that commit. */
-function codePolicy(suite: Suite): string | undefined {
-  return suite.file === undefined ? suite.policy ?? "builtin:default" : undefined;
+/** A suite that was found by its usual name may have had another of the usual names at `--policy-ref`. */
+function customName({ file }: Suite): string | undefined {
+  return file === findSuite(Deno.cwd()) ? undefined : file;
 }
 
 function refuseContradictions(target: Target, options: CheckOptions): void {
