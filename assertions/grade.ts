@@ -78,7 +78,7 @@ function weigh({ assertions, threshold }: Grading, results: (Judgement | Error)[
     criticalHold &&= result.passed || !isCritical(spec);
   });
   if (error !== undefined) return { error, checks };
-  const score = possible > 0 ? earned / possible : Number(allHold);
+  const score = possible > 0 ? earned / possible : Number(assertions.length === 0);
   const passed = threshold === undefined ? allHold : criticalHold && score >= threshold - ROUNDING;
   return { passed, checks, score };
 }

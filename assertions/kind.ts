@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import type { Json, JsonObject } from "../base/json.ts";
 import type { Reply } from "../base/sample.ts";
 import { clip } from "../base/text.ts";
+import { wholeNumber } from "../base/value_shapes.ts";
 import type { Assertion, GradingContext, Judgement } from "./types.ts";
 
 /** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */
@@ -67,13 +68,5 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
   });
 }
 
-export const text = v.pipe(v.string(), v.nonEmpty());
 export const amount = v.pipe(v.number(), v.minValue(0));
-export const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
-export const json = v.unknown() as v.GenericSchema<Json>;
-
-/** Kept as it is: `v.record` would drop a key like `constructor`. */
-export const mapping = v.pipe(
-  v.unknown(),
-  v.check((value) => isObject(value), "a mapping is needed here"),
-) as v.GenericSchema<JsonObject>;
+export const whole = wholeNumber(0);

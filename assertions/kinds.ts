@@ -2,8 +2,8 @@ import type { Kind } from "./kind.ts";
 import { cel, script } from "./kinds/code.ts";
 import { containsJson, isJson, isValidToolsCall, jsonSchema } from "./kinds/json.ts";
 import { cost, finishReason, latency } from "./kinds/measures.ts";
-import { llmRubric } from "./kinds/rubric.ts";
-import { contains, containsList, equals, maxLength, regex, startsWith, wordCount } from "./kinds/text.ts";
+import { llmRubric, similar } from "./kinds/graded.ts";
+import { contains, containsList, equals, levenshtein, maxLength, regex, startsWith, wordCount } from "./kinds/text.ts";
 import { maxSteps, noUndeclaredTools, toolArgsMatch, toolCalled, toolNotCalled, toolOrder } from "./kinds/trace.ts";
 
 /** Every type of assertion but `assert_set`, which groups them. */
@@ -21,6 +21,7 @@ export const KINDS: Record<string, Kind> = {
   tool_order: toolOrder,
   cel,
   llm_rubric: llmRubric,
+  similar,
   latency,
   cost,
   equals,
@@ -29,6 +30,7 @@ export const KINDS: Record<string, Kind> = {
   contains_all: containsList("all", true),
   icontains_any: containsList("any", false),
   icontains_all: containsList("all", false),
+  levenshtein,
   word_count: wordCount,
   is_json: isJson,
   contains_json: containsJson,

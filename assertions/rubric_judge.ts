@@ -66,7 +66,7 @@ function verdictIn(answer: string, graded: string, threshold: number | undefined
   );
   if (verdicts.length === 0) {
     throw failure(
-      threshold === undefined ? 'gave no "pass" of true or false' : 'gave no "score" to hold to the threshold',
+      threshold === undefined ? 'gave no "pass" of true or false' : 'gave no "pass" or "score"',
     );
   }
   if (verdicts.some(({ passed }) => passed !== verdicts[0].passed)) throw failure("gave verdicts that disagree");
@@ -80,7 +80,7 @@ function verdictOf(found: JsonObject, threshold: number | undefined): Judgement 
   if (found.pass !== undefined && typeof pass !== "boolean") return undefined;
   const score = typeof given === "number" ? given : undefined;
   const message = asText(found.reason) || "the grader gave no reason";
-  if (pass === false) return { passed: false, score: score ?? 0, message };
-  if (threshold === undefined) return pass ? { passed: true, score: score ?? 1, message } : undefined;
-  return score === undefined ? undefined : { passed: score >= threshold, score, message };
+  if (pass === undefined && (threshold === undefined || score === undefined)) return undefined;
+  const earned = score ?? Number(pass);
+  return { passed: pass !== false && earned >= (threshold ?? -Infinity), score: earned, message };
 }

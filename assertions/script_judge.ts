@@ -33,15 +33,17 @@ function blame(error: unknown): never {
 
 function judgementOf(result: unknown, threshold: number | undefined): Judgement {
   const value = typeof result === "string" ? tryJson(result) : result;
-  const reaches = (score: number) => threshold === undefined ? score > 0 : score >= threshold;
   if (typeof value === "boolean") return { passed: value, message: `the script gave ${value}` };
   if (typeof value === "number" && Number.isFinite(value)) {
-    return { passed: reaches(value), score: value, message: `the script gave ${value}` };
+    return {
+      passed: threshold === undefined ? value > 0 : value >= threshold,
+      score: value,
+      message: `the script gave ${value}`,
+    };
   }
   if (isObject(value) && typeof value.pass === "boolean") {
     const score = Number.isFinite(value.score) ? value.score as number : undefined;
-    const passed = value.pass && (threshold === undefined || score === undefined || reaches(score));
-    return { passed, score, message: String(value.reason ?? `the script gave pass: ${value.pass}`) };
+    return { passed: value.pass, score, message: String(value.reason ?? `the script gave pass: ${value.pass}`) };
   }
   throw new Error(`the script gave ${quote(result)}, not true, false, a number or {pass, score, reason}`);
 }

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { fields } from "../base/shape.ts";
-import { amount, type Kind, text } from "./kind.ts";
+import { filledText } from "../base/value_shapes.ts";
+import { amount, type Kind } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";
 import type { AssertionSpec } from "./types.ts";
 
@@ -29,7 +30,7 @@ function fieldsOf(name: string) {
     ...TYPES[name].fields,
     critical: v.optional(v.boolean()),
     weight: v.optional(amount),
-    transform: v.optional(text),
+    transform: v.optional(filledText),
     metric: v.optional(v.string()),
   });
 }

@@ -2,17 +2,18 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import { readText } from "../../base/files.ts";
 import { scriptFile } from "../../base/script.ts";
-import { type Kind, kind, mapping, text } from "../kind.ts";
+import { anyMapping, filledText } from "../../base/value_shapes.ts";
+import { type Kind, kind } from "../kind.ts";
 
 export const cel: Kind = kind({
-  fields: { value: text },
+  fields: { value: filledText },
   compile: async ({ value }) => (await import("../cel_judge.ts")).celJudge(value),
 });
 
 /** `javascript` and `python`. */
 export function script(language: "javascript" | "python"): Kind {
   return kind({
-    fields: { value: text, threshold: v.optional(v.number()), config: v.optional(mapping) },
+    fields: { value: filledText, threshold: v.optional(v.number()), config: v.optional(anyMapping) },
     content: (spec, dir) => ({ ...spec, value: codeOf(spec.value, dir) }),
     compile: async (spec, dir) => (await import("../script_judge.ts")).scriptJudge(language, spec, dir),
   });

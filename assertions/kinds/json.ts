@@ -5,10 +5,11 @@ import { type Json, type JsonObject, tryJson } from "../../base/json.ts";
 import { parseYaml } from "../../base/yaml.ts";
 import { compileSchema, type Validator } from "../json_schema.ts";
 import { jsonWithin } from "../json_within.ts";
-import { type Kind, kind, mapping, text, Unmet } from "../kind.ts";
+import { anyMapping, filledText } from "../../base/value_shapes.ts";
+import { type Kind, kind, Unmet } from "../kind.ts";
 
 /** A JSON Schema, or the path of a JSON or YAML file that holds one. */
-export const schemaField: v.GenericSchema<string | JsonObject> = v.union([text, mapping]);
+export const schemaField: v.GenericSchema<string | JsonObject> = v.union([filledText, anyMapping]);
 
 export function schemaOf(schema: string | JsonObject | undefined, dir: string): Json | undefined {
   if (typeof schema !== "string") return schema;

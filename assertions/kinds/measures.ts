@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { Reply } from "../../base/sample.ts";
-import { amount, type Kind, kind, quote, text } from "../kind.ts";
+import { filledText } from "../../base/value_shapes.ts";
+import { amount, type Kind, kind, quote } from "../kind.ts";
 
 /** An upper limit on a figure. One that was not recorded is unknown, never zero. */
 function limitOn(
@@ -47,7 +48,7 @@ function commonReason(reason: string): string {
 }
 
 export const finishReason: Kind = kind({
-  fields: { value: text },
+  fields: { value: filledText },
   compile: ({ value }) => ({ finish_reason }) => {
     if (finish_reason === undefined) throw new Error("no finish reason was recorded");
     return {

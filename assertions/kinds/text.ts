@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { canonicalJson, tryJson } from "../../base/json.ts";
 import { count } from "../../base/text.ts";
-import { json, type Kind, kind, outputJudge, quote, text, whole } from "../kind.ts";
+import { anyJson, filledText } from "../../base/value_shapes.ts";
+import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
 
 function folding(caseSensitive: boolean): (text: string) => string {
@@ -9,7 +10,7 @@ function folding(caseSensitive: boolean): (text: string) => string {
 }
 
 export const contains: Kind = kind({
-  fields: { value: text, case_sensitive: v.optional(v.boolean(), false) },
+  fields: { value: filledText, case_sensitive: v.optional(v.boolean(), false) },
   prohibits: "negated",
   compile({ value, case_sensitive }) {
     const fold = folding(case_sensitive);
@@ -22,7 +23,10 @@ export const contains: Kind = kind({
 /** `contains_any`, `contains_all` and their `i` forms. */
 export function containsList(need: "any" | "all", caseSensitive: boolean): Kind {
   return kind({
-    fields: { value: v.pipe(v.array(text), v.nonEmpty()), case_sensitive: v.optional(v.boolean(), caseSensitive) },
+    fields: {
+      value: v.pipe(v.array(filledText), v.nonEmpty()),
+      case_sensitive: v.optional(v.boolean(), caseSensitive),
+    },
     content: (spec) => ({ ...spec, value: spec.value.toSorted() }),
     prohibits: need === "any" ? "negated" : undefined,
     compile({ value, case_sensitive }) {
@@ -42,7 +46,7 @@ export function containsList(need: "any" | "all", caseSensitive: boolean): Kind 
 }
 
 export const equals: Kind = kind({
-  fields: { value: json },
+  fields: { value: anyJson },
   compile({ value }) {
     const isStructure = typeof value === "object";
     const wanted = isStructure ? canonicalJson(value) : String(value);
@@ -55,7 +59,7 @@ export const equals: Kind = kind({
 });
 
 export const startsWith: Kind = kind({
-  fields: { value: text },
+  fields: { value: filledText },
   compile: ({ value }) =>
     outputJudge(
       (output) => output.startsWith(value),
@@ -65,7 +69,7 @@ export const startsWith: Kind = kind({
 });
 
 export const regex: Kind = kind({
-  fields: { value: v.optional(text), pattern: v.optional(text), flags: v.optional(v.string(), "") },
+  fields: { value: v.optional(filledText), pattern: v.optional(filledText), flags: v.optional(v.string(), "") },
   problem: ({ value, pattern }) => (value === undefined) === (pattern === undefined) && 'give "value" or "pattern"',
   content: ({ value, pattern, flags }) => ({ value: value ?? pattern, flags: [...flags].sort().join("") }),
   subject: ({ value, pattern, flags }) => `/${quote(value ?? pattern).slice(1, -1)}/${flags}`,
@@ -94,3 +98,24 @@ export const wordCount: Kind = kind({
     };
   },
 });
+
+export const levenshtein: Kind = kind({
+  fields: { value: v.string(), threshold: v.optional(amount, 5) },
+  compile: ({ value, threshold }) => ({ output }) => {
+    const passed = Math.abs(output.length - value.length) <= threshold && editsBetween(output, value) <= threshold;
+    return { passed, message: `the output is ${passed ? "within" : "over"} ${threshold} edits from ${quote(value)}` };
+  },
+});
+
+function editsBetween(a: string, b: string): number {
+  const row = Uint32Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    let diagonal = row[0]++;
+    for (let j = 1; j <= b.length; j++) {
+      const substituted = diagonal + Number(a[i] !== b[j - 1]);
+      diagonal = row[j];
+      row[j] = Math.min(substituted, diagonal + 1, row[j - 1] + 1);
+    }
+  }
+  return row[b.length];
+}

@@ -2,7 +2,8 @@ import * as v from "valibot";
 import { isObject, type Json } from "../../base/json.ts";
 import type { Reply, Step } from "../../base/sample.ts";
 import { count } from "../../base/text.ts";
-import { type Kind, kind, mapping, quote, text, Unmet, whole } from "../kind.ts";
+import { anyMapping, filledText } from "../../base/value_shapes.ts";
+import { type Kind, kind, quote, Unmet, whole } from "../kind.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
 
 /** Without a trace, "it called no such tool" is unknown, and must not pass. */
@@ -36,7 +37,12 @@ function called(name: string, args: Json | undefined, min: number, max: number) 
 }
 
 export const toolCalled: Kind = kind({
-  fields: { name: text, min_times: v.optional(whole, 1), max_times: v.optional(whole), args: v.optional(mapping) },
+  fields: {
+    name: filledText,
+    min_times: v.optional(whole, 1),
+    max_times: v.optional(whole),
+    args: v.optional(anyMapping),
+  },
   problem({ min_times, max_times }) {
     if (min_times === 0 && max_times === undefined) return 'with "min_times: 0" it cannot fail\nadd "max_times"';
     if (min_times > (max_times ?? Infinity)) return '"max_times" is below "min_times", which is 1 by default';
@@ -49,15 +55,15 @@ export const toolCalled: Kind = kind({
 });
 
 export const toolNotCalled: Kind = kind({
-  fields: { name: text, args: v.optional(mapping) },
+  fields: { name: filledText, args: v.optional(anyMapping) },
   prohibits: "plain",
   compile: ({ name, args }) => called(name, args, 0, 0),
 });
 
 export const toolArgsMatch: Kind = kind({
   fields: {
-    name: text,
-    args: v.optional(mapping),
+    name: filledText,
+    args: v.optional(anyMapping),
     schema: v.optional(schemaField),
     match: v.optional(v.picklist(["any", "all"]), "any"),
   },
@@ -107,7 +113,7 @@ export const maxSteps: Kind = kind({
 });
 
 export const toolOrder: Kind = kind({
-  fields: { names: v.array(text) },
+  fields: { names: v.array(filledText) },
   subject: ({ names }) => names.join(" → ") || "[]",
   compile: ({ names }) => (reply) => {
     const calls = traceOf(reply).filter((step) => step.type === "tool");

@@ -1,0 +1,43 @@
+import * as v from "valibot";
+import { tryJson } from "../../base/json.ts";
+import { providerShape } from "../../base/provider_shape.ts";
+import { filledText } from "../../base/value_shapes.ts";
+import { type Kind, kind } from "../kind.ts";
+
+const messages = v.array(v.strictObject({ role: filledText, content: v.string() }, "role content"));
+
+export const llmRubric: Kind = kind({
+  fields: {
+    value: v.optional(filledText),
+    threshold: v.optional(v.number()),
+    provider: v.optional(providerShape),
+    rubric_prompt: v.optional(v.union([filledText, messages])),
+  },
+  problem: ({ value, rubric_prompt }) => !value && !rubric_prompt && 'give the rubric as "value"',
+  grader_calls: 1,
+  compile: async (spec) => (await import("../rubric_judge.ts")).rubricJudge(spec),
+});
+
+export const similar: Kind = kind({
+  fields: {
+    value: v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]),
+    threshold: v.optional(v.number(), 0.75),
+    provider: v.optional(providerShape, { type: "openai", model: "text-embedding-3-large", api: "embeddings" }),
+  },
+  grader_calls: 1,
+  compile: ({ value, threshold, provider }) => async ({ output }, context) => {
+    if (!output.trim()) return { passed: false, score: 0, message: "the output is empty" };
+    const texts = [output, value].flat().map((content) => ({ role: "user", content }));
+    const answer = await context.ask(texts, { ...provider, api: "embeddings" });
+    const [own, ...others] = v.parse(v.array(v.array(v.number())), tryJson(answer.output), { message: NO_VECTORS });
+    const score = Math.max(...others.map((other) => dot(own, other) / Math.sqrt(dot(own, own) * dot(other, other))));
+    if (others.length !== texts.length - 1 || !Number.isFinite(score)) throw new Error(NO_VECTORS);
+    return { passed: score >= threshold - Number.EPSILON, score, message: `the similarity is ${score.toFixed(3)}` };
+  },
+});
+
+const NO_VECTORS = "the provider did not give one embedding for each text";
+
+function dot(a: number[], b: number[]): number {
+  return a.length === b.length ? a.reduce((sum, x, i) => sum + x * b[i], 0) : NaN;
+}

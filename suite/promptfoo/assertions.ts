@@ -1,0 +1,102 @@
+import { compileAssertion } from "../../assertions/compile.ts";
+import { parseType } from "../../assertions/kinds.ts";
+import type { Assertion, AssertionSpec } from "../../assertions/types.ts";
+import { InputError, messageOf } from "../../base/errors.ts";
+import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/json.ts";
+import type { Provider } from "../../base/provider.ts";
+import { scriptFile } from "../../base/script.ts";
+import { compileTemplate, type Template } from "../../base/template.ts";
+import { withFiles } from "./files.ts";
+import { nativeSpec } from "./native_spec.ts";
+import type { Environment } from "./secrets.ts";
+import { readGrader } from "./targets.ts";
+import { isFileReference, type Written } from "./written.ts";
+
+/** What a test gives to its assertions. */
+export interface Setting {
+  variables: JsonObject;
+  /** The test's `options`, over those of `defaultTest`. */
+  option(key: string): Written;
+}
+
+/** Compiles a config's assertions. */
+export class Assertions {
+  readonly #templates = new Map<string, Promise<Template>>();
+
+  /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
+  constructor(readonly environment: Environment, readonly usualGrader: Written) {}
+
+  async compile(written: Written, setting: Setting): Promise<Assertion> {
+    try {
+      return await compileAssertion(await this.#specOf(written, setting), written.dir);
+    } catch (error) {
+      if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
+      return written.fail(messageOf(error));
+    }
+  }
+
+  /** Text with the case's variables filled in. */
+  async render(text: string, variables: JsonObject): Promise<string> {
+    if (!/\{[{%]/.test(text)) return text;
+    if (!this.#templates.has(text)) this.#templates.set(text, compileTemplate(text));
+    return (await this.#templates.get(text)!).render(variables);
+  }
+
+  async #specOf(written: Written, setting: Setting): Promise<AssertionSpec> {
+    if (!isObject(written.value)) written.fail('an assertion must be a mapping with a "type"');
+    const type = written.get("type").text() ?? written.fail('the assertion has no "type"');
+    const { name } = parseType(type);
+    const { rubricPrompt: _, provider: __, ...fields } = written.value;
+    if (name === "assert_set") {
+      const { config: _, ...own } = fields;
+      const assert = await Promise.all(written.get("assert").items().map((member) => this.#specOf(member, setting)));
+      return { ...own, type, assert: assert as Json };
+    }
+    for (const code of [fields.transform, /^(javascript|python)$/.test(name) && fields.value]) {
+      if (isFileReference(code)) written.pathOf(scriptFile(code)!.path);
+    }
+    const value = await this.#valueOf(name, written.get("value"), setting.variables);
+    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, written, setting) : {};
+    return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
+  }
+
+  async #valueOf(name: string, written: Written, variables: JsonObject): Promise<Json | undefined> {
+    const value = written.deep();
+    if (isFileReference(value)) return /^(javascript|python|\w+_json)$/.test(name) ? value : withFiles(value, written);
+    if (name === "llm_rubric") {
+      // It is rendered when it grades. This finds a missing variable before anything is paid for.
+      await this.render(asText(value), variables);
+      return value || undefined;
+    }
+    if (typeof value === "string") return await this.render(value, variables);
+    if (!Array.isArray(value)) return value;
+    return await Promise.all(
+      value.map((item) =>
+        typeof item !== "string"
+          ? item
+          : isFileReference(item)
+          ? withFiles(item, written)
+          : this.render(item, variables)
+      ),
+    );
+  }
+
+  #gradingOf(name: string, written: Written, { option }: Setting): { provider?: Provider; rubric_prompt?: Json } {
+    const [grader, prompt] = ["provider", "rubricPrompt"].map((key) =>
+      written.get(key).value === undefined ? option(key) : written.get(key)
+    );
+    if (name === "similar") return { provider: readGrader(grader, "embedding", this.environment) };
+    const text = prompt.value === undefined ? undefined : withFiles(prompt.deep()!, prompt);
+    const messages = typeof text === "string" ? tryJson(text) : text;
+    if (typeof text === "string" && messages === undefined && /^\s*\[\s*\{[^]*"role"/.test(text)) {
+      prompt.unsupported(
+        'a "rubricPrompt" that is JSON only once it is rendered',
+        "write it as a list of {role, content}",
+      );
+    }
+    return {
+      provider: grader.value === this.usualGrader.value ? undefined : readGrader(grader, "text", this.environment),
+      rubric_prompt: Array.isArray(messages) ? messages : text,
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import { displayPath, exists, readText } from "../../base/files.ts";
+import { isObject, type Json } from "../../base/json.ts";
+import { isFileReference, type Written } from "./written.ts";
+
+/** Code that promptfoo would run to get a prompt, a variable or tests. It may end in `:function`. */
+const SCRIPT = /\.([cm]?[jt]s|py|rb|sh)(:[\w.$]+)?$/;
+
+/** The files that a path or glob names, in order. It is an error that there are none, or that they are scripts. */
+export async function filesOf(name: string, written: Written, role: string): Promise<string[]> {
+  const pattern = name.replace(/^file:\/\//, "");
+  if (/^\w+:\/\//.test(pattern)) written.unsupported(`loading ${role} from "${pattern}"`, "save it in a file");
+  if (SCRIPT.test(pattern)) {
+    written.unsupported(`making ${role} with the script "${pattern}"`, "save what it makes in a file");
+  }
+  if (!/[*?{[]/.test(pattern) || exists(resolve(written.dir, pattern))) return [written.pathOf(pattern)];
+  const { globSync } = await import("tinyglobby");
+  const paths = globSync(pattern, { cwd: written.dir, absolute: true, expandDirectories: false }).sort();
+  if (paths.length === 0) written.fail(`no file matches "${pattern}"`, `paths start at "${displayPath(written.dir)}"`);
+  return paths;
+}
+
+/** A text file, with the same line ends on every system. */
+export function textIn(path: string): string {
+  return readText(path, "file").replaceAll("\r\n", "\n");
+}
+
+/** A value with each `file://PATH` in it replaced by that file's data or text. */
+export function withFiles(value: Json, written: Written): Json {
+  if (Array.isArray(value)) return value.map((item) => withFiles(item, written));
+  if (isObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withFiles(member, written)]));
+  }
+  if (!isFileReference(value)) return value;
+  if (SCRIPT.test(value)) {
+    written.unsupported(`making ${written.name} with the script "${value}"`, "write the value out");
+  }
+  const path = written.pathOf(value);
+  return /\.(ya?ml|json)$/i.test(path) ? written.open(path).value ?? null : textIn(path).trim();
+}

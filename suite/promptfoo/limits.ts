@@ -1,0 +1,25 @@
+import { count } from "../../base/text.ts";
+import type { Written } from "./written.ts";
+
+/** The most cases that list variables and scenarios may multiply into. */
+export const MAX_MATRIX_CASES = 500_000;
+
+/** The most prompts × providers. */
+export const MAX_MATRIX_TARGETS = 1000;
+
+/** The most targets × cases. */
+export const MAX_MATRIX_CELLS = 5_000_000;
+
+/** Refuses a matrix by its size, before it is built. */
+export function refuseOverLimit(cases: number, targets: number, written: Written): void {
+  const sizes = [[targets, MAX_MATRIX_TARGETS, "target"], [cases, MAX_MATRIX_CASES, "case"], [
+    cases * targets,
+    MAX_MATRIX_CELLS,
+    "cell",
+  ]] as const;
+  for (const [size, limit, noun] of sizes) {
+    if (size <= limit) continue;
+    const help = 'split the config, or set "options.disableVarExpansion" where a list is meant as one value';
+    written.fail(`the matrix has at least ${count(size, noun)}, over the limit of ${count(limit, noun)}`, help);
+  }
+}

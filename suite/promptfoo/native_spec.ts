@@ -1,0 +1,37 @@
+import { KINDS, parseType } from "../../assertions/kinds.ts";
+import type { AssertionSpec } from "../../assertions/types.ts";
+import { asText, type Json } from "../../base/json.ts";
+import { parseYaml } from "../../base/yaml.ts";
+import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
+import { isFileReference } from "./written.ts";
+
+/** Fields that promptfoo accepts on every type, and reads on few. */
+const OPTIONAL = ["value", "threshold", "config", "provider", "rubric_prompt", "contextTransform"];
+
+/** The native assertion that means what promptfoo means by this one. */
+export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
+  const { type } = assertion;
+  if (REFUSED_TYPES.has(type.replace(/^not-/, "")) || type.includes("promptfoo:")) {
+    throw new Error(`the assertion type "${type}" is not supported`);
+  }
+  const { name } = parseType(type);
+  if (!Object.hasOwn(KINDS, name)) return assertion;
+  const isRead = (field: string): boolean =>
+    !OPTIONAL.includes(field) || (field in KINDS[name].fields && !(field === "value" && /^(cost|latency)$/.test(name)));
+  const spec = Object.fromEntries(
+    Object.entries(assertion).filter(([field, value]) => value !== undefined && isRead(field)),
+  );
+  if (spec.value !== undefined) spec.value = nativeValue(name, spec.value);
+  if (/^(not-)?contains$/.test(type)) spec.case_sensitive ??= true;
+  return spec as AssertionSpec;
+}
+
+function nativeValue(name: string, value: Json): Json {
+  if (/^i?contains_a/.test(name)) return Array.isArray(value) ? value.map(asText) : splitList(asText(value));
+  if (/_json$/.test(name) && typeof value === "string" && !isFileReference(value)) {
+    return parseYaml(value, "the JSON Schema").value as Json;
+  }
+  if (name === "word_count" && typeof value === "string") return Number(value);
+  if (name === "llm_rubric") return asText(value).trim();
+  return typeof value === "object" || /^(word_count|max_)/.test(name) ? value : String(value);
+}

@@ -1,0 +1,106 @@
+import { basename, extname, resolve } from "node:path";
+import { InputError } from "../../base/errors.ts";
+import { displayPath, exists } from "../../base/files.ts";
+import { isObject, type Json, tryJson } from "../../base/json.ts";
+import { TemplateError } from "../../base/template.ts";
+import { parseYaml } from "../../base/yaml.ts";
+import { compilePrompt } from "../render_prompt.ts";
+import type { Prompt } from "../types.ts";
+import { filesOf, textIn, withFiles } from "./files.ts";
+import { Written } from "./written.ts";
+
+/** One prompt of the matrix. */
+export interface NamedPrompt {
+  prompt: Prompt;
+  /** Its part of a target's label. */
+  name: string;
+  /** What a `prompts` filter may call it. */
+  aliases: string[];
+  /** Provider settings that go with this prompt. */
+  config?: Written;
+}
+
+/** The entries of `prompts`: text, a list, or a mapping from file to label. */
+export function promptEntries(prompts: Written): Written[] {
+  if (!isObject(prompts.value)) return prompts.items();
+  return Object.entries(prompts.value).map(([raw, label]) =>
+    new Written(prompts.source, prompts.dir, [...prompts.path, raw], { raw, label })
+  );
+}
+
+export async function readPrompts(entry: Written, index: number): Promise<NamedPrompt[]> {
+  const isMapping = isObject(entry.value) && entry.only(["id", "raw", "label", "display", "config"], "a prompt");
+  const id = entry.get("id").text();
+  const raw = (isMapping ? entry.get("raw").text() ?? id : entry.text()) ?? entry.fail('a prompt needs "id" or "raw"');
+  const label = entry.get("label").text() ?? entry.get("display").text() ?? (id === raw ? undefined : id);
+  if (/^(exec:|(langfuse|portkey|helicone):\/\/)/.test(raw)) entry.unsupported(`the prompt source "${raw}"`);
+
+  const paths = namesFile(raw, entry.dir) ? await filesOf(raw, entry, "a prompt") : [undefined];
+  const found: NamedPrompt[] = [];
+  for (const path of paths) {
+    const texts = path === undefined ? [raw] : textsIn(path, entry);
+    const stem = path === undefined ? `prompt${index + 1}` : basename(path, extname(path));
+    const name = label === undefined ? stem : paths.length > 1 ? `${label}-${stem}` : label;
+    const file = path && path.slice(entry.dir.length + 1);
+    for (const [i, text] of texts.entries()) {
+      found.push({
+        prompt: await promptOf(text, entry, path),
+        name: texts.length > 1 ? `${name}-${i + 1}` : name,
+        aliases: [label, id, file ? `${file}: ${text}` : text].filter((alias) => alias !== undefined),
+        config: entry.get("config"),
+      });
+    }
+  }
+  return found;
+}
+
+function namesFile(raw: string, dir: string): boolean {
+  if (raw.startsWith("file://")) return true;
+  if (/\n|\{[{%]/.test(raw)) return false;
+  if (/\s/.test(raw)) return /\.\w+$/.test(raw) && exists(resolve(dir, raw));
+  return /\.(txt|md|j2|jsonl?|ya?ml|csv|py|sh|[cm]?[jt]s)(:\w+)?$|\/.*\*/i.test(raw);
+}
+
+function textsIn(path: string, entry: Written): string[] {
+  const kind = extname(path).toLowerCase();
+  if (kind === ".csv") {
+    entry.unsupported(`the CSV prompt file "${displayPath(path)}"`, 'use a .txt file with "---" lines');
+  }
+  const content = textIn(path);
+  const parts = kind === ".txt"
+    ? content.split(/^[^\S\n]*---[^\S\n]*$/m)
+    : kind === ".jsonl"
+    ? content.split("\n")
+    : undefined;
+  const texts = (parts?.map((part) => part.trim()) ?? [content]).filter((text) => text.trim());
+  return texts.length > 0 ? texts : entry.fail(`"${displayPath(path)}" holds no prompt`);
+}
+
+async function promptOf(written: string, entry: Written, path: string | undefined): Promise<Prompt> {
+  const where = path ? `the prompt in "${displayPath(path)}"` : "the prompt";
+  if (/\{[{%][^}]*\b_conversation\b/.test(written)) {
+    entry.unsupported(`"_conversation" in ${where}`, "cases are independent: write the earlier turns in a variable");
+  }
+  const isYaml = /\.ya?ml$/i.test(path ?? "") || written.trimStart().startsWith("- role:");
+  const data = isYaml ? yamlIn(written, where, entry) : tryJson(written);
+  const isData = typeof data === "object" && data !== null;
+  const text = isData ? JSON.stringify(path ? withFiles(data, entry) : data) : isYaml ? String(data) : written;
+  const becomesChat = /^\s*(\[\s*\{[^]*"role"[^]*\]|\{\{[^}]*\|\s*dump\s*\}\})\s*$/.test(text);
+  const prompt: Prompt = { text, syntax: "nunjucks", ...((isData || becomesChat) && { chat: true }) };
+  try {
+    await compilePrompt(prompt);
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    entry.fail(`${where} is not a valid template: ${error.message}`, error.details.help);
+  }
+  return prompt;
+}
+
+function yamlIn(text: string, where: string, entry: Written): Json {
+  try {
+    return parseYaml(text, where).value as Json;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return entry.fail(error.message, 'put quotes around a value that starts with "{{", or write the prompt as JSON');
+  }
+}

@@ -1,0 +1,61 @@
+import type { Diagnostic } from "../../base/errors.ts";
+import type { Written } from "./written.ts";
+
+const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
+
+/** A config's use of the environment. A secret is never put in a target, only the name of its variable. */
+export class Environment {
+  /** The variables that the config itself sets. */
+  readonly defined: Record<string, string> = {};
+  readonly warnings: Diagnostic[] = [];
+  readonly #hidden = new Map<string, string>();
+
+  constructor(config: Written, readonly dotEnv: Record<string, string>) {
+    for (const name of config.keys()) {
+      const value = String(config.get(name).value ?? "").replace(ENV, (_, a, b) => this.lookUp(a ?? b) ?? "");
+      if (value) this.defined[name] = value;
+    }
+  }
+
+  /** `{{env.X}}` as the `${ENV:X}` that is filled when a request is sent. */
+  deferred(text: string): string {
+    return text.replace(ENV, (_, a, b) => `\${ENV:${a ?? b}}`);
+  }
+
+  /** A setting, like a model's name, with each `{{env.X}}` filled now. */
+  filled(text: string, written: Written): string {
+    const filled = text.replace(
+      ENV,
+      (_, a, b) =>
+        this.lookUp(a ?? b) ??
+          written.fail(`the environment variable ${a ?? b} is not set`, "export it, or put it in .env"),
+    );
+    return /\{[{%]/.test(filled) ? written.unsupported(`a template in ${written.name}`, "write the value out") : filled;
+  }
+
+  /** The name of a variable that holds a credential, which is written out or given as `{{env.X}}`. */
+  variableFor(written: Written): string {
+    const text = String(written.value);
+    const [only] = text.matchAll(ENV);
+    if (only?.[0] === text.trim()) return only[1] ?? only[2];
+    if (!this.#hidden.has(text)) {
+      const name = `PROMPTFOO_CONFIG_SECRET_${this.#hidden.size + 1}`;
+      this.#hidden.set(text, name);
+      this.defined[name] = this.filled(text, written);
+      const { file, line } = written.locate();
+      const help = 'keep it out of git: write "{{env.NAME}}" and set that variable';
+      if (!only && isCredential(written.name)) {
+        this.warnings.push({ file, line, message: `${written.name} is written in the config`, help });
+      }
+    }
+    return this.#hidden.get(text)!;
+  }
+
+  lookUp(name: string): string | undefined {
+    return Deno.env.get(name) ?? this.dotEnv[name] ?? this.defined[name];
+  }
+}
+
+export function isCredential(name: string): boolean {
+  return /authorization|cookie|secret|password|api[-_]?key|[-_](key|token)\b/i.test(name);
+}

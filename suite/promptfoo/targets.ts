@@ -1,0 +1,123 @@
+import { isObject } from "../../base/json.ts";
+import type { Provider } from "../../base/provider.ts";
+import type { Target } from "../types.ts";
+import { readRequest } from "./http.ts";
+import { readModel } from "./models.ts";
+import type { NamedPrompt } from "./prompts.ts";
+import { transformIn } from "./scripts.ts";
+import type { Environment } from "./secrets.ts";
+import { isFileReference, type Written } from "./written.ts";
+
+/** An entry of `providers`, in its long form. */
+export interface NamedProvider {
+  id: string;
+  /** Its part of a target's label. */
+  name: string;
+  /** What a `providers` filter may call it. */
+  aliases: string[];
+  entry: Written;
+}
+
+/** A target, and the prompt and provider that it joins. */
+export interface Column {
+  target: Target;
+  prompt: NamedPrompt;
+  provider: NamedProvider;
+}
+
+const KEYS = ["id", "label", "config", "prompts", "transform", "delay"];
+const DEFAULT_TIMEOUT_MS = 300_000;
+const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
+
+/** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
+export function readProviders(written: Written, environment: Environment): NamedProvider[] {
+  if (isFileReference(written.value) && /\.(ya?ml|json)$/i.test(written.value)) {
+    return written.orFile().items().map((item) => readProvider(item, environment));
+  }
+  return [readProvider(written, environment)];
+}
+
+function readProvider(written: Written, environment: Environment): NamedProvider {
+  const [key, ...others] = isObject(written.value) ? written.keys() : [];
+  const isKeyed = key !== undefined && others.length === 0 && !KEYS.includes(key);
+  const entry = isKeyed ? written.get(key) : written;
+  if (isObject(entry.value)) entry.only(KEYS, "a provider");
+  const given = (isKeyed ? key : isObject(entry.value) ? entry.get("id").text() : entry.text()) ??
+    entry.fail('a provider needs an "id"');
+  const id = isUrl(given) ? given : environment.filled(given, entry);
+  const label = entry.get("label").text() ?? (isKeyed ? entry.get("id").text() : undefined);
+  const short = isUrl(id)
+    ? "http"
+    : id.startsWith("exec:")
+    ? "exec"
+    : id.replace(/^\w+:((chat|messages|responses):)?(.*\/)?/, "");
+  return { id, name: label ?? short, aliases: label === undefined ? [id] : [label, id], entry };
+}
+
+/** The provider that an assertion or `options.provider` names for grading. */
+export function readGrader(
+  written: Written,
+  role: "text" | "embedding",
+  environment: Environment,
+): Provider | undefined {
+  const byRole = isObject(written.value) && ("text" in written.value || "embedding" in written.value);
+  const chosen = byRole ? written.get(role) : written;
+  if (chosen.value === undefined) return undefined;
+  const [{ id, entry }] = readProviders(chosen, environment);
+  if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
+  const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
+  return (provider.api === "embeddings") === (role === "embedding") ? provider : undefined;
+}
+
+/** Those of `candidates` that a filter allows: by name, by `start*`, or by what comes before a colon. */
+export function allowed<T extends { aliases: string[] }>(filter: Written, candidates: T[]): T[] {
+  if (filter.value === undefined) return candidates;
+  const chosen = filter.items().flatMap((item) => {
+    const name = item.text() ?? "";
+    const start = name.endsWith("*") ? name.slice(0, -1) : `${name}:`;
+    const found = candidates.filter(({ aliases }) =>
+      aliases.some((alias) => alias === name || alias.startsWith(start))
+    );
+    return found.length > 0
+      ? found
+      : item.fail(`none of the ${filter.name} is called "${name}"`, 'use its "label" or "id"');
+  });
+  return candidates.filter((candidate) => chosen.includes(candidate));
+}
+
+/** Gives each a distinct name that needs no quotes in a shell. */
+export function withTypeableNames<T extends { name: string }>(all: T[]): T[] {
+  const taken = new Set<string>();
+  return all.map((each) => {
+    const base = each.name.replace(/[^\p{L}\p{N}_.]+/gu, "-").replace(/^-|-$/g, "") || "unnamed";
+    let name = base;
+    for (let copy = 2; taken.has(name); copy++) name = `${base}-${copy}`;
+    taken.add(name);
+    return { ...each, name };
+  });
+}
+
+export function targetOf(
+  label: string,
+  named: NamedPrompt,
+  { id, entry }: NamedProvider,
+  environment: Environment,
+  timeout_ms?: number,
+): Target {
+  const config = entry.get("config").orFile();
+  const common = { label, prompt: named.prompt, transform: transformIn(entry.get("transform")) };
+  const waiting = { timeout_ms: timeout_ms ?? DEFAULT_TIMEOUT_MS };
+  if (isUrl(id)) return { ...common, ...waiting, ...readRequest(id, config, environment) };
+  if (id.startsWith("exec:")) {
+    config.only([], 'the config of an "exec:" provider');
+    const words = Array.from(id.slice(5).matchAll(/"([^"]*)"|'([^']*)'|\S+/g), ([word, a, b]) => a ?? b ?? word);
+    return {
+      ...common,
+      ...waiting,
+      kind: "agent",
+      command: words.length > 0 ? words : entry.fail('"exec:" names no command'),
+    };
+  }
+  const { provider, tools } = readModel(id, entry, [config, ...named.config ? [named.config] : []], environment);
+  return { ...common, kind: "prompt", provider: { ...provider, timeout_ms }, tools, calls_as_output: true };
+}

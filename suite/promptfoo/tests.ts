@@ -1,0 +1,93 @@
+import { extname } from "node:path";
+import { displayPath } from "../../base/files.ts";
+import { isObject, tryJson } from "../../base/json.ts";
+import type { Source } from "../../base/yaml.ts";
+import { filesOf, textIn } from "./files.ts";
+import { refuseOverLimit } from "./limits.ts";
+import { Written } from "./written.ts";
+
+/** What one test is made of, apart from `defaultTest`: itself, after a scenario's `config` entry if it has one. */
+export type Layers = Written[];
+
+const KEYS = [
+  "description",
+  "vars",
+  "assert",
+  "options",
+  "metadata",
+  "threshold",
+  "providers",
+  "prompts",
+  "providerOutput",
+];
+const OPTIONS = [
+  ...["prefix", "suffix", "transform", "postprocess", "transformVars", "provider", "rubricPrompt"],
+  ...["disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"],
+];
+
+export function checkedTest(test: Written): Written {
+  if (test.value !== undefined && !isObject(test.value)) test.fail("a test must be a mapping, or the path of a file");
+  if (isObject(test.value) && "path" in test.value) {
+    test.unsupported(`the test generator "${test.value.path}"`, "save its tests in a file");
+  }
+  test.only(KEYS, "a test").get("options").only(OPTIONS, `a test's "options"`);
+  return test;
+}
+
+/** The tests of `tests`, and then those of each scenario. */
+export async function readTests(config: Written): Promise<Layers[]> {
+  const all = (await testsIn(config.get("tests"))).map((test) => [test]);
+  for (const scenario of await scenariosIn(config.get("scenarios"))) {
+    scenario.only(["description", "config", "tests"], "a scenario");
+    const [settings, tests] = [await testsIn(scenario.get("config")), await testsIn(scenario.get("tests"))];
+    if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
+    refuseOverLimit(all.length + settings.length * tests.length, 1, scenario);
+    for (const setting of settings) {
+      if (tests.length === 0) all.push([setting]);
+      for (const test of tests) all.push([setting, test]);
+    }
+  }
+  // Without tests, promptfoo runs each prompt once.
+  return all.length === 0 && config.get("tests").value === undefined ? [[config.get("tests")]] : all;
+}
+
+async function scenariosIn(list: Written): Promise<Written[]> {
+  const found = await Promise.all(
+    list.items().map(async (item) =>
+      typeof item.value !== "string"
+        ? item
+        : (await filesOf(item.value, item, "scenarios")).flatMap((path) => item.open(path).items())
+    ),
+  );
+  return found.flat();
+}
+
+async function testsIn(list: Written): Promise<Written[]> {
+  const found: Written[][] = [];
+  for (const item of list.items()) {
+    if (typeof item.value !== "string") found.push([item]);
+    else for (const path of await filesOf(item.value, item, "tests")) found.push(await testsInFile(path, item));
+  }
+  return found.flat().map(checkedTest);
+}
+
+async function testsInFile(path: string, item: Written): Promise<Written[]> {
+  const kind = extname(path).toLowerCase();
+  if (kind === ".csv" || kind === ".tsv") return (await import("./csv_tests.ts")).csvTests(path, item.dir);
+  const tests = kind === ".jsonl" ? linesOf(path, item.dir) : item.open(path).items();
+  return tests.length > 0 ? tests : item.fail(`"${displayPath(path)}" holds no tests`);
+}
+
+function linesOf(path: string, dir: string): Written[] {
+  const file = displayPath(path);
+  return textIn(path).split("\n").flatMap((excerpt, index) => {
+    if (!excerpt.trim()) return [];
+    const source: Source = {
+      file,
+      value: tryJson(excerpt),
+      locate: () => ({ file, line: index + 1, column: 1, excerpt }),
+    };
+    const test = new Written(source, dir);
+    return test.value === undefined ? test.fail("this line is not JSON", "write one test on each line") : test;
+  });
+}
