@@ -81,7 +81,7 @@ function gradable(reply: RecordedReply, { assertions }: Case): RawReply {
   throw new Error(`it did not record the answer, which ${blind.label} needs; let the tracer record message content`);
 }
 
-function readsOutput({ spec }: Assertion): boolean {
+export function readsOutput({ spec }: Assertion): boolean {
   if (spec.type === "cel") return /\boutput/.test(asText(spec.value));
   return !/^(tool_|no_undeclared_tools$|max_steps$|cost$|latency$|recorded)/.test(spec.type);
 }

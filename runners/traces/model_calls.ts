@@ -17,11 +17,11 @@ export function modelCalls(nodes: SpanNode[]): { calls: SpanNode[]; totals: Usag
   const isModel = ({ facts }: SpanNode): boolean =>
     facts.kind === "model" || (facts.usage !== undefined && facts.kind !== "embedding" && facts.kind !== "tool");
   const { calls, totals } = innermost(nodes, isModel);
-  const signature = ({ facts: { reply, usage } }: SpanNode): string | undefined =>
-    reply
-      ? canonicalJson([reply.text?.trim() ?? "", reply.calls.map(({ name, args }) => [name, args])])
-      : usage && canonicalJson(usage);
-  return { calls: withoutTwins(calls, signature).sort(byStart), totals };
+  const byReply = ({ facts: { reply } }: SpanNode): string | undefined =>
+    reply && canonicalJson([reply.text?.trim() ?? "", reply.calls.map(({ name, args }) => [name, args])]);
+  const byTokens = ({ facts: { usage } }: SpanNode): string | undefined =>
+    usage && `${usage.input_tokens} ${usage.output_tokens}`;
+  return { calls: withoutTwins(withoutTwins(calls, byReply), byTokens).sort(byStart), totals };
 }
 
 export function embeddingCalls(nodes: SpanNode[]): SpanNode[] {

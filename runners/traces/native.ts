@@ -3,16 +3,11 @@ import type { ResponsePaths } from "../../suite/types.ts";
 import { asOutput, readReply } from "../read_reply.ts";
 import type { RawReply } from "../types.ts";
 
-/** The top-level values of a file, with lists opened: a list and one value a line are the same thing. */
-export function itemsOf(documents: Json[]): Json[] {
-  return documents.flatMap((document) => document);
-}
-
 /** Reads driftgate's own two layouts, an agent's reply and a list of steps. Anything else gives nothing. */
 export function nativeReply(documents: Json[], paths: ResponsePaths = {}): RawReply | undefined {
   const [first] = documents;
   if (documents.length === 1 && isObject(first) && (isReply(first) || areCustom(paths))) return readReply(first, paths);
-  const steps = itemsOf(documents);
+  const steps = documents.length === 1 && Array.isArray(first) ? first : documents;
   if (!steps.some(isStep)) return undefined;
   const final = steps.findLast((step) => isObject(step) && step.type === "final") as JsonObject | undefined;
   if (final?.output === undefined) throw new Error('its steps do not end in a "final" step with an "output"');

@@ -3,13 +3,12 @@ import { InputError, messageOf } from "../../base/errors.ts";
 import { displayPath } from "../../base/files.ts";
 import type { Json } from "../../base/json.ts";
 import { suggest } from "../../base/nearest.ts";
-import { itemsOf } from "./native.ts";
 import { readDocuments } from "./read_documents.ts";
 import { recognise } from "./recognise.ts";
 import { tracesOfBatches } from "./span_export.ts";
 import { otlp } from "./containers/otlp.ts";
 import type { Trace, TraceFile } from "./types.ts";
-import { objectsIn } from "./values.ts";
+import { itemsOf, objectsIn } from "./values.ts";
 
 /**
  * Reads the traces in a file, whose format is recognised from its content. Several files are read as one, which joins

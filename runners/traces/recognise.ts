@@ -2,11 +2,11 @@ import { isObject, type Json } from "../../base/json.ts";
 import { type Step, sumUsage } from "../../base/sample.ts";
 import type { ResponsePaths } from "../../suite/types.ts";
 import type { RawReply } from "../types.ts";
-import { hasRole, itemsOf, nativeReply } from "./native.ts";
+import { hasRole, nativeReply } from "./native.ts";
 import { readSpanExport } from "./span_export.ts";
 import { readTranscripts } from "./transcripts.ts";
 import type { Trace, TraceFile } from "./types.ts";
-import { nameOf, objectOf, objectsIn, withoutGaps } from "./values.ts";
+import { itemsOf, nameOf, objectOf, objectsIn, withoutGaps } from "./values.ts";
 
 const LOOKED_FOR = 'spans (OTLP "resourceSpans", Tempo "batches", Jaeger "data", or objects with a trace id and a ' +
   'span id), chat messages with a "role", tau-bench, tau2 or SWE-agent results, a reply with an "output", and steps ' +

@@ -6,14 +6,13 @@ import { suggest } from "../../base/nearest.ts";
 import { clip, count } from "../../base/text.ts";
 import type { TraceTarget } from "../../suite/types.ts";
 import type { RecordedCase } from "../types.ts";
-import { itemsOf } from "./native.ts";
 import { readDocuments } from "./read_documents.ts";
 import { naming } from "./read_traces.ts";
 import { agentTraces, recognise, type RecordedReply, replyOfTrace, soleReply } from "./recognise.ts";
 import { readSpanExport } from "./span_export.ts";
 import { agentModel } from "./transcripts.ts";
 import type { Trace, TraceFile } from "./types.ts";
-import { objectOf, withoutGaps } from "./values.ts";
+import { itemsOf, objectOf, withoutGaps } from "./values.ts";
 
 type Settings = NonNullable<TraceTarget["records"]>;
 
@@ -50,7 +49,7 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
       const { record } = entries[index];
       let value: Json;
       try {
-        value = plain(expression({ record }));
+        value = expression({ record }) as Json;
       } catch (error) {
         const help = `the record has ${clip(Object.keys(objectOf(record)).join(", "), 200)}; "where" can leave it out`;
         throw failure(`"${key}" fails on record ${index + 1}: ${firstLine(error)}`, help);
@@ -65,7 +64,9 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
   const where = await setting("where", "true or false", (value) => typeof value === "boolean" ? value : undefined);
   const caseOf = (await setting("case", "text or a number", caseId))!;
   const passed = await setting("passed", "true, false, 1 or 0", (value) => VERDICTS.get(value));
-  const traceOf = await setting("trace", "a trace", (value) => value ?? undefined);
+  const traceOf = settings.trace?.trim() === "record"
+    ? undefined
+    : await setting("trace", "a trace", (value) => value ?? undefined);
   const input = await setting("input", "a value", (value) => value);
   const metadata = await setting("metadata", "a map", (value) => isObject(value) ? value : undefined);
 
@@ -91,6 +92,7 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
 
 function entriesOf(documents: Json[], settings: Settings, failure: (reason: string, help?: string) => Error): Entry[] {
   const { list } = settings;
+  const items = itemsOf(documents);
   if (list) {
     return documents.flatMap((document) => {
       const records = valueAt(document, list);
@@ -100,7 +102,6 @@ function entriesOf(documents: Json[], settings: Settings, failure: (reason: stri
       return records.map((record) => ({ record, model }));
     });
   }
-  const items = itemsOf(documents);
   const holdsMany = settings.trace === undefined && objectOf(items[0]).simulations !== undefined;
   const imported = readSpanExport(items) ?? (holdsMany ? recognise(items) : undefined);
   return imported ? importedEntries(imported) : items.map((record) => ({ record }));
@@ -114,17 +115,6 @@ const VERDICTS = new Map<Json, boolean>([[true, true], [false, false], [1, true]
 
 function caseId(value: Json): string | undefined {
   return Number.isFinite(value) || (typeof value === "string" && value !== "") ? String(value) : undefined;
-}
-
-/** CEL's integers are `BigInt`, which JSON cannot hold. What holds none is kept, not copied. */
-function plain(value: unknown): Json {
-  if (!holdsBigInt(value)) return value as Json;
-  return JSON.parse(JSON.stringify(value, (_, member) => typeof member === "bigint" ? Number(member) : member));
-}
-
-function holdsBigInt(value: unknown): boolean {
-  return typeof value === "bigint" ||
-    (typeof value === "object" && value !== null && Object.values(value).some(holdsBigInt));
 }
 
 function firstLine(error: unknown): string {

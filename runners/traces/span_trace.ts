@@ -54,7 +54,7 @@ function outputOf(nodes: SpanNode[], calls: SpanNode[]): string | undefined {
   const agents = byEnd.length > 0 ? around : nodes;
   const answers = agents.map(({ facts }) => facts.answer ?? (facts.kind === "agent" ? facts.reply?.text : undefined));
   const said = answers.find((answer) => answer !== undefined) ??
-    byEnd.findLast(({ facts }) => facts.reply?.text)?.facts.reply!.text;
+    byEnd.findLast(({ facts }) => facts.reply?.text)?.facts.reply?.text;
   // Replies that were recorded and hold only tool calls show that the agent said nothing.
   return said ?? (calls.some(({ facts }) => facts.reply) ? "" : undefined);
 }

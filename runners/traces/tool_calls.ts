@@ -11,6 +11,14 @@ export interface PlacedCall {
   node: SpanNode;
 }
 
+/** Ways to find the span of a request, surest first. Without an id, a span must not end before the model was asked. */
+const MATCHES: { keyOf(call: Call): string | undefined; byTime?: true }[] = [
+  { keyOf: ({ id, name }) => id && `${id} ${name}` },
+  { keyOf: ({ id }) => id },
+  { keyOf: ({ name, args }) => canonicalJson([name, args]), byTime: true },
+  { keyOf: ({ name }) => name, byTime: true },
+];
+
 /** Each tool call once, though it may show as a model's request, as a span, and again in later prompts. */
 export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
   const spanned = toolSpans(nodes).map((node): PlacedCall => {
@@ -20,19 +28,12 @@ export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
   const asked = models.flatMap((node) => node.facts.reply?.calls.map((call) => ({ node, call })) ?? []);
   const ran = new Map<Call, Call>();
   const claimed = new Set<PlacedCall>();
-  const keys = [
-    ({ id, name }: Call) => id && `${id} ${name}`,
-    ({ id }: Call) => id,
-    ({ name, args }: Call) => canonicalJson([name, args]),
-    ({ name }: Call) => name,
-  ];
-  for (const keyOf of keys) {
+  for (const { keyOf, byTime } of MATCHES) {
     if (ran.size === asked.length) break;
     const waiting = Map.groupBy(spanned.filter((span) => !claimed.has(span)).reverse(), ({ call }) => keyOf(call));
     for (const { node, call } of asked) {
       const spans = !ran.has(call) && keyOf(call) && waiting.get(keyOf(call)) || [];
-      // A tool that ended before the model was asked is not the one that it asked for.
-      while (spans.length > 0 && spans.at(-1)!.node.span.end < node.span.start) spans.pop();
+      while (byTime && spans.length > 0 && spans.at(-1)!.node.span.end < node.span.start) spans.pop();
       const span = spans.pop();
       if (!span) continue;
       claimed.add(span);
@@ -52,7 +53,7 @@ function toolSpans(nodes: SpanNode[]): SpanNode[] {
   const outermost = new Map<SpanNode, SpanNode>();
   for (const node of nodes) {
     if (node.facts.kind !== "tool") continue;
-    node.facts.args = unwrapped(decoded(node.facts.args));
+    node.facts.args = unwrapped(decoded(node.facts.args), node.facts.parameters);
     const around = node.tool && outermost.get(node.tool)!;
     const agree = (key: "tool" | "call_id" | "args"): boolean => {
       const [inner, outer] = [node.facts[key], around!.facts[key]];
@@ -68,11 +69,12 @@ function toolSpans(nodes: SpanNode[]): SpanNode[] {
 }
 
 /** Python decorators record `{args, kwargs}`. */
-function unwrapped(written: Json | undefined): Json | undefined {
+function unwrapped(written: Json | undefined, parameters: string[] = []): Json | undefined {
   if (!isObject(written) || !Array.isArray(written.args) || !isObject(written.kwargs)) return written;
   const { args, kwargs } = written;
   if (args.length === 1 && isObject(args[0]) && !hasNames(kwargs)) return args[0];
-  return args.length === 0 ? kwargs : hasNames(kwargs) ? { args, ...kwargs } : args;
+  if (args.length > parameters.length) return hasNames(kwargs) ? { args, ...kwargs } : args;
+  return { ...Object.fromEntries(args.map((value, index) => [parameters[index], value])), ...kwargs };
 }
 
 function hasNames(args: Json | undefined): boolean {

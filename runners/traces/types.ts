@@ -96,6 +96,8 @@ export interface Facts {
   /** Of a tool span. */
   tool?: string;
   call_id?: string;
+  /** The names of arguments that are given by position. */
+  parameters?: string[];
   args?: Json;
   result?: Json;
   /** What a span around model calls was asked, and what it answered. */

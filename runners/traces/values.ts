@@ -1,6 +1,12 @@
 import { isObject, type Json, type JsonObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/json.ts";
 import type { Usage } from "../../base/sample.ts";
 
+/** The top-level values of a file, with lists opened: a list and one value a line are the same thing. */
+export function itemsOf(documents: Json[]): Json[] {
+  if (nestsTooDeep(documents, MAX_DEPTH + 1)) throw new Error(`it nests deeper than ${MAX_DEPTH} levels`);
+  return documents.flatMap((document) => document);
+}
+
 /** A name or id as text. An empty one is none. */
 export function nameOf(value: Json | undefined): string | undefined {
   return typeof value === "number" ? String(value) : typeof value === "string" && value !== "" ? value : undefined;

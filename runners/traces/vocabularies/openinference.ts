@@ -19,7 +19,9 @@ export const openInference: Vocabulary = ({ name, attributes: a }) => {
   const [input, output] = [a["input.value"], a["output.value"]];
   if (kind === "tool") {
     const call_id = nameOf(a["tool.id"] ?? a["tool_call.id"]);
-    return { kind, tool: nameOf(a["tool.name"]) ?? nameOf(name), call_id, args: input, result: output };
+    const schema = objectOf(decoded(a["tool.parameters"]));
+    const parameters = Object.keys(objectOf(schema.properties ?? schema));
+    return { kind, tool: nameOf(a["tool.name"]) ?? nameOf(name), call_id, parameters, args: input, result: output };
   }
   return {
     kind,

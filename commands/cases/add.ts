@@ -1,0 +1,69 @@
+import type { AssertionSpec } from "../../assertions/types.ts";
+import { command } from "../../base/command.ts";
+import { InputError } from "../../base/errors.ts";
+import { count } from "../../base/text.ts";
+import { parseYaml } from "../../base/yaml.ts";
+import { addCase, type AddedCase } from "../../workflow/cases/add_case.ts";
+import { yamlItem } from "../../workflow/cases/append_yaml.ts";
+import { STORE_FLAG, SUITE_FLAGS } from "../_flags.ts";
+
+export default command({
+  details: "The case is written only if the incident itself fails it. Secrets and obvious personal data are masked.",
+  flags: {
+    from: { type: "list", value: "FILE_OR_REF", required: true, help: "The trace file, or a run like latest" },
+    trace: { type: "string", value: "ID", help: "Which trace of the file, if it has several" },
+    case: { type: "string", value: "ID", help: "Which case of the run, if it has several" },
+    to: { type: "string", value: "FILE", help: "A YAML, JSON, JSONL or CSV dataset (default: the suite's own cases)" },
+    "forbid-tool": { type: "list", value: "NAME", help: "This tool must not be called" },
+    "require-tool": { type: "list", value: "NAME", help: "This tool must be called" },
+    "forbid-text": { type: "list", value: "TEXT", help: "The answer must not contain this" },
+    "require-text": { type: "list", value: "TEXT", help: "The answer must contain this" },
+    assert: { type: "list", value: "YAML", help: "Any other assertion, like '{type: max_steps, value: 6}'" },
+    id: { type: "string", value: "ID", help: "The new case's id (default: incident- and the trace's)" },
+    input: { type: "string", value: "TEXT", help: "The new case's input (default: the incident's)" },
+    metadata: { type: "list", value: "KEY=VALUE", help: "More metadata, such as a ticket" },
+    "keep-personal-data": { type: "boolean", help: "Mask only secrets" },
+    force: { type: "boolean", help: "Add the case even though the incident passes it" },
+    "dry-run": { type: "boolean", help: "Show the case, and write nothing" },
+    config: SUITE_FLAGS.config,
+    ...STORE_FLAG,
+  },
+  async run({ flags }) {
+    const added = await addCase({
+      ...flags,
+      pick: flags.trace ?? flags.case,
+      assertions: [
+        ...flags["forbid-tool"]?.map((name) => ({ type: "tool_not_called", name })) ?? [],
+        ...flags["require-tool"]?.map((name) => ({ type: "tool_called", name })) ?? [],
+        ...flags["forbid-text"]?.map((value) => ({ type: "not_contains", value })) ?? [],
+        ...flags["require-text"]?.map((value) => ({ type: "contains", value })) ?? [],
+        ...flags.assert?.map((text) => parseYaml(text, "--assert").value as AssertionSpec) ?? [],
+      ],
+      metadata: Object.fromEntries(flags.metadata?.map(pairOf) ?? []),
+      keepPersonalData: flags["keep-personal-data"],
+      dryRun: flags["dry-run"],
+    });
+    return { json: added, text: () => describe(added) };
+  },
+});
+
+function pairOf(text: string): string[] {
+  const pair = /^([^=]+)=(.*)$/s.exec(text);
+  if (!pair) throw new InputError({ message: `Cannot use --metadata "${text}": it is not KEY=VALUE` });
+  return pair.slice(1);
+}
+
+function describe({ file, written, case: testCase, masked, checks, in_suite }: AddedCase): string {
+  const kinds = Object.entries(masked).map(([kind, n]) => count(n, kind, kind + (kind.endsWith("s") ? "es" : "s")));
+  return [
+    `${written ? "Added" : "Would add"} to ${file}:\n`,
+    yamlItem(testCase),
+    `Masked ${kinds.join(", ") || "nothing"}. Names and street addresses are not found: read it before you commit it.`,
+    "On the incident:",
+    ...checks.map(({ assertion, passed, message }) =>
+      passed ? `  passes ${assertion}` : `  fails  ${assertion}: ${message}`
+    ),
+    ...in_suite === false ? [`\nThe suite does not read this file yet: add "- file: ${file}" under its "cases".`] : [],
+    ...in_suite ? ['\nNext: fix the agent, then run "driftgate check".'] : [],
+  ].join("\n");
+}

@@ -1,0 +1,147 @@
+import { resolve } from "node:path";
+import { compileAssertion } from "../../assertions/compile.ts";
+import type { AssertionSpec } from "../../assertions/types.ts";
+import { InputError, messageOf, Refusal } from "../../base/errors.ts";
+import { displayPath, exists, writeAtomic } from "../../base/files.ts";
+import type { Json, JsonObject } from "../../base/json.ts";
+import { clip } from "../../base/text.ts";
+import { readsOutput } from "../../runners/targets/trace.ts";
+import { findSuite } from "../../suite/find_suite.ts";
+import { loadSuite } from "../../suite/load_suite.ts";
+import { withCase } from "./append_case.ts";
+import { type Incident, readIncident } from "./incident.ts";
+import { findPrivate, masked, type Masks, SECRET } from "./mask.ts";
+
+/** Where an incident is, what must hold from now on, and where the case goes. */
+export interface AddCaseOptions {
+  /** Trace files, or one reference to a run. */
+  from: string[];
+  /** The id of the trace or the case, when there are several. */
+  pick?: string;
+  assertions: AssertionSpec[];
+  /** A dataset, which is created if need be. The default is the suite's own `cases`. */
+  to?: string;
+  id?: string;
+  /** In place of the incident's own. */
+  input?: string;
+  metadata?: JsonObject;
+  /** Leaves personal data as it is. Secrets are masked all the same. */
+  keepPersonalData?: boolean;
+  /** Adds a case that the incident passes. */
+  force?: boolean;
+  dryRun?: boolean;
+  config?: string;
+  store?: string;
+}
+
+/** The case that was added, or would be. */
+export interface AddedCase {
+  file: string;
+  written: boolean;
+  case: JsonObject;
+  /** How many values of each kind were masked. */
+  masked: Record<string, number>;
+  /** How the incident itself fares. */
+  checks: { assertion: string; passed: boolean; message?: string }[];
+  /** Whether the suite now runs the case. Absent when nothing was written, or no suite loads. */
+  in_suite?: boolean;
+}
+
+/** Turns a trace or a stored sample into a case. Refuses one that would not have caught that very incident. */
+export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
+  const suiteFile = options.config ?? findSuite(Deno.cwd());
+  const destination = options.to ?? suiteFile;
+  if (destination === undefined) throw failure("this folder has no suite", 'name a dataset with "--to FILE"');
+  if (options.config !== undefined && !exists(options.config)) throw failure(`${options.config} does not exist`);
+  const path = exists(destination) ? Deno.realPathSync(destination) : resolve(destination);
+
+  const recorded = await readIncident(options.from, options.pick, options.store);
+  const { input = recorded.input, assertions: specs } = options;
+  const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
+  const masks = findPrivate([input, recorded.variables, metadata, recorded.origin]);
+  for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
+  const incident = masked({ ...recorded, input, metadata }, masks);
+  const assertions = masked(specs, masks);
+  const id = options.id ??
+    `incident-${incident.id.replace(/^([\da-f]{8})[\da-f]{8,}$/, "$1").replace(/[^\p{L}\d_-]+/gu, "-")}`;
+  const testCase = caseOf(id, incident, assertions);
+
+  const checks = await checksOn(incident, assertions);
+  if (checks.every((check) => check.passed) && !options.force) {
+    const help = `${conduct(incident)}. Say what went wrong, or use --force to add it all the same`;
+    throw new Refusal(`Cannot add case "${id}": the incident passes it, so it would not have been caught`, help);
+  }
+  const taken = await idsInSuite(suiteFile);
+  const { text, ids } = withCase(path, testCase);
+  if (ids.includes(id) || taken?.includes(id)) {
+    throw new Refusal(`Cannot add case "${id}": there is already a case with that id`, "give it another with --id");
+  }
+  if (!options.dryRun) writeAtomic(path, text);
+  const in_suite = options.dryRun ? undefined : (await idsInSuite(suiteFile))?.includes(id);
+  return { file: displayPath(path), written: !options.dryRun, case: testCase, masked: tally(masks), checks, in_suite };
+}
+
+function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): JsonObject {
+  const { origin, input, variables = {}, metadata } = incident;
+  const hasVariables = Object.keys(variables).length > 0;
+  if (id.trim() === "") throw failure("its id is empty");
+  if (input === undefined && !hasVariables) {
+    throw failure("the incident did not record its input", 'give it with "--input TEXT"');
+  }
+  if (assertions.length === 0) {
+    throw failure("it would check nothing", `${conduct(incident)}. Say what went wrong, as with --forbid-tool NAME`);
+  }
+  if ([...findPrivate(assertions).values()].some(({ kind }) => kind === SECRET)) {
+    throw failure(
+      "an assertion holds a secret",
+      `forbid its form instead: --assert '{type: not_regex, value: "sk-\\\\w+"}'`,
+    );
+  }
+  const written = { id, description: `From ${origin}`, input, variables: hasVariables ? variables : undefined };
+  return JSON.parse(JSON.stringify({ ...written, metadata, assertions }));
+}
+
+/** Each assertion on the incident's own answer. Where a case was repeated, one failing sample is enough. */
+async function checksOn(incident: Incident, specs: AssertionSpec[]): Promise<AddedCase["checks"]> {
+  const { id: case_id, input, variables = {}, metadata = {}, tools, replies } = incident;
+  const ask = () => Promise.reject(new Error("it needs a grader; add such an assertion to the case afterwards"));
+  return await Promise.all(specs.map(async (spec) => {
+    try {
+      const assertion = await compileAssertion(spec);
+      for (const { output, ...reply } of replies) {
+        if (output === undefined && readsOutput(assertion)) throw new Error("the trace did not record the answer");
+        const context = { case_id, input, variables, metadata, tools, ask };
+        const { passed, message } = await assertion.grade({ ...reply, output: output ?? "" }, context);
+        if (!passed) return { assertion: assertion.label, passed, message };
+      }
+      return { assertion: assertion.label, passed: true };
+    } catch (error) {
+      throw failure(`${clip(JSON.stringify(spec as Json), 80)} cannot be checked on the incident: ${messageOf(error)}`);
+    }
+  }));
+}
+
+function conduct({ replies }: Incident): string {
+  const names = new Set(
+    replies.flatMap(({ trace = [] }) => trace.flatMap((step) => step.type === "tool" && step.name || [])),
+  );
+  return `it called ${clip([...names].join(", "), 300) || "no tool"}`;
+}
+
+/** A suite that has no case yet does not load, and must still be able to get its first. */
+async function idsInSuite(file: string | undefined): Promise<string[] | undefined> {
+  try {
+    return file === undefined ? undefined : (await loadSuite(file)).cases.map(({ id }) => id);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+function tally(masks: Masks): Record<string, number> {
+  const byKind = Map.groupBy(masks.values(), ({ kind }) => kind);
+  return Object.fromEntries(Array.from(byKind, ([kind, values]) => [kind, values.length]));
+}
+
+function failure(reason: string, help?: string): InputError {
+  return new InputError({ message: `Cannot add a case: ${reason}`, help });
+}

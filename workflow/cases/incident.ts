@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import { InputError } from "../../base/errors.ts";
+import { exists } from "../../base/files.ts";
+import type { Json, JsonObject } from "../../base/json.ts";
+import { suggest } from "../../base/nearest.ts";
+import type { ToolDeclaration } from "../../base/run.ts";
+import type { Reply } from "../../base/sample.ts";
+import { pickTrace, readTraces } from "../../runners/traces/read_traces.ts";
+import { agentTraces } from "../../runners/traces/recognise.ts";
+import { openStore } from "../../store/store.ts";
+
+/** What went wrong once: what was asked, and what the agent did about it. */
+export interface Incident {
+  /** Of the trace, or of the run's case. */
+  id: string;
+  origin: string;
+  input?: Json;
+  variables?: JsonObject;
+  metadata?: JsonObject;
+  tools?: ToolDeclaration[];
+  /** Several where a run repeated the case. An `output` is absent when the trace recorded none. */
+  replies: Partial<Reply>[];
+}
+
+/** Reads trace files, or the run that a reference names. `pick` chooses among several traces or cases. */
+export async function readIncident(from: string[], pick: string | undefined, store?: string): Promise<Incident> {
+  const [first] = from;
+  const isFile = exists(first) ? Deno.statSync(first).isFile && !isRun(first) : /[\\/]|\.jsonl?$/.test(first);
+  if (isFile || from.length > 1) {
+    const trace = chosen(agentTraces(await readTraces(from)), pick, first, "--trace");
+    const { id, input, output, steps, usage, latency_ms } = trace;
+    const origin = `${basename(first)}#${id}`;
+    return { id, origin, input, replies: [{ output, trace: steps.length > 0 ? steps : undefined, usage, latency_ms }] };
+  }
+  const run = openStore(store).resolve(first);
+  const { id, metadata } = chosen(run.cases, pick, first, "--case");
+  const { input, variables, samples } = run.evidence(id);
+  const replies = samples.filter((sample) => sample.output !== undefined);
+  if (replies.length === 0) {
+    throw new InputError({
+      message: `Cannot add a case from "${first}": it holds no answer to case "${id}"`,
+      help: run.header.redacted ? "use the run that was exported, since this file is redacted" : "run that case again",
+    });
+  }
+  return {
+    id,
+    origin: `run ${run.header.id}#${id}`,
+    input,
+    variables,
+    metadata,
+    tools: run.header.target.tools,
+    replies,
+  };
+}
+
+/** An exported run starts with a line that gives its format. */
+function isRun(path: string): boolean {
+  using file = Deno.openSync(path);
+  const start = new Uint8Array(64);
+  return /^\{"format":\d/.test(new TextDecoder().decode(start.subarray(0, file.readSync(start) ?? 0)));
+}
+
+function chosen<T extends { id: string }>(all: T[], pick: string | undefined, from: string, flag: string): T {
+  if (pick !== undefined) return pickTrace(all, pick);
+  if (all.length === 1) return all[0];
+  throw new InputError({
+    message: `Cannot add a case from "${from}": it holds ${all.length} ${flag.slice(2)}s`,
+    help: `name one with ${flag} ID; ${suggest("", all.map(({ id }) => id)) ?? "none calls a model or a tool"}`,
+  });
+}
