@@ -30,13 +30,14 @@ export function renderBlindReview(
   id: string,
   coin: () => boolean,
 ): { page: string; key: BlindKey } {
-  if (!runs || runs.baseline.header.redacted || runs.candidate.header.redacted) {
+  const answered = change.cases.filter((one) => one.baseline?.total && one.candidate?.total && !one.redefined);
+  if (!runs || answered[0] && runs.baseline.evidence(answered[0].id).samples.length === 0) {
     throw new InputError({
       message: "Cannot write a blind review: a change document or a redacted run holds no outputs",
       help: 'compare two full runs with "driftgate report A B --blind"',
     });
   }
-  const comparable = change.cases.filter((one) => one.baseline?.total && one.candidate?.total && !one.redefined)
+  const comparable = answered
     .filter((one) => one.output_changed)
     .sort((a, b) => compareText(a.id, b.id));
   const cases: BlindKey["cases"] = [];

@@ -1,5 +1,5 @@
 import { asText } from "../../base/json.ts";
-import type { AssertionInfo, CaseEvidence } from "../../base/run.ts";
+import type { CaseEvidence } from "../../base/run.ts";
 import type { Sample } from "../../base/sample.ts";
 import { clip } from "../../base/text.ts";
 import type { CaseChange, Drift, ViolationChange } from "../../change/types.ts";
@@ -8,6 +8,7 @@ import { tellingSamples } from "../telling_samples.ts";
 import { duration } from "../usage.ts";
 import * as say from "../wording.ts";
 import { badge, cut, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
+import type { Side } from "./side.ts";
 import { traceView } from "./trace_view.ts";
 
 const MAX_OUTPUT_CHARACTERS = 8000;
@@ -19,11 +20,6 @@ const EVIDENCE = {
   confirmed: "It flipped, and more samples confirmed that.",
   flip: "What always passed now never does.",
 };
-
-/** All that one run has on a case. */
-export interface Side extends CaseEvidence {
-  assertions: AssertionInfo[];
-}
 
 /** What opening a case shows. `sides` is absent when only a change document was judged. */
 export function caseDetail(one: CaseChange, drifts: Drift[], violations: ViolationChange[], sides?: Side[]): Markup {

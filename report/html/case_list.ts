@@ -1,4 +1,3 @@
-import type { RunWithEvidence } from "../../base/run.ts";
 import { clip, count } from "../../base/text.ts";
 import { sliceCases } from "../../change/slices.ts";
 import type { CaseChange, CaseStatus, Change, Drift } from "../../change/types.ts";
@@ -6,9 +5,10 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { rankedCases, STATUSES } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
-import { caseDetail, type Side } from "./case_detail.ts";
+import { caseDetail } from "./case_detail.ts";
 import type { CaseLink } from "./findings.ts";
 import { badge, type Tone } from "./page.ts";
+import { sideReader } from "./side.ts";
 
 // Together these keep a page under 10 MB .
 const MAX_DETAILED_CASES = 200;
@@ -106,12 +106,6 @@ function detailsOf(
     }
   }
   return details;
-}
-
-function sideReader(run: RunWithEvidence, wanted: Set<string>): (id: string) => Side {
-  const assertions = new Map(run.cases.filter(({ id }) => wanted.has(id)).map((one) => [one.id, one.assertions]));
-  return (id) =>
-    assertions.has(id) ? { ...run.evidence(id), assertions: assertions.get(id)! } : { samples: [], assertions: [] };
 }
 
 /** The slice menu, and for each case the numbers of its slices there. */

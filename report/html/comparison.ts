@@ -7,7 +7,7 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { changedTools, handOffs, rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
-import { badge, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
+import { badge, cut, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
 
 const MAX_ROWS = 200;
 const MAX_PROMPT_CHARACTERS = 20_000;
@@ -31,17 +31,19 @@ export function differences({ decision: { change }, runs }: Review): Content {
       : h`<p>The kind, prompt, model, settings, tools and cases of the two runs are the same.</p>`,
     rows.length > 0 && sidesGrid("Field", rows),
     leftOut(differing, MAX_ROWS, "difference"),
-    old?.prompt !== now?.prompt &&
-    h`<div class="card pad">${
-      sideBySide(markedSides(old?.prompt ?? "", now?.prompt ?? "", MAX_PROMPT_CHARACTERS), [
-        `Baseline prompt${old?.prompt === undefined ? " (not recorded)" : ""}`,
-        `Candidate prompt${now?.prompt === undefined ? " (not recorded)" : ""}`,
-      ])
-    }</div>`,
+    change.changed.includes("prompt") && prompts(old?.prompt, now?.prompt),
     models.length > 0 &&
     grid(["Answered by", "Cases"], models.slice(0, MAX_ROWS).map((one) => [clip(one.change, 300), one.cases])),
     leftOut(models, MAX_ROWS, "hand-off"),
   ];
+}
+
+function prompts(before: string | undefined, after: string | undefined): Content {
+  if (before === after) return false;
+  const texts = before === undefined || after === undefined
+    ? [before, after].map((text) => cut(text ?? "not recorded", MAX_PROMPT_CHARACTERS))
+    : markedSides(before, after, MAX_PROMPT_CHARACTERS);
+  return h`<div class="card pad">${sideBySide(texts, ["Baseline prompt", "Candidate prompt"])}</div>`;
 }
 
 function traits(run: RunSummary, target?: TargetInfo): Map<string, string> {

@@ -8,6 +8,7 @@ import { badge, cut, leftOut, markedSides } from "./page.ts";
 const MAX_STEP_ROWS = 120;
 const FOLD_FROM = 4;
 const ARGUMENTS_WIDTH = 800;
+const TEXT_WIDTH = 1200;
 const RESULT_WIDTH = 140;
 
 const TONES = { added: "good", removed: "bad", changed: "warn" } as const;
@@ -66,7 +67,7 @@ function row({ kind, before, after }: StepPair): Markup {
       ? markedSides(read(before!), read(after!), width)
       : [before, after].map((step) => step && cut(read(step), width));
   const args = sides((step) => step.type === "tool" ? spelled(step.input) : "", ARGUMENTS_WIDTH);
-  const results = sides((step) => asText(step.output), (before ?? after)!.type === "tool" ? RESULT_WIDTH : 600);
+  const results = sides((step) => asText(step.output), (before ?? after)!.type === "tool" ? RESULT_WIDTH : TEXT_WIDTH);
   const cells = [before, after].map((step, i) => h`<div>${step && cell(step, args[i], results[i])}</div>`);
   if (kind === "same") return h`<div class="step"><span></span>${cells}</div>`;
   return h`<div class="step marked ${TONES[kind]}" ><span>${badge(TONES[kind], kind)}</span>${cells}</div>`;

@@ -85,3 +85,14 @@ Deno.test("in a subfolder, SARIF and annotations give paths from the top of the 
   assert.equal(json.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri, "apps/bot/driftgate.yaml");
   assert.match(stderr, /^::error file=apps\/bot\/driftgate.yaml,/m);
 });
+
+Deno.test("a redacted baseline shows its results, and its missing prompt is not called a change", async () => {
+  using folder = blocked();
+  await folder.cli("run", "-t", "baseline");
+  await folder.cli("export", "latest", "--redact", "-o", "baseline.jsonl");
+  await folder.cli("check", "-t", "baseline", "--baseline", "baseline.jsonl", "-o", "review.html");
+  assert.match(folder.read("review.html"), /PASS[^]*1 passed on both sides/);
+  assert.doesNotMatch(folder.read("review.html"), /Candidate prompt|<ins>/);
+  const blind = await folder.cli("report", "baseline.jsonl", "latest", "--blind");
+  assert.match(blind.stderr, /Cannot write a blind review: .* holds no outputs/);
+});
