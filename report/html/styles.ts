@@ -69,7 +69,7 @@ tbody tr { border-top: 1px solid var(--line) }
 .sides th:first-child { width: 26% }
 td code, .sides { overflow-wrap: anywhere }
 .tight { white-space: nowrap }
-.slice { display: grid; grid-template-columns: minmax(0, 2fr) 150px minmax(0, 4fr) 72px 80px; gap: 0 14px;
+.slice { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 2fr) minmax(0, 4fr) 72px 80px; gap: 0 14px;
   align-items: center; padding: 0 16px; font-size: 14px }
 .slice + .slice { border-top: 1px solid var(--line) }
 .slice > b { color: var(--tone); text-align: right }
