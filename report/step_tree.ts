@@ -1,22 +1,13 @@
-import { asText, type Json } from "../base/json.ts";
+import { asText } from "../base/json.ts";
 import type { Step, Usage } from "../base/sample.ts";
 import { clip, count } from "../base/text.ts";
-
-/** One run of an agent. A step's `depth` counts the tool calls that it ran inside. */
-export interface StepTree {
-  id: string;
-  input?: Json;
-  output?: string;
-  steps: (Step & { depth?: number })[];
-  usage?: Usage;
-  embeddings?: { calls: number; input_tokens?: number };
-}
+import type { Trace } from "../runners/traces/types.ts";
 
 const WIDTH = 110;
 const MAX_INDENT = 12;
 
 /** A heading with the totals, then one line for each step, with tools under the model call that came before them. */
-export function stepTree({ id, input, output, steps, usage, embeddings }: StepTree): string {
+export function stepTree({ id, input, output, steps, usage, embeddings }: Trace): string {
   const calls = (type: Step["type"]): string =>
     count(steps.filter((step) => step.type === type).length, `${type} call`);
   const totals = [calls("model"), calls("tool"), usageText(usage) ?? "tokens not recorded"];

@@ -12,6 +12,7 @@ export function traceOfConversation(id: string, items: Json[], model?: string): 
   let input: string | undefined;
   let output: string | undefined;
   let turn: Step | undefined;
+  let turnId: string | undefined;
   for (const [index, item] of items.entries()) {
     if (!isObject(item)) throw new Error(`message ${index + 1} is not an object`);
     if (isNotTheAgents(item, index)) continue;
@@ -19,13 +20,15 @@ export function traceOfConversation(id: string, items: Json[], model?: string): 
     if (message.role === "user") input ??= message.text;
     if (message.role !== "assistant") turn = undefined;
     else {
-      // The items of one response of the Responses API follow each other, and have no usage of their own.
-      if (turn && item.type !== undefined && !message.usage) {
+      // One response may be logged as several items in a row, which have no usage of their own, or repeat it and the id.
+      if (turn && item.type !== undefined && (!message.usage || (message.id && message.id === turnId))) {
+        if (message.usage) turn.usage = message.usage;
         if (message.text) turn.output = (turn.output ?? "") + message.text;
       } else {
         const { text, usage } = message;
         steps.push(turn = withoutGaps<Step>({ type: "model", model: message.model ?? model, output: text, usage }));
       }
+      turnId = message.id;
       output = turn.output as string | undefined ?? output;
       const waiting = message.calls.map((call) => ({ id: call.id, step: toolStep(call) }));
       for (const { step } of waiting) steps.push(step);

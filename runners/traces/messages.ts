@@ -21,9 +21,15 @@ export function readMessage(value: JsonObject, defaultRole?: Message["role"]): M
   const type = nameOf(item.type) ?? "";
   // The Responses API lists calls, results and reasoning as items of their own, without a role.
   const itemRole = CALL_TYPE.test(type) || type === "reasoning" ? "assistant" : RESULT_TYPE.test(type) && "tool";
-  const role = ROLES.get((nameOf(item.role) ?? type).toLowerCase()) ?? (itemRole || defaultRole);
+  const role = ROLES.get((nameOf(item.role) ?? type).trim().toLowerCase()) ?? (itemRole || defaultRole);
   if (!role) return undefined;
-  const message: Message = { role, calls: [], results: [], model: nameOf(value.model ?? item.model) };
+  const message: Message = {
+    role,
+    id: nameOf(item.id),
+    calls: [],
+    results: [],
+    model: nameOf(value.model ?? item.model),
+  };
   const content = itemRole ? [item] : item.parts ?? item.content;
   for (const part of Array.isArray(content) ? content : [content]) addPart(message, part);
   addPart(message, item.refusal);

@@ -24,6 +24,12 @@ export function modelCalls(nodes: SpanNode[]): { calls: SpanNode[]; totals: Usag
   return { calls: withoutTwins(withoutTwins(calls, byReply), byTokens).sort(byStart), totals };
 }
 
+/** The spans that tell which tools were asked for: the model calls, or if they hold no replies, those around them. */
+export function askingSpans(nodes: SpanNode[], calls: SpanNode[]): SpanNode[] {
+  if (calls.some(({ facts }) => facts.reply)) return calls;
+  return innermost(nodes, ({ facts }) => facts.kind !== "tool" && facts.reply !== undefined).calls.sort(byStart);
+}
+
 export function embeddingCalls(nodes: SpanNode[]): SpanNode[] {
   return innermost(nodes, ({ facts }) => facts.kind === "embedding").calls;
 }

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../base/json.ts";
 import { sumUsage } from "../../base/sample.ts";
 import { finished, toolStep } from "./conversation.ts";
-import { embeddingCalls, modelCalls } from "./model_calls.ts";
+import { askingSpans, embeddingCalls, modelCalls } from "./model_calls.ts";
 import { byStart, type SpanNode, spanTree } from "./span_tree.ts";
 import { toolCalls } from "./tool_calls.ts";
 import type { Span, Trace } from "./types.ts";
@@ -18,7 +18,7 @@ export function traceOfSpans(spans: Span[]): Trace | undefined {
       const { agent: name, provider, model, reply, usage } = node.facts;
       return { node, step: withoutGaps({ type: "model" as const, name, provider, model, output: reply?.text, usage }) };
     }),
-    ...toolCalls(nodes, calls).map(({ node, call }) => ({ node, step: toolStep(call) })),
+    ...toolCalls(nodes, askingSpans(nodes, calls)).map(({ node, call }) => ({ node, step: toolStep(call) })),
   ];
   // A tool that starts with the model call around it still comes after it.
   placed.sort(({ node: a }, { node: b }) => Number(a.span.start - b.span.start) || a.level - b.level || byStart(a, b));

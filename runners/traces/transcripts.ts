@@ -1,4 +1,6 @@
+import { messageOf } from "../../base/errors.ts";
 import { asText, isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
+import { clip } from "../../base/text.ts";
 import { finished, traceOfConversation } from "./conversation.ts";
 import { readMessage, readUsage } from "./messages.ts";
 import type { Trace, TraceFile } from "./types.ts";
@@ -28,7 +30,11 @@ export function agentModel(results: Json): string | undefined {
 function trial(record: JsonObject, id: string, messages: Json[], reward?: Json, model?: string): Trace {
   const attributes = withoutGaps({ task_id: record.task_id, trial: record.trial, reward }) as JsonObject;
   const name = (nameOf(record.task_id) ?? id) + (record.trial ? `#${asText(record.trial)}` : "");
-  return { ...traceOfConversation(name, messages, model), attributes };
+  try {
+    return { ...traceOfConversation(name, messages, model), attributes };
+  } catch (error) {
+    throw new Error(`in task ${clip(name, 60)}, ${messageOf(error)}`);
+  }
 }
 
 const sweAgent: Transcript = (run, id) => {

@@ -37,6 +37,7 @@ export interface Call {
 /** One message, in no vendor's spelling. */
 export interface Message {
   role: "assistant" | "user" | "tool" | "other";
+  id?: string;
   text?: string;
   calls: Call[];
   /** Answers to earlier calls. */

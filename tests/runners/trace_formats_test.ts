@@ -362,3 +362,17 @@ Deno.test("the trace command prints a tree that a terminal does not obey", async
   );
   assert.match(stdout, /└─ output \\u001b\[2JFound.\n$/);
 });
+
+Deno.test("tools that only the agent's span tells of are kept", () => {
+  const agent = { ...chat([["delete", {}], "Done"], [0, 0]), "gen_ai.operation.name": "invoke_agent" };
+  assert.equal(outline(read([span("r", null, [0, 9], agent)])), "delete final");
+});
+
+Deno.test("a response that is logged block by block counts once", () => {
+  const line = (block, output_tokens) => ({
+    type: "assistant",
+    message: { id: "m1", role: "assistant", content: [block], usage: { input_tokens: 9, output_tokens } },
+  });
+  const trace = read([line({ type: "text", text: "Hi" }, 1), line({ type: "tool_use", name: "find" }, 5)]);
+  assert.deepEqual([outline(trace), trace.usage], ["model find final", { input_tokens: 9, output_tokens: 5 }]);
+});

@@ -215,6 +215,7 @@ Deno.test("obvious personal data and secrets are masked, and ordinary text is no
   const plain =
     "Order 1234567890123 of 2026-03-01 10:30 cost $1,299.00 (v1.2.3); my password is wrong. Basic understanding of task-management-tools.";
   assert.equal(mask(plain), plain);
+  assert.deepEqual(mask(["secret: refund", "issue_refund"]), ["secret: MASKED_SECRET_1", "issue_refund"]);
   assert.deepEqual(mask(["a@b.test c@d.test", { to: "a@b.test" }]), ["person1@example.com person2@example.com", {
     to: "person1@example.com",
   }]);

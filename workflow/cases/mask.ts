@@ -89,7 +89,9 @@ export function findPrivate(value: unknown): Masks {
 export function masked<T>(value: T, masks: Masks): T {
   if (masks.size === 0) return value;
   const longestFirst = [...masks.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((text) => RegExp.escape(text)).join("|"), "g");
+  // A password may be an ordinary word, and so part of a tool's name.
+  const spelt = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
+  const pattern = new RegExp(spelt.join("|"), "g");
   return JSON.parse(JSON.stringify(value), (_, member) => {
     if (typeof member === "number") return masks.get(String(member))?.standIn ?? member;
     return typeof member === "string" ? member.replace(pattern, (found) => masks.get(found)!.standIn) : member;
