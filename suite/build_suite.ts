@@ -1,0 +1,57 @@
+import { basename } from "node:path";
+import { isObject } from "../base/json.ts";
+import type { Source } from "../base/yaml.ts";
+import { readCases } from "./cases.ts";
+import { isPromptdiff } from "./dialect.ts";
+import { readPolicy } from "./gate_settings.ts";
+import { Part } from "./part.ts";
+import { Problems } from "./problems.ts";
+import { settingsShape } from "./shape.ts";
+import { bringsCases, readTargets, targetLabels } from "./targets.ts";
+import type { Suite } from "./types.ts";
+
+/** Checks a native suite, and reads the files that it names from `dir`. */
+export async function buildSuite(source: Source, dir: string, registry?: string): Promise<Suite> {
+  const root = Part.of(source);
+  if (source.value === null) root.fail("it is empty", '"driftgate init" writes an example');
+  const problems = new Problems();
+  if (isPromptdiff(source)) defaultToMock(root, problems);
+  const settings = problems.attempt(() => root.parse(settingsShape));
+  const targets = await readTargets(root, { dir, registry, problems });
+  const { cases, default_assertions } = await readCases(root, dir, targetLabels(root), problems);
+  problems.throwAny();
+
+  if (targets.length === 0) root.get("targets").fail("it has no target", 'add "targets", with a prompt or an agent');
+  if (cases.length === 0 && !targets.every(bringsCases)) {
+    root.get("cases").fail("it has no case, so nothing would be checked", 'list at least one under "cases"');
+  }
+  const { project = basename(dir), grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args } =
+    settings!;
+  return {
+    ...{ project, dir, grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args },
+    policy: readPolicy(root, dir),
+    targets,
+    cases,
+    default_assertions,
+    env: {},
+    expansions: [],
+    warnings: problems.warnings,
+  };
+}
+
+/** Only promptdiff's files may leave the provider's type out: on an echo, a gate is green whatever the prompt says. */
+function defaultToMock(root: Part, problems: Problems): void {
+  if (!isObject(root.value)) return;
+  const { prompts, targets } = root.value;
+  const promptTargets = Object.values(targets ?? {}).filter(isObject).filter((target) => target.kind === "prompt");
+  if (prompts || promptTargets.some((target) => !target.provider)) root.value.provider ??= {};
+  const untyped = [root.value, ...promptTargets].map((holder) => holder.provider).filter(isObject)
+    .filter((provider) => provider.type === undefined);
+  for (const provider of untyped) provider.type = "mock";
+  if (untyped.length === 0) return;
+  problems.warnings.push({
+    file: root.source.file,
+    message: "No provider type is named, so the mock answers by echoing the input: no model sees the prompts",
+    help: 'name one, like "provider: { type: openai, model: gpt-5-mini }"',
+  });
+}

@@ -1,0 +1,153 @@
+import { resolve } from "node:path";
+import type * as v from "valibot";
+import type { Assertion } from "../assertions/types.ts";
+import { displayPath } from "../base/files.ts";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import { suggest } from "../base/nearest.ts";
+import { count } from "../base/text.ts";
+import { parseYaml } from "../base/yaml.ts";
+import { AssertionPool } from "./assertion_pool.ts";
+import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
+import { isPromptdiff } from "./dialect.ts";
+import type { Part } from "./part.ts";
+import type { Problems } from "./problems.ts";
+import { CASE_SHAPES } from "./shape.ts";
+import type { Case } from "./types.ts";
+
+export const MAX_CASES = 1_000_000;
+
+/** What a case is given by the suite's `defaults`, by its dataset's entry or by itself. */
+interface Layer {
+  part: Part;
+  /** Where its paths start. */
+  dir: string;
+  written: v.InferOutput<typeof CASE_SHAPES.one>;
+  /** Indexes into the pool. */
+  assertions: number[];
+}
+
+/** The suite's cases, inline and from datasets, with their ids and defaults. */
+export async function readCases(
+  suite: Part,
+  dir: string,
+  labels: string[],
+  problems: Problems,
+): Promise<{ cases: Case[]; default_assertions: Assertion[] }> {
+  const pool = new AssertionPool(problems);
+  const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
+    const assertions = pool.add(part.get("assertions"), dir);
+    const written = problems.attempt(() => part.parse(shape));
+    return written && { part, dir, written, assertions };
+  };
+  const defaults = isObject(suite.get("defaults").value) && readLayer(suite.get("defaults"), dir, CASE_SHAPES.defaults);
+  const base = defaults ? [defaults] : [];
+
+  const stacks: Layer[][] = [];
+  const addCase = (part: Part, dir: string, below: Layer[]): void => {
+    if (stacks.length === MAX_CASES) part.fail(`it has over ${count(MAX_CASES, "case")}`, "split the suite");
+    const own = readLayer(part, dir, CASE_SHAPES.one);
+    if (own) stacks.push([...below, own]);
+  };
+  for (const entry of suite.get("cases").items()) {
+    if (entry.get("file").value === undefined) {
+      addCase(entry, dir, base);
+      continue;
+    }
+    const dataset = readLayer(entry, dir, CASE_SHAPES.dataset);
+    if (!dataset) continue;
+    const { readDatasets } = await import("./datasets.ts");
+    for (const file of await readDatasets(entry.get("file"), dir, problems)) {
+      for (const row of file.rows) addCase(row, file.dir, [...base, dataset]);
+    }
+  }
+
+  const compiled = await pool.compile();
+  const assertionsOf = (layers: Layer[]): Assertion[] => {
+    const assertions: Assertion[] = [];
+    for (const layer of layers) for (const index of layer.assertions) assertions.push(compiled[index]);
+    return assertions;
+  };
+  const own = stacks.map((layers) => layers.at(-1)!);
+  const cases = own.map((layer, index) => ownCase(layer, assertionsOf(stacks[index]), labels, problems));
+  // Ids come before defaults and file contents, so that editing those compares each case with its former self.
+  const locate = (index: number) => own[index].part.get("id").locate();
+  problems.warnings.push(...problems.attempt(() => assignIds(cases, locate)) ?? []);
+  const files = new Map<string, Json>();
+  cases.forEach((testCase, index) => problems.attempt(() => applyLayers(testCase, stacks[index], files)));
+  if (!isPromptdiff(suite.source)) refuseTemplates(cases, (index) => own[index].part, problems);
+  return { cases, default_assertions: assertionsOf(base) };
+}
+
+function ownCase({ part, written }: Layer, assertions: Assertion[], labels: string[], problems: Problems): Case {
+  const { id, input, variables = {}, metadata = {}, targets } = written;
+  if (typeof id === "number" && !Number.isSafeInteger(id)) {
+    problems.add(part.get("id").locate(), "as a number, this id would not keep its spelling", "put it in quotes");
+  }
+  targets?.forEach((label, index) => {
+    if (labels.includes(label)) return;
+    problems.add(part.get("targets").get(index).locate(), `there is no target "${label}"`, suggest(label, labels));
+  });
+  const unchecked = assertions.length === 0 && Object.keys(variables).find((name) => EXPECTED_ANSWER.test(name));
+  if (unchecked) {
+    const help = 'name the column "equals" or "contains", or use the variable in a default assertion';
+    problems.add(
+      part.get("variables").get(unchecked).locate(),
+      `"${unchecked}" is a variable that nothing checks`,
+      help,
+    );
+  }
+  return { id: id?.toString() as string, input: input ?? undefined, variables, metadata, assertions, targets };
+}
+
+/** Only a rubric is a template. Taken literally, `not_contains "{{secret}}"` would pass on any leak. */
+function refuseTemplates(cases: Case[], partOf: (index: number) => Part, problems: Problems): void {
+  const refused = new Set<Assertion>();
+  cases.forEach(({ assertions, variables }, index) => {
+    for (const assertion of assertions) {
+      if (!assertion || assertion.grader_calls > 0 || refused.has(assertion)) continue;
+      const { value } = assertion.spec;
+      const name = typeof value === "string" && /\{\{ *(?:variables\.)?(\w+) *\}\}/.exec(value)?.[1];
+      if (!name || !Object.hasOwn(variables, name)) continue;
+      refused.add(assertion);
+      const help = `to use the variable, write { type: cel, value: "output.contains(variables.${name})" }`;
+      problems.add(partOf(index).locate(), `${assertion.label} would look for the braces themselves`, help);
+    }
+  });
+}
+
+/** Later layers win. */
+function applyLayers(testCase: Case, layers: Layer[], files: Map<string, Json>): void {
+  let [variables, metadata]: (JsonObject | undefined)[] = [];
+  for (const layer of layers) {
+    const { written } = layer;
+    if (written.variables) variables = merged(variables, withFiles(layer, files));
+    if (written.metadata) metadata = merged(metadata, written.metadata);
+    if (written.threshold !== undefined) testCase.threshold = written.threshold;
+    if (written.transform !== undefined) testCase.transform = written.transform;
+  }
+  if (variables) testCase.variables = variables;
+  if (metadata) testCase.metadata = metadata;
+}
+
+function merged(below: JsonObject | undefined, above: JsonObject): JsonObject {
+  return below ? { ...below, ...above } : above;
+}
+
+/** The layer's variables, each `file://PATH` replaced by that file's text, or by its value if it is JSON or YAML. */
+function withFiles({ part, dir, written }: Layer, files: Map<string, Json>): JsonObject {
+  let variables = written.variables!;
+  for (const name in variables) {
+    const value = variables[name];
+    if (typeof value !== "string" || !value.startsWith("file://")) continue;
+    const path = resolve(dir, value.slice("file://".length));
+    if (!files.has(path)) {
+      const text = part.get("variables").get(name).readFile(path, "variable file");
+      files.set(
+        path,
+        /\.(json|ya?ml)$/i.test(path) ? parseYaml(text, displayPath(path)).value as Json : text.trimEnd(),
+      );
+    }
+    variables = { ...variables, [name]: files.get(path)! };
+  }
+  return variables;
+}

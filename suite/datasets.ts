@@ -1,0 +1,101 @@
+import { dirname, extname, resolve } from "node:path";
+import { InputError, messageOf } from "../base/errors.ts";
+import { displayPath, exists, readText } from "../base/files.ts";
+import { isObject, MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
+import { parseYaml, type Source } from "../base/yaml.ts";
+import { positionAt, yamlLocator } from "../base/yaml_positions.ts";
+import { casesOfRecords, casesOfTable } from "./dataset_rows.ts";
+import { helpForMissing, Part } from "./part.ts";
+import type { Problems } from "./problems.ts";
+
+/** Each reader gives the file's cases as a suite would write them. */
+const READERS: Record<string, (path: string, problems: Problems) => Promise<Part[]>> = {
+  ".csv": readCsv,
+  ".tsv": readCsv,
+  ".json": (path, problems) => casesIn(parseJson(readText(path, "dataset"), displayPath(path)), problems),
+  ".jsonl": readJsonLines,
+  ".ndjson": readJsonLines,
+  ".yaml": readYaml,
+  ".yml": readYaml,
+};
+
+/** The cases in each file that the path or glob in `pattern` names. */
+export async function readDatasets(
+  pattern: Part,
+  dir: string,
+  problems: Problems,
+): Promise<{ dir: string; rows: Part[] }[]> {
+  const read = async (path: string): Promise<Part[]> => {
+    const reader = READERS[extname(path).toLowerCase()] ??
+      pattern.fail(`${displayPath(path)} is no kind of dataset`, "save it as .csv, .tsv, .json, .jsonl or .yaml");
+    const rows = await reader(path, problems);
+    if (rows.length === 0 && !problems.any) pattern.fail(`${displayPath(path)} holds no case`, "add one, or remove it");
+    return rows;
+  };
+  const datasets = [];
+  for (const path of await filesNamed(pattern, dir).catch(problems.record) ?? []) {
+    datasets.push({ dir: dirname(path), rows: await read(path).catch(problems.record) ?? [] });
+  }
+  return datasets;
+}
+
+async function filesNamed(part: Part, dir: string): Promise<string[]> {
+  const pattern = (part.value as string).replace(/^file:\/\//, "");
+  const path = resolve(dir, pattern);
+  if (exists(path)) return [path];
+  if (!/[*?[{]/.test(pattern)) part.fail(`the dataset ${displayPath(path)} does not exist`, helpForMissing(path));
+  const { globSync } = await import("tinyglobby");
+  const found = globSync(pattern, { cwd: dir, absolute: true }).sort();
+  return found.length > 0
+    ? found
+    : part.fail(`no file matches "${pattern}"`, "a pattern starts from the suite's folder");
+}
+
+async function readCsv(path: string, problems: Problems): Promise<Part[]> {
+  const { readTable } = await import("./read_table.ts");
+  return await casesOfTable(readTable(path), problems);
+}
+
+function readYaml(path: string, problems: Problems): Promise<Part[]> {
+  return casesIn(parseYaml(readText(path, "dataset"), displayPath(path)), problems);
+}
+
+function readJsonLines(path: string, problems: Problems): Promise<Part[]> {
+  const file = displayPath(path);
+  const records = readText(path, "dataset").split(/\r\n?|\n/).flatMap((text, index) =>
+    text.trim() && problems.attempt(() => Part.of(parseJson(text, file, index))) || []
+  );
+  return casesOfRecords(records, problems);
+}
+
+/** A list of cases, a mapping with that list under `cases`, or one case. */
+function casesIn(source: Source, problems: Problems): Promise<Part[]> {
+  const root = Part.of(source);
+  const list = isObject(root.value) && Object.keys(root.value).join() === "cases" ? root.get("cases") : root;
+  const isOneCase = isObject(list.value) && ["id", "input", "variables"].some((key) => key in (list.value as object));
+  if (!isOneCase && list.value !== null && !Array.isArray(list.value)) {
+    list.fail("a dataset must be a list of cases", 'write the list alone, or under the single key "cases"');
+  }
+  return casesOfRecords(isOneCase ? [list] : list.items(), problems);
+}
+
+/** `text` stands below `linesAbove` other lines. JSON is YAML, whose positions are worked out only for an error. */
+function parseJson(text: string, file: string, linesAbove: number = 0): Source {
+  const moved = <T extends { line?: number }>(position: T): T => ({ ...position, line: position.line! + linesAbove });
+  const failure = (offset: number, reason: string, help: string): InputError =>
+    new InputError({ ...moved(positionAt(text, offset, file)), message: `Cannot read dataset: ${reason}`, help });
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const [reason, offset] = messageOf(error).split(/ (?:in JSON )?at position /);
+    throw failure(
+      parseInt(offset) || 0,
+      reason,
+      "a .json file holds one list, and a .jsonl file one case on each line",
+    );
+  }
+  if (nestsTooDeep(value)) throw failure(0, `it nests over ${MAX_DEPTH} levels`, "flatten the values");
+  let locate: Source["locate"] | undefined;
+  return { file, value, locate: (path, part) => moved((locate ??= yamlLocator(text, file))(path, part)) };
+}

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type { AssertionSpec } from "../assertions/types.ts";
+import type { Json, JsonObject } from "../base/json.ts";
+import type { Provider } from "../base/provider.ts";
+import type { ToolDeclaration } from "../base/run.ts";
+import type { Path } from "../base/yaml.ts";
+import { buildSuite } from "./build_suite.ts";
+import { checkSlices } from "./check_slices.ts";
+import type { LoadOptions } from "./load_suite.ts";
+import type { FunctionTarget, Suite } from "./types.ts";
+
+/** What a case, a dataset or the suite's `defaults` may give. */
+export interface CaseDefaults {
+  variables?: JsonObject;
+  metadata?: JsonObject;
+  assertions?: AssertionSpec[];
+  threshold?: number;
+  transform?: string;
+}
+
+/** A case as a suite file writes it, or the `file` that holds many. */
+export type CaseSpec =
+  & CaseDefaults
+  & ({ id?: string | number; description?: string; input?: Json; targets?: string[] } | { file: string });
+
+/** A plain function, a function with declared tools or a time limit, or a target as a suite file writes it. */
+export type TargetSpec =
+  | FunctionTarget["call"]
+  | { kind: "function"; call: FunctionTarget["call"]; tools?: (string | ToolDeclaration)[]; timeout_ms?: number }
+  | { kind: "prompt" | "agent" | "http" | "trace"; [field: string]: unknown };
+
+/** The fields of a suite file, and where its paths start: by default in the working directory. */
+export interface SuiteSpec
+  extends
+    LoadOptions,
+    Partial<Pick<Suite, "project" | "dir" | "policy" | "grader" | "slices" | "ignore_args">>,
+    Partial<Pick<Suite, "repeats" | "confirm" | "concurrency" | "requests_per_minute">> {
+  provider?: Provider;
+  defaults?: CaseDefaults;
+  targets: Record<string, TargetSpec>;
+  cases?: CaseSpec[];
+}
+
+/** Makes a suite in code, with the checks that a file gets. Throws an `InputError` that names each bad field. */
+export async function defineSuite({ dir = ".", registry, ...spec }: SuiteSpec): Promise<Suite> {
+  const targets = Object.entries(spec.targets ?? {})
+    .map(([label, target]) => [label, typeof target === "function" ? { kind: "function", call: target } : target]);
+  const value = { ...spec, targets: Object.fromEntries(targets) };
+  const locate = (path: Path) => ({
+    file: `suite${path.map((step) => typeof step === "number" ? `[${step}]` : `.${step}`).join("")}`,
+  });
+  const source = { file: "suite", value, locate };
+  const suite = await buildSuite(source, resolve(dir), registry);
+  checkSlices(suite, source);
+  return suite;
+}

@@ -1,0 +1,47 @@
+import { dirname, resolve } from "node:path";
+import { displayPath } from "../base/files.ts";
+import type { ToolDeclaration } from "../base/run.ts";
+import { filledText } from "../base/value_shapes.ts";
+import { parseYaml } from "../base/yaml.ts";
+import { isPromptfoo } from "./dialect.ts";
+import { Part } from "./part.ts";
+import { settingsShape, toolsShape } from "./shape.ts";
+
+/** What a suite contributes to a verdict. */
+export interface GateSettings {
+  /** A built-in pack or an absolute path. */
+  policy?: string;
+  /** By target label. */
+  tools: Record<string, ToolDeclaration[]>;
+}
+
+/** Reads no other file, so the text may come from another commit. */
+export function readGateSettings(text: string, path: string): GateSettings {
+  const suite = Part.of(parseYaml(text, displayPath(path)));
+  const isNative = !isPromptfoo(suite.value);
+  // A misspelt `policy` must not pass for an absent one.
+  const { targets = {} } = isNative ? suite.parse(settingsShape) : {};
+  const tools = Object.keys(targets).flatMap((label) => {
+    const declared = readTools(suite.get("targets").get(label).get("tools"));
+    return declared ? [[label, declared]] : [];
+  });
+  return { policy: readPolicy(suite, dirname(path)), tools: Object.fromEntries(tools) };
+}
+
+export function readPolicy(suite: Part, dir: string): string | undefined {
+  if (suite.get("policy").value === undefined) return undefined;
+  const policy = suite.get("policy").parse(filledText);
+  return policy.startsWith("builtin:") ? policy : resolve(dir, policy);
+}
+
+/** No list, or an empty one, opts out of the tool contract. */
+export function readTools(list: Part): ToolDeclaration[] | undefined {
+  if (list.value === undefined) return undefined;
+  const tools = list.parse(toolsShape).map((tool) => typeof tool === "string" ? { name: tool } : tool);
+  const seen = new Set<string>();
+  tools.forEach(({ name }, index) => {
+    if (seen.has(name)) list.get(index).fail(`the tool "${name}" is declared twice`, "keep one of the two");
+    seen.add(name);
+  });
+  return tools.length > 0 ? tools : undefined;
+}

@@ -1,0 +1,36 @@
+import { dirname, join, resolve } from "node:path";
+import { displayPath, exists, readText } from "../base/files.ts";
+import { parseYaml } from "../base/yaml.ts";
+import { buildSuite } from "./build_suite.ts";
+import { checkSlices } from "./check_slices.ts";
+import { isPromptfoo } from "./dialect.ts";
+import type { Suite } from "./types.ts";
+
+/** Where a suite's prompts may come from. */
+export interface LoadOptions {
+  /** The prompt registry. The default is `prompt-registry` beside the suite, or else in the working directory. */
+  registry?: string;
+}
+
+/**
+ * Reads a driftgate, promptdiff or promptfoo file, with the prompts and datasets that it names. Throws an `InputError`
+ * that holds every problem found, each with its position.
+ */
+export async function loadSuite(file: string, options: LoadOptions = {}): Promise<Suite> {
+  const path = resolve(file);
+  const dir = dirname(path);
+  const source = parseYaml(readText(path, "suite"), displayPath(path));
+  const env = await readEnv(join(dir, ".env"));
+  const suite = isPromptfoo(source.value)
+    ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env)
+    : await buildSuite(source, dir, options.registry);
+  checkSlices(suite, source);
+  return { ...suite, file: path, env: { ...suite.env, ...env } };
+}
+
+async function readEnv(path: string): Promise<Record<string, string>> {
+  // A folder of that name is a Python environment.
+  if (!exists(path) || Deno.statSync(path).isDirectory) return {};
+  const { parseEnv } = await import("node:util");
+  return parseEnv(readText(path, "environment file")) as Record<string, string>;
+}

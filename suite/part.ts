@@ -1,0 +1,51 @@
+import { basename, dirname } from "node:path";
+import type * as v from "valibot";
+import { InputError, type Position } from "../base/errors.ts";
+import { displayPath, exists, namesIn, readText } from "../base/files.ts";
+import { nearest } from "../base/nearest.ts";
+import { parseShape } from "../base/shape.ts";
+import type { Path, Source } from "../base/yaml.ts";
+import { LOADING } from "./problems.ts";
+
+/** One value of a suite or dataset, such as a target or a case, and where it was written. */
+export class Part {
+  constructor(readonly source: Source, readonly path: Path, readonly value: unknown) {}
+
+  static of(source: Source): Part {
+    return new Part(source, [], source.value);
+  }
+
+  /** The part under a key or index. Its value is `undefined` when there is none. */
+  get(step: string | number): Part {
+    return new Part(this.source, [...this.path, step], (this.value as Record<string, unknown> | undefined)?.[step]);
+  }
+
+  /** The items of a list; none for any other value. */
+  items(): Part[] {
+    return Array.isArray(this.value) ? this.value.map((_, index) => this.get(index)) : [];
+  }
+
+  locate(part?: "key" | number): Position {
+    return this.source.locate(this.path, part);
+  }
+
+  parse<T>(shape: v.GenericSchema<unknown, T>): T {
+    return parseShape(shape, this.source, LOADING, this.path, this.value ?? null);
+  }
+
+  fail(reason: string, help?: string, part?: "key" | number): never {
+    throw new InputError({ ...this.locate(part), message: `${LOADING}: ${reason}`, help });
+  }
+
+  /** Reads a file that this part names. If there is none, the mistake is here and not in that file. */
+  readFile(path: string, what: string): string {
+    if (!exists(path)) this.fail(`the ${what} ${displayPath(path)} does not exist`, helpForMissing(path));
+    return readText(path, what).replaceAll("\r\n", "\n");
+  }
+}
+
+export function helpForMissing(path: string): string {
+  const isFolder = exists(`${dirname(path)}/.`);
+  const close = nearest(basename(path), isFolder ? namesIn(dirname(path)) : []);
+  return close ? `did you mean "${close}"?` : "a path starts from the file that names it";
+}

@@ -1,0 +1,59 @@
+import { resolve } from "node:path";
+import { InputError, type Position, Refusal } from "../base/errors.ts";
+import { displayPath, exists } from "../base/files.ts";
+import { TemplateError } from "../base/template.ts";
+import { parseYaml } from "../base/yaml.ts";
+import type { Part } from "./part.ts";
+import { compilePrompt } from "./render_prompt.ts";
+import type { Prompt } from "./types.ts";
+
+/** The prompt in the file that `part` names. A JSON or YAML file is a list of chat messages. */
+export function promptFile(part: Part, dir: string): Promise<Prompt> {
+  const path = resolve(dir, part.value as string);
+  const file = displayPath(path);
+  const text = part.readFile(path, "prompt file");
+  if (/\.ya?ml$/i.test(path)) {
+    const json = JSON.stringify(parseYaml(text, file).value, null, 2);
+    return checked({ text: json, syntax: "nunjucks", chat: true }, () => ({ file }));
+  }
+  const isChat = /\.json$/i.test(path);
+  return checked(
+    { text, syntax: "nunjucks", ...isChat && { chat: true } },
+    ({ line, column }) => isChat || !line ? { file } : { file, line, column, excerpt: text.split("\n")[line - 1] },
+  );
+}
+
+export function inlinePrompt(part: Part): Promise<Prompt> {
+  return checked({ text: part.value as string, syntax: "nunjucks" }, () => part.locate());
+}
+
+/** The version that `NAME@REF` names now. */
+export async function registryPrompt(part: Part, dir: string, chosen?: string): Promise<Prompt> {
+  const reference = part.value as string;
+  const beside = resolve(dir, "prompt-registry");
+  const folder = resolve(chosen ?? (exists(beside) ? beside : "prompt-registry"));
+  if (!exists(folder)) {
+    const help = 'make one with "driftgate prompt add", or name it with --registry; a prompt file goes under "file"';
+    part.fail(`there is no prompt registry at ${displayPath(chosen ?? beside)}`, help);
+  }
+  const { openRegistry } = await import("../prompts/file_registry.ts");
+  const { resolvePrompt } = await import("../prompts/resolve.ts");
+  try {
+    const { name, version, digest, body } = await resolvePrompt(openRegistry(folder), reference);
+    return { text: body, syntax: "placeholders", registry: { dir: folder, name, version, digest } };
+  } catch (error) {
+    // A refusal would exit 1, which CI reads as a verdict.
+    if (!(error instanceof Refusal)) throw error;
+    throw new InputError({ ...part.locate(), message: error.message, help: error.help });
+  }
+}
+
+async function checked(prompt: Prompt, locate: (at: TemplateError["details"]) => Position): Promise<Prompt> {
+  try {
+    await compilePrompt(prompt);
+    return prompt;
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    throw new InputError({ ...locate(error.details), message: error.message, help: error.details.help });
+  }
+}
