@@ -220,3 +220,18 @@ Deno.test("obvious personal data and secrets are masked, and ordinary text is no
     to: "person1@example.com",
   }]);
 });
+
+Deno.test("a run's variables go into the columns that a table has for them", async () => {
+  const cases = "cases:\n  - { id: a, variables: { plan: pro, contains: x }, metadata: { tier: 2 } }\n";
+  using folder = project({
+    "incident.json": INCIDENT,
+    "driftgate.yaml": TARGETS + cases,
+    "t.csv": "plan,contains\nfree,Hi\n",
+  });
+  await folder.cli("run");
+  await add(folder, { from: ["latest"], store: folder.path(".driftgate"), to: "t.csv" });
+  folder.write({ "driftgate.yaml": `${TARGETS}cases:\n  - file: t.csv\n` });
+  const [old, added] = (await loadSuite(folder.path("driftgate.yaml"))).cases;
+  assert.deepEqual([old.variables, added.variables], [{ plan: "free" }, { plan: "pro", contains: "x" }]);
+  assert.deepEqual([added.metadata, added.assertions.length], [{ tier: 2, origin: "incident" }, 1]);
+});

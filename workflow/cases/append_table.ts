@@ -2,6 +2,7 @@ import Papa from "papaparse";
 import { InputError } from "../../base/errors.ts";
 import { displayPath } from "../../base/files.ts";
 import type { Json, JsonObject } from "../../base/json.ts";
+import { columnNamed, type Draft } from "../../suite/dataset_columns.ts";
 import { readTable } from "../../suite/read_table.ts";
 import { findLayout, isBlank } from "../../suite/table_layout.ts";
 import type { Appended } from "./append_case.ts";
@@ -48,19 +49,29 @@ export function appendTable(text: string, path: string, testCase: JsonObject): A
 }
 
 function columnsOf({ assertions, variables = {}, metadata = {}, ...rest }: JsonObject): [string, Json][] {
-  const prefixed = (prefix: string, values: Json): [string, Json][] =>
-    Object.entries(values as JsonObject).map(([key, value]) => [prefix + key, value]);
+  // A cell of its own can hold only text, and a blank one means that there is no value.
+  const group = (name: string, values: Json): [string, Json][] =>
+    Object.values(values as JsonObject).every((value) => typeof value === "string" && value.trim() !== "")
+      ? Object.entries(values as JsonObject).map(([key, value]) => [`${name}.${key}`, value])
+      : [[name, JSON.stringify(values)]];
   return [
     ...Object.entries(rest),
-    ...prefixed("variables.", variables),
-    ...prefixed("metadata.", metadata),
+    ...group("variables", variables),
+    ...group("metadata", metadata),
     ["assertions", JSON.stringify(assertions)],
   ];
 }
 
-/** A variable's column may have its bare name. */
+/** A column has several spellings, like `plan` and `variables.plan`: two are one if they put a cell in one place. */
 function isColumn(written: string, column: string): boolean {
-  return written.trim().toLowerCase() === column.toLowerCase() || `variables.${written.trim()}` === column;
+  const [one, other] = [written.trim(), column].map((name) => {
+    const draft: Draft = { variables: {}, metadata: {}, assertions: [] };
+    try {
+      columnNamed(name)(draft, '{"probe":1}');
+    } catch { /* The suite's loader reports a misspelt name. */ }
+    return JSON.stringify(draft);
+  });
+  return one === other;
 }
 
 /** Each record with the text that spells it, so that what is there is kept as it was typed. */
