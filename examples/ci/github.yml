@@ -1,0 +1,28 @@
+# Save as .github/workflows/driftgate.yml.
+name: driftgate
+
+on:
+  pull_request:
+    types: [opened, reopened, synchronize, labeled, unlabeled]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: driftgate-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  # Give this job no "if": GitHub counts a skipped job as one that passed.
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: OWNER/driftgate@v0.1.0
+        with:
+          target: agent
+        env:
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
