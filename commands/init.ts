@@ -1,0 +1,23 @@
+import { command } from "../base/command.ts";
+import { initProject } from "../workflow/init_project.ts";
+import schema from "./schema.ts";
+
+const NEXT = `Next:
+  driftgate check --baseline-target baseline   Compare the two prompts, offline, and judge the change
+  driftgate policy test                        Test the policy
+
+Then delete the line about 30 days from prompts/candidate.md, and check again to see the change blocked.`;
+
+export default command({
+  args: ["[DIR]"],
+  details: "Writes into DIR (default: this folder), and overwrites nothing.",
+  flags: {},
+  async run(invocation) {
+    const [dir = "."] = invocation.args;
+    const schemaOf = async (kind: string): Promise<object> => (await schema.run({ ...invocation, args: [kind] })).json;
+    const { created, kept } = initProject(dir, { suite: await schemaOf("suite"), policy: await schemaOf("policy") });
+    const lines = [...created.map((path) => `Created ${path}`), ...kept.map((path) => `Kept your ${path}`)];
+    const next = dir === "." ? NEXT : NEXT.replace("Next:", () => `Next, in ${dir}:`);
+    return { json: { created, kept }, text: () => `${lines.join("\n")}\n\n${next}` };
+  },
+});

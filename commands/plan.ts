@@ -1,0 +1,40 @@
+import { command } from "../base/command.ts";
+import { count, table } from "../base/text.ts";
+import { openSuite } from "../workflow/open_suite.ts";
+import { type Plan, planSuite } from "../workflow/plan_suite.ts";
+import { SUITE_FLAGS } from "./_flags.ts";
+import { RUN_FLAGS } from "./_run_flags.ts";
+
+const SHOWN_EXPANSIONS = 10;
+
+export default command({
+  details: "Also finds variables that a prompt uses and a case lacks. It needs no key.",
+  flags: {
+    ...SUITE_FLAGS,
+    target: { type: "list", short: "t", value: "TARGET", help: "Only this target (default: all)" },
+    repeat: RUN_FLAGS.repeat,
+    filter: RUN_FLAGS.filter,
+    shard: RUN_FLAGS.shard,
+  },
+  async run({ flags, warn }) {
+    const plan = await planSuite(await openSuite(flags), { ...flags, targets: flags.target });
+    plan.warnings.forEach(warn);
+    return { json: plan, text: () => describe(plan) };
+  },
+});
+
+function describe({ cases, targets, repeats, calls, grader_calls, by_target, expansions }: Plan): string {
+  const product = [count(targets, "target"), count(cases, "case"), count(repeats, "repeat")].join(" × ");
+  const isFull = calls === targets * cases * repeats;
+  const rows = by_target.map((row) => [row.label, row.kind, row.model ?? "-", row.cases, row.calls, row.grader_calls]);
+  const lists = expansions.slice(0, SHOWN_EXPANSIONS).map(({ case_id, variables }) =>
+    `  ${case_id}: ${Object.entries(variables).map(([name, size]) => `${size} ${name}`).join(" × ")}`
+  );
+  if (expansions.length > SHOWN_EXPANSIONS) lists.push(`  and ${expansions.length - SHOWN_EXPANSIONS} more`);
+  return [
+    `${product}${isFull ? " = " : ", with the cases and samples that each target has: "}${count(calls, "call")}, ` +
+    `and ${count(grader_calls, "grader call")}`,
+    table([["TARGET", "KIND", "MODEL", "CASES", "CALLS", "GRADER CALLS"], ...rows]),
+    ...lists.length > 0 ? [`List variables multiply these cases:\n${lists.join("\n")}`] : [],
+  ].join("\n\n");
+}

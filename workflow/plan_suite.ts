@@ -1,0 +1,94 @@
+import type { Diagnostic } from "../base/errors.ts";
+import { canonicalJson } from "../base/json.ts";
+import type { TargetInfo } from "../base/run.ts";
+import { count } from "../base/text.ts";
+import { prepareTarget } from "../runners/prepare_target.ts";
+import type { PreparedTarget } from "../runners/types.ts";
+import { Problems } from "../suite/problems.ts";
+import type { Case, Suite } from "../suite/types.ts";
+import { countCalls } from "./count_calls.ts";
+import { type CaseSelection, selectCases, selectTarget } from "./select.ts";
+
+/** Which part of a suite to plan. By default, every target on every case. */
+export interface PlanOptions extends CaseSelection {
+  /** Labels. */
+  targets?: string[];
+  repeat?: number;
+}
+
+/** What running a suite would take. Confirming samples and retries come on top. */
+export interface Plan {
+  /** After list variables have multiplied them. */
+  cases: number;
+  targets: number;
+  repeats: number;
+  calls: number;
+  grader_calls: number;
+  by_target: { label: string; kind: string; model?: string; cases: number; calls: number; grader_calls: number }[];
+  expansions: Suite["expansions"];
+  warnings: Diagnostic[];
+}
+
+/** Counts the calls of a run and checks each case against each template. It needs no key and calls nothing. */
+export async function planSuite(suite: Suite, options: PlanOptions = {}): Promise<Plan> {
+  const chosen = options.targets
+    ? [...new Set(options.targets)].map((label) => selectTarget(suite, label))
+    : suite.targets;
+  const problems = new Problems();
+  const prepared: PreparedTarget[] = [];
+  for (const target of chosen) {
+    const ready = await prepareTarget(suite, target, { dry: true }).catch(problems.record);
+    await ready?.close();
+    if (ready) prepared.push(ready);
+  }
+  problems.throwAny();
+
+  const everyCase = new Map<string, Case>();
+  for (const target of prepared) for (const testCase of target.cases) everyCase.set(testCase.id, testCase);
+  const cases = selectCases([...everyCase.values()], options);
+  const ids = new Set(cases.map(({ id }) => id));
+  const targets = prepared.map((target) => ({ ...target, cases: target.cases.filter(({ id }) => ids.has(id)) }));
+  const repeats = options.repeat ?? suite.repeats;
+  return {
+    cases: cases.length,
+    targets: targets.length,
+    repeats,
+    ...countCalls(targets, repeats),
+    by_target: targets.map((target) => {
+      const { label, kind, provider, model } = target.info;
+      return { label, kind, model: model ?? provider, cases: target.cases.length, ...countCalls([target], repeats) };
+    }),
+    expansions: suite.expansions,
+    warnings: [...suite.warnings, ...unchecked(cases), ...confounded(targets.map(({ info }) => info))],
+  };
+}
+
+function unchecked(cases: Case[]): Diagnostic[] {
+  const bare = cases.filter(({ assertions }) => assertions.length === 0);
+  if (bare.length === 0) return [];
+  return [{
+    message: `Nothing checks ${count(bare.length, "case")} of ${cases.length}, such as "${bare[0].id}"`,
+    help: "a case with no assertion passes on any answer",
+  }];
+}
+
+/** In a full matrix each target has a neighbour that differs in one thing. Without one, no cause can be told. */
+function confounded(infos: TargetInfo[]): Diagnostic[] {
+  const aspects = infos.map(aspectsOf);
+  const between = (a: number, b: number): string[] =>
+    aspects[a].kind !== aspects[b].kind
+      ? ["kind"]
+      : Object.keys(aspects[a]).filter((name) => aspects[a][name] !== aspects[b][name]);
+  return infos.flatMap(({ label }, index) => {
+    if (index === 0 || infos.some((_, other) => other !== index && between(index, other).length <= 1)) return [];
+    return {
+      message: `"${infos[0].label}" and "${label}" differ in ${between(0, index).join(" and ")}`,
+      help: "a changed result cannot be put down to one of them: change one at a time, or add a target in between",
+    };
+  });
+}
+
+function aspectsOf({ kind, prompt_digest, provider, model, settings, tools }: TargetInfo): Record<string, string> {
+  const aspects = { kind, prompt: prompt_digest, model: [provider, model], settings, tools };
+  return Object.fromEntries(Object.entries(aspects).map(([name, value]) => [name, canonicalJson(value)]));
+}
