@@ -121,6 +121,13 @@ export function fromCel(value: unknown): unknown {
   if (!isObject(value)) return value;
   if (value instanceof Date) return value.toISOString();
   if (!(value instanceof Map) && Symbol.toStringTag in value) return String(value);
-  const entries = value instanceof Map ? [...value] : Object.entries(value);
-  return Object.fromEntries(entries.map(([key, member]) => [key, fromCel(member)]));
+  return Object.fromEntries(entriesOf(value).map(([key, member]) => [key, fromCel(member)]));
+}
+
+/** The members of a CEL map or record. A record may have them as getters of its class. */
+export function entriesOf(value: object): [string, unknown][] {
+  if (value instanceof Map) return [...value];
+  const entries: [string, unknown][] = [];
+  for (const key in value) entries.push([key, value[key as never]]);
+  return entries.filter(([, member]) => member !== undefined);
 }

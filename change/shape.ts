@@ -140,3 +140,15 @@ export const RECORD_SHAPES: Record<string, v.GenericSchema> = {
   Drift: drift,
   Violation: violation,
 };
+
+/** The parts of the schemas above that say what they accept. Each is there only for its own `type`. */
+export interface Shape {
+  type: string;
+  pipe?: { type: string; requirement(value: unknown): boolean }[];
+  wrapped: Shape;
+  default?: unknown;
+  item: Shape;
+  literal: unknown;
+  options: string[];
+  entries: Record<string, Shape>;
+}

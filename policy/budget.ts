@@ -1,7 +1,7 @@
 import type { ASTNode } from "cel-js";
-import { childrenOf, nodesOf } from "../base/cel.ts";
+import { childrenOf, MATCHES, nodesOf } from "../base/cel.ts";
 import type { Change } from "../change/types.ts";
-import { isLoop } from "./syntax.ts";
+import { type Evaluate, isLoop, type RunnableNode, typeOf } from "./syntax.ts";
 
 /** The work that one judgement may take, in steps of about one CEL operation. */
 const MAX_STEPS = 50_000_000;
@@ -24,22 +24,37 @@ const SPENT = new Error("the policy takes too many steps");
 export function meter(ast: ASTNode, budget: Budget): void {
   for (const node of nodesOf(ast)) {
     const [first, ...rest] = childrenOf(node);
-    if (isLoop(node)) charge(first, rest.flatMap((part) => nodesOf(part)).length, budget);
-    else if (node.op === "in") charge(rest[0], 1 / 8, budget);
-    else if (node.op === "+") charge(node, 2, budget);
-    else if (node.op === "rcall" && node.args[0] !== "size") charge(first, 1 / 8, budget);
-    else if (node.op === "call" && node.args[0] === "sum") charge(first, 1 / 8, budget);
+    const pay = (part: ASTNode, steps: number, size = lengthOf): void => charge(part, (it) => size(it) * steps, budget);
+    const isCall = node.op === "call" || node.op === "rcall";
+    if (isLoop(node)) pay(first, rest.flatMap((part) => nodesOf(part)).length);
+    else if (isCall && first && !/^(has|size|dyn)$/.test(node.args[0])) pay(first, node.args[0] === MATCHES ? 8 : 1);
+    else if (node.op === "+") pay(node, 8);
+    else if (node.op === "in" && mayNest(first) && typeOf(rest[0]) !== "list<string>") pay(rest[0], 1, deepSize);
+    else if (node.op === "in") pay(rest[0], 1 / 8);
+    else if ((node.op === "==" || node.op === "!=") && mayNest(first) && mayNest(rest[0])) pay(first, 1, deepSize);
+  }
+
+  /** A list can hold another many times over, so counting stops once the budget is exceeded. */
+  function deepSize(value: unknown): number {
+    if (typeof value !== "object" || value === null) return 1;
+    let size = 1;
+    for (const member of value instanceof Map || Array.isArray(value) ? value.values() : Object.values(value)) {
+      if ((size += deepSize(member)) > budget.left) break;
+    }
+    return size;
   }
 }
 
-type Evaluate = (evaluator: unknown, node: unknown, context: unknown) => unknown;
+function mayNest(node: ASTNode): boolean {
+  return /^(list|map|dyn)/.test(typeOf(node)!);
+}
 
-/** The library has no cost limit. It runs a node through its `evaluate`, which it replaces on first use. */
-function charge(node: ASTNode, stepsPerItem: number, budget: Budget): void {
-  let evaluate = (node as unknown as { evaluate: Evaluate }).evaluate;
+/** The library has no cost limit. It replaces a node's `evaluate` on first use, hence the setter. */
+function charge(node: ASTNode, price: (value: unknown) => number, budget: Budget): void {
+  let evaluate = (node as RunnableNode).evaluate;
   const charged: Evaluate = (evaluator, self, context) => {
     const value = evaluate.call(node, evaluator, self, context);
-    if ((budget.left -= lengthOf(value) * stepsPerItem) < 0) throw SPENT;
+    if ((budget.left -= price(value)) < 0) throw SPENT;
     return value;
   };
   const earlier = Object.getOwnPropertyDescriptor(node, "evaluate");
@@ -48,7 +63,8 @@ function charge(node: ASTNode, stepsPerItem: number, budget: Budget): void {
 }
 
 function lengthOf(value: unknown): number {
-  if (typeof value === "string" || Array.isArray(value) || value instanceof Uint8Array) return value.length;
+  if (Array.isArray(value)) return value.length;
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length / 8;
   if (typeof value !== "object" || value === null) return 0;
   return value instanceof Map ? value.size : Object.keys(value).length;
 }

@@ -4,7 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import { nearest, suggest } from "../base/nearest.ts";
 import type { Scope } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
-import { isLoop, labelOf, QUOTED, typeOf } from "./syntax.ts";
+import { isLoop, labelOf, QUOTED, type RunnableNode, typeOf } from "./syntax.ts";
 
 /** Something wrong with a range of an expression's text. */
 export interface Problem {
@@ -70,7 +70,7 @@ export function typeProblems(expression: ParseResult, scope: Scope): Problem[] {
     if (typeOf(node) || !nodesOf(expression.ast).includes(node)) break;
     const anything = scope.environment.parse("dyn(0)");
     anything.check();
-    Object.assign(node, { checkedType: (anything.ast as { checkedType?: unknown }).checkedType });
+    Object.assign(node, { checkedType: (anything.ast as RunnableNode).checkedType });
   }
   return problems;
 }

@@ -1,6 +1,6 @@
 import type { Environment } from "cel-js";
 import { toCel } from "../base/cel.ts";
-import { changeShape, RECORD_SHAPES } from "../change/shape.ts";
+import { changeShape, RECORD_SHAPES, type Shape } from "../change/shape.ts";
 
 /** What CEL knows of one field or variable. */
 export interface Field {
@@ -17,20 +17,11 @@ export interface Field {
 
 export type Fields = Map<string, Field>;
 
-/** The parts of a valibot schema that say what it accepts. */
-interface Shape {
-  type: string;
-  pipe?: { type: string }[];
-  wrapped: Shape;
-  default?: unknown;
-  item: Shape;
-  options: string[];
-  entries: Record<string, Shape>;
-}
+type Class = new (json: never) => object;
 
 interface RecordType extends Field {
   fields: Fields;
-  ctor: new () => object;
+  ctor: Class;
 }
 
 const records = new Map<unknown, RecordType>();
@@ -47,7 +38,7 @@ export function registerDocument(environment: Environment): void {
   for (const [name, { type }] of DOCUMENT_FIELDS) environment.registerVariable(name, type);
 }
 
-export function registerRecord(environment: Environment, name: string, ctor: new () => object, fields: Fields): void {
+export function registerRecord(environment: Environment, name: string, ctor: Class, fields: Fields): void {
   environment.registerType(name, {
     ctor,
     fields: Object.fromEntries(Array.from(fields, ([k, { type }]) => [k, type])),
@@ -83,17 +74,24 @@ function fieldOf(shape: Shape): Field {
   }
 }
 
-/** CEL knows a record's type by its class. */
+/** CEL knows a record's type by its class. An instance is a view, so that no field is copied until it is read. */
 function recordType(type: string, fields: Fields): RecordType {
-  const ctor = class {};
-  const steps = Array.from(fields, ([name, field]) => ({ name, convert: field.convert, absent: field.default }));
-  const convert = (json: Record<string, unknown>): object => {
-    const record = new ctor() as Record<string, unknown>;
-    for (const { name, convert, absent } of steps) {
-      const value = json[name] ?? absent;
-      record[name] = value !== undefined && convert ? convert(value as never) : value;
+  class View {
+    #json: Record<string, unknown>;
+    constructor(json: Record<string, unknown>) {
+      this.#json = json;
     }
-    return record;
-  };
-  return { type, fields, ctor, convert };
+    static {
+      for (const [name, { convert, default: absent }] of fields) {
+        Object.defineProperty(this.prototype, name, {
+          enumerable: true,
+          get(this: View): unknown {
+            const value = this.#json[name] ?? absent;
+            return convert && value !== undefined ? convert(value as never) : value;
+          },
+        });
+      }
+    }
+  }
+  return { type, fields, ctor: View, convert: (json) => new View(json) };
 }

@@ -1,7 +1,6 @@
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
-import { parseShape } from "../base/shape.ts";
-import { changeShape } from "../change/shape.ts";
 import type { Change } from "../change/types.ts";
+import { validateChange } from "../change/validate.ts";
 
 const FAILED = { passed: 0, total: 1 };
 
@@ -42,8 +41,11 @@ const ITEMS: Record<string, (given: JsonObject) => JsonObject> = {
  */
 export function exampleChange(given: JsonObject = {}): Change {
   const value = completeChange(given);
-  parseShape(changeShape, { file: "", value, locate: (path) => ({ file: path.join(".") }) }, "Cannot make a change");
-  return value as unknown as Change;
+  return validateChange(
+    value,
+    { file: "", value, locate: (path) => ({ file: path.join(".") }) },
+    "Cannot make a change",
+  );
 }
 
 /** What has the wrong shape is left as it is, for the validator to name. */

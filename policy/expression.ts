@@ -4,7 +4,7 @@ import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
-import { typeOf } from "./syntax.ts";
+import { type RunnableNode, typeOf } from "./syntax.ts";
 
 /** A checked expression. */
 export interface Expression {
@@ -46,8 +46,19 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
     const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
   }
+  readFieldsDirectly(ast, scope);
   meter(ast, scope.budget);
   return { ast, type, readsArguments: readsArguments(ast, type, scope), run };
+}
+
+/** The library checks a field's type again on every read, which is a third of a large judgement. */
+function readFieldsDirectly(ast: ASTNode, scope: Scope): void {
+  for (const node of nodesOf(ast) as RunnableNode[]) {
+    if (node.op !== "." || !scope.records.has(typeOf(node.args[0])!)) continue;
+    const [holder, name] = node.args as [RunnableNode, string];
+    node.evaluate = (evaluator, _, context) =>
+      (holder.evaluate(evaluator, holder, context) as Values)[name] ?? node.meta.evaluate(evaluator, node, context);
+  }
 }
 
 /** Errs towards yes. A value without a type may be a whole call, and an index may spell "args". */

@@ -1,5 +1,5 @@
 import type { Environment } from "cel-js";
-import { fromCel } from "../base/cel.ts";
+import { entriesOf, fromCel } from "../base/cel.ts";
 import { clip } from "../base/text.ts";
 
 const MAX_SHOWN_ITEMS = 10;
@@ -49,8 +49,7 @@ export function showValue(value: unknown, depth: number = 0): string {
   const isRecord = !(value instanceof Map) && value.constructor !== Object;
   const subject = isRecord ? subjectOf(value) : undefined;
   if (subject !== undefined) return subject;
-  const entries = (value instanceof Map ? [...value] : Object.entries(value)).filter(([, it]) => it !== undefined);
-  return `{${listed(entries, ([key, member]) => `${key}: ${showValue(member, depth + 1)}`)}}`;
+  return `{${listed(entriesOf(value), ([key, member]) => `${key}: ${showValue(member, depth + 1)}`)}}`;
 }
 
 /** What findings and exceptions call a case, group, tool, call, drift or violation. */

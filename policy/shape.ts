@@ -27,6 +27,9 @@ const name = v.pipe(
   v.check((key) => /^[a-z_]\w*$/i.test(key), 'a name may hold only letters, digits and "_"\nwrite it like max_cost'),
 );
 
+/** Case ids are often numbers. */
+export const subject = v.pipe(v.union([v.string(), v.pipe(v.number(), v.integer())]), v.transform(String));
+
 export const day = v.pipe(
   v.string(),
   v.check(
@@ -48,7 +51,7 @@ const rule = fields({
 
 const exception = fields({
   rule: described(filled, "The id of the rule to waive."),
-  subject: optional(v.string(), "A case id, slice id, tool name or CASE_ID/TOOL. * matches any text."),
+  subject: optional(subject, "A case id, slice id, tool name or CASE_ID/TOOL. * matches any text."),
   reason: described(filled, "Why this is acceptable."),
   expires: optional(day, "The last UTC day on which it holds, as YYYY-MM-DD."),
 });

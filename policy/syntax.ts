@@ -1,5 +1,14 @@
 import type { ASTNode } from "cel-js";
 
+export type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown;
+
+/** What the library puts on a node beyond its declared type. */
+export type RunnableNode = ASTNode & {
+  checkedType?: { name: string };
+  evaluate: Evaluate;
+  meta: { evaluate: Evaluate };
+};
+
 const LOOPS = new Set(["all", "exists", "exists_one", "map", "filter"]);
 
 export const COMPARISONS: Set<string> = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
@@ -9,7 +18,7 @@ export const QUOTED = /"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'/g;
 
 /** The type that the checker gave a node, if it got that far. */
 export function typeOf(node: ASTNode): string | undefined {
-  return (node as { checkedType?: { name: string } }).checkedType?.name;
+  return (node as RunnableNode).checkedType?.name;
 }
 
 export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {

@@ -4,14 +4,14 @@ import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { fields, parseShape } from "../base/shape.ts";
 import type { Path, Source } from "../base/yaml.ts";
-import { day, filled } from "./shape.ts";
+import { day, filled, subject } from "./shape.ts";
 import type { Decision, Finding, Policy } from "./types.ts";
 
 export const TEST_ACTION = "Cannot load policy test";
 
 const expectedFindings = v.optional(v.array(v.union([
   v.pipe(filled, v.transform((rule) => ({ rule }))),
-  fields({ rule: filled, subject: v.optional(v.string()), message: v.optional(v.string()) }),
+  fields({ rule: filled, subject: v.optional(subject), message: v.optional(v.string()) }),
 ])));
 
 const expectShape = v.pipe(

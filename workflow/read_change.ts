@@ -1,9 +1,8 @@
 import { InputError } from "../base/errors.ts";
 import { displayPath, readText } from "../base/files.ts";
 import { isObject, tryJson } from "../base/json.ts";
-import { parseShape } from "../base/shape.ts";
-import { changeShape } from "../change/shape.ts";
 import type { Change } from "../change/types.ts";
+import { validateChange } from "../change/validate.ts";
 
 const ACTION = "Cannot read change document";
 
@@ -26,7 +25,5 @@ export function readChange(path: string): Change {
     // The document is often one long line, so a path says more than a position.
     locate: (path: readonly (string | number)[]) => ({ file: `${file} at ${path.join(".")}` }),
   };
-  parseShape(changeShape, source, ACTION, change === saved ? [] : ["change"], change);
-  // The validator's own copy would lose argument keys like "constructor".
-  return change as unknown as Change;
+  return validateChange(change, source, ACTION, change === saved ? [] : ["change"]);
 }

@@ -1,10 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { displayPath, exists, readText } from "../base/files.ts";
-import { parseShape } from "../base/shape.ts";
 import { parseYaml } from "../base/yaml.ts";
-import { changeShape } from "../change/shape.ts";
-import type { Change } from "../change/types.ts";
+import { validateChange } from "../change/validate.ts";
 import { isPack } from "../policy/packs.ts";
 import { completeChange } from "../policy/example_change.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
@@ -57,9 +55,10 @@ export async function testPolicies(paths: string[] = ["."], now: Date = new Date
       }
     }
     for (const [index, { name, now: day = spec.now, params, change = {}, expect }] of spec.tests.entries()) {
-      const document = typeof change === "string" ? readChange(beside(change)) : completeChange(change);
-      parseShape(changeShape, source, TEST_ACTION, ["tests", index, "change"], document);
-      const decision = (params ? await load(params) : policy).judge(document as Change, day ? new Date(day) : now);
+      const document = typeof change === "string"
+        ? readChange(beside(change))
+        : validateChange(completeChange(change), source, TEST_ACTION, ["tests", index, "change"]);
+      const decision = (params ? await load(params) : policy).judge(document, day ? new Date(day) : now);
       for (const finding of decision.findings) fired.add(keyOf(finding.rule, finding.source));
       const { line = 1 } = source.locate(["tests", index]);
       tests.push({ file: source.file, line, name, problems: mismatches(expect, decision) });

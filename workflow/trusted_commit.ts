@@ -4,9 +4,8 @@ import { displayPath, exists } from "../base/files.ts";
 import { readAtCommit, resolveCommit } from "../base/git.ts";
 import { judgeWithEffects } from "../policy/trusted_effects.ts";
 import type { Policy } from "../policy/types.ts";
+import { SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
-
-const SUITE_NAMES = ["driftgate", "promptdiff.config", "promptfooconfig"].flatMap((it) => [`${it}.yaml`, `${it}.yml`]);
 
 const HELP = "a change that adds or moves it needs a maintainer's approval: judge that change without --policy-ref";
 

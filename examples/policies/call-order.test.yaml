@@ -1,0 +1,12 @@
+policy: call-order.policy.yaml
+tests:
+  - name: cancelling before the look-up is blocked
+    change:
+      calls: [{ case_id: refund, tool: cancel_reservation, earlier: [get_reservation] }]
+    expect:
+      verdict: block
+      findings: [{ rule: look-up-user-first, subject: refund/cancel_reservation }]
+  - name: cancelling after it passes
+    change:
+      calls: [{ tool: get_user_details }, { tool: cancel_reservation, earlier: [get_user_details] }]
+    expect: { verdict: pass, rules: { look-up-user-first: passed } }
