@@ -12,12 +12,14 @@ export class TooLarge extends Error {
 export async function readBytes(
   stream: AsyncIterable<Uint8Array> | null,
   maxBytes: number = MAX_REPLY_BYTES,
+  onChunk?: (chunk: Uint8Array) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream ?? []) {
     if ((size += chunk.length) > maxBytes) throw new TooLarge(maxBytes);
     chunks.push(chunk);
+    onChunk?.(chunk);
   }
   const bytes = new Uint8Array(size);
   chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);

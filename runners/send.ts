@@ -29,7 +29,7 @@ export interface Received {
 
 /** A failure after which the same request may succeed. */
 export class Transient extends Error {
-  constructor(reason: string, readonly received?: Received) {
+  constructor(reason: string, readonly received?: Pick<Received, "status" | "headers">) {
     super(reason);
   }
 }

@@ -11,18 +11,17 @@ import { endpointOf } from "./endpoint.ts";
 import { failureOf } from "./failures.ts";
 import type { Model, Question } from "./open_model.ts";
 import { openaiChat } from "./openai_chat.ts";
+import { openaiEmbeddings } from "./openai_embeddings.ts";
 import { openaiResponses } from "./openai_responses.ts";
 
 /** Reasoning models can think for minutes. */
 const DEFAULT_TIMEOUT_MS = 120_000;
 
+const OPENAI_APIS = { chat: openaiChat, responses: openaiResponses, embeddings: openaiEmbeddings };
+
 /** A model behind an HTTP API. */
 export function openRemote(provider: Provider, suite: Suite): Model {
-  const dialect = provider.type === "anthropic"
-    ? anthropicMessages
-    : provider.api === "responses"
-    ? openaiResponses
-    : openaiChat;
+  const dialect = provider.type === "anthropic" ? anthropicMessages : OPENAI_APIS[provider.api ?? "chat"];
   const endpoint = endpointOf(provider, suite);
   const asked = { ...provider, model: endpoint.model };
   const url = endpoint.url(dialect.path);

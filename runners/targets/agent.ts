@@ -40,7 +40,8 @@ export async function openAgentTarget(target: AgentTarget, suite: Suite, options
 
   return {
     async answer(testCase, repeat, signal) {
-      if (!options.replay) await awaitTurn(suite, signal);
+      // A proxy waits its turn for each model call.
+      if (!capture || target.capture === "otel") await awaitTurn(suite, signal);
       if (!capture) return await run(testCase, {}, signal);
       return await capture.record(testCase, repeat, signal, (env, signal) => run(testCase, env, signal));
     },

@@ -40,7 +40,9 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
     const found = unasked ? { ...paths, trace_path: null } : paths;
     if (transform) {
       const context = { vars, response: { status, headers: Object.fromEntries(headers) } };
-      const output = await transform(json, text, context);
+      const value = await transform(json, text, context);
+      if (isObject(value) && value.error) throw new Error(`Cannot call ${name}: ${clip(asText(value.error), 500)}`);
+      const output = isObject(value) && "output" in value ? value.output : value;
       if (output === undefined || output === null) {
         throw new Error(`Cannot read the reply: the response transform gave no value\nbody: ${clip(text, 500)}`);
       }

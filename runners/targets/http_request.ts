@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../../base/errors.ts";
-import { isObject, type Json } from "../../base/json.ts";
+import { isObject, type Json, tryJson } from "../../base/json.ts";
 import { compileJsonTemplate, compileTemplate, intoJson, type Template } from "../../base/template.ts";
 import { textOf, type Values } from "../../base/template_values.ts";
 import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
@@ -8,6 +8,9 @@ import { ENV_REFERENCE, environmentOf } from "../environment.ts";
 import { requireVariables } from "../select_cases.ts";
 import type { Outgoing } from "../send.ts";
 import type { PrepareOptions } from "../types.ts";
+
+/** Every value in a URL is encoded, so this filter would do it twice. */
+const OWN_ENCODING = /\|\s*urlencode\s*\}\}/g;
 
 /** Text that goes into a URL as it is, since it may be the address itself. */
 class Verbatim {
@@ -25,11 +28,12 @@ export async function compileRequest(
   const fromEnvironment: Record<string, unknown> = {};
 
   // A reference becomes one more template variable, so that case data that spells one is never expanded.
-  function withVariables<T>(template: T, wrap: (text: string) => unknown = String): T {
+  function withVariables<T>(template: T, verbatim: boolean = false): T {
     return JSON.parse(
       JSON.stringify(template).replace(ENV_REFERENCE, (_, name) => {
-        const key = `${wrap === String ? "text" : "url"}_of_env_${name}`;
-        fromEnvironment[key] = wrap(dry ? "" : environment.required(name, `target "${label}"`));
+        const key = `${verbatim ? "url" : "text"}_of_env_${name}`;
+        const value = dry ? "" : environment.required(name, `target "${label}"`);
+        fromEnvironment[key] = verbatim ? new Verbatim(value) : value;
         return `{{${key}}}`;
       }),
     );
@@ -38,14 +42,14 @@ export async function compileRequest(
   const type = Object.entries(target.headers).find(([name]) => name.toLowerCase() === "content-type")?.[1];
   const sendsBody = method !== "GET" && method !== "HEAD";
   const prompt = target.prompt && await compilePrompt(target.prompt);
-  const url = await compileTemplate(withVariables(target.url, (text) => new Verbatim(text)), intoUrl);
+  const url = await compileTemplate(withVariables(target.url.replace(OWN_ENCODING, "}}"), true), intoUrl);
   const headers = await compileJsonTemplate(
     withVariables(sendsBody && !type ? { ...target.headers, "content-type": "application/json" } : target.headers),
     false,
   );
   const body = sendsBody && target.body !== undefined ? await compileBody(withVariables(target.body), type) : undefined;
 
-  function valuesOf(testCase: Case, rendered: string | undefined): Values {
+  function valuesOf(testCase: Case, rendered: Json | undefined): Values {
     return { ...templateValues(testCase), ...fromEnvironment, ...prompt && { prompt: rendered } };
   }
 
@@ -57,7 +61,7 @@ export async function compileRequest(
   return (testCase) => {
     const { id, input, variables } = testCase;
     const rendered = prompt?.text(testCase);
-    const values = valuesOf(testCase, rendered);
+    const values = valuesOf(testCase, target.prompt?.chat ? tryJson(rendered!) ?? rendered : rendered);
     const request: Outgoing = {
       method,
       url: url.render(values),

@@ -1,0 +1,20 @@
+# One prompt on two models. With OPENROUTER_API_KEY set:
+# driftgate check --baseline-target baseline
+project: triage
+requests_per_minute: 120
+targets:
+  baseline:
+    kind: prompt
+    file: prompt.md
+    provider: { type: openrouter, model: anthropic/claude-haiku-4.5, max_tokens: 20 }
+  candidate:
+    kind: prompt
+    file: prompt.md
+    provider: { type: openrouter, model: openai/gpt-4.1-mini, max_tokens: 20 }
+cases:
+  - id: double-charge
+    input: I was charged twice this month.
+    assertions: [{ type: contains, value: billing }]
+  - id: locked-out
+    input: My password reset link never arrives.
+    assertions: [{ type: contains, value: account }]

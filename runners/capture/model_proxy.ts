@@ -1,0 +1,73 @@
+import { sha256 } from "../../base/digest.ts";
+import { InputError } from "../../base/errors.ts";
+import { MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/json.ts";
+import type { Provider } from "../../base/provider.ts";
+import type { RunWithEvidence } from "../../base/run.ts";
+import type { AgentTarget, Suite } from "../../suite/types.ts";
+import { environmentOf } from "../environment.ts";
+import type { RawReply } from "../types.ts";
+import { forwardTo } from "./forward.ts";
+import { bodyOf, readExchanges } from "./read_exchanges.ts";
+import { replayFrom } from "./replay_calls.ts";
+import type { Exchange, Recorder, Take } from "./types.ts";
+
+/** SDKs refuse to start without a key. The real one is added on the way, so the agent cannot go round the proxy. */
+const STAND_IN_KEY = "added-by-driftgate";
+
+/** Stands where the agent's SDK expects its provider, and answers from that provider or from a stored run. */
+export function openProxy(target: AgentTarget, suite: Suite, replay?: RunWithEvidence): (take: Take) => Recorder {
+  const provider = providerOf(target, replay);
+  const begin = replay ? replayFrom(replay, suite) : forwardTo(provider, target, suite);
+  const sdk = target.capture!.toUpperCase();
+  const prefix = target.capture === "openai" ? "/v1" : "";
+  const keys = Object.fromEntries(
+    [`${sdk}_API_KEY`, provider.api_key_env ?? []].flat().map((name) => [name, STAND_IN_KEY]),
+  );
+  const { scrubber } = environmentOf(suite);
+
+  /** A secret that a stream spells a few letters at a time cannot be taken out of it. */
+  function isStorable(exchange: Exchange): boolean {
+    const body = exchange.type.includes("event-stream") && bodyOf(exchange);
+    return scrubber.value(body) === body;
+  }
+
+  return (take) => {
+    const upstream = begin(take);
+    return {
+      variables: (address) => ({
+        ...keys,
+        [`${sdk}_BASE_URL`]: address + prefix,
+        [`${sdk}_API_BASE`]: address + prefix,
+      }),
+
+      async handle({ method, headers }, path, bytes) {
+        if (!path.startsWith(`${prefix}/`)) return new Response(null, { status: 404 });
+        const body = bytes.length === 0 ? null : tryJson(new TextDecoder().decode(bytes)) ?? await sha256(bytes);
+        if (nestsTooDeep(body)) throw new Error(`its request nests over ${MAX_DEPTH} levels deep`);
+        return await upstream.answer({ method, path: path.slice(prefix.length), body }, headers, bytes);
+      },
+
+      async finish(): Promise<Partial<RawReply>> {
+        const { exchanges, ...measured } = await upstream.finish();
+        const did = readExchanges(exchanges, provider);
+        if (!did) {
+          throw new Error(
+            `Cannot capture the agent: it made no model call through ${sdk}_BASE_URL; let its SDK read that variable`,
+          );
+        }
+        return { ...did, ...measured, exchanges: exchanges.filter(isStorable) };
+      },
+    };
+  };
+}
+
+function providerOf({ label, capture, provider }: AgentTarget, replay: RunWithEvidence | undefined): Provider {
+  if (provider && provider.type !== "mock" && (provider.type === "anthropic") === (capture === "anthropic")) {
+    return provider;
+  }
+  if (replay) return { type: capture as Provider["type"] };
+  throw new InputError({
+    message: `Cannot capture target "${label}": "capture: ${capture}" needs a provider that speaks that API`,
+    help: `add "provider: { type: ${capture} }" to the target or the suite`,
+  });
+}

@@ -1,0 +1,81 @@
+import { canonicalJson, type Json, type JsonObject } from "../../base/json.ts";
+import type { RunWithEvidence } from "../../base/run.ts";
+import { clip, count } from "../../base/text.ts";
+import type { Suite } from "../../suite/types.ts";
+import { environmentOf } from "../environment.ts";
+import { sampleCounts, storedSample } from "../replay.ts";
+import type { Call, Exchange, Take, Upstream } from "./types.ts";
+
+const SHOWN_DIFFERENCES = 5;
+
+/** Answers each call with the response that the same call got in a stored run. Nothing goes to the provider. */
+export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => Upstream {
+  const counts = sampleCounts(run);
+  const { scrubber } = environmentOf(suite);
+  return ({ testCase, repeat, fail }) => {
+    const { exchanges, latency_ms } = storedSample(run, counts, testCase, repeat);
+    const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);
+    if (!exchanges?.length) throw failure("it has no model calls for this sample; record one with capture");
+    const recorded = exchanges as Exchange[];
+    const unused = Map.groupBy(recorded, ({ request }) => canonicalJson(request));
+    const used = new Set<Exchange>();
+    return {
+      answer(sent) {
+        const call = scrubber.value(sent);
+        const same = unused.get(canonicalJson(call));
+        const exchange = same?.shift();
+        if (!exchange) {
+          const candidates = recorded.filter((exchange) => !used.has(exchange));
+          const how = same
+            ? "was not made that often"
+            : `is not in it. ${fromNearest(call, candidates.length > 0 ? candidates : recorded)}`;
+          fail(
+            failure(
+              `request ${
+                used.size + 1
+              } of the agent ${how}\nhelp: if the change is meant, record again without --replay`,
+            ),
+          );
+          return new Response(null, { status: 400 });
+        }
+        used.add(exchange);
+        return new Response(exchange.text || null, {
+          status: exchange.status,
+          headers: { "content-type": exchange.type },
+        });
+      },
+      // In the recorded order and time, so that neither a race nor the speed of a replay looks like a change.
+      finish: () =>
+        Promise.resolve({ exchanges: recorded.filter((exchange) => used.has(exchange)), latency_ms, reused: "replay" }),
+    };
+  };
+}
+
+function fromNearest(call: Call, recorded: Exchange[]): string {
+  const nearest = recorded
+    .map(({ request }) => [...differences(request, call, "")])
+    .reduce((best, found) => found.length < best.length ? found : best);
+  const more = nearest.length - SHOWN_DIFFERENCES;
+  const lines = [...nearest.slice(0, SHOWN_DIFFERENCES), ...more > 0 ? [`and ${count(more, "more difference")}`] : []];
+  return `Against the nearest recorded one:\n  ${lines.join("\n  ")}`;
+}
+
+function* differences(before: Json | undefined, after: Json | undefined, path: string): Iterable<string> {
+  if (before === after) return;
+  if (
+    before && after && typeof before === "object" && typeof after === "object" &&
+    Array.isArray(before) === Array.isArray(after)
+  ) {
+    const member = (holder: object, key: string): Json | undefined =>
+      Object.hasOwn(holder, key) ? (holder as JsonObject)[key] : undefined;
+    for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
+      yield* differences(member(before, key), member(after, key), path ? `${path}.${key}` : key);
+    }
+    return;
+  }
+  const [was, now] = [before, after].map((value) => JSON.stringify(value) ?? "absent");
+  let shared = 0;
+  while (shared < was.length && was[shared] === now[shared]) shared++;
+  const around = (text: string): string => shared > 30 ? `…${clip(text.slice(shared - 30), 100)}` : clip(text, 100);
+  yield `${path.replace(/^body\./, "")}: was ${around(was)}, now ${around(now)}`;
+}
