@@ -1,5 +1,5 @@
 import type { ASTNode } from "cel-js";
-import { childrenOf, MATCHES, nodesOf } from "../base/cel.ts";
+import { childrenOf, nodesOf } from "../base/cel.ts";
 import type { Change } from "../change/types.ts";
 import { type Evaluate, isLoop, type RunnableNode, typeOf } from "./syntax.ts";
 
@@ -25,12 +25,13 @@ export function meter(ast: ASTNode, budget: Budget): void {
   for (const node of nodesOf(ast)) {
     const [first, ...rest] = childrenOf(node);
     const pay = (part: ASTNode, steps: number, size = lengthOf): void => charge(part, (it) => size(it) * steps, budget);
-    const isCall = node.op === "call" || node.op === "rcall";
     if (isLoop(node)) pay(first, rest.flatMap((part) => nodesOf(part)).length);
-    else if (isCall && first && !/^(has|size|dyn)$/.test(node.args[0])) pay(first, node.args[0] === MATCHES ? 8 : 1);
-    else if (node.op === "+") pay(node, 8);
-    else if (node.op === "in" && mayNest(first) && typeOf(rest[0]) !== "list<string>") pay(rest[0], 1, deepSize);
-    else if (node.op === "in") pay(rest[0], 1 / 8);
+    else if (node.op === "call" || node.op === "rcall") {
+      if (first && !/^(has|size|dyn)$/.test(node.args[0])) pay(first, node.args[0].startsWith("matches") ? 4 : 1 / 4);
+    } else if (node.op === "in" && !typeOf(rest[0])!.startsWith("map")) {
+      if (mayNest(first) && typeOf(rest[0]) !== "list<string>") pay(rest[0], 1, deepSize);
+      else pay(rest[0], 1 / 8);
+    } else if (node.op === "+") pay(node, 8);
     else if ((node.op === "==" || node.op === "!=") && mayNest(first) && mayNest(rest[0])) pay(first, 1, deepSize);
   }
 

@@ -67,6 +67,7 @@ export function typeProblems(expression: ParseResult, scope: Scope): Problem[] {
     if (!error) break;
     const node = error.node ?? expression.ast;
     problems.push(typeProblem(error, node, expression.ast, scope));
+    if (error.code === "invalid_macro_argument") break;
     if (typeOf(node) || !nodesOf(expression.ast).includes(node)) break;
     const anything = scope.environment.parse("dyn(0)");
     anything.check();
@@ -81,9 +82,10 @@ function typeProblem(error: CelError, node: ASTNode, root: ASTNode, scope: Scope
   const operands = nodesOf(root).includes(node) ? childrenOf(node) : [];
   const [left, right] = operands.map((operand) => typeOf(operand) ?? "");
   if (node.op === "id" && error.code === "unknown_variable") return unknownName(node, root, scope);
-  if (node.op === "." && error.code !== "invalid_macro_argument" && !typeOf(node)) {
-    return unknownField(node, left, scope);
+  if (error.code === "invalid_macro_argument") {
+    return { start, end, reason: "has() takes a name and fields, like a.b.c", help: 'for a key, write "key" in map' };
   }
+  if (node.op === "." && !typeOf(node)) return unknownField(node, left, scope);
   if (error.code === "no_matching_overload" && (node.op === "call" || node.op === "rcall")) {
     return unknownFunction(node, reason, scope);
   }

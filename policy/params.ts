@@ -43,6 +43,7 @@ export function resolveParams(
   function change(name: string, value: Json, at?: Position): void {
     const param = params.get(name)!;
     const { accepts, words, type } = TYPES.find(({ type }) => type === param.type)!;
+    if (name === "max_errors" && Number(value) < 0) return refuse(name, "it cannot be negative", undefined, at);
     if (accepts(value)) return void params.set(name, { ...param, value });
     const help = type === "int" && isNumber(value) ? "a default written like 1.0 allows fractions" : undefined;
     refuse(name, `it takes ${words}, not ${clip(JSON.stringify(value), 60)}`, help, at);

@@ -13,7 +13,7 @@ export function readChange(path: string): Change {
   const saved = tryJson(text);
   const failure = (reason: string, help = 'save one with "driftgate diff A B -o decision.json"'): InputError =>
     new InputError({ file, message: `${ACTION}: ${reason}`, help });
-  if (!isObject(saved)) throw failure("it is not one whole JSON object");
+  if (!isObject(saved)) throw failure("it is not one whole, valid JSON object");
   const change = isObject(saved.change) ? saved.change : saved;
   if (change.schema === undefined) throw failure("it is neither a change document nor a decision");
   if (Number(change.schema) > 1) {

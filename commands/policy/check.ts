@@ -2,6 +2,7 @@ import { command } from "../../base/command.ts";
 import { type Diagnostic, InputError, placeOf } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { hasExpired } from "../../policy/exceptions.ts";
+import { isPack } from "../../policy/packs.ts";
 import { loadGate } from "../../workflow/load_gate.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 
@@ -20,7 +21,11 @@ export default command({
           warn(`${placeOf(source)}the exception to "${rule}" expired on ${expires}`);
         }
         const active = rules.filter(({ level }) => level !== "off");
-        policies.push({ file: name ?? files.at(-1)!, rules: active.length, expired: expired.length });
+        policies.push({
+          file: name ?? files.findLast((file) => !isPack(file)) ?? files.join(" + "),
+          rules: active.length,
+          expired: expired.length,
+        });
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         problems.push(...error.diagnostics);

@@ -63,7 +63,7 @@ Deno.test("gate refuses a damaged document and bad flags", async () => {
     "newer.json": { ...REGRESSED, schema: 2 },
   });
   await Promise.all([
-    [["cut.json"], /not one whole JSON object/],
+    [["cut.json"], /not one whole, valid JSON object/],
     [["typo.json"], /cases\.0\.status[^]*"regressed"/],
     [["newer.json"], /schema 2 is newer/],
     [["ok.json", "--param", "max_regresions=1"], /no such parameter[^]*"max_regressions"/],
@@ -88,7 +88,7 @@ Deno.test("the suite's policy is used, and its files are named from the working 
   assert.deepEqual(json.findings[0].source, { file: "shared.yaml", line: 2 });
   assert.match(
     (await folder.cli("policy", "show", "-c", "evals/driftgate.yaml")).stdout,
-    /# shared.yaml:2\n  - id: never/,
+    /# shared.yaml:2\n +- id: never/,
   );
 });
 
@@ -108,7 +108,7 @@ Deno.test("policy test fails, refuses and lists untested rules", async () => {
     "none.test.yaml": { policy: "p.yaml", tests: [] },
   });
   await Promise.all([
-    ["saved.test.yaml", 0, /No test makes these rules fail:\n  p.yaml:1: small/],
+    ["saved.test.yaml", 0, /No test makes these rules fail:\n +p.yaml:1: small/],
     ["verdict.test.yaml", 1, /expected the verdict block, got pass/],
     ["missing.test.yaml", 1, /missing finding small/],
     ["extra.test.yaml", 1, /unexpected finding small on too long/],

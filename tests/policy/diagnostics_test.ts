@@ -72,6 +72,7 @@ Deno.test("each mistake in an expression says what to type", async () => {
       ["summary.delta != null", "summary.delta != null", /has\(summary\.delta\)/],
       ["summary.fixed / summary.cases < 0.1", "summary.fixed / summary.cases", /double\(summary\.fixed\)/],
       ['case.id.matches("a(?=b)")', '"a(?=b)"', /RE2/],
+      ['has(case.metadata["a"])', 'case.metadata["a"]', /"key" in map/],
       ["true and false", "and", /&&/],
     ]
   ) {
@@ -100,6 +101,7 @@ Deno.test("mistakes in the file are refused by name", async () => {
       ["rules:\n  - id: a\n    require: ! has(summary.delta)", /in quotes/],
       ["params: { max_regresions: 3 }", /"max_regressions"/],
       ["params: { max_regressions: many }", /whole number/],
+      ["params: { max_errors: -1 }", /negative/],
       ["variables: { a: variables.b, b: 1 }", /defined before/],
       ["exceptions: [{ rule: no-regressions }]", /"reason" is missing/],
       ['exceptions: [{ rule: no-regressions, reason: " " }]', /must not be empty/],

@@ -20,6 +20,7 @@ async function repository(files = {}) {
   const folder = project({
     "driftgate.yaml": suite("policy/own.yaml", [{ name: "refund", effect: "write" }, { name: "find", effect: "read" }]),
     "policy/own.yaml": "extends: [../shared.yaml]",
+    "experiments/own.yaml": LAX,
     "shared.yaml": { rules: [rule("write")] },
     "change.json": calling("refund"),
     ...files,
@@ -36,6 +37,10 @@ Deno.test("no edit to the working tree weakens the gate", async () => {
     (folder) =>
       folder.write({ "lax.yaml": LAX, "driftgate.yaml": suite("lax.yaml", [{ name: "refund", effect: "read" }]) }),
     (folder) => ["driftgate.yaml", "policy"].forEach((name) => remove(folder, name)),
+    (folder) => {
+      remove(folder, "policy");
+      Deno.symlinkSync("experiments", folder.path("policy"));
+    },
     (folder) => Deno.renameSync(folder.path("driftgate.yaml"), folder.path("driftgate.yml")),
   ].map(async (edit) => {
     using folder = await repository();
