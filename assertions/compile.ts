@@ -1,11 +1,13 @@
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
+import { scriptFile } from "../base/script.ts";
 import { parseShape } from "../base/shape.ts";
 import { judgeAll } from "./grade.ts";
 import { type Judge, quote, Unmet } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
+import { perCase, usesVariables } from "./per_case.ts";
 import { assertionShape } from "./shape.ts";
 import { compileTransform, whenReady } from "./transform.ts";
 import type { Assertion, AssertionSpec, Judgement } from "./types.ts";
@@ -15,18 +17,24 @@ const REMEMBERED = 10_000;
 
 const compiled = new Map<string, Promise<Assertion>>();
 
-/** Specs that name a file, which may have changed since it was last read. */
-const NAMES_A_FILE = /file:\/\/|"schema":"|json".*"value":"|"value":".*json"/;
-
 /** Makes an assertion ready to grade. Paths start at `dir`. Throws, with the reason, if it could never work. */
 export function compileAssertion(spec: AssertionSpec, dir: string = "."): Promise<Assertion> {
-  const key = JSON.stringify(spec);
+  const key = dir + JSON.stringify(spec);
   let assertion = compiled.get(key);
   if (assertion) return assertion;
   assertion = compile(spec, dir);
   if (compiled.size >= REMEMBERED) compiled.clear();
-  if (!NAMES_A_FILE.test(key)) compiled.set(key, assertion);
+  if (isObject(spec) && !namesFile(spec)) compiled.set(key, assertion);
   return assertion;
+}
+
+/** A file may have changed since it was last read. */
+function namesFile({ type, value, schema, transform, assert }: AssertionSpec): boolean {
+  if (typeof (/json$/.test(type) ? value : schema) === "string") return true;
+  if (Array.isArray(assert) && assert.some((member) => isObject(member) && namesFile(member as AssertionSpec))) {
+    return true;
+  }
+  return [value, transform].some((code) => typeof code === "string" && scriptFile(code));
 }
 
 /** What an assertion is, before the options that all types share. */
@@ -41,6 +49,7 @@ interface Core {
 async function compile(written: AssertionSpec, dir: string): Promise<Assertion> {
   const spec = validated(written);
   const { type, critical, weight = 1, transform, metric: _, ...own } = spec;
+  if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);
   const core = name === "assert_set" ? await setOf(own as JsonObject, dir) : await single(name, own as JsonObject, dir);
   const prohibition = weight !== 0 && (critical ?? core.prohibits === (negated ? "negated" : "plain"));
@@ -74,7 +83,7 @@ async function single(name: string, spec: JsonObject, dir: string): Promise<Core
     ...kind,
     content: kind.content?.(spec, dir) ?? spec,
     subject: kind.subject?.(spec) ?? (named === undefined ? "" : quote(named)),
-    judge: await kind.compile(spec, dir),
+    judge: await (usesVariables(name, spec) ? perCase(kind, spec, dir) : kind.compile(spec, dir)),
   };
 }
 

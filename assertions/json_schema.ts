@@ -1,6 +1,7 @@
 import type { Ajv, ErrorObject, Options } from "ajv";
 import { messageOf } from "../base/errors.ts";
 import { canonicalJson, isObject, type Json } from "../base/json.ts";
+import { nearest } from "../base/nearest.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Says why a value breaks a schema, without quoting the value; `undefined` when it conforms. */
@@ -47,11 +48,28 @@ async function compile(schema: Json, text: string): Promise<Validator> {
   const engine = engines[draft] ??= await DRAFTS[draft]();
   if (text.includes('"format":') && !engine.formats.date) (await import("ajv-formats")).default.default(engine);
   try {
+    refuseMisspelling(rules, engine);
     const validate = engine.compile(rules);
     return (value) => validate(value) ? undefined : reasonOf(validate.errors!.at(-1)!);
   } catch (error) {
     throw new Error(`the JSON Schema is not valid: ${messageOf(error).replace("schema is invalid: data/", "")}`);
   }
+}
+
+const CONSTRAINTS =
+  `type enum required properties additionalProperties items pattern minimum maximum minLength maxLength
+  minItems maxItems uniqueItems anyOf oneOf allOf`.split(/\s+/);
+
+/** Unknown keywords are allowed, as real schemas have many. One like `requried` is a constraint that checks nothing. */
+function refuseMisspelling(schema: Json | undefined, engine: Ajv): void {
+  if (!isObject(schema)) return;
+  for (const key in schema) {
+    const meant = !engine.RULES.keywords[key] && !key.startsWith("x-") && nearest(key, CONSTRAINTS);
+    if (meant) throw new Error(`"${key}" is no keyword; did you mean "${meant}"?`);
+  }
+  const { properties, $defs, definitions, items, anyOf, oneOf, allOf } = schema;
+  const named = [properties, $defs, definitions].flatMap((schemas) => Object.values(schemas ?? {}));
+  for (const inner of [named, items, anyOf, oneOf, allOf].flat()) refuseMisspelling(inner, engine);
 }
 
 /** Draft 7 would ignore a later keyword, and so accept what the author meant to refuse. */

@@ -7,10 +7,10 @@ const MAX_PASSES = 200;
 const OPENING = /\{\s*["}]/g;
 
 /** The outermost JSON objects in a text, such as one in a code fence or a sentence. */
-export function* jsonWithin(text: string): Generator<Json> {
+export function* jsonWithin(text: string, opening: RegExp = OPENING): Generator<Json> {
   let budget = text.length * MAX_PASSES;
   let from = 0;
-  for (const { index: start } of text.matchAll(OPENING)) {
+  for (const { index: start } of text.matchAll(opening)) {
     if (start < from) continue;
     const end = closingOf(text, start);
     budget -= end - start;

@@ -22,7 +22,7 @@ export const similar: Kind = kind({
   fields: {
     value: v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]),
     threshold: v.optional(v.number(), 0.75),
-    provider: v.optional(providerShape, { type: "openai", model: "text-embedding-3-large", api: "embeddings" }),
+    provider: v.optional(providerShape, { type: "openai", model: "text-embedding-3-large" }),
   },
   grader_calls: 1,
   compile: ({ value, threshold, provider }) => async ({ output }, context) => {

@@ -7,17 +7,11 @@ import type { Provider } from "../../base/provider.ts";
 import { scriptFile } from "../../base/script.ts";
 import { compileTemplate, type Template } from "../../base/template.ts";
 import { withFiles } from "./files.ts";
+import type { Test } from "./layers.ts";
 import { nativeSpec } from "./native_spec.ts";
 import type { Environment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
 import { isFileReference, type Written } from "./written.ts";
-
-/** What a test gives to its assertions. */
-export interface Setting {
-  variables: JsonObject;
-  /** The test's `options`, over those of `defaultTest`. */
-  option(key: string): Written;
-}
 
 /** Compiles a config's assertions. */
 export class Assertions {
@@ -26,9 +20,9 @@ export class Assertions {
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
   constructor(readonly environment: Environment, readonly usualGrader: Written) {}
 
-  async compile(written: Written, setting: Setting): Promise<Assertion> {
+  async compile(written: Written, variables: JsonObject, test: Test): Promise<Assertion> {
     try {
-      return await compileAssertion(await this.#specOf(written, setting), written.dir);
+      return await compileAssertion(await this.#specOf(written, variables, test), written.dir);
     } catch (error) {
       if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
       return written.fail(messageOf(error));
@@ -42,21 +36,23 @@ export class Assertions {
     return (await this.#templates.get(text)!).render(variables);
   }
 
-  async #specOf(written: Written, setting: Setting): Promise<AssertionSpec> {
+  async #specOf(written: Written, variables: JsonObject, test: Test): Promise<AssertionSpec> {
     if (!isObject(written.value)) written.fail('an assertion must be a mapping with a "type"');
     const type = written.get("type").text() ?? written.fail('the assertion has no "type"');
     const { name } = parseType(type);
     const { rubricPrompt: _, provider: __, ...fields } = written.value;
     if (name === "assert_set") {
       const { config: _, ...own } = fields;
-      const assert = await Promise.all(written.get("assert").items().map((member) => this.#specOf(member, setting)));
+      const assert = await Promise.all(
+        written.get("assert").items().map((member) => this.#specOf(member, variables, test)),
+      );
       return { ...own, type, assert: assert as Json };
     }
     for (const code of [fields.transform, /^(javascript|python)$/.test(name) && fields.value]) {
       if (isFileReference(code)) written.pathOf(scriptFile(code)!.path);
     }
-    const value = await this.#valueOf(name, written.get("value"), setting.variables);
-    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, written, setting) : {};
+    const value = await this.#valueOf(name, written.get("value"), variables);
+    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, written, test) : {};
     return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
   }
 
@@ -81,9 +77,9 @@ export class Assertions {
     );
   }
 
-  #gradingOf(name: string, written: Written, { option }: Setting): { provider?: Provider; rubric_prompt?: Json } {
+  #gradingOf(name: string, written: Written, test: Test): { provider?: Provider; rubric_prompt?: Json } {
     const [grader, prompt] = ["provider", "rubricPrompt"].map((key) =>
-      written.get(key).value === undefined ? option(key) : written.get(key)
+      written.get(key).value === undefined ? test.option(key) : written.get(key)
     );
     if (name === "similar") return { provider: readGrader(grader, "embedding", this.environment) };
     const text = prompt.value === undefined ? undefined : withFiles(prompt.deep()!, prompt);

@@ -1,39 +1,20 @@
 import * as v from "valibot";
+import type { Assertion } from "../../assertions/types.ts";
 import { messageOf } from "../../base/errors.ts";
-import { isObject, type Json, type JsonObject } from "../../base/json.ts";
-import { anyMapping } from "../../base/value_shapes.ts";
+import type { Json } from "../../base/json.ts";
 import { assignIds, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
 import { refuseOverLimit } from "./limits.ts";
-import { scriptIn, transformIn } from "./scripts.ts";
+import { transformIn } from "./scripts.ts";
 import { allowed, type Column } from "./targets.ts";
+import { Test } from "./layers.ts";
 import type { Layers } from "./tests.ts";
-import { combinations, loaded, type Variable, variablesIn, withReferences } from "./variables.ts";
+import { combinations, loaded, withReferences } from "./variables.ts";
 import type { Written } from "./written.ts";
 
-const [FLAG, NUMBER] = [v.boolean(), v.number()];
-
-/** A test over `defaultTest`: the last layer that gives a field wins. */
-class Test {
-  readonly all: Written[];
-  readonly #options: Written[];
-
-  constructor(readonly own: Layers, defaults: Written) {
-    this.all = [defaults, ...own];
-    this.#options = this.all.map((layer) => layer.get("options"));
-  }
-
-  field = (key: string): Written => lastGiven(this.all, key);
-  option = (key: string): Written => lastGiven(this.#options, key);
-}
-
-function lastGiven(layers: Written[], key: string): Written {
-  return (layers.findLast(({ value }) => isObject(value) && (value[key] ?? undefined) !== undefined) ?? layers[0]).get(
-    key,
-  );
-}
+const NUMBER = v.number();
 
 interface Matrix {
   columns: Column[];
@@ -50,97 +31,65 @@ export async function casesOf(
   matrix: Matrix,
 ): Promise<Pick<Suite, "cases" | "expansions" | "warnings">> {
   const { columns, problems } = matrix;
-  const tests: { test: Test; variables: Variable[]; own: Set<string> }[] = [];
+  const tests = layered.map((layers) => new Test(layers, defaults));
+  // A mistake in `defaultTest` comes up in every test.
+  const reported = new Set<string>();
+  const record = (error: Error): undefined => {
+    if (!reported.has(error.message)) problems.record(error);
+    reported.add(error.message);
+  };
   let size = 0;
-  for (const layers of layered) {
-    const test = new Test(layers, defaults);
-    const found = await variablesOf(test).catch(problems.record);
-    if (!found) continue;
-    size += found.variables.reduce((product, { values }) => product * values.length, 1);
-    refuseOverLimit(size, columns.length, layers.at(-1)!);
-    tests.push({ test, ...found });
+  for (const test of tests) {
+    await test.readVariables().catch(record);
+    size += test.variables?.reduce((product, { values }) => product * values.length, 1) ?? 0;
+    refuseOverLimit(size, columns.length, test.written);
   }
 
   const built: { testCase: Case; naming: UnnamedCase; test: Test }[] = [];
-  const multiplied: [index: number, lists: Variable[]][] = [];
-  for (const { test, variables, own } of tests) {
-    const lists = variables.filter(({ values }) => values.length > 1);
-    if (lists.length > 0) multiplied.push([built.length, lists]);
-    for (const chosen of combinations(variables)) {
-      const values = () => chosen.map(([name, value], i) => [name, loaded(value, variables[i].written, matrix.files)]);
-      const given = problems.attempt(values);
-      const testCase = given && await caseOf(test, Object.fromEntries(given), matrix).catch(problems.record);
+  for (const test of tests) {
+    for (const chosen of test.variables ? combinations(test.variables) : []) {
+      const testCase = await caseOf(test, chosen, matrix).catch(record);
       if (!testCase) break;
-      // An id rests on the test's own variables as written, so editing a default or a variable's file keeps it.
-      const named = chosen.filter(([name], i) => own.has(name) || variables[i].values.length > 1);
-      const description = test.field("description").value;
-      const { metadata, assertions, targets, prefix, suffix, output, transform, threshold } = testCase;
-      const rest = { checks: assertions.map(({ id }) => id).sort(), prefix, suffix, output, transform, threshold };
-      const naming = {
-        input: named.length === 0 ? description : undefined,
-        variables: Object.fromEntries(named),
-        ...rest,
-      };
-      built.push({ testCase, test, naming: { ...naming, metadata: { description, metadata, targets } as JsonObject } });
+      built.push({ testCase, test, naming: test.naming(chosen, testCase) });
     }
   }
   problems.throwAny();
-  const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.own.at(-1)!.locate());
-  const cases = built.map(({ testCase, naming }) => Object.assign(testCase, { id: naming.id!, derived_id: true }));
-  const expansions = multiplied.map(([index, lists]) => ({
-    case_id: cases[index].id,
-    variables: Object.fromEntries(lists.map(({ name, values }) => [name, values.length])),
-  }));
+
+  const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.written.locate());
+  const cases = built.map(({ testCase, naming }) => Object.assign(testCase, { id: naming.id! }));
+  const expansions = built.flatMap(({ test, testCase }, index) => {
+    const lists = test === built[index - 1]?.test ? [] : test.variables!.filter(({ values }) => values.length > 1);
+    const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));
+    return lists.length > 0 ? [{ case_id: testCase.id, variables }] : [];
+  });
   return { cases, expansions, warnings };
 }
 
-async function variablesOf(test: Test): Promise<{ variables: Variable[]; own: Set<string> }> {
-  const expand = !test.option("disableVarExpansion").as(FLAG) &&
-    !/^(1|true)$/i.test(Deno.env.get("PROMPTFOO_DISABLE_VAR_EXPANSION") ?? "");
-  const byName = new Map<string, Variable>();
-  const own = new Set<string>();
-  for (const layer of test.all) {
-    for (const variable of await variablesIn(layer.get("vars"), expand)) {
-      byName.set(variable.name, variable);
-      if (layer !== test.all[0]) own.add(variable.name);
-    }
-  }
-  return { variables: [...byName.values()], own };
-}
-
-async function caseOf(test: Test, given: JsonObject, { assertions, columns }: Matrix): Promise<Case> {
-  const { field, option } = test;
-  const variables = withReferences(await transformed(given, option("transformVars")));
-  const around = async (key: string): Promise<string | undefined> => {
-    const text = option(key).text();
-    return text && await assertions.render(text, variables).catch((error) => option(key).fail(messageOf(error)));
+async function caseOf(test: Test, chosen: Json[], { assertions, columns, files }: Matrix): Promise<Case> {
+  const variables = withReferences(
+    Object.fromEntries(test.variables!.map(({ name, written }, i) => [name, loaded(chosen[i], written, files)])),
+  );
+  const around = (key: string): Promise<string> | undefined => {
+    const written = test.option(key);
+    return written.text()
+      ? assertions.render(written.text()!, variables).catch((error) => written.fail(messageOf(error)))
+      : undefined;
   };
-  const checked = option("disableDefaultAsserts").as(FLAG) ? test.own : test.all;
-  const written = checked.flatMap((layer) => layer.get("assert").items());
+  const compiled: Assertion[] = [];
+  for (const written of test.assertions()) compiled.push(await assertions.compile(written, variables, test));
   return {
     id: "",
+    derived_id: true,
     variables,
-    metadata: test.all.reduce((merged, layer) => ({ ...merged, ...layer.get("metadata").as(anyMapping) }), {}),
-    assertions: await Promise.all(written.map((each) => assertions.compile(each, { variables, option }))),
-    threshold: field("threshold").as(NUMBER),
-    transform: transformIn(option(option("transform").value === undefined ? "postprocess" : "transform")),
+    metadata: test.metadata(),
+    assertions: compiled,
+    threshold: test.field("threshold").as(NUMBER),
+    transform: transformIn(test.option("transform")) ?? transformIn(test.option("postprocess")),
     prefix: await around("prefix"),
     suffix: await around("suffix"),
-    output: field("providerOutput").deep(),
-    targets: targetsOf(field("prompts"), field("providers"), columns),
+    output: test.field("providerOutput").deep(),
+    targets: targetsOf(test.field("prompts"), test.field("providers"), columns),
   };
-}
-
-async function transformed(variables: JsonObject, code: Written): Promise<JsonObject> {
-  const script = scriptIn(code, ["vars", "context"]);
-  if (!script) return variables;
-  let result: Json | undefined;
-  try {
-    result = JSON.parse(JSON.stringify(await script(structuredClone(variables), {}) ?? null));
-  } catch (error) {
-    code.fail(`"transformVars" failed: ${messageOf(error)}`);
-  }
-  return isObject(result) ? { ...variables, ...result } : code.fail('"transformVars" must give an object');
 }
 
 function targetsOf(prompts: Written, providers: Written, columns: Column[]): string[] | undefined {

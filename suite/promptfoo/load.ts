@@ -16,7 +16,7 @@ import { promptEntries, readPrompts } from "./prompts.ts";
 import { Environment } from "./secrets.ts";
 import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
 import { checkedTest, readTests } from "./tests.ts";
-import { Written } from "./written.ts";
+import { lastGiven, Written } from "./written.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
 const OWN_KEYS = ["project", "slices", "confirm", "ignore_args"];
@@ -61,10 +61,8 @@ export async function loadPromptfooSuite(
   const problems = new Problems();
   const unread = config.keys().flatMap((key) => problems.attempt(() => checkKey(config, key)) ?? []);
   const environment = new Environment(config.get("env"), dotEnv);
-  const [options, flags] = ["evaluateOptions", "commandLineOptions"].map((key) =>
-    config.get(key).only(RUN_OPTIONS, `"${key}"`)
-  );
-  const option = (key: string): Written => (flags.get(key).value === undefined ? options : flags).get(key);
+  const options = ["evaluateOptions", "commandLineOptions"].map((key) => config.get(key).only(RUN_OPTIONS, `"${key}"`));
+  const option = (key: string): Written => lastGiven(options, key);
 
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
   const columns = await columnsOf(config, environment, timeout_ms, problems);

@@ -4,7 +4,7 @@ import { providerShape } from "../../base/provider_shape.ts";
 import type { ToolDeclaration } from "../../base/run.ts";
 import { withFiles } from "./files.ts";
 import type { Environment } from "./secrets.ts";
-import { Written } from "./written.ts";
+import { lastGiven, Written } from "./written.ts";
 
 function compatible(base_url: string, api_key_env?: string): Provider {
   return { type: "openai-compatible", base_url, api_key_env };
@@ -21,11 +21,6 @@ const SERVICES = new Map<string, Provider>([
   ["togetherai", compatible("https://api.together.xyz/v1", "TOGETHER_API_KEY")],
 ]);
 
-const ENDPOINTS: Record<string, Provider["api"]> = {
-  responses: "responses",
-  embedding: "embeddings",
-  embeddings: "embeddings",
-};
 const ID = /^(\w+):(?:(chat|messages|responses|embeddings?):)?(.+)$/;
 const OTHER_ENDPOINT =
   /^(completion|assistant|image|video|moderation|realtime|transcription|agents|chatkit|codex[\w-]*|claude-(agent-sdk|code))(:|$)/;
@@ -44,6 +39,10 @@ const SETTINGS = [
   ...SENT,
 ];
 
+export function isEmbedding(id: string): boolean {
+  return /^\w+:(embeddings?:|text-embedding)/.test(id);
+}
+
 /** The model that an id like `openai:chat:gpt-5` names. Later `configs` win over earlier ones. */
 export function readModel(
   id: string,
@@ -60,8 +59,7 @@ export function readModel(
     entry.unsupported(`the provider "${id}"`, help);
   }
   for (const config of configs) config.only(SETTINGS, `the config of "${id}"`);
-  const written = (key: string): Written =>
-    (configs.findLast((config) => config.get(key).value !== undefined) ?? configs[0]).get(key);
+  const written = (key: string): Written => lastGiven(configs, key);
   const setting = (key: string): Json | undefined => {
     const { value } = written(key);
     if (value === undefined) return undefined;
@@ -81,14 +79,16 @@ export function readModel(
   const isAnthropic = service === "anthropic";
   // promptfoo's defaults. OpenAI's reasoning models refuse a temperature.
   const reasons = /(^|\/)(o\d|gpt-[5-9])/.test(model);
-  const plain = !reasons && service !== "ollama" && !ENDPOINTS[endpoint]?.startsWith("embed") &&
+  const plain = !reasons && service !== "ollama" && !isEmbedding(id) &&
     !setting("omitDefaults");
   const [input = setting("cost"), output = setting("cost")] = [setting("inputCost"), setting("outputCost")];
   const headers = written("headers");
   const spec = {
     ...SERVICES.get(service),
     model,
-    api: ENDPOINTS[endpoint],
+    api: endpoint === "responses" || (!endpoint && service === "openai" && /-(pro|codex)\b/.test(model))
+      ? "responses"
+      : undefined,
     temperature: reasons ? undefined : setting("temperature") ?? (plain && !isAnthropic ? 0 : undefined),
     max_tokens: TOKEN_LIMITS.filter((key) => !reasons || key !== "max_tokens").map(setting).find(Boolean) ??
       (plain ? 1024 : undefined),

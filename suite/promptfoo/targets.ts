@@ -2,7 +2,7 @@ import { isObject } from "../../base/json.ts";
 import type { Provider } from "../../base/provider.ts";
 import type { Target } from "../types.ts";
 import { readRequest } from "./http.ts";
-import { readModel } from "./models.ts";
+import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
 import { transformIn } from "./scripts.ts";
 import type { Environment } from "./secrets.ts";
@@ -65,8 +65,8 @@ export function readGrader(
   if (chosen.value === undefined) return undefined;
   const [{ id, entry }] = readProviders(chosen, environment);
   if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
-  const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
-  return (provider.api === "embeddings") === (role === "embedding") ? provider : undefined;
+  if (isEmbedding(id) !== (role === "embedding")) return undefined;
+  return readModel(id, entry, [entry.get("config").orFile()], environment).provider;
 }
 
 /** Those of `candidates` that a filter allows: by name, by `start*`, or by what comes before a colon. */
@@ -118,6 +118,7 @@ export function targetOf(
       command: words.length > 0 ? words : entry.fail('"exec:" names no command'),
     };
   }
+  if (isEmbedding(id)) entry.unsupported(`testing the embedding model "${id}"`);
   const { provider, tools } = readModel(id, entry, [config, ...named.config ? [named.config] : []], environment);
   return { ...common, kind: "prompt", provider: { ...provider, timeout_ms }, tools, calls_as_output: true };
 }

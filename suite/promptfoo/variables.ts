@@ -1,48 +1,73 @@
+import { relative } from "node:path";
+import { messageOf } from "../../base/errors.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/json.ts";
 import { filesOf, textIn } from "./files.ts";
+import { scriptIn } from "./scripts.ts";
 import { isFileReference, type Written } from "./written.ts";
 
-/** One variable of a test, and the values that it takes in turn. */
-export interface Variable {
-  name: string;
-  values: Json[];
+/** One variable of a test, as it was given. */
+export interface Given {
+  value: Json;
   written: Written;
 }
 
+/** One variable of a test, and the values that it takes in turn. */
+export interface Variable extends Given {
+  name: string;
+  values: Json[];
+}
+
 /** A test's `vars`: a mapping, or the files that hold one, which are found from the test's own file. */
-export async function variablesIn(vars: Written, expand: boolean): Promise<Variable[]> {
+export async function variablesIn(vars: Written): Promise<[name: string, Given][]> {
   const mappings: Written[] = [];
   for (const item of vars.items()) {
     if (typeof item.value !== "string") mappings.push(item);
     else for (const path of await filesOf(item.value, item.beside(), "variables")) mappings.push(item.open(path));
   }
-  const variables: Variable[] = [];
-  for (const mapping of mappings) {
-    for (const name of mapping.keys()) {
+  return mappings.flatMap((mapping) =>
+    mapping.keys().map((name): [string, Given] => {
       const written = mapping.get(name);
       const value = written.deep() ?? null;
-      if (name === "assert" && Array.isArray(value) && isObject(value[0]) && "type" in value[0]) {
+      if (name === "assert" && Array.isArray(value) && isObject(value[0])) {
         written.fail('"assert" is inside "vars", where it checks nothing', 'indent it as far as "vars"', "key");
       }
-      const values = !expand
-        ? [value]
-        : isFileReference(value)
-        ? (await filesOf(value, written, "a variable")).map((path) => `file://${path.replace(`${written.dir}/`, "")}`)
-        : Array.isArray(value) && typeof value[0] === "string"
-        ? value
-        : [value];
-      variables.push({ name, values, written });
-    }
+      return [name, { value, written }];
+    })
+  );
+}
+
+/** The variables with what the JavaScript of `transformVars` returns laid over them. */
+export async function transformed(given: Map<string, Given>, code: Written): Promise<Map<string, Given>> {
+  const script = scriptIn(code, ["vars", "context"]);
+  if (!script) return given;
+  const vars = structuredClone(Object.fromEntries(Array.from(given, ([name, { value }]) => [name, value])));
+  let result: Json;
+  try {
+    result = JSON.parse(JSON.stringify(await script(vars, {}) ?? null));
+  } catch (error) {
+    return code.fail(`"transformVars" failed: ${messageOf(error)}`);
   }
-  return variables;
+  if (!isObject(result)) return code.fail('"transformVars" must give an object');
+  return new Map([
+    ...given,
+    ...Object.entries(result).map(([name, value]) => [name, { value, written: code }] as const),
+  ]);
+}
+
+/** A list that starts with text gives a case for each item, and a glob one for each file. */
+export async function expanded({ value, written }: Given): Promise<Json[]> {
+  if (!isFileReference(value)) return Array.isArray(value) && typeof value[0] === "string" ? value : [value];
+  return (await filesOf(value, written, "a variable")).map((path) =>
+    `file://${relative(written.dir, path).replaceAll("\\", "/")}`
+  );
 }
 
 /** Every choice of one value for each variable. The last variable changes fastest. */
-export function combinations(variables: Variable[]): [name: string, value: Json][][] {
-  let chosen: [string, Json][][] = [[]];
-  for (const { name, values } of variables) {
-    if (values.length === 1) chosen.forEach((earlier) => earlier.push([name, values[0]]));
-    else chosen = chosen.flatMap((earlier) => values.map((value): [string, Json][] => [...earlier, [name, value]]));
+export function combinations(variables: Variable[]): Json[][] {
+  let chosen: Json[][] = [[]];
+  for (const { values } of variables) {
+    if (values.length === 1) chosen.forEach((earlier) => earlier.push(values[0]));
+    else chosen = chosen.flatMap((earlier) => values.map((value) => [...earlier, value]));
   }
   return chosen;
 }

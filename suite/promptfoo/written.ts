@@ -120,3 +120,8 @@ export class Written extends Part {
 export function isFileReference(value: unknown): value is `file://${string}` {
   return typeof value === "string" && value.startsWith("file://");
 }
+
+/** The member of the last layer that has it. */
+export function lastGiven(layers: Written[], key: string): Written {
+  return (layers.findLast(({ value }) => isObject(value) && (value[key] ?? null) !== null) ?? layers[0]).get(key);
+}

@@ -1,0 +1,79 @@
+import * as v from "valibot";
+import type { Json, JsonObject } from "../../base/json.ts";
+import { anyMapping } from "../../base/value_shapes.ts";
+import type { UnnamedCase } from "../case_ids.ts";
+import type { Case } from "../types.ts";
+import type { Layers } from "./tests.ts";
+import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
+import { lastGiven, type Written } from "./written.ts";
+
+const FLAG = v.boolean();
+
+/** A test laid over `defaultTest`. The last layer that gives a field wins. */
+export class Test {
+  /** Set by `readVariables`. */
+  variables?: Variable[];
+  readonly #all: Written[];
+  readonly #options: Written[];
+  /** The variables that it gives itself, before `transformVars`. */
+  readonly #own = new Map<string, Json>();
+
+  constructor(layers: Layers, defaults: Written) {
+    this.#all = [defaults, ...layers];
+    this.#options = this.#all.map((layer) => layer.get("options"));
+  }
+
+  get written(): Written {
+    return this.#all.at(-1)!;
+  }
+
+  field(key: string): Written {
+    return lastGiven(this.#all, key);
+  }
+
+  option(key: string): Written {
+    return lastGiven(this.#options, key);
+  }
+
+  assertions(): Written[] {
+    const layers = this.option("disableDefaultAsserts").as(FLAG) ? this.#all.slice(1) : this.#all;
+    return layers.flatMap((layer) => layer.get("assert").items());
+  }
+
+  metadata(): JsonObject {
+    return this.#all.reduce((merged, layer) => ({ ...merged, ...layer.get("metadata").as(anyMapping) }), {});
+  }
+
+  async readVariables(): Promise<void> {
+    const layers = await Promise.all(this.#all.map((layer) => variablesIn(layer.get("vars"))));
+    for (const [name, { value }] of layers.slice(1).flat()) this.#own.set(name, value);
+    const whole = this.option("disableVarExpansion").as(FLAG) ||
+      /^(1|true|yes)$/i.test(Deno.env.get("PROMPTFOO_DISABLE_VAR_EXPANSION") ?? "");
+    const variables: Variable[] = [];
+    for (const [name, given] of await transformed(new Map(layers.flat()), this.option("transformVars"))) {
+      variables.push({ name, ...given, values: whole ? [given.value] : await expanded(given) });
+    }
+    this.variables = variables;
+  }
+
+  /**
+   * What one of its cases is named by: its own variables as written, so that editing a default, a variable's file or
+   * an assertion keeps the id. The other fields tell apart cases that have the same ones.
+   */
+  naming(
+    chosen: Json[],
+    { metadata, assertions, targets, prefix, suffix, output, transform, threshold }: Case,
+  ): UnnamedCase {
+    const named = this.variables!.flatMap(({ name, value, values }, i) => {
+      const own = this.#own.get(name);
+      return values.length > 1 || own === value ? [[name, chosen[i]]] : own === undefined ? [] : [[name, own]];
+    });
+    const description = this.field("description").value;
+    return {
+      input: named.length === 0 ? description : undefined,
+      variables: Object.fromEntries(named),
+      metadata: { description, metadata, targets, prefix, suffix, output } as JsonObject,
+      ...{ checks: assertions.map(({ id }) => id).sort(), transform, threshold },
+    };
+  }
+}

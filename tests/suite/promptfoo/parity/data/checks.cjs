@@ -1,0 +1,1 @@
+exports.isShort = (output, context) => output.length <= context.config.limit;

@@ -1,0 +1,3 @@
+def get_assert(output, context):
+    print("counting")
+    return len(output.split()) / 4

@@ -1,0 +1,1 @@
+- { vars: { who: Gus }, assert: [{ type: contains, value: Gus }] }

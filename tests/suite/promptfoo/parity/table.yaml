@@ -1,0 +1,3 @@
+prompts: ["{{text}}"]
+providers: [echo]
+tests: file://data/table.csv
