@@ -27,7 +27,7 @@ export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
     api_key_env: v.optional(variableName),
     header_env: v.optional(mappingOf(variableName)),
     price: v.optional(fields({ input: dollars, output: dollars, cached_input: v.optional(dollars) })),
-    api: v.optional(v.picklist(["chat", "responses"])),
+    api: v.optional(v.picklist(["chat", "responses", "embeddings"])),
     extra_body: v.optional(anyMapping),
     responses: v.optional(v.array(fields({ when: v.optional(filledText), output: anyJson }))),
   }),

@@ -3,7 +3,16 @@
 import library from "nunjucks";
 import { messageOf } from "./errors.ts";
 import { suggest } from "./nearest.ts";
-import { type Encoder, type Fill, lookUp, ownMember, TemplateError, textOf, type Values } from "./template_values.ts";
+import {
+  type Encoder,
+  type Fill,
+  lookUp,
+  ownMember,
+  TemplateError,
+  textOf,
+  type Values,
+  variableNamed,
+} from "./template_values.ts";
 
 type Node = any;
 
@@ -24,6 +33,7 @@ const spelt = (value: unknown): unknown => isData(value) ? textOf(value) : value
 Object.assign(environment.filters, {
   load: (value: unknown) => isData(value) ? value : JSON.parse(String(value)),
   string: (value: unknown) => String(spelt(value)),
+  safe: (value: unknown) => new runtime.SafeString(String(spelt(value))),
   join: (list: any[], separator?: string, key?: string) =>
     join(list.map((item) => spelt(key ? ownMember(item, key) : item)), separator),
   // The rest are put into the syntax tree by `Rewriter`.
@@ -32,7 +42,7 @@ Object.assign(environment.filters, {
     return lookUp(this.values, name);
   },
   _needed(this: Context, value: unknown, name: string) {
-    if (value === undefined || typeof value === "function") value = ownMember(this.values, name);
+    if (value === undefined || typeof value === "function") value = variableNamed(this.values, name);
     if (value === undefined) this.onMissing(name);
     return value;
   },
@@ -58,13 +68,16 @@ export function nunjucksFill(text: string, encode: Encoder): Fill {
       values,
       encode,
       onMissing,
-      lookup: (name: string) =>
-        assigned.get(name) ?? ownMember(Object.hasOwn(values, name) ? values : environment.globals, name),
+      lookup(name: string) {
+        const value = assigned.has(name) ? assigned.get(name) : variableNamed(values, name);
+        return value === undefined ? ownMember(environment.globals, name) : value;
+      },
       setVariable: (name: string, value: unknown) => assigned.set(name, value),
       addExport() {},
     };
+    const frame = Object.assign(new runtime.Frame(), { topLevel: true });
     let [failure, rendered]: [any, string] = [null, ""];
-    root(environment, context, new runtime.Frame(), ownRuntime, (error: unknown, result: string) => {
+    root(environment, context, frame, ownRuntime, (error: unknown, result: string) => {
       [failure, rendered] = [error, result];
     });
     if (!failure) return rendered;
@@ -108,6 +121,11 @@ class Rewriter {
         if (node.target) enter("target", true), enter("val");
         return guarded ? node : filter("_needed", node, name);
       }
+      case "FunCall":
+        // Of `name.trim()`, it is `name` that can be missing.
+        if (node.name.target) node.name.target = this.visit(node.name.target, guarded);
+        enter("args");
+        return node;
       case "Filter":
         refuseUnknown(node.name, "filter", environment.filters);
         node.args.children = node.args.children.map((argument: Node, i: number) =>
@@ -158,7 +176,7 @@ class Rewriter {
   }
 }
 
-/** Conditions, and the places where a name is bound or called and not read. */
+/** Conditions, and the places where a name is bound and not read. */
 const GUARDED_FIELDS: Record<string, string[]> = {
   If: ["cond"],
   InlineIf: ["cond"],
@@ -170,7 +188,6 @@ const GUARDED_FIELDS: Record<string, string[]> = {
   Macro: ["name", "args"],
   Caller: ["name", "args"],
   Pair: ["key"],
-  FunCall: ["name"],
 };
 
 function filter(name: string, ...args: unknown[]): Node {

@@ -24,8 +24,18 @@ export function textOf(value: unknown): string {
 
 /** The value at a name like `order.id`, or else that of a variable with the dot in its name. */
 export function lookUp(values: Values, name: string): unknown {
-  const nested = name.includes(".") ? name.split(".").reduce(ownMember, values) : undefined;
-  return nested === undefined ? ownMember(values, name) : nested;
+  if (!name.includes(".")) return variableNamed(values, name);
+  const [first, ...members] = name.split(".");
+  const nested = members.reduce(ownMember, variableNamed(values, first));
+  return nested === undefined ? variableNamed(values, name) : nested;
+}
+
+/** Spreadsheets capitalise headers: with no `premium`, `{% if premium %}` must not pass over a column "Premium". */
+export function variableNamed(values: Values, name: string): unknown {
+  const exact = ownMember(values, name);
+  if (exact !== undefined) return exact;
+  const lower = name.toLowerCase();
+  return Object.entries(values).find(([key, value]) => value !== undefined && key.toLowerCase() === lower)?.[1];
 }
 
 /** Names like `constructor` are ordinary data, and missing unless the data has them. */

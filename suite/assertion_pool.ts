@@ -27,15 +27,20 @@ export class AssertionPool {
   }
 
   /** The place of one that has a problem is empty. */
-  async compile(): Promise<Assertion[]> {
-    const results = await Promise.allSettled(this.#distinct.map(({ part, dir }) => {
-      const spec = this.problems.attempt(() => part.parse(assertionShape));
-      return spec && compileAssertion(spec as AssertionSpec, dir);
-    }));
-    return results.map((result, index) => {
-      if (result.status === "fulfilled") return result.value;
-      const help = result.reason instanceof InputError ? result.reason.diagnostics[0].help : undefined;
-      this.problems.add(this.#distinct[index].part.locate(), messageOf(result.reason), help);
-    }) as Assertion[];
+  compile(): Promise<Assertion[]> {
+    const compiling = this.#distinct.map(({ part, dir }) =>
+      compileAssertion(part.value as AssertionSpec, dir).catch((error) => this.#explain(part, error))
+    );
+    return Promise.all(compiling) as Promise<Assertion[]>;
+  }
+
+  /** Compiling checks the shape too, but only checking it here gives each field's position. */
+  #explain(part: Part, error: unknown): void {
+    if (!this.problems.attempt(() => part.parse(assertionShape))) return;
+    this.problems.add(
+      part.locate(),
+      messageOf(error),
+      error instanceof InputError ? error.diagnostics[0].help : undefined,
+    );
   }
 }

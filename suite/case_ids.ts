@@ -61,12 +61,13 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
 }
 
 function deriveId({ input, variables }: UnnamedCase): string {
-  const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name)).sort();
-  const given = names.map((name) => [name, variables[name]]);
+  const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name))
+    .sort((a, b) => compareText(a.toLowerCase(), b.toLowerCase()) || compareText(a, b));
+  const content = canonicalJson([input, names.map((name) => [name.toLowerCase(), variables[name]])]).normalize();
   const words = wordsIn(input ?? "") || names.map((name) => wordsIn(variables[name])).join(" ");
-  const slug = words.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-/, "");
+  const slug = words.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-/, "");
   const short = slug.length > SLUG_LENGTH ? slug.slice(0, SLUG_LENGTH + 1).replace(/-[^-]*$|[^]$/u, "") : slug;
-  return `${short.replace(/-$/, "") || "case"}-${fingerprint([input, given]).slice(0, 8)}`;
+  return `${short.replace(/-$/, "") || "case"}-${fingerprint(content).slice(0, 8)}`;
 }
 
 function wordsIn(value: Json): string {

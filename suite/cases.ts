@@ -87,6 +87,14 @@ function ownCase({ part, written }: Layer, assertions: Assertion[], labels: stri
     if (labels.includes(label)) return;
     problems.add(part.get("targets").get(index).locate(), `there is no target "${label}"`, suggest(label, labels));
   });
+  if (Array.isArray(variables.assertions) && variables.assertions.some((item) => isObject(item) && "type" in item)) {
+    const at = part.get("variables").get("assertions").locate("key");
+    problems.add(
+      at,
+      'these assertions are inside "variables", and would check nothing',
+      'indent them like "variables"',
+    );
+  }
   const unchecked = assertions.length === 0 && Object.keys(variables).find((name) => EXPECTED_ANSWER.test(name));
   if (unchecked) {
     const help = 'name the column "equals" or "contains", or use the variable in a default assertion';

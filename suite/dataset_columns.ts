@@ -12,7 +12,9 @@ export type Column = (draft: Draft, cell: Json) => void;
 const asIs = (cell: Json): Json => cell;
 const trimmed = (cell: Json): Json => typeof cell === "string" ? cell.trim() : cell;
 const text = (cell: Json): Json => typeof cell === "number" ? String(cell) : trimmed(cell);
-const number = (cell: Json): Json => /^\s*\d*\.?\d+\s*$/.test(String(cell)) ? Number(cell) : cell;
+// "1.000" is a thousand in half of the world, so it stays text and is refused.
+const number = (cell: Json): Json =>
+  /^ *(?![1-9]\d*\.\d{3} *$)\d*\.?\d+(e[+-]?\d+)? *$/i.test(String(cell)) ? Number(cell) : cell;
 const list = (cell: Json): Json =>
   typeof cell === "string" ? cell.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ",")) : cell;
 

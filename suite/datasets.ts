@@ -88,9 +88,13 @@ function parseJson(text: string, file: string, linesAbove: number = 0): Source {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    const [reason, offset] = messageOf(error).split(/ (?:in JSON )?at position /);
+    // The engine gives either an offset, or the ten characters on each side of the fault.
+    const message = messageOf(error);
+    const reason = message.split(/ (?:in JSON )?at position |, (?:\.\.\.)?"/)[0];
+    const around = /, \.\.\."([^]*)"(?:\.\.\.)? is not/.exec(message)?.[1];
+    const offset = around ? text.indexOf(around) + 10 : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
     throw failure(
-      parseInt(offset) || 0,
+      offset,
       reason,
       "a .json file holds one list, and a .jsonl file one case on each line",
     );

@@ -13,6 +13,8 @@ export interface GateSettings {
   policy?: string;
   /** By target label. */
   tools: Record<string, ToolDeclaration[]>;
+  slices?: string[];
+  ignore_args: string[];
 }
 
 /** Reads no other file, so the text may come from another commit. */
@@ -20,12 +22,12 @@ export function readGateSettings(text: string, path: string): GateSettings {
   const suite = Part.of(parseYaml(text, displayPath(path)));
   const isNative = !isPromptfoo(suite.value);
   // A misspelt `policy` must not pass for an absent one.
-  const { targets = {} } = isNative ? suite.parse(settingsShape) : {};
+  const { targets = {}, slices, ignore_args = [] } = isNative ? suite.parse(settingsShape) : {};
   const tools = Object.keys(targets).flatMap((label) => {
     const declared = readTools(suite.get("targets").get(label).get("tools"));
     return declared ? [[label, declared]] : [];
   });
-  return { policy: readPolicy(suite, dirname(path)), tools: Object.fromEntries(tools) };
+  return { policy: readPolicy(suite, dirname(path)), tools: Object.fromEntries(tools), slices, ignore_args };
 }
 
 export function readPolicy(suite: Part, dir: string): string | undefined {

@@ -79,8 +79,16 @@ export function readTable(path: string): Table {
       rows.push({ line, cells: named.map((column) => isPadded ? unpadded(cells[column]) : cells[column]) });
     }
   }
+  const last = rows.at(-1);
+  if (last && isTotal(last.cells)) {
+    fail(last, undefined, "the last row looks like a total", "remove it or, if it is a case, move it up");
+  }
   if (errors.length > 0) throw new InputError(errors);
   return { header: { line: top.line, cells: named.map((column) => names[column]) }, rows, locate };
+}
+
+function isTotal([label, ...sums]: string[]): boolean {
+  return /^(grand )?totals?:?$/i.test(label.trim()) && sums.length > 0 && sums.every((sum) => /^[\d.,\s]*$/.test(sum));
 }
 
 function withLines(records: string[][]): Row[] {

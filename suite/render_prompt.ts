@@ -1,7 +1,7 @@
 import { asText, isObject, type Json, tryJson } from "../base/json.ts";
 import type { Message } from "../base/provider.ts";
 import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/template.ts";
-import { ownMember, textOf } from "../base/template_values.ts";
+import { textOf, variableNamed } from "../base/template_values.ts";
 import type { Case, Prompt } from "./types.ts";
 
 type Situation = Pick<Case, "id" | "input" | "variables"> & Partial<Pick<Case, "metadata" | "prefix" | "suffix">>;
@@ -68,10 +68,13 @@ async function placeholderTemplate(body: string): Promise<Template> {
   const { fillPlaceholders, placeholdersOf } = await import("../prompts/placeholders.ts");
   const names = placeholdersOf(body);
   return {
-    missing: (values) => names.filter((name) => ownMember(values, name) === undefined),
+    missing: (values) => names.filter((name) => variableNamed(values, name) === undefined),
     render(values) {
-      const given = names.filter((name) => ownMember(values, name) !== undefined);
-      return fillPlaceholders(body, Object.fromEntries(given.map((name) => [name, textOf(values[name])])));
+      const given = names.filter((name) => variableNamed(values, name) !== undefined);
+      return fillPlaceholders(
+        body,
+        Object.fromEntries(given.map((name) => [name, textOf(variableNamed(values, name))])),
+      );
     },
   };
 }

@@ -18,7 +18,7 @@ const KNOWN_COLUMN = /^(id|input|contains|not.contains|equals|expected|(__|metad
  */
 export function findLayout(text: string, preferTabs: boolean): Layout {
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(text)?.[1];
-  const delimiters = declared ? [declared] : preferTabs ? ["\t", ",", ";"] : [",", ";", "\t", "|"];
+  const delimiters = declared ? [declared] : preferTabs ? ["\t", ",", ";"] : [",", ";", "\t", "|", ", ", "; "];
   const layouts = delimiters.map((delimiter) => {
     const records = Papa.parse(text.slice(0, 2 ** 20), { delimiter, newline: "\n", preview: PREVIEW })
       .data as string[][];
@@ -51,9 +51,10 @@ function findHeader(records: string[][]): number {
 
   const wide = filled.findIndex((cells) => cells > 1);
   if (wide <= first) return first;
-  const isSetApart = records[first].length > 1 || filled[wide - 1] === 0 || records[first][0].startsWith("#");
+  const [title, ...padding] = records[first];
+  const isSetApart = padding.length > 0 || title.startsWith("#") || (filled[wide - 1] === 0 && title.includes(" "));
   const namesColumns = records[wide].every((cell) => /^[\p{L}\p{N}_ .-]{0,40}$/u.test(cell));
-  return isSetApart && namesColumns && !/^[a-z_]\w*$/.test(records[first][0]) ? wide : first;
+  return isSetApart && namesColumns && !/^[a-z_]\w*$/.test(title) ? wide : first;
 }
 
 function isKnown(cell: string): boolean {
