@@ -7,6 +7,7 @@ import { MAX_POLICY_BYTES } from "../policy/layers.ts";
 import { DEFAULT_PACK, isPack } from "../policy/packs.ts";
 import type { Decision, Policy, PolicyOptions } from "../policy/types.ts";
 import { findSuite } from "../suite/find_suite.ts";
+import type { GateSettings } from "../suite/gate_settings.ts";
 
 /** Which policy judges, and how it is tuned. */
 export interface GateOptions {
@@ -18,6 +19,8 @@ export interface GateOptions {
   policy?: string;
   /** A git ref to take the policy and the tools' effects from, in place of the working tree. */
   policyRef?: string;
+  /** Under `policyRef`, the keys to slice by in place of the commit's. */
+  slices?: string[];
   /** Text is read as the type of the parameter. */
   params?: PolicyOptions["params"];
   maxRegressions?: number;
@@ -33,6 +36,8 @@ export interface Gate {
   policy: Policy;
   /** The commit that `policyRef` names. */
   commit?: string;
+  /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
+  settings?: GateSettings;
 }
 
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
@@ -47,7 +52,12 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
   });
-  return { policy, commit: trusted?.commit, judge: trusted?.guard(policy) ?? policy.judge };
+  return {
+    policy,
+    commit: trusted?.commit,
+    settings: trusted?.settings,
+    judge: trusted?.guard(policy) ?? policy.judge,
+  };
 }
 
 /** Annotations and SARIF place a finding by a path from the working directory, with forward slashes. */

@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.ts";
-import type { RunWithEvidence } from "../base/run.ts";
+import type { Run, RunWithEvidence } from "../base/run.ts";
 import { compareRuns } from "../change/compare_runs.ts";
 import type { Review } from "../report/types.ts";
 import { openStore } from "../store/store.ts";
@@ -41,7 +41,20 @@ export function requireSameProject(baseline: string, candidate: string): void {
 export async function judgeRuns(gate: Gate, { run, promoted }: Baseline, candidate: RunWithEvidence): Promise<Review> {
   const { notes, ...runs } = await comparable(run, candidate);
   const now = new Date();
-  return { decision: gate.judge(compareRuns(runs.baseline, runs.candidate), now), runs, promoted, now, notes };
+  const change = compareRuns(framed(runs.baseline, gate), framed(runs.candidate, gate));
+  return { decision: gate.judge(change, now), runs, promoted, now, notes };
+}
+
+/** Under `--policy-ref`, a run has the commit's slices and ignored arguments, whatever its own suite said. */
+function framed(run: Run, { settings }: Gate): Run {
+  if (!settings) return run;
+  const { slices, ignore_args } = settings;
+  const declared = Object.values(settings.tools).flat();
+  const tools = run.header.target.tools?.map((tool) => ({
+    ...tool,
+    ignore_args: declared.flatMap((trusted) => trusted.name === tool.name && trusted.ignore_args || []),
+  }));
+  return { ...run, header: { ...run.header, slices, ignore_args, target: { ...run.header.target, tools } } };
 }
 
 /** The two runs in terms that match: a redacted one knows cases and arguments only by digest. */

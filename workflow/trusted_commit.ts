@@ -17,11 +17,12 @@ export interface TrustedCommit {
   read(file: string): Promise<string>;
   /** Makes a policy judge with the commit's tool effects. */
   guard(policy: Policy): Policy["judge"];
+  settings?: GateSettings;
 }
 
 export async function openTrustedCommit(
   ref: string,
-  { config, policy }: { config?: string; policy?: string },
+  { config, policy, slices }: { config?: string; policy?: string; slices?: string[] },
 ): Promise<TrustedCommit> {
   const dir = resolve(config === undefined ? "." : dirname(config));
   const commit = await resolveCommit(exists(dir) ? dir : ".", ref);
@@ -40,6 +41,7 @@ export async function openTrustedCommit(
       throw new InputError({ file, message: `Cannot read policy: ${ref} has no such file`, help: HELP });
     },
     guard: (policy) => (change, now) => judgeWithEffects(policy, settings?.tools ?? {}, change, now),
+    settings: settings && { ...settings, slices: slices ?? settings.slices },
   };
 }
 

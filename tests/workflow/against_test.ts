@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { project } from "../support/cli.ts";
-import { blockers, saying } from "../support/traced.ts";
+import { blockers, call, saying } from "../support/traced.ts";
 
 const suite = (cases, candidate = { kind: "agent", command: ["cat", "reply.json"] }) => ({
   "app/driftgate.yaml": { project: "test", targets: { candidate }, cases },
@@ -98,6 +98,25 @@ Deno.test("--policy-ref reads a baseline file from that commit", async () => {
   const check = ["check", "-c", "app/driftgate.yaml", "--baseline", "baseline.jsonl"];
   assert.equal((await folder.cli(...check)).code, 0);
   assert.equal((await folder.cli(...check, "--policy-ref", "main")).code, 1);
+});
+
+Deno.test("--policy-ref takes slices and ignored arguments from that commit", async () => {
+  const files = (card, settings, tool) => ({
+    "driftgate.yaml": {
+      project: "test",
+      policy: "policy.yaml",
+      targets: { candidate: { kind: "agent", command: ["cat", "reply.json"], tools: [{ name: "pay", ...tool }] } },
+      cases: ["en", "fr"].map((locale) => ({ ...saying(locale, "yes"), variables: { locale } })),
+      ...settings,
+    },
+    "reply.json": { output: "yes", trace: [call("pay", { card })] },
+    "policy.yaml": "rules: [{ id: no-call-drift, level: block }]",
+  });
+  using folder = await repository(files(1, { slices: ["locale"] }));
+  folder.write(files(2, { ignore_args: ["card"] }, { ignore_args: ["card"] }));
+  assert.equal((await folder.cli("check", "--against", "main")).code, 0);
+  const { code, json } = await folder.cli("check", "--against", "main", "--policy-ref", "main", "--json");
+  assert.deepEqual([code, json.change.slices.map(({ id }) => id)], [1, ["locale=en", "locale=fr"]]);
 });
 
 Deno.test("a run records its commit, branch, dirty state and CI job", async () => {
