@@ -5,8 +5,8 @@ import { anyRun } from "./arbitrary_runs.ts";
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 300 });
 
-Deno.test("a run compared with itself shows no change", () => {
-  holds(anyRun, (run) => {
+Deno.test("a run compared with itself shows no change", async () => {
+  await holds(anyRun, (run) => {
     const { changed, drifts, tools, cases, summary } = compareRuns(run, structuredClone(run));
     assert.deepEqual([changed, drifts, summary.regressed, summary.fixed, summary.delta ?? 0], [[], [], 0, 0, 0]);
     assert.deepEqual(tools.filter(({ status }) => status !== "kept"), []);
@@ -14,8 +14,8 @@ Deno.test("a run compared with itself shows no change", () => {
   });
 });
 
-Deno.test("shuffling cases, assertions or completion order changes nothing", () => {
-  holds(anyRun, anyRun, fc.array(fc.nat(), { minLength: 7 }), (baseline, candidate, keys) => {
+Deno.test("shuffling cases, assertions or completion order changes nothing", async () => {
+  await holds(anyRun, anyRun, fc.array(fc.nat(), { minLength: 7 }), (baseline, candidate, keys) => {
     let next = 0;
     const shuffle = (list) =>
       list.map((one) => [keys[next++ % keys.length], one]).sort(([a], [b]) => a - b).map(([, one]) => one);
@@ -31,10 +31,10 @@ Deno.test("shuffling cases, assertions or completion order changes nothing", () 
   });
 });
 
-Deno.test("swapping the sides swaps added and removed", () => {
+Deno.test("swapping the sides swaps added and removed", async () => {
   const swap = (word) => ({ added: "removed", removed: "added" })[word] ?? word;
   const presence = ({ cases }) => cases.map(({ status }) => swap(status) === status ? "shared" : status);
-  holds(anyRun, anyRun, (a, b) => {
+  await holds(anyRun, anyRun, (a, b) => {
     const [forth, back] = [compareRuns(a, b), compareRuns(b, a)];
     assert.deepEqual(presence(forth).map(swap), presence(back));
     assert.deepEqual(forth.drifts.map((drift) => ({ ...drift, kind: swap(drift.kind) })), back.drifts);
@@ -44,8 +44,8 @@ Deno.test("swapping the sides swaps added and removed", () => {
   });
 });
 
-Deno.test("losing any sample leaves the run unfinished, and its case not passing", () => {
-  holds(anyRun, anyRun, fc.nat(), (baseline, candidate, at) => {
+Deno.test("losing any sample leaves the run unfinished, and its case not passing", async () => {
+  await holds(anyRun, anyRun, fc.nat(), (baseline, candidate, at) => {
     const lost = candidate.outcomes[at % candidate.outcomes.length];
     const change = compareRuns(baseline, { ...candidate, outcomes: candidate.outcomes.filter((one) => one !== lost) });
     assert.equal(change.candidate.finished, false);
@@ -53,8 +53,8 @@ Deno.test("losing any sample leaves the run unfinished, and its case not passing
   });
 });
 
-Deno.test("the document is plain JSON, each drift of arguments names some, and the runs are untouched", () => {
-  holds(anyRun, anyRun, (baseline, candidate) => {
+Deno.test("the document is plain JSON, each drift of arguments names some, and the runs are untouched", async () => {
+  await holds(anyRun, anyRun, (baseline, candidate) => {
     const copies = structuredClone([baseline, candidate]);
     const change = compareRuns(baseline, candidate);
     assert.deepEqual(structuredClone(change), JSON.parse(JSON.stringify(change)));

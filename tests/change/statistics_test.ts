@@ -51,7 +51,7 @@ Deno.test("the exact test holds on large inputs", () => {
   assert.equal(exactTest(flips(0, 5000)), 1);
 });
 
-Deno.test("the exact test equals a count of all arrangements", () => {
+Deno.test("the exact test equals a count of all arrangements", async () => {
   const choose = (n, k) => k < 0 || k > n ? 0 : k === 0 ? 1 : choose(n - 1, k - 1) * n / k;
   const tail = ([first, ...rest], allowed) => {
     if (!first) return allowed >= 0 ? 1 : 0;
@@ -67,7 +67,7 @@ Deno.test("the exact test equals a count of all arrangements", () => {
   const property = fc.property(fc.array(fc.record({ baseline: score, candidate: score }), { maxLength: 4 }), (all) => {
     near(exactTest(all), tail(all, all.reduce((sum, { candidate }) => sum + candidate.passed, 0)));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 Deno.test("Holm's adjustment matches statsmodels", () => {

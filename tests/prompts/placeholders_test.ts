@@ -32,14 +32,14 @@ const tricky = fc.array(fc.constantFrom("${a}", "${b}", "${", "}", "$", "$&", "\
   parts.join("")
 );
 
-Deno.test("a value is inserted once, exactly", () => {
-  fc.assert(fc.property(tricky, tricky, (a, b) => fillPlaceholders("${a}|${b}", { a, b }) === `${a}|${b}`), {
+Deno.test("a value is inserted once, exactly", async () => {
+  await fc.assert(fc.property(tricky, tricky, (a, b) => fillPlaceholders("${a}|${b}", { a, b }) === `${a}|${b}`), {
     seed: 7,
   });
 });
 
-Deno.test("any text can be escaped", () => {
-  fc.assert(
+Deno.test("any text can be escaped", async () => {
+  await fc.assert(
     fc.property(tricky, (text) => {
       const body = text.replace(/(\\*)\$\{/g, (_, slashes) => `${slashes}${slashes}\\\${`);
       return placeholdersOf(body).length === 0 && fillPlaceholders(body, {}) === text;

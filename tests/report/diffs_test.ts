@@ -24,10 +24,10 @@ Deno.test("a word diff marks whole words, and nothing around them", () => {
   ) assert.equal(spelled(wordDiff(before, after)), expected);
 });
 
-Deno.test("a word diff loses nothing and splits no character", () => {
+Deno.test("a word diff loses nothing and splits no character", async () => {
   const text = fc.array(fc.constantFrom("a", "b", " ", "\n", ".", "😀", "😁", "é", "word "), { maxLength: 40 })
     .map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (before, after) => {
       const pieces = wordDiff(before, after);
       assert.deepEqual([without(pieces, "added"), without(pieces, "removed")], [before, after]);
@@ -50,7 +50,7 @@ Deno.test("equal calls are paired before calls that only share a name", () => {
   assert.deepEqual(pairs.map(({ kind }) => kind), ["removed", "same", "changed", "added"]);
 });
 
-Deno.test("alignment keeps every step in order, also past its limit of edits", () => {
+Deno.test("alignment keeps every step in order, also past its limit of edits", async () => {
   const check = (before, after) => {
     const pairs = alignSteps(before, after);
     assert.deepEqual(pairs.flatMap((pair) => pair.before ?? []), before);
@@ -58,6 +58,6 @@ Deno.test("alignment keeps every step in order, also past its limit of edits", (
     assert.ok(pairs.every((pair) => !pair.before || !pair.after || pair.before.name === pair.after.name));
   };
   const trace = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(2)).map(([name, id]) => tool(name, { id })));
-  fc.assert(fc.property(trace, trace, check), { seed: 8 });
+  await fc.assert(fc.property(trace, trace, check), { seed: 8 });
   check(...[3, 7].map((kinds) => Array.from({ length: 5000 }, (_, i) => tool(`t${i % kinds}`, { i }))));
 });

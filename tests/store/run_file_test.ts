@@ -6,10 +6,10 @@ import { reviewRuns } from "../../workflow/review_runs.ts";
 import { project } from "../support/cli.ts";
 import { call, saying, tracedFiles } from "../support/traced.ts";
 
-Deno.test("lines and their offsets are right for any text and chunk size", () => {
+Deno.test("lines and their offsets are right for any text and chunk size", async () => {
   using folder = project();
   const line = fc.string({ unit: fc.constantFrom("a", "é", "😀", "{"), maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.constantFrom("\n", "\r\n"), fc.integer({ min: 1, max: 64 }), (lines, end, chunk) => {
       folder.write({ file: lines.join(end) });
       const read = [...linesOf(folder.path("file"), chunk)];
