@@ -5,9 +5,13 @@ import { InputError, messageOf } from "../base/errors.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 
+/** With all of a large suite's assertions in flight, their promises would take more memory than the suite. */
+const BATCH = 200;
+
 /** A suite's distinct assertions. Each is checked and compiled once, however many cases have it. */
 export class AssertionPool {
-  readonly #indexes = new Map<string, number>();
+  /** By folder, since paths in an assertion start there, and then by content. */
+  readonly #indexes = new Map<string, Map<string, number>>();
   readonly #distinct: { part: Part; dir: string }[] = [];
 
   constructor(readonly problems: Problems) {}
@@ -15,23 +19,29 @@ export class AssertionPool {
   /** Where each assertion of the list will stand in the result of `compile`. */
   add(list: Part, dir: string): number[] {
     if (!Array.isArray(list.value)) return [];
+    if (!this.#indexes.has(dir)) this.#indexes.set(dir, new Map());
+    const indexes = this.#indexes.get(dir)!;
     return list.value.map((spec, position) => {
-      const key = JSON.stringify(spec) + dir;
-      let index = this.#indexes.get(key);
+      const key = JSON.stringify(spec);
+      let index = indexes.get(key);
       if (index === undefined) {
         index = this.#distinct.push({ part: list.get(position), dir }) - 1;
-        this.#indexes.set(key, index);
+        indexes.set(key, index);
       }
       return index;
     });
   }
 
   /** The place of one that has a problem is empty. */
-  compile(): Promise<Assertion[]> {
-    const compiling = this.#distinct.map(({ part, dir }) =>
-      compileAssertion(part.value as AssertionSpec, dir).catch((error) => this.#explain(part, error))
-    );
-    return Promise.all(compiling) as Promise<Assertion[]>;
+  async compile(): Promise<Assertion[]> {
+    const compiled: unknown[] = [];
+    for (let start = 0; start < this.#distinct.length; start += BATCH) {
+      const batch = this.#distinct.slice(start, start + BATCH).map(({ part, dir }) =>
+        compileAssertion(part.value as AssertionSpec, dir).catch((error) => this.#explain(part, error))
+      );
+      compiled.push(...await Promise.all(batch));
+    }
+    return compiled as Assertion[];
   }
 
   /** Compiling checks the shape too, but only checking it here gives each field's position. */

@@ -107,17 +107,17 @@ function ownCase({ part, written }: Layer, assertions: Assertion[], labels: stri
   return { id: id?.toString() as string, input: input ?? undefined, variables, metadata, assertions, targets };
 }
 
-/** Only a rubric is a template. Taken literally, `not_contains "{{secret}}"` would pass on any leak. */
+/** Only a rubric fills a bare name. Taken literally, `not_contains "{{secret}}"` would pass on any leak. */
 function refuseTemplates(cases: Case[], partOf: (index: number) => Part, problems: Problems): void {
   const refused = new Set<Assertion>();
   cases.forEach(({ assertions, variables }, index) => {
     for (const assertion of assertions) {
       if (!assertion || assertion.grader_calls > 0 || refused.has(assertion)) continue;
       const { value } = assertion.spec;
-      const name = typeof value === "string" && /\{\{ *(?:variables\.)?(\w+) *\}\}/.exec(value)?.[1];
+      const name = typeof value === "string" && /\{\{ *(\w+) *\}\}/.exec(value)?.[1];
       if (!name || !Object.hasOwn(variables, name)) continue;
       refused.add(assertion);
-      const help = `to use the variable, write { type: cel, value: "output.contains(variables.${name})" }`;
+      const help = `to use the variable, write "{{variables.${name}}}"`;
       problems.add(partOf(index).locate(), `${assertion.label} would look for the braces themselves`, help);
     }
   });

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import * as v from "valibot";
 import { displayPath } from "../base/files.ts";
 import type { ToolDeclaration } from "../base/run.ts";
 import { filledText } from "../base/value_shapes.ts";
@@ -20,9 +21,9 @@ export interface GateSettings {
 /** Reads no other file, so the text may come from another commit. */
 export function readGateSettings(text: string, path: string): GateSettings {
   const suite = Part.of(parseYaml(text, displayPath(path)));
-  const isNative = !isPromptfoo(suite.value);
   // A misspelt `policy` must not pass for an absent one.
-  const { targets = {}, slices, ignore_args = [] } = isNative ? suite.parse(settingsShape) : {};
+  const targets = !isPromptfoo(suite.value) && suite.parse(settingsShape).targets || {};
+  const { slices, ignore_args } = suite.parse(v.object(v.pick(settingsShape, ["slices", "ignore_args"]).entries));
   const tools = Object.keys(targets).flatMap((label) => {
     const declared = readTools(suite.get("targets").get(label).get("tools"));
     return declared ? [[label, declared]] : [];
