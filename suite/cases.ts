@@ -7,6 +7,7 @@ import { suggest } from "../base/nearest.ts";
 import { count } from "../base/text.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { AssertionPool } from "./assertion_pool.ts";
+import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
 import { isPromptdiff } from "./dialect.ts";
 import type { Part } from "./part.ts";
@@ -74,7 +75,7 @@ export async function readCases(
   problems.warnings.push(...problems.attempt(() => assignIds(cases, locate)) ?? []);
   const files = new Map<string, Json>();
   cases.forEach((testCase, index) => problems.attempt(() => applyLayers(testCase, stacks[index], files)));
-  if (!isPromptdiff(suite.source)) refuseTemplates(cases, (index) => own[index].part, problems);
+  if (!isPromptdiff(suite.source)) await checkAssertionVariables(cases, compiled, (index) => own[index].part, problems);
   return { cases, default_assertions: assertionsOf(base) };
 }
 
@@ -105,22 +106,6 @@ function ownCase({ part, written }: Layer, assertions: Assertion[], labels: stri
     );
   }
   return { id: id?.toString() as string, input: input ?? undefined, variables, metadata, assertions, targets };
-}
-
-/** Only a rubric fills a bare name. Taken literally, `not_contains "{{secret}}"` would pass on any leak. */
-function refuseTemplates(cases: Case[], partOf: (index: number) => Part, problems: Problems): void {
-  const refused = new Set<Assertion>();
-  cases.forEach(({ assertions, variables }, index) => {
-    for (const assertion of assertions) {
-      if (!assertion || assertion.grader_calls > 0 || refused.has(assertion)) continue;
-      const { value } = assertion.spec;
-      const name = typeof value === "string" && /\{\{ *(\w+) *\}\}/.exec(value)?.[1];
-      if (!name || !Object.hasOwn(variables, name)) continue;
-      refused.add(assertion);
-      const help = `to use the variable, write "{{variables.${name}}}"`;
-      problems.add(partOf(index).locate(), `${assertion.label} would look for the braces themselves`, help);
-    }
-  });
 }
 
 /** Later layers win. */

@@ -77,6 +77,11 @@ Deno.test("a suite that would check nothing, or not what it seems to, is refused
     [`${AGENT}cases: []`, /:2:8 it has no case/],
     [`${AGENT}tests: [{ vars: {} }]`, /unknown key "tests"/],
     [CASE, /has no target/],
+    [`${AGENT}cases: [{ assertions: [{ type: llm_rubric, value: "Names {{city}}" }] }]`, /:2:9 .*uses "city"/],
+    [
+      `${AGENT}cases: [{ variables: { pin: 1 }, assertions: [{ type: contains, value: "{{variables.pim}}" }] }]`,
+      /uses "pim".*did you mean "pin"/,
+    ],
     [`${AGENT}cases: [{ variables: { assertions: [{ type: contains, value: a }] } }]`, /:2:24 .*indent/],
     [`${AGENT}slices: [locael]\ncases: [{ metadata: { locale: fr } }]`, /:2:10 no case has "locael".*"locale"/],
     [`targets: { a: { kind: prompt, text: hi } }\n${CASE}`, /:1:12 the prompt target "a" has no provider/],
