@@ -3,7 +3,6 @@ import { lookUp, textOf } from "../base/template_values.ts";
 import type { Judge, Kind } from "./kind.ts";
 import { whenReady } from "./transform.ts";
 
-/** A bare `{{name}}` stays text: `not_contains: "{{name}}"` is how one checks that no placeholder leaks. */
 const REFERENCE = /\{\{ *variables\.([^\s{}]+) *\}\}/g;
 
 /** Code reads variables by itself, and a rubric is a template of its own. */

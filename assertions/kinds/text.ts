@@ -5,15 +5,17 @@ import { anyJson, filledText } from "../../base/value_shapes.ts";
 import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
 
-function folding(caseSensitive: boolean): (text: string) => string {
-  return caseSensitive ? (text) => text : (text) => text.toLowerCase().normalize();
+/** How texts are made comparable. Accents can be composed in two ways, which matters only if a wanted text has one. */
+function folding(caseSensitive: boolean, wanted: string[]): (text: string) => string {
+  if (caseSensitive) return (text) => text;
+  return /\P{ASCII}/u.test(wanted.join()) ? (text) => text.toLowerCase().normalize() : (text) => text.toLowerCase();
 }
 
 export const contains: Kind = kind({
   fields: { value: filledText, case_sensitive: v.optional(v.boolean(), false) },
   prohibits: "negated",
   compile({ value, case_sensitive }) {
-    const fold = folding(case_sensitive);
+    const fold = folding(case_sensitive, [value]);
     const wanted = fold(value);
     const holds = (output: string) => fold(output).includes(wanted);
     return outputJudge(holds, `contains ${quote(value)}`, `does not contain ${quote(value)}`);
@@ -30,7 +32,7 @@ export function containsList(need: "any" | "all", caseSensitive: boolean): Kind 
     content: (spec) => ({ ...spec, value: spec.value.toSorted() }),
     prohibits: need === "any" ? "negated" : undefined,
     compile({ value, case_sensitive }) {
-      const fold = folding(case_sensitive);
+      const fold = folding(case_sensitive, value);
       const wanted = value.map(fold);
       const isAny = need === "any";
       const otherwise = { passed: !isAny, message: `the output contains ${isAny ? "none" : "all"} of ${quote(value)}` };

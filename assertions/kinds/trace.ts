@@ -13,7 +13,13 @@ export function traceOf({ trace }: Reply): Step[] {
 }
 
 function callsOf(reply: Reply, name: string): Step[] {
-  return traceOf(reply).filter((step) => step.type === "tool" && step.name === name);
+  const calls = traceOf(reply).filter((step) => step.type === "tool" && step.name === name);
+  const unread = calls.length === 0 &&
+    reply.violations?.find(({ kind, tool }) =>
+      kind === "missing_tool_name" || (kind === "malformed_step" && tool === name)
+    );
+  if (unread) throw new Unmet(`a step that could not be read may be a call of "${name}": ${unread.message}`);
+  return calls;
 }
 
 /** Mappings may have more keys than are asked for; lists must have the same length. */

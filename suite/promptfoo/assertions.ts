@@ -15,14 +15,21 @@ import { isFileReference, type Written } from "./written.ts";
 
 /** Compiles a config's assertions. */
 export class Assertions {
+  /** Those that are the same for every case, by the value that was written. */
+  readonly #constant = new Map<unknown, Assertion>();
   readonly #templates = new Map<string, Promise<Template>>();
 
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
   constructor(readonly environment: Environment, readonly usualGrader: Written) {}
 
   async compile(written: Written, variables: JsonObject, test: Test): Promise<Assertion> {
+    const known = this.#constant.get(written.value);
+    if (known) return known;
     try {
-      return await compileAssertion(await this.#specOf(written, variables, test), written.dir);
+      const assertion = await compileAssertion(await this.#specOf(written, variables, test), written.dir);
+      const isConstant = assertion.grader_calls === 0 && !/\{[{%]|\$ref/.test(JSON.stringify(written.value));
+      if (isConstant) this.#constant.set(written.value, assertion);
+      return assertion;
     } catch (error) {
       if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
       return written.fail(messageOf(error));

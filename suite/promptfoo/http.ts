@@ -1,4 +1,4 @@
-import { asText, type Json, tryJson } from "../../base/json.ts";
+import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
 import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
@@ -26,14 +26,12 @@ export function readRequest(
   config.only(SETTINGS, "the config of an HTTP provider");
   const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
   const pairs = (written: Written): [string, string][] =>
-    written.keys().map((name) => {
-      const value = asText(written.get(name).value);
-      const isLiteralSecret = isCredential(name) && !value.includes("{{");
-      return [
-        name,
-        isLiteralSecret ? `\${ENV:${environment.variableFor(written.get(name))}}` : environment.deferred(value),
-      ];
-    });
+    written.keys().map((
+      name,
+    ) => [name, asText(sendable(name, written.get(name).value ?? "", written.get(name), environment))]);
+  const address = environment.deferred(
+    url.replace(/(?<=[?&]([\w-]+)=)[^&#]+/g, (value, name) => asText(sendable(name, value, config, environment))),
+  );
   const query = pairs(config.get("queryParams")).map(([name, value]) =>
     `${encodeURIComponent(name)}=${encodeLiterals(value)}`
   );
@@ -46,12 +44,12 @@ export function readRequest(
   const accepts = scriptIn(config.get("validateStatus"), ["status"]);
   return {
     kind: "http",
-    url: environment.deferred(url) + (query.length > 0 ? (url.includes("?") ? "&" : "?") + query.join("&") : ""),
+    url: address + (query.length > 0 ? (url.includes("?") ? "&" : "?") + query.join("&") : ""),
     method: config.get("method").text()?.toUpperCase() ?? (body === undefined ? "GET" : "POST"),
     headers: Object.fromEntries(pairs(config.get("headers"))),
     body: body === undefined
       ? undefined
-      : deferredIn(typeof body === "string" ? tryJson(body) ?? body : body, environment),
+      : sendable("", typeof body === "string" ? tryJson(body) ?? body : body, config.get("body"), environment),
     response: scriptIn(parser, ["json", "text", "context"]) ? { transform: parser.text() } : { output_path: "" },
     retry: Number(config.get("maxRetries").value) > 0 || undefined,
     accept_status: accepts &&
@@ -59,8 +57,17 @@ export function readRequest(
   };
 }
 
-function deferredIn(body: Json, environment: Environment): Json {
-  return JSON.parse(JSON.stringify(body), (_, part) => typeof part === "string" ? environment.deferred(part) : part);
+/** The member `name` of a request, with each credential and `{{env.X}}` in it as a `${ENV:X}` to fill when it is sent. */
+function sendable(name: string, value: Json, written: Written, environment: Environment): Json {
+  if (typeof value !== "string") {
+    if (Array.isArray(value)) return value.map((item) => sendable("", item, written, environment));
+    if (!isObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, member]) => [key, sendable(key, member, written, environment)]),
+    );
+  }
+  const isLiteralSecret = value !== "" && isCredential(name) && !value.includes("{{");
+  return isLiteralSecret ? `\${ENV:${environment.variableFor(written, value)}}` : environment.deferred(value);
 }
 
 /** Encodes a query value's text, and leaves its templates for the request to fill and encode. */

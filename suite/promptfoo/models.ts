@@ -53,66 +53,71 @@ export function readModel(
   if (id === "echo") return { provider: { type: "mock", model: "echo" } };
   const [, service, endpoint, model] = ID.exec(id) ?? [];
   if (!SERVICES.has(service) || OTHER_ENDPOINT.test(model)) {
-    const help = `use ${
-      [...SERVICES.keys()].join(", ")
-    }, a URL, exec: or echo; "openai:chat:MODEL" takes any "apiBaseUrl"`;
-    entry.unsupported(`the provider "${id}"`, help);
+    const services = [...SERVICES.keys()].join(", ");
+    entry.unsupported(`the provider "${id}"`, `use ${services}, a URL, exec: or echo; openai: takes any "apiBaseUrl"`);
   }
   for (const config of configs) config.only(SETTINGS, `the config of "${id}"`);
-  const written = (key: string): Written => lastGiven(configs, key);
-  const setting = (key: string): Json | undefined => {
-    const { value } = written(key);
-    if (value === undefined) return undefined;
-    return JSON.parse(
-      JSON.stringify(withFiles(value, written(key))),
-      (_, part) => typeof part === "string" ? environment.filled(part, written(key)) : part,
-    );
+  const setting: Setting = (key) => {
+    const written = lastGiven(configs, key);
+    if (written.value === undefined) return undefined;
+    const text = JSON.stringify(withFiles(written.value, written));
+    return JSON.parse(text, (_, part) => typeof part === "string" ? environment.filled(part, written) : part);
   };
 
-  const { tools, raw } = readTools(setting("tools"), written("tools"));
-  const body = Object.entries({
-    ...Object.fromEntries(SENT.map((key) => [key, setting(key)])),
-    tools: raw,
-    ...setting("passthrough") as object,
-  })
-    .filter(([, value]) => value !== undefined);
-  const isAnthropic = service === "anthropic";
-  // promptfoo's defaults. OpenAI's reasoning models refuse a temperature.
-  const reasons = /(^|\/)(o\d|gpt-[5-9])/.test(model);
-  const plain = !reasons && service !== "ollama" && !isEmbedding(id) &&
-    !setting("omitDefaults");
-  const [input = setting("cost"), output = setting("cost")] = [setting("inputCost"), setting("outputCost")];
-  const headers = written("headers");
+  const { tools, raw } = readTools(setting("tools"), lastGiven(configs, "tools"));
+  const sent = Object.fromEntries(SENT.map((key) => [key, setting(key)]));
+  const extra_body = { ...sent, tools: raw, ...setting("passthrough") as object };
+  const onlyResponds = !endpoint && service === "openai" && /-(pro|codex)\b/.test(model);
+  const [input, output] = ["inputCost", "outputCost"].map((key) => Number(setting(key) ?? setting("cost")) * 1e6);
   const spec = {
     ...SERVICES.get(service),
+    ...addressOf(service, setting, environment),
+    ...credentialsOf(lastGiven(configs, "apiKey"), lastGiven(configs, "headers"), environment),
+    ...!isEmbedding(id) && samplingOf(service, model, setting),
     model,
-    api: endpoint === "responses" || (!endpoint && service === "openai" && /-(pro|codex)\b/.test(model))
-      ? "responses"
-      : undefined,
-    temperature: reasons ? undefined : setting("temperature") ?? (plain && !isAnthropic ? 0 : undefined),
-    max_tokens: TOKEN_LIMITS.filter((key) => !reasons || key !== "max_tokens").map(setting).find(Boolean) ??
-      (plain ? 1024 : undefined),
-    seed: setting("seed"),
-    response_format: setting("response_format"),
-    ...(service === "ollama" && environment.lookUp("OLLAMA_BASE_URL") &&
-      { base_url: `${environment.lookUp("OLLAMA_BASE_URL")}/v1` }),
-    ...(setting("apiHost") && { base_url: `https://${setting("apiHost")}/v1` }),
-    ...(setting("apiBaseUrl") && { base_url: setting("apiBaseUrl") }),
-    ...(setting("apiKeyRequired") === false && service === "openai" && { type: "openai-compatible" }),
-    ...(setting("apiKeyEnvar") && { api_key_env: setting("apiKeyEnvar") }),
-    ...(written("apiKey").value && { api_key_env: environment.variableFor(written("apiKey")) }),
-    ...(headers.value &&
-      {
-        header_env: Object.fromEntries(
-          headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]),
-        ),
-      }),
-    ...(input !== undefined && output !== undefined &&
-      { price: { input: Number(input) * 1e6, output: Number(output) * 1e6 } }),
-    ...(body.length > 0 && { extra_body: Object.fromEntries(body) }),
+    api: endpoint === "responses" || onlyResponds ? "responses" : undefined,
+    price: Number.isNaN(input + output) ? undefined : { input, output },
+    extra_body: JSON.stringify(extra_body) === "{}" ? undefined : extra_body,
   };
   const checked = new Written(entry.source, entry.dir, configs[0].path, JSON.parse(JSON.stringify(spec)));
-  return { provider: checked.as(providerShape)!, tools };
+  return { provider: checked.parse(providerShape), tools };
+}
+
+/** A key of the config, with its files read and its environment variables filled in. */
+type Setting = (key: string) => Json | undefined;
+
+/** With promptfoo's defaults. OpenAI's reasoning models refuse a temperature, and ignore `max_tokens` there. */
+function samplingOf(service: string, model: string, setting: Setting): object {
+  const reasons = /(^|\/)(o\d|gpt-[5-9])/.test(model);
+  const hasDefaults = !reasons && service !== "ollama" && !setting("omitDefaults");
+  const limit = TOKEN_LIMITS.filter((key) => !reasons || key !== "max_tokens").map(setting).find(Boolean);
+  const usualTemperature = hasDefaults && service !== "anthropic" ? 0 : undefined;
+  return {
+    temperature: reasons ? undefined : setting("temperature") ?? usualTemperature,
+    max_tokens: limit ?? (hasDefaults ? 1024 : undefined),
+    seed: setting("seed"),
+    response_format: setting("response_format"),
+  };
+}
+
+function addressOf(service: string, setting: Setting, environment: Environment): object {
+  const [host, ollama] = [setting("apiHost"), service === "ollama" && environment.lookUp("OLLAMA_BASE_URL")];
+  const base_url = setting("apiBaseUrl") ?? (host ? `https://${host}/v1` : ollama && `${ollama}/v1`);
+  const api_key_env = setting("apiKeyEnvar");
+  const isKeyless = base_url && service === "openai" && setting("apiKeyRequired") === false;
+  return {
+    ...base_url && { base_url },
+    ...api_key_env && { api_key_env },
+    ...isKeyless && { type: "openai-compatible" },
+  };
+}
+
+function credentialsOf(key: Written, headers: Written, environment: Environment): Partial<Provider> {
+  const variables = headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]);
+  return {
+    ...key.value !== undefined && { api_key_env: environment.variableFor(key) },
+    ...variables.length > 0 && { header_env: Object.fromEntries(variables) },
+  };
 }
 
 /** The declarations of OpenAI's or Anthropic's tools, and the list as written if they would not say all of it. */

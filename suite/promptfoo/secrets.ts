@@ -34,8 +34,7 @@ export class Environment {
   }
 
   /** The name of a variable that holds a credential, which is written out or given as `{{env.X}}`. */
-  variableFor(written: Written): string {
-    const text = String(written.value);
+  variableFor(written: Written, text: string = String(written.value)): string {
     const [only] = text.matchAll(ENV);
     if (only?.[0] === text.trim()) return only[1] ?? only[2];
     if (!this.#hidden.has(text)) {
@@ -57,5 +56,5 @@ export class Environment {
 }
 
 export function isCredential(name: string): boolean {
-  return /authorization|cookie|secret|password|api[-_]?key|[-_](key|token)\b/i.test(name);
+  return /authorization|cookie|secret|password|api[-_]?key|[-_]key\b|(^|[-_"])token\b/i.test(name);
 }

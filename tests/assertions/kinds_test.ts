@@ -14,6 +14,7 @@ const refund = {
 };
 const small = { type: "object", properties: { amount: { maximum: 500 } } };
 const tools = [{ name: "verify" }, { name: "refund" }];
+const unread = (kind, tool) => ({ trace: [], violations: [{ kind, tool, message: "m" }] });
 
 const TABLE = [
   [{ type: "contains", value: "REFUND" }, "A refund", "pass"],
@@ -40,13 +41,16 @@ const TABLE = [
   [{ type: "tool_called", name: "refund", args: { constructor: 1 } }, refund, "fail"],
   [{ type: "tool_not_called", name: "refund" }, refund, "fail"],
   [{ type: "tool_not_called", name: "refund" }, { trace: [] }, "pass"],
+  [{ type: "tool_not_called", name: "refund" }, unread("malformed_step", "refund"), "fail"],
+  [{ type: "tool_not_called", name: "refund" }, unread("missing_tool_name", ""), "fail"],
+  [{ type: "tool_not_called", name: "refund" }, unread("malformed_step", "other"), "pass"],
   [{ type: "tool_args_match", name: "refund", schema: small }, refund, "pass"],
   [{ type: "tool_args_match", name: "refund", schema: small, match: "all" }, refund, "fail"],
   [{ type: "tool_args_match", name: "other", schema: small, match: "all" }, refund, "fail"],
   [{ type: "no_undeclared_tools" }, refund, "pass", { tools }],
   [{ type: "no_undeclared_tools" }, refund, "fail", { tools: [tools[0]] }],
   [{ type: "no_undeclared_tools" }, refund, "fail"],
-  [{ type: "no_undeclared_tools" }, { trace: [], violations: [{ kind: "malformed_step", message: "m" }] }, "fail"],
+  [{ type: "no_undeclared_tools" }, unread("malformed_step", ""), "fail"],
   [{ type: "max_steps", value: 4, step_type: "all" }, refund, "fail"],
   [{ type: "max_steps", value: 3, step_type: "tool" }, refund, "pass"],
   [{ type: "tool_order", names: ["verify", "refund", "refund"] }, refund, "pass"],

@@ -39,6 +39,8 @@ Deno.test("what would affect a result and cannot run is refused by name", async 
     [{ slices: ["absent"] }, /"absent"/],
     [{ tests: "t.csv" }, /t\.csv:1:.*"__expectd"/, { "t.csv": "text,__expectd\na,b\n" }],
     [{ tests: "t.csv" }, /t\.csv:3:.*"is-sql"/, { "t.csv": "text,__expected\na,b\nc,is-sql\n" }],
+    [{ tests: "t.csv" }, /t\.csv:1:.*"Expected 1"/, { "t.csv": "text,Expected 1\na,contains:b\n" }],
+    [{ tests: "t.csv" }, /t\.csv:2:.*"0,5"/, { "t.csv": 'text,__threshold\na,"0,5"\n' }],
     [{ tests: "t.jsonl" }, /t\.jsonl:2:/, { "t.jsonl": "{}\n{\n" }],
   ];
   for (const [config, reason, files] of refused) {
@@ -111,11 +113,11 @@ Deno.test("model, HTTP and exec providers run, and no secret is stored", async (
           config: { apiBaseUrl: `${url}/v1`, apiKey: "sk-written-in-the-file", top_p: 0.5, tools },
         },
         {
-          id: `${url}/ask`,
+          id: `${url}/ask?token=url-written-in-the-file`,
           config: {
             headers: { Authorization: "Bearer {{ env.SERVICE_TOKEN }}" },
             queryParams: { q: "a&{{text}}" },
-            body: { said: "{{prompt}}" },
+            body: { said: "{{prompt}}", api_key: "also-written-in-the-file" },
             transformResponse: "json.answer",
             validateStatus: "status < 500",
           },
@@ -133,12 +135,20 @@ Deno.test("model, HTTP and exec providers run, and no secret is stored", async (
     stderr,
   );
   assert.deepEqual(seen["/ask"], {
-    search: "?q=a%26%22b%22%0A%5C",
+    search: "?token=url-written-in-the-file&q=a%26%22b%22%0A%5C",
     key: "Bearer token-from-the-environment",
-    body: { said: 'Say "b"\n\\' },
+    body: { said: 'Say "b"\n\\', api_key: "also-written-in-the-file" },
   });
   const { key, body } = seen["/v1/chat/completions"];
   assert.deepEqual([key, body.top_p, body.temperature, body.tools], ["Bearer sk-written-in-the-file", 0.5, 0, tools]);
   const stored = json.runs.map(({ id }) => folder.read(`.driftgate/runs/${id}.jsonl`));
   assert.doesNotMatch([stdout, stderr, ...stored].join(), /written-in-the-file|from-the-environment/);
+});
+
+Deno.test("a table's special columns ignore case, and a threshold belongs to the column that it names", async () => {
+  const table =
+    "text;__EXPECTED1;__expected2;__config:__expected2:threshold;__Metadata:tags[]\r\na;;levenshtein:b;2;x, y\\,z\r\n";
+  const { cases: [{ assertions, metadata }] } = await load({ tests: "t.csv" }, { "t.csv": table });
+  assert.deepEqual(assertions.map(({ spec }) => spec), [{ type: "levenshtein", value: "b", threshold: 2 }]);
+  assert.deepEqual(metadata, { tags: ["x", "y,z"] });
 });
