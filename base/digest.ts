@@ -1,8 +1,12 @@
 import { canonicalJson } from "./json.ts";
 
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(2 ** 16);
+const scratchWords = new DataView(scratch.buffer);
+
 /** SHA-256 in hex, for whatever is sealed or must not be forged. */
 export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise<string> {
-  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  const bytes = typeof content === "string" ? encoder.encode(content) : content;
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();
 }
 
@@ -13,13 +17,20 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
  */
 export function fingerprint(value: unknown): string {
   const text = typeof value === "string" ? value : canonicalJson(value);
-  let high = 0x6a09e667 ^ text.length;
+  // Allocating bytes for a short text would take longer than hashing it.
+  const bytes = text.length * 3 <= scratch.length ? scratch : encoder.encode(text);
+  const length = bytes === scratch ? encoder.encodeInto(text, scratch).written : bytes.length;
+  const words = bytes === scratch ? scratchWords : new DataView(bytes.buffer);
+  let high = 0x6a09e667 ^ length;
   let low = 0x3c6ef372;
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
-    high = Math.imul(high ^ unit, 0x9e3779b1);
+  for (let at = 0; at < length; at += 4) {
+    let word = 0;
+    if (at + 4 <= length) word = words.getInt32(at, true);
+    else for (let i = at; i < length; i++) word = word << 8 | bytes[i];
+    high = Math.imul(high ^ word, 0x9e3779b1);
     high ^= high >>> 15;
-    low = Math.imul(low + unit | 0, 0x85ebca77);
+    // A product carries low bits upwards only, so this half takes the word the other way round.
+    low = Math.imul(low + (word << 16 | word >>> 16) | 0, 0x85ebca77);
     low ^= low >>> 13;
   }
   high = avalanche(high + low | 0);

@@ -52,6 +52,7 @@ export function tryJson(text: string): Json | undefined {
 export function nestsTooDeep(value: unknown, allowed: number = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (allowed === 0) return true;
+  if (Array.isArray(value)) return value.some((item) => nestsTooDeep(item, allowed - 1));
   for (const key in value) if (nestsTooDeep((value as JsonObject)[key], allowed - 1)) return true;
   return false;
 }

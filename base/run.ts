@@ -159,6 +159,7 @@ export function outcomeOf(sample: Sample): Outcome {
   }
   appendChanged(models, sample.model);
   appendChanged(providers, sample.provider);
+  // A list that was pushed to keeps room for 16 more items, and its copy does not. Every outcome stays in memory.
   return {
     case_id: sample.case_id,
     repeat: sample.repeat,
@@ -166,9 +167,9 @@ export function outcomeOf(sample: Sample): Outcome {
     passed: sample.error === undefined ? sample.passed : undefined,
     failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
-    calls,
-    models,
-    providers,
+    calls: calls?.slice(),
+    models: models.slice(),
+    providers: providers.slice(),
     violations: sample.violations,
     usage: sample.usage,
     grader_usage: sample.grader_usage,
