@@ -15,8 +15,8 @@ export interface Provider {
   header_env?: Record<string, string>;
   /** US dollars for a million tokens. */
   price?: { input: number; output: number; cached_input?: number };
-  /** Which OpenAI endpoint to call. The default is `chat`. */
-  api?: "chat" | "responses";
+  /** Which OpenAI endpoint to call. The default is `chat`; `embeddings` serves the `similar` assertion. */
+  api?: "chat" | "responses" | "embeddings";
   /** More members for the request body, sent as they are: `top_p`, `stop`, `tool_choice`. */
   extra_body?: JsonObject;
   /** A mock's answers. The first whose `when` (CEL over `prompt`, `input`, `variables`) holds is given. */

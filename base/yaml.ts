@@ -37,13 +37,16 @@ export function parseYaml(text: string, file: string): Source {
     return { file, value: documents[0] ?? null, locate: yamlLocator(text, file) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason));
+    throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason, text));
   }
 }
 
 const QUOTE_BANG = `YAML reads a leading "!" as a tag: put the whole value in quotes, like '!has(x)'`;
 
-function helpFor(reason: string): string {
+function helpFor(reason: string, text: string): string {
+  if (/^```/m.test(text)) return "remove the lines of backticks, which belong to Markdown";
+  if (/^\s*\/\//m.test(text)) return 'start a comment with "#", not "//"';
+  if (/^\s*\u00a0|:\u00a0/m.test(text)) return "replace the no-break spaces, which pasting can bring, with plain ones";
   if (/\btag\b/.test(reason)) return QUOTE_BANG;
   if (/\btab\b/.test(reason)) return "indent with spaces";
   if (/duplicate/.test(reason)) return "keep one of the two keys";

@@ -20,7 +20,8 @@ export function yamlLocator(
     let node = root ??= readTree(text);
     for (const step of path) {
       const child = node.children?.get(String(step));
-      if (!child) {
+      // An empty list item has no place of its own.
+      if (!child || (child.start < 0 && !child.key)) {
         part = "key";
         break;
       }
