@@ -16,7 +16,7 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
   const { transform: code, ...paths } = target.response;
   const transform = code === undefined ? undefined : compileTransform(code, name, suite.dir);
   const keys = Array.from(asText(target.headers).matchAll(ENV_REFERENCE), ([, variable]) => variable);
-  const repeatable = target.retry ?? target.method === "GET";
+  const repeatable = target.retry ?? false;
 
   function accept(received: Received): Received {
     const { status, text } = received;

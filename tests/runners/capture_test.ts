@@ -1,0 +1,164 @@
+import assert from "node:assert/strict";
+import { completion, modelServer } from "../support/model_server.ts";
+import { failing, KEY, numbered, take, takeOne, textUnder } from "./take.ts";
+import { project } from "../support/cli.ts";
+
+/** An agent whose code has `input`, `env` and `post(url, body, headers)`. */
+function agent(capture, code, more) {
+  const prelude = `const { case: { input } } = await new Response(Deno.stdin.readable).json();
+    const env = Deno.env.toObject();
+    const post = (url, body, headers) => fetch(url, {
+      method: "POST", headers: { "content-type": "application/json", ...headers },
+      body: body instanceof Uint8Array || body instanceof ReadableStream ? body : JSON.stringify(body),
+    });`;
+  return { kind: "agent", capture, command: [Deno.execPath(), "eval", prelude + code], ...more };
+}
+
+const CHAT =
+  `const chat = (content, more) => post(env.OPENAI_BASE_URL + "/chat/completions", { messages: [{ role: "user", content }], ...more });`;
+const SPANS = `const span = (spanId, parentSpanId, fields) => ({
+    traceId: "t", spanId, parentSpanId, name: spanId, startTimeUnixNano: "1", endTimeUnixNano: "2",
+    attributes: Object.entries(fields).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+  });
+  const tool = (parent) => span("b", parent, { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": input });
+  const batch = (...spans) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
+  const url = env.OTEL_EXPORTER_OTLP_ENDPOINT + "/v1/traces";
+  const zipped = (body) => Response.json(body).body.pipeThrough(new CompressionStream("gzip"));`;
+
+Deno.test("concurrent samples keep their own spans, in JSON and gzip, over several requests", async () => {
+  const code = `await post(url, zipped(batch(tool("a"))), { "content-encoding": "gzip" });
+    await post(url, batch(span("a", "", {})));
+    console.log((await post(new URL("/another-path/v1/traces", url), batch(tool("")))).status)`;
+  const samples = await take(agent("otel", SPANS + code), { cases: numbered(4) });
+  assert.deepEqual(
+    samples.map(({ output, trace }) => [output, ...trace.map(({ name }) => name).filter(Boolean)]),
+    numbered(4).map(({ input }) => ["404", input]),
+  );
+});
+
+Deno.test("spans that are absent, foreign, cut off or broken make an error, never an empty trace", async () => {
+  const agents = [
+    ["", /sent no spans/],
+    [`await post(url, batch(span("a", "", {})))`, /none of its spans/],
+    [`await post(url, batch(tool("a")))`, /around "b" never arrived/],
+    [
+      `await post(url, batch(tool(""))); await post(url, new Uint8Array([10, 99]), { "content-type": "application/x-protobuf" })`,
+      /not OTLP/,
+    ],
+    [`await post(url, zipped(" ".repeat(65 * 2 ** 20)), { "content-encoding": "gzip" })`, /limit of 64 MiB/],
+  ];
+  await Promise.all(
+    agents.map(async ([code, cause]) => assert.match((await takeOne(agent("otel", SPANS + code))).error, cause)),
+  );
+});
+
+Deno.test("the proxy adds the key, pairs results with calls, and stores no credential", async () => {
+  const use = { type: "tool_use", id: "u1", name: "find", input: { order: 1 } };
+  await using server = modelServer((_, number) => ({
+    model: "claude",
+    content: number === 1 ? [use] : [{ type: "text", text: "done" }],
+    usage: { input_tokens: 10, output_tokens: 1 },
+  }));
+  const code =
+    `const ask = (content) => post(env.ANTHROPIC_BASE_URL + "/v1/messages?beta=true", { messages: [{ role: "user", content }] },
+      { authorization: "Bearer " + env.ANTHROPIC_API_KEY, "anthropic-version": "2026-10-21" });
+    await (await ask(input)).json();
+    await (await ask([{ type: "tool_result", tool_use_id: "u1", content: "shipped" }])).json();
+    console.log(env.TEST_KEY)`;
+  const provider = {
+    type: "anthropic",
+    base_url: server.url,
+    api_key_env: "TEST_KEY",
+    price: { input: 1e6, output: 0 },
+  };
+  const sample = await takeOne(agent("anthropic", code, { provider }));
+  assert.deepEqual(sample.trace[1], { type: "tool", name: "find", input: { order: 1 }, output: "shipped" });
+  assert.deepEqual([sample.model, sample.usage], ["claude", { input_tokens: 20, output_tokens: 2, cost_usd: 20 }]);
+  assert.doesNotMatch(JSON.stringify(sample), /sk-test|redacted/);
+  const [{ url, headers }] = server.requests;
+  assert.deepEqual([url.search, headers.authorization, headers["anthropic-version"]], [
+    "?beta=true",
+    `Bearer ${KEY}`,
+    "2026-10-21",
+  ]);
+});
+
+Deno.test("a stream is passed on as it arrives, and a secret spelt across it is not stored", async () => {
+  const event = (delta, finish_reason) =>
+    new TextEncoder().encode(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+  const heard = Promise.withResolvers();
+  async function* stream() {
+    yield event({ content: KEY.slice(0, 12) });
+    await heard.promise;
+    yield event({ content: KEY.slice(12) }, "stop");
+  }
+  await using server = modelServer(({ body }) =>
+    body.stream
+      ? new Response(ReadableStream.from(stream()), { headers: { "content-type": "text/event-stream" } })
+      : (heard.resolve(), "ok")
+  );
+  const code =
+    `await (await chat("a", { stream: true })).body.getReader().read(); await (await chat("b")).text(); Deno.exit()`;
+  const sample = await takeOne(agent("openai", CHAT + code, { provider: server.provider }));
+  assert.deepEqual(sample.trace.map(({ output }) => output), ["[redacted TEST_KEY]", "ok"]);
+  assert.ok(!JSON.stringify(sample).includes(KEY.slice(12)));
+  assert.equal(sample.usage, undefined, "the stream had no usage, so the total is unknown");
+});
+
+Deno.test("an agent that hides an outage or goes round the proxy is an error; a refused key stops the run", async () => {
+  await using server = modelServer(({ body }) => failing(Number(body.messages[0].content)));
+  const run = (code) => takeOne(agent("openai", CHAT + code, { provider: server.provider }));
+  assert.match((await run(`await chat("503"); console.log("Sorry")`)).error, /for the agent: it answered 503/);
+  assert.match((await run(`console.log("Hello")`)).error, /no model call through OPENAI_BASE_URL/);
+  await assert.rejects(run(`await chat("401")`), { name: "InputError" });
+  await assert.rejects(take(agent("openai", "")), /needs a provider/);
+});
+
+Deno.test("a replay serves repeated and concurrent calls as they were, and never goes live", async () => {
+  await using server = modelServer((_, number) => number === 1 ? failing(500) : completion(`answer ${number}`));
+  const suite = (questions) => ({
+    "driftgate.yaml": {
+      project: "p",
+      cases: numbered(1),
+      targets: {
+        agent: agent(
+          "openai",
+          `${CHAT} let r; for (const q of ${JSON.stringify(questions)}) {
+          do r = await chat(q); while (r.status === 500);
+          console.log((await r.json()).choices[0].message.content) }`,
+          { provider: server.provider },
+        ),
+      },
+    },
+  });
+  using folder = project(suite(["a", "a", "b"]));
+  const { id } = (await folder.cli("run", "--json")).json.runs[0];
+  const replay = async (questions) => {
+    folder.write(suite(questions));
+    await folder.cli("run", "--replay", id);
+    return (await folder.cli("show", "latest", "--case", "c0")).stdout;
+  };
+  assert.match(await replay(["b", "a", "a"]), /answer 4\s+answer 2\s+answer 3/);
+  assert.match(await replay(["a", "a", "a"]), /request 3 of the agent was not made that often/);
+  assert.equal(server.requests.length, 4);
+});
+
+Deno.test("other targets are replayed by grading their stored answers again", async () => {
+  await using server = modelServer();
+  const suite = (value, cases) => ({
+    "driftgate.yaml": {
+      ...{ project: "p", cases, defaults: { assertions: [{ type: "contains", value }] } },
+      targets: {
+        candidate: { kind: "prompt", file: "prompt.md", provider: { ...server.provider, api_key_env: "TEST_KEY" } },
+      },
+    },
+  });
+  using folder = project({ "prompt.md": "Hi", ...suite("q", numbered(3)) });
+  folder.env = { TEST_KEY: KEY };
+  await folder.cli("run", "--repeat", "2");
+  folder.env = {};
+  folder.write(suite("q0", [...numbered(2), { id: "c2", input: "reworded" }, { id: "new", input: "q0" }]));
+  const { passed, failed, errors } = (await folder.cli("run", "--replay", "latest", "--json")).json.runs[0];
+  assert.deepEqual([passed, failed, errors, server.requests.length], [2, 2, 3, 6]);
+  assert.match(textUnder(folder.path(".driftgate")), /input or variables of this case have changed/);
+});

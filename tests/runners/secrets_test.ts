@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { Scrubber } from "../../runners/scrubber.ts";
+import { project } from "../support/cli.ts";
+import { modelServer } from "../support/model_server.ts";
+import { failing, KEY, numbered, shell, takeOne, textUnder } from "./take.ts";
+
+Deno.test("no secret reaches the store, the cache, a report or the terminal", async () => {
+  const secrets = {
+    MODEL_PASS_PHRASE: 'Kx7"9/qP+2 zW\\8mT4',
+    ODD: "Hd82jWq0Zp1xC5",
+    GITHUB_TOKEN: "ghp_9Xk2Lq8Zw4Rt7Yb1",
+    LICENCE: "Tt61-Vb77-Qm02-Zz93",
+    DB: "Pw4r8Zk2Qx",
+  };
+  await using server = modelServer(({ headers, body }) => {
+    const echo = `${headers.authorization} ${encodeURIComponent(headers.authorization)} ${JSON.stringify(headers)}`;
+    return body.messages[1].content === "q0"
+      ? echo
+      : failing(400, { error: { message: `${"x".repeat(480)} ${echo}` } });
+  });
+  const provider = { ...server.provider, api_key_env: "MODEL_PASS_PHRASE", header_env: { "x-odd": "ODD" } };
+  const leak =
+    `env >&2; grep -q q0 && printf '{"output": "%s", "trace": [{"type": "tool", "name": "t", "input": {"%s": "%s"}}]}' "$LICENCE" "$ODD" "$GITHUB_TOKEN $DATABASE_URL"`;
+  using folder = project({
+    ".env": `LICENCE=${secrets.LICENCE}\n`,
+    "prompt.md": "Hi",
+    "driftgate.yaml": {
+      project: "p",
+      targets: { baseline: { kind: "prompt", file: "prompt.md", provider }, candidate: shell(leak) },
+      cases: numbered(2, { assertions: [{ type: "equals", value: "something else" }] }),
+    },
+  });
+  const { LICENCE: _, DB, ...exported } = secrets;
+  folder.env = { ...exported, DATABASE_URL: `postgres://app:${DB}@db/app` };
+  const reports = ["html", "md", "json"].flatMap((type) => ["-o", `.driftgate/review.${type}`]);
+  const { stdout, stderr, code } = await folder.cli("check", "--baseline-target", "baseline", "--cache", ...reports);
+  const everything = stdout + stderr + textUnder(folder.path(".driftgate"));
+  assert.notEqual(code, 0);
+  for (const name of ["MODEL_PASS_PHRASE", "ODD", "GITHUB_TOKEN", "LICENCE", "DATABASE_URL"]) {
+    assert.ok(everything.includes(`[redacted ${name}]`), name);
+  }
+  for (const part of ["Kx7", "8mT4", ...Object.values(secrets).slice(1).map((value) => value.slice(0, 8))]) {
+    assert.ok(!everything.includes(part), part);
+  }
+});
+
+Deno.test("a leak is graded before it is removed", async () => {
+  const sample = await takeOne(() => `the key is ${KEY}`, {
+    defaults: { assertions: [{ type: "not_contains", value: "sk-test" }] },
+  });
+  assert.deepEqual([sample.passed, sample.output], [false, "the key is [redacted TEST_KEY]"]);
+});
+
+Deno.test("harmless values and settings stay in an answer", async () => {
+  const env = {
+    A_KEY: "test",
+    B_TOKEN: "1",
+    C_PASSWORD: "postgres",
+    STAGE: "production",
+    CHAT_MODEL: "claude-haiku-4-5",
+    BASE_URL: "http://localhost:1234",
+  };
+  const answer = Object.values(env).join(" ");
+  assert.equal((await takeOne(() => answer, { env })).output, answer);
+});
+
+Deno.test("a message keeps no eight characters of a secret, however it was spelt or cut", async () => {
+  const secret = fc.stringMatching(/^[A-Z][0-9A-Z"\\/+= é]{12,40}[0-9]$/);
+  const spelling = fc.constantFrom(String, JSON.stringify, encodeURIComponent);
+  await fc.assert(
+    fc.property(secret, spelling, fc.nat(20), fc.nat(60), (secret, spell, from, to) => {
+      const scrubber = new Scrubber();
+      scrubber.add("x", secret);
+      const spelt = spell(secret);
+      const message = scrubber.message(`got <${spelt.slice(from, to)}> and <${spelt}>`);
+      assert.match(message, /^got <.*> and <"?\[redacted x\]"?>$/);
+      for (let at = 1; at + 9 < spelt.length; at++) assert.ok(!message.includes(spelt.slice(at, at + 8)));
+    }),
+    { seed: 4, numRuns: 200 },
+  );
+});
