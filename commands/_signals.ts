@@ -1,4 +1,5 @@
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+// Agents have a process group of their own, so a closed terminal would otherwise leave them running.
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Turns Ctrl-C or a CI job's cancellation into an abort, so that work stops cleanly. A second one exits at once. */
 export function stopOnSignal(): Disposable & { signal: AbortSignal } {

@@ -104,7 +104,9 @@ export function waiverNews({ exception }: Finding): string | undefined {
 }
 
 /** The baseline's name, age and commit. */
-export function baselineNews({ decision: { change: { baseline } }, promoted, now }: Review): string {
+export function baselineNews({ decision: { change: { baseline } }, promoted, now, runs }: Review): string {
+  const ref = runs?.baseline.header.provenance.against;
+  if (ref !== undefined && !promoted) return `${baseline.target} at ${ref}, ${commitNews(baseline)}`;
   const days = Math.floor((now.getTime() - Date.parse(baseline.created_at)) / DAY_MS);
   return [
     promoted ? `${promoted.name} (${baseline.target})` : baseline.target,

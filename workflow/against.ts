@@ -5,6 +5,7 @@ import { checkOut, git, resolveCommit } from "../base/git.ts";
 import { canonicalJson } from "../base/json.ts";
 import type { TargetInfo } from "../base/run.ts";
 import { count } from "../base/text.ts";
+import { type Environment, environmentOf } from "../runners/environment.ts";
 import { loadSuite } from "../suite/load_suite.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 
@@ -38,7 +39,7 @@ export async function checkOutSuite(today: Suite, ref: string, setup?: string): 
     });
   }
   const here = inCheckout(Deno.cwd());
-  if (setup) await runSetup(setup, here && exists(here) ? here : tree);
+  if (setup) await runSetup(setup, here && exists(here) ? here : tree, environmentOf(today));
   const [registry] = today.targets.flatMap((target) => "prompt" in target ? target.prompt?.registry?.dir ?? [] : []);
   const old = await loadSuite(file, { registry: registry && (inCheckout(registry) ?? registry) });
 
@@ -91,13 +92,13 @@ function union<T extends { id: string }>(first: T[], second: T[]): T[] {
   return [...first, ...second.filter(({ id }) => !first.some((other) => other.id === id))];
 }
 
-async function runSetup(command: string, cwd: string): Promise<void> {
+async function runSetup(command: string, cwd: string, { scrubber }: Environment): Promise<void> {
   const [shell, flag] = Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"];
-  const { success, code, stderr } = await new Deno.Command(shell, { args: [flag, command], cwd }).output();
+  const { success, code, stdout, stderr } = await new Deno.Command(shell, { args: [flag, command], cwd }).output();
   if (success) return;
-  const said = new TextDecoder().decode(stderr).trim().slice(-2000);
+  const said = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes).slice(-1000)).join("").trim();
   throw new InputError({
-    message: `Cannot set up the checkout: --setup exited with ${code}${said && `\n${said}`}`,
+    message: `Cannot set up the checkout: --setup exited with ${code}${said && `\n${scrubber.message(said)}`}`,
     help: "it runs in a fresh checkout of that commit, with no ignored files and no .git",
   });
 }

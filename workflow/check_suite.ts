@@ -37,8 +37,8 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const session = stack.use(new Session(suite, options));
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
   const gate = await loadGate({ ...options, config, suite });
-  // A run keeps a variable as metadata only if it is sliced by.
-  if (gate.settings) suite = { ...suite, slices: gate.settings.slices };
+  // A pull request must not choose its own grader, or take too few samples to be caught.
+  if (gate.settings) suite = { ...suite, ...gate.settings.sampling, slices: gate.settings.slices };
   const candidateSpec = await session.prepare(suite, target);
   const notes: string[] = [];
 

@@ -39,7 +39,12 @@ export class Recording {
     }
     stack.defer(() => Deno.removeSync(`${path}.lock`));
     this.#writer = stack.use(new RunWriter(path, header));
-    for (const one of spec.cases) this.#writer.addCase(one.described, one.case);
+    for (const one of spec.cases) {
+      this.#writer.addCase(
+        one.described,
+        spec.withoutSecrets({ input: one.case.input, variables: one.case.variables }),
+      );
+    }
     for (const { id } of earlier?.cases ?? []) {
       for (const sample of earlier!.evidence(id).samples.filter(isKept)) this.#writer.addSample(sample);
     }

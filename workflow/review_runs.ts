@@ -40,6 +40,9 @@ export function requireSameProject(baseline: string, candidate: string): void {
 
 export async function judgeRuns(gate: Gate, { run, promoted }: Baseline, candidate: RunWithEvidence): Promise<Review> {
   const { notes, ...runs } = await comparable(run, candidate);
+  if (!run.header.redacted && run.header.grader_digest !== candidate.header.grader_digest) {
+    notes.push("The grader differs between the runs, so rubric results may not be comparable.");
+  }
   const now = new Date();
   const change = compareRuns(framed(runs.baseline, gate), framed(runs.candidate, gate));
   return { decision: gate.judge(change, now), runs, promoted, now, notes };

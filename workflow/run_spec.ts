@@ -1,7 +1,9 @@
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
+import { canonicalJson } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import type { Provenance, RunCase, RunHeader } from "../base/run.ts";
+import { environmentOf } from "../runners/environment.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import type { Case, Suite } from "../suite/types.ts";
 import { portablePath } from "./provenance.ts";
@@ -20,6 +22,7 @@ export interface RunSpec {
   target: PreparedTarget;
   header: Omit<RunHeader, "id" | "created_at">;
   cases: { case: Case; described: RunCase }[];
+  withoutSecrets<T>(value: T): T;
 }
 
 export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Provenance, shape: RunShape): RunSpec {
@@ -32,10 +35,12 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
   }));
   const selected = selectCases(target.cases, shape);
   const chosen = selected === target.cases ? undefined : new Set(selected);
+  const { scrubber } = environmentOf(suite);
   const registry = target.target.kind === "prompt" ? target.target.prompt.registry?.dir : undefined;
   return {
     target,
     cases: chosen ? all.filter((one) => chosen.has(one.case)) : all,
+    withoutSecrets: (value) => scrubber.value(value),
     header: {
       project: suite.project,
       target: target.info,
@@ -72,7 +77,7 @@ function describeCase(testCase: Case, samples: number, slices: string[] = []): R
 /** The same in any order of cases or assertions. */
 function datasetDigest(cases: RunSpec["cases"]): string {
   const digests = cases.map(({ case: { metadata }, described: { id, digest, grading_digest = "", assertions } }) =>
-    fingerprint(`${id}\n${digest}${grading_digest}${fingerprint(metadata)}${assertions.map(({ id }) => id).sort()}`)
+    fingerprint(`${id}\n${digest}${grading_digest}${canonicalJson(metadata)}${assertions.map(({ id }) => id).sort()}`)
   );
   return fingerprint(digests.sort().join(""));
 }

@@ -71,6 +71,7 @@ Deno.test("two exports of the same behaviour differ in at most three lines, and 
   }
   const [one, two] = ["one.jsonl", "two.jsonl"].map((file) => folder.read(file).split("\n"));
   assert.deepEqual(one.slice(1, -3), two.slice(1, -3));
+  assert.match((await folder.cli("export", "latest", "-o", "driftgate.yaml")).stderr, /other than a run/);
   folder.write({ "one.jsonl": one.join("\r\n") });
   const { code, json } = await folder.cli("check", "--baseline", "one.jsonl", "--json");
   assert.equal(code, 0);

@@ -155,7 +155,8 @@ cases: [{ variables: { name: Ann }, assertions: [{ type: equals, value: "Hi Ann 
 Deno.test("gate settings come from the text alone", () => {
   const text = "policy: p.yaml\ntargets: { a: { kind: prompt, file: gone.md, tools: [{ name: pay, effect: write }] } }";
   const settings = { policy: "/repo/p.yaml", tools: { a: [{ name: "pay", effect: "write" }] } };
-  assert.deepEqual(readGateSettings(text, "/repo/driftgate.yaml"), { ...settings, slices: undefined, ignore_args: [] });
+  const { policy, tools } = readGateSettings(text, "/repo/driftgate.yaml");
+  assert.deepEqual({ policy, tools }, settings);
   assert.deepEqual(readGateSettings("tests: []\nslices: [locale]", "promptfooconfig.yaml").slices, ["locale"]);
   assert.throws(() => readGateSettings("polcy: p.yaml", "driftgate.yaml"), /unknown key "polcy"/);
 });

@@ -119,6 +119,38 @@ Deno.test("--policy-ref takes slices and ignored arguments from that commit", as
   assert.deepEqual([code, json.change.slices.map(({ id }) => id)], [1, ["locale=en", "locale=fr"]]);
 });
 
+Deno.test("--policy-ref takes the grader from that commit", async () => {
+  const files = (output, responses) => ({
+    "driftgate.yaml": {
+      project: "test",
+      grader: { type: "mock", responses },
+      targets: { candidate: { kind: "agent", command: ["cat", "reply.json"] } },
+      cases: [{ id: "a", input: "a", assertions: [{ type: "llm_rubric", value: "It is polite." }] }],
+    },
+    "reply.json": { output },
+  });
+  const verdict = (pass) => ({ output: JSON.stringify({ pass }) });
+  using folder = await repository(
+    files("please", [
+      { when: 'prompt.contains("get lost") || input.contains("get lost")', ...verdict(false) },
+      verdict(true),
+    ]),
+  );
+  folder.write(files("get lost", [verdict(true)]));
+  assert.equal((await folder.cli("check", "--against", "main")).code, 0);
+  assert.equal((await folder.cli("check", "--against", "main", "--policy-ref", "main")).code, 1);
+});
+
+Deno.test("a secret in a case's text is not stored", async () => {
+  using folder = project({
+    ...suite([{ ...saying("a", "yes"), input: "my key is sk-0123456789abcdef" }]),
+    "app/reply.json": { output: "yes" },
+  });
+  folder.env = { OPENAI_API_KEY: "sk-0123456789abcdef" };
+  await folder.cli("run", "-c", "app/driftgate.yaml");
+  assert.match((await folder.cli("show", "latest", "--case", "a")).stdout, /my key is (?!sk-)/);
+});
+
 Deno.test("a run records its commit, branch, dirty state and CI job", async () => {
   using folder = await repository({ ...suite(CASES), "app/reply.json": { output: "yes" } });
   const provenance = async (env) => {
