@@ -38,7 +38,7 @@ export async function prepareTarget(
   }
 
   const stored = replay && await import("./replay.ts");
-  const runner = regraded ? stored!.storedAnswers(regraded) : own;
+  const runner = regraded ? await stored!.storedAnswers(regraded, target) : own;
   const held = replay
     ? stored!.sampleCounts(replay)
     : own.recorded && new Map(own.recorded.cases.map(({ id, samples }) => [id, samples]));

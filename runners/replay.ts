@@ -1,7 +1,8 @@
 import { canonicalJson } from "../base/json.ts";
 import type { RunWithEvidence } from "../base/run.ts";
 import type { Sample } from "../base/sample.ts";
-import type { Case } from "../suite/types.ts";
+import { compilePrompt } from "../suite/render_prompt.ts";
+import type { Case, Target } from "../suite/types.ts";
 import { REDACTED } from "./scrubber.ts";
 import { RECORDED_OUTCOME } from "./select_cases.ts";
 import type { Runner } from "./types.ts";
@@ -31,8 +32,12 @@ export function storedSample(
 }
 
 /** Gives a run's answers again, to be graded by today's assertions and tool declarations. */
-export function storedAnswers(run: RunWithEvidence): Runner {
+export async function storedAnswers(run: RunWithEvidence, target: Target): Promise<Runner> {
   const counts = sampleCounts(run);
+  const text = run.header.target.prompt;
+  const template = "prompt" in target && target.prompt && text !== undefined
+    ? await compilePrompt({ ...target.prompt, text })
+    : undefined;
   return {
     answer(testCase, repeat) {
       const sample = storedSample(run, counts, testCase, repeat);
@@ -45,6 +50,7 @@ export function storedAnswers(run: RunWithEvidence): Runner {
         // The steps that these are about were not stored, so they cannot be found again.
         violations: sample.violations?.filter(({ kind }) => kind === "malformed_step"),
         passed: sample.checks?.find(({ id }) => id === RECORDED_OUTCOME.id)?.passed,
+        prompt: template?.text(testCase),
         reused: "replay",
       };
     },

@@ -1,5 +1,4 @@
 import { InputError, messageOf } from "../base/errors.ts";
-import { count } from "../base/text.ts";
 import type { Suite } from "../suite/types.ts";
 import { readBody, TooLarge } from "./read_body.ts";
 import { awaitTurn, millisecondsSince, sleep, withDeadline } from "./waiting.ts";
@@ -25,6 +24,8 @@ export interface Received {
   headers: Headers;
   text: string;
   latency_ms: number;
+  /** Where on the same origin the result of the request can be fetched. */
+  see_other?: string;
 }
 
 /** A failure after which the same request may succeed. */
@@ -33,6 +34,11 @@ export class Transient extends Error {
     super(reason);
   }
 }
+
+/** No connection was made, so the service cannot have acted. */
+class Unreached extends Transient {}
+
+const NEVER_ARRIVED = /tcp connect error|dns error|\(Connect\)/;
 
 /** A server that a suite calls. */
 export interface Service<T> {
@@ -78,12 +84,9 @@ export function openSender<T>(
           await sleep(wait, signal);
           continue;
         }
-        const message = `Cannot call ${service.name}: ${messageOf(error)}` +
-          (wait
-            ? ` (it asks to wait ${Math.round(wait / 1000)} s)`
-            : attempts > 1
-            ? ` (${count(attempts, "attempt")})`
-            : "");
+        let message = `Cannot call ${service.name}: ${messageOf(error)}`;
+        if (wait) message += ` (it asks to wait ${Math.round(wait / 1000)} s)`;
+        if (attempts > 1) message += ` (${attempts} attempts)`;
         if (error instanceof Unreached && ++unreached >= MAX_UNREACHED) {
           throw new InputError({ message, help: "check its address and that it is up, then go on with --resume" });
         }
@@ -92,10 +95,6 @@ export function openSender<T>(
     }
   };
 }
-
-class Unreached extends Transient {}
-
-const NEVER_ARRIVED = /tcp connect error|dns error|\(Connect\)/;
 
 /** Redirects are followed within one origin only: another would be sent the keys. */
 async function receive({ url, method, headers, body }: Outgoing, signal: AbortSignal): Promise<Received> {
@@ -106,17 +105,18 @@ async function receive({ url, method, headers, body }: Outgoing, signal: AbortSi
     const text = await readBody(response);
     const location = status >= 300 && status < 400 ? response.headers.get("location") : null;
     const next = location === null ? null : URL.parse(location, url);
-    const keepsRequest = status >= 307 || status === 303 || method === "GET";
-    if (!next || next.origin !== new URL(url).origin || !keepsRequest || redirects === MAX_REDIRECTS) {
-      return {
-        status,
-        headers: response.headers,
-        text: next ? `a redirect to ${next.origin}${next.pathname}, which is not followed` : text,
-        latency_ms: millisecondsSince(start),
-      };
+    const isNear = next !== null && next.origin === new URL(url).origin;
+    if (isNear && (status >= 307 || method === "GET") && redirects < MAX_REDIRECTS) {
+      url = next.href;
+      continue;
     }
-    url = next.href;
-    if (status === 303) [method, body] = ["GET", undefined];
+    return {
+      status,
+      headers: response.headers,
+      text: next ? `a redirect to ${next.origin}${next.pathname}, which is not followed` : text,
+      latency_ms: millisecondsSince(start),
+      see_other: isNear && status === 303 && method !== "GET" ? next.href : undefined,
+    };
   }
 }
 

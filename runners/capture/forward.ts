@@ -62,7 +62,7 @@ export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite)
               await awaitTurn(suite, signal);
               const outcome = await withDeadline(timeout_ms, signal, (signal) =>
                 relay(request, { ...init, signal }, respond));
-              if (outcome.failure instanceof InputError) {
+              if (outcome.failure instanceof InputError && dialectOf(request)) {
                 fail(outcome.failure);
               }
               return outcome;

@@ -3,7 +3,7 @@ import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
 import { compileScript, type Script } from "../../base/script.ts";
 import { clip } from "../../base/text.ts";
 import type { HttpTarget, Suite } from "../../suite/types.ts";
-import { ENV_REFERENCE } from "../environment.ts";
+import { ENV_REFERENCE } from "../find_secrets.ts";
 import { asOutput, readEvidence, readReply } from "../read_reply.ts";
 import { mayPass, openSender, type Received, Transient } from "../send.ts";
 import type { PrepareOptions, RawReply, Runner } from "../types.ts";
@@ -19,8 +19,8 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
   const repeatable = target.retry ?? false;
 
   function accept(received: Received): Received {
-    const { status, text } = received;
-    if ((status >= 200 && status < 300) || target.accept_status?.includes(status)) return received;
+    const { status, text, see_other } = received;
+    if (see_other || (status >= 200 && status < 300) || target.accept_status?.includes(status)) return received;
     const reason = `it answered ${status}${text.trim() && `: ${clip(text, 500)}`}`;
     if (status === 401 && keys.length > 0) {
       throw new InputError({
@@ -60,7 +60,12 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
   return {
     async answer(testCase, _repeat, signal) {
       const { request, prompt } = requestOf(testCase);
-      const received = await send(request, signal);
+      let received = await send(request, signal);
+      if (received.see_other) {
+        // The service has acted, so from here on only the request for its result may be retried.
+        const result = await send({ url: received.see_other, method: "GET", headers: request.headers }, signal);
+        received = { ...result, latency_ms: received.latency_ms + result.latency_ms };
+      }
       return { ...await read(received, testCase.variables), latency_ms: received.latency_ms, prompt };
     },
     request: (testCase) => [requestOf(testCase).request, target.response, target.accept_status],

@@ -4,7 +4,8 @@ import { compileJsonTemplate, compileTemplate, intoJson, type Template } from ".
 import { textOf, type Values } from "../../base/template_values.ts";
 import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
 import type { Case, HttpTarget, Suite } from "../../suite/types.ts";
-import { ENV_REFERENCE, environmentOf } from "../environment.ts";
+import { environmentOf } from "../environment.ts";
+import { ENV_REFERENCE } from "../find_secrets.ts";
 import { requireVariables } from "../select_cases.ts";
 import type { Outgoing } from "../send.ts";
 import type { PrepareOptions } from "../types.ts";

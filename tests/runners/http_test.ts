@@ -83,3 +83,12 @@ Deno.test("a header's variable must be set, and its refusal stops the run", asyn
   await assert.rejects(take(target("TEST_KEY")), { name: "InputError", message: /Bearer \[redacted TEST_KEY\]/ });
   assert.deepEqual(server.requests.map(({ headers }) => headers.authorization), [`Bearer ${KEY}`]);
 });
+
+Deno.test("after a 303, only the request for the result is retried", async () => {
+  const replies = [new Response(null, { status: 303, headers: { location: "/result" } }), failing(429), {
+    output: "ok",
+  }];
+  await using server = modelServer((_, number) => replies[number - 1]);
+  assert.equal((await takeOne(http(server))).output, "ok");
+  assert.deepEqual(server.requests.map(({ method }) => method), ["POST", "GET", "GET"]);
+});

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { prepareTarget } from "../../runners/mod.ts";
 import { Scrubber } from "../../runners/scrubber.ts";
+import { defineSuite } from "../../suite/define_suite.ts";
 import { project } from "../support/cli.ts";
 import { modelServer } from "../support/model_server.ts";
 import { failing, KEY, numbered, shell, takeOne, textUnder } from "./take.ts";
@@ -45,6 +47,27 @@ Deno.test("no secret reaches the store, the cache, a report or the terminal", as
   }
 });
 
+Deno.test("a credential is known by its name, its place in a URL, or its header", async () => {
+  const env = {
+    SECRET_KEY_BASE: "Aa11Bb22",
+    API_KEY_2: "Cc33Dd44",
+    HF_TOKEN_READ: "Ee55Ff66",
+    HOOK_URL: "http://127.0.0.1/hook/Gg77Hh88Gg77Hh88Gg77?sig=Ii99Jj00",
+  };
+  assert.doesNotMatch((await takeOne(() => Object.values(env).join(" "), { env })).output, /\d\d[A-Z]/);
+
+  const target = {
+    kind: "http",
+    url: "http://app:Kk11Ll22@127.0.0.1/?api_key=Mm33Nn44",
+    headers: { Authorization: "Bearer Oo55Pp66" },
+  };
+  const suite = await defineSuite({ targets: { target }, cases: numbered(1) });
+  assert.doesNotMatch(
+    JSON.stringify((await prepareTarget(suite, suite.targets[0], { dry: true })).info.settings),
+    /\d\d[A-Z]/,
+  );
+});
+
 Deno.test("a leak is graded before it is removed", async () => {
   const sample = await takeOne(() => `the key is ${KEY}`, {
     defaults: { assertions: [{ type: "not_contains", value: "sk-test" }] },
@@ -58,6 +81,9 @@ Deno.test("harmless values and settings stay in an answer", async () => {
     B_TOKEN: "1",
     C_PASSWORD: "postgres",
     STAGE: "production",
+    TOOL: "issue_refund_v2",
+    COMPANY: "Acme Corporation",
+    SENDER: "help@example.com",
     CHAT_MODEL: "claude-haiku-4-5",
     BASE_URL: "http://localhost:1234",
   };
