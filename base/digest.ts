@@ -1,12 +1,9 @@
 import { canonicalJson } from "./json.ts";
-
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(2 ** 16);
-const scratchWords = new DataView(scratch.buffer);
+import { borrowUtf8 } from "./text.ts";
 
 /** SHA-256 in hex, for whatever is sealed or must not be forged. */
 export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise<string> {
-  const bytes = typeof content === "string" ? encoder.encode(content) : content;
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();
 }
 
@@ -16,11 +13,9 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
  * Stored runs hold these values: the algorithm is part of their format.
  */
 export function fingerprint(value: unknown): string {
-  const text = typeof value === "string" ? value : canonicalJson(value);
-  // Allocating bytes for a short text would take longer than hashing it.
-  const bytes = text.length * 3 <= scratch.length ? scratch : encoder.encode(text);
-  const length = bytes === scratch ? encoder.encodeInto(text, scratch).written : bytes.length;
-  const words = bytes === scratch ? scratchWords : new DataView(bytes.buffer);
+  const bytes = borrowUtf8(typeof value === "string" ? value : canonicalJson(value));
+  const { length } = bytes;
+  const words = new DataView(bytes.buffer);
   let high = 0x6a09e667 ^ length;
   let low = 0x3c6ef372;
   for (let at = 0; at < length; at += 4) {

@@ -1,6 +1,7 @@
 import type { Command, Menu, Output } from "./command.ts";
 import { type Diagnostic, InputError, messageOf, Refusal } from "./errors.ts";
 import { formatDiagnostic } from "./format_diagnostic.ts";
+import { jsonPieces } from "./json.ts";
 import { suggest } from "./nearest.ts";
 import { COMMON_FLAGS, parseFlags } from "./parse_flags.ts";
 import { printable, table } from "./text.ts";
@@ -34,7 +35,7 @@ export async function dispatch(program: string, menu: Menu, argv: string[], outp
     const warn = (warning: Diagnostic | string): void =>
       output.stderr(`${printable(`warning: ${typeof warning === "string" ? warning : formatDiagnostic(warning)}`)}\n`);
     const result = await loaded.default.run({ ...parseFlags(path, loaded.default, rest), output, warn });
-    if (json) output.stdout(jsonLine(result.json));
+    if (json) printJson(result.json, output);
     else output.stdout(`${(result.styled ? result.text() : printable(result.text())).trimEnd()}\n`);
     return result.code ?? 0;
   } catch (error) {
@@ -43,8 +44,9 @@ export async function dispatch(program: string, menu: Menu, argv: string[], outp
 }
 
 /** CI runners obey `##[` anywhere in a line. The escape reads back as the same JSON. */
-function jsonLine(value: object): string {
-  return `${JSON.stringify(value).replace(/##(?=(?:vso)?\[)/g, "#\\u0023")}\n`;
+function printJson(value: object, output: Output): void {
+  for (const piece of jsonPieces(value)) output.stdout(piece.replace(/##(?=(?:vso)?\[)/g, "#\\u0023"));
+  output.stdout("\n");
 }
 
 function fail(error: unknown, json: boolean, output: Output): number {
@@ -59,7 +61,7 @@ function fail(error: unknown, json: boolean, output: Output): number {
   output.stderr(`${printable(prefix + shown.join("\n\n")).trimEnd()}\n`);
   if (json) {
     const details = refused ? { ...error } : {};
-    output.stdout(jsonLine({ error: { ...details, name, message: messageOf(error), diagnostics } }));
+    printJson({ error: { ...details, name, message: messageOf(error), diagnostics } }, output);
   }
   return refused ? 1 : 2;
 }

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, relative } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
+import { borrowUtf8 } from "./text.ts";
 
 /** The most that is read as one text. It stays under the longest string that V8 can hold. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
@@ -46,16 +47,21 @@ export function writeAll(sink: { writeSync(bytes: Uint8Array): number }, bytes: 
 }
 
 /** Readers see the old content or the new, never a part. Missing folders are made. */
-export function writeAtomic(path: string, content: string): void {
+export function writeAtomic(path: string, content: string | Iterable<string>): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${crypto.randomUUID()}.tmp`;
   try {
-    Deno.writeTextFileSync(draft, content);
+    writePieces(draft, typeof content === "string" ? [content] : content);
     Deno.renameSync(draft, path);
   } catch (error) {
     if (exists(draft)) Deno.removeSync(draft);
     throw error;
   }
+}
+
+function writePieces(path: string, pieces: Iterable<string>): void {
+  using file = Deno.createSync(path);
+  for (const piece of pieces) writeAll(file, borrowUtf8(piece));
 }
 
 /** Runs `action` while no other process holds the lock file. The system frees it if this process is killed. */

@@ -9,20 +9,47 @@ export interface JsonObject {
 /** Deeper values would overflow the stack of whatever walks them next. */
 export const MAX_DEPTH = 100;
 
+const ITEMS_PER_PIECE = 200;
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
+  if (value === undefined) return "null";
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   let members = "";
+  if (Array.isArray(value)) {
+    for (const item of value) members += `${members && ","}${canonicalJson(item)}`;
+    return `[${members}]`;
+  }
   for (const key of Object.keys(value).sort()) {
     const member = (value as JsonObject)[key];
     if (member !== undefined) members += `${members && ","}${JSON.stringify(key)}:${canonicalJson(member)}`;
   }
   return `{${members}}`;
+}
+
+/** What `JSON.stringify` gives, in pieces, so that a document with long lists is never in memory a second time. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  if (!holdsLongList(value)) return yield JSON.stringify(value);
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at += ITEMS_PER_PIECE) {
+      yield (at === 0 ? "[" : ",") + JSON.stringify(value.slice(at, at + ITEMS_PER_PIECE)).slice(1, -1);
+    }
+    return yield "]";
+  }
+  for (const [at, [key, member]] of Object.entries(value!).filter((entry) => entry[1] !== undefined).entries()) {
+    yield `${at === 0 ? "{" : ","}${JSON.stringify(key)}:`;
+    yield* jsonPieces(member);
+  }
+  yield "}";
+}
+
+function holdsLongList(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > ITEMS_PER_PIECE;
+  return isObject(value) && Object.values(value).some(holdsLongList);
 }
 
 /** The value at a path like `choices.0.text` or `choices[0].text`. The empty path is the value itself. */

@@ -1,5 +1,6 @@
 import type { Output } from "./command.ts";
 import { writeAll } from "./files.ts";
+import { borrowUtf8 } from "./text.ts";
 
 /** This process's standard output and error. */
 export function processOutput(): Output {
@@ -13,7 +14,7 @@ export function processOutput(): Output {
 
 function write(stream: typeof Deno.stdout, text: string): void {
   try {
-    writeAll(stream, new TextEncoder().encode(text));
+    writeAll(stream, borrowUtf8(text));
   } catch (error) {
     // A reader that stops early, as `head` does, must not change the exit code.
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;

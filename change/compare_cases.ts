@@ -2,7 +2,7 @@ import { type CasePair, type CaseResults, isShared, type Sides } from "./case_re
 import { assertionScore, caseJudge } from "./case_status.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct, sameSet } from "./sets.ts";
-import { tally } from "./tally.ts";
+import { tallyInto } from "./tally.ts";
 import type { CaseChange, CaseSide } from "./types.ts";
 
 /** The `cases` of a change, in the order of `pairs`. */
@@ -68,14 +68,18 @@ function sideOf(results: CaseResults): CaseSide {
     if (outcome.passed !== undefined) { for (const id of outcome.failed) failed.push(id); }
   }
   const { assertions } = results.definition;
-  const side = tally([results]) as CaseSide;
-  side.tools = distinct(tools);
-  side.models = distinct(models);
-  side.failed = failed.length === 0
-    ? failed
-    : distinct(assertions.filter(({ id }) => failed.includes(id)).map(({ label }) => label));
-  side.assertions = assertions.length;
-  side.traced = isTraced(results);
+  const side = tallyInto<CaseSide>({
+    passed: 0,
+    total: 0,
+    errors: 0,
+    tools: distinct(tools),
+    models: distinct(models),
+    failed: failed.length === 0
+      ? failed
+      : distinct(assertions.filter(({ id }) => failed.includes(id)).map(({ label }) => label)),
+    assertions: assertions.length,
+    traced: isTraced(results),
+  }, [results]);
   if (results.confirming) side.confirming = results.confirming;
   return side;
 }

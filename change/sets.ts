@@ -1,6 +1,6 @@
-/** The distinct values in order. */
+/** The distinct values in order, in a list without spare room: a change holds several for each case. */
 export function distinct(values: string[]): string[] {
-  return values.length < 2 ? values : [...new Set(values)].sort();
+  return values.length < 2 ? values.slice() : Array.from(new Set(values)).toSorted();
 }
 
 export function sameList<T>(a: T[], b: T[]): boolean {

@@ -3,7 +3,11 @@ import type { Tally } from "./types.ts";
 
 /** Counts the planned samples of some cases. A total is given only when every one of them recorded its part. */
 export function tally(cases: CaseResults[]): Tally {
-  const counts: Tally = { passed: 0, total: 0, errors: 0 };
+  return tallyInto({ passed: 0, total: 0, errors: 0 }, cases);
+}
+
+/** Like `tally`, in an object whose counts start at zero. */
+export function tallyInto<T extends Tally>(counts: T, cases: CaseResults[]): T {
   const latencies: number[] = [];
   // One unknown part makes a sum NaN.
   let tokens = 0;

@@ -5,7 +5,7 @@ import { type AssertionInfo, outcomeOf, type RunHeader } from "../base/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat } from "./format.ts";
 import { linesOf } from "./lines.ts";
-import { readLine, type RunLine, sealWith, type StoredRun } from "./run_lines.ts";
+import { readLine, type RunLine, sealOf, type StoredRun } from "./run_lines.ts";
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
@@ -55,7 +55,7 @@ export function readRun(path: string): StoredRun {
     }
   };
 
-  let seal = "";
+  const sums: string[] = [];
   let number = 0;
   let torn = false;
   for (const { text, offset, length } of linesOf(path)) {
@@ -66,8 +66,8 @@ export function readRun(path: string): StoredRun {
     if (!line) torn = true;
     else if (!line.end) {
       take(line, offset, length);
-      seal = sealWith(seal, line.sum!);
-    } else if (line.end.seal === seal) Object.assign(run, { seal, finished: true });
+      sums.push(line.sum!);
+    } else if (line.end.seal === sealOf(sums)) Object.assign(run, { seal: line.end.seal, finished: true });
     else throw damaged(path);
   }
   return run;

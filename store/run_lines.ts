@@ -53,9 +53,9 @@ export function readLine(text: string): RunLine | undefined {
   return line?.sum === fingerprint(text.slice(0, -SUM_LENGTH)) ? line : undefined;
 }
 
-/** The seal after one more line, which shows lines that were lost, added or moved. */
-export function sealWith(seal: string, sum: string): string {
-  return fingerprint(seal + sum);
+/** The seal over the sums of all lines before the last, which shows lines that were lost, added or moved. */
+export function sealOf(sums: string[]): string {
+  return fingerprint(sums.join(""));
 }
 
 /** Counts a run's samples. */

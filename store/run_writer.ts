@@ -5,7 +5,7 @@ import { type Outcome, outcomeOf, type RunCase, type RunHeader } from "../base/r
 import type { Sample } from "../base/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { type CaseText, type RunLine, sealWith, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
+import { type CaseText, type RunLine, sealOf, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -16,11 +16,11 @@ export class RunWriter {
   readonly #file: Deno.FsFile;
   readonly #index = new EvidenceIndex();
   readonly #assertions = new Set<string>();
+  readonly #sums: string[] = [];
   #draft: string | undefined;
   #buffer = new Uint8Array(2 ** 18);
   #filled = 0;
   #offset = 0;
-  #seal = "";
   #failure: InputError | undefined;
 
   constructor(path: string, header: RunHeader) {
@@ -83,7 +83,7 @@ export class RunWriter {
 
   /** Seals the run. */
   finish(): StoredRun {
-    const seal = this.#seal;
+    const seal = sealOf(this.#sums.splice(0));
     this.#write({ end: { ...totalsOf(this.run.outcomes), seal } });
     this.publish();
     return Object.assign(this.run, { seal, finished: true });
@@ -106,6 +106,6 @@ export class RunWriter {
     if (caseId !== undefined) this.#index.add(caseId, this.#offset, written);
     this.#filled += written + 1;
     this.#offset += written + 1;
-    this.#seal = sealWith(this.#seal, sum);
+    this.#sums.push(sum);
   }
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { displayPath, exists, namesIn, readText, writeAtomic } from "../base/files.ts";
-import { tryJson } from "../base/json.ts";
+import { jsonPieces, tryJson } from "../base/json.ts";
 import { nearest } from "../base/nearest.ts";
 import type { RunHeader } from "../base/run.ts";
 import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
@@ -130,7 +130,7 @@ export class Store {
   saveCheck({ verdict, change }: Pick<SavedCheck<unknown>, "verdict" | "change">): void {
     const { id, created_at } = newId();
     const saved = { format: FORMAT, id, checked_at: created_at, verdict, change };
-    writeAtomic(this.place("checks", `${id}.json`), JSON.stringify(saved));
+    writeAtomic(this.place("checks", `${id}.json`), jsonPieces(saved));
   }
 
   /** Past checks, newest first, read one at a time. */
