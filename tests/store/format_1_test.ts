@@ -1,0 +1,34 @@
+// What format 1 stored must open, whole, in every later version. The fixture is never written again.
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { project, ROOT } from "../support/cli.ts";
+import { blockers } from "../support/traced.ts";
+
+function fixture() {
+  const folder = project();
+  cpSync(join(ROOT, "tests/fixtures/format-1"), folder.dir, { recursive: true });
+  folder.env = { DRIFTGATE_REDACT_KEY: "not-a-secret-only-a-fixture" };
+  return { ...folder, json: async (...args) => (await folder.cli(...args, "--store", "store", "--json")).json };
+}
+
+Deno.test("a store of format 1 opens, with its runs, history and checks", async () => {
+  using folder = fixture();
+  const { runs } = await folder.json("list");
+  assert.deepEqual(runs.map(({ target, passed }) => [target, passed]), [["candidate", 1], ["baseline", 2]]);
+  assert.equal((await folder.json("history")).history[0].reason, "The first baseline");
+  const named = (await folder.json("show", "baseline:production", "--case", "named")).cases[0];
+  assert.deepEqual([named.input, named.samples[0].usage.cost_usd], ["Où est ma commande ?", 0.001]);
+  folder.write({ "lax.yaml": "rules: [{ id: no-regressions, level: warn }]" });
+  assert.equal((await folder.json("policy", "backtest", "--policy", "lax.yaml")).flips.length, 1);
+});
+
+Deno.test("baselines of format 1 still match today's case ids, assertions and arguments", async () => {
+  using folder = fixture();
+  for (const baseline of ["production", "export.jsonl", "redacted.jsonl"]) {
+    const same = await folder.json("check", "-t", "baseline", "--baseline", baseline);
+    assert.deepEqual([same.verdict, same.findings, same.change.changed], ["pass", [], []], baseline);
+    const worse = await folder.json("check", "--baseline", baseline);
+    assert.match(blockers(worse).join(), /^no-regressions a-case-whose[^,]*$/, baseline);
+  }
+});
