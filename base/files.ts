@@ -6,6 +6,7 @@ import { borrowUtf8 } from "./text.ts";
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
+const firstBytes = new Uint8Array(2 ** 16);
 
 /** Reads a user's UTF-8 file, without its byte-order mark. `what` names it in errors, like "suite". */
 export function readText(path: string, what: string, maxBytes: number = MAX_FILE_BYTES): string {
@@ -13,7 +14,7 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
     new InputError({ file: displayPath(path), message: `Cannot read ${what}: ${reason}`, help });
   let bytes: Uint8Array | undefined;
   try {
-    if (Deno.statSync(path).size <= maxBytes) bytes = Deno.readFileSync(path);
+    bytes = borrowBytes(path, maxBytes);
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) throw failure("no such file", "check the path and its spelling");
     throw failure(messageOf(error));
@@ -24,6 +25,23 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
   } catch {
     throw failure("it is not UTF-8 text", 'save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")');
   }
+}
+
+/** A file's bytes, unless it has too many. Asking for the size takes as long as reading a small file, so that waits. */
+function borrowBytes(path: string, maxBytes: number): Uint8Array | undefined {
+  using file = Deno.openSync(path);
+  let buffer = firstBytes;
+  let filled = 0;
+  for (let read; (read = file.readSync(buffer.subarray(filled))) !== null;) {
+    if ((filled += read) > maxBytes) return undefined;
+    if (filled < buffer.length) continue;
+    const { size } = file.statSync();
+    if (size > maxBytes) return undefined;
+    const larger = new Uint8Array(Math.max(size + 1, filled * 2));
+    larger.set(buffer);
+    buffer = larger;
+  }
+  return buffer.subarray(0, filled);
 }
 
 export function exists(path: string): boolean {

@@ -1,6 +1,7 @@
 import { constructFromEvents, CORE_SCHEMA, type Event, EVENT_ID, mergeTag, parseEvents, YAMLException } from "js-yaml";
 import { InputError, type Position } from "./errors.ts";
 import { MAX_DEPTH } from "./json.ts";
+import { parseLongList } from "./yaml_long_list.ts";
 import { positionAt, yamlLocator } from "./yaml_positions.ts";
 
 /** Keys and list indexes from the top of a document down to one value. */
@@ -24,17 +25,23 @@ const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
 /** Parses one YAML (or JSON) document. An empty one has the value `null`. */
 export function parseYaml(text: string, file: string): Source {
+  const value = parseLongList(text, (piece) => parseDocument(piece, file, 0)) ?? parseDocument(text, file, -1);
+  return { file, value, locate: yamlLocator(text, file) };
+}
+
+/** A `maxAliases` of -1 allows any number. */
+function parseDocument(text: string, file: string, maxAliases: number): unknown {
   const failure = (offset: number, reason: string, help?: string): InputError =>
     new InputError({ ...positionAt(text, offset, file), message: `Cannot read YAML: ${reason}`, help });
   try {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH });
     refuseTraps(events, text, failure);
-    const options = { source: text, schema: SCHEMA, maxAliases: -1, maxTotalMergeKeys: MAX_ALIAS_VALUES };
+    const options = { source: text, schema: SCHEMA, maxAliases, maxTotalMergeKeys: MAX_ALIAS_VALUES };
     const documents = constructFromEvents(events, options).filter((document) => document !== null);
     if (documents.length > 1) {
       throw failure(text.lastIndexOf("\n---") + 1, "the file holds several documents", 'remove the "---" line');
     }
-    return { file, value: documents[0] ?? null, locate: yamlLocator(text, file) };
+    return documents[0] ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason, text));

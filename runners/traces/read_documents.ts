@@ -10,7 +10,10 @@ const INDENTED = /\S[^]*?(?:[\r\n][\]}]|$)/g;
 export function readDocuments(path: string): Json[] {
   const text = readText(path, "trace");
   // An exception costs more than parsing a small file, so the usual start of JSON Lines is tried as such.
-  if (/^\{[^\r\n]*\}\r?\n\{/.test(text)) return parseEach(path, text, LINES);
+  const lineEnd = text.indexOf("\n");
+  if (text[0] === "{" && /\}\r?\n\{$/.test(text.slice(Math.max(0, lineEnd - 2), lineEnd + 2))) {
+    return parseEach(path, text, LINES);
+  }
   try {
     return [JSON.parse(text)];
   } catch (error) {
