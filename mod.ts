@@ -1,0 +1,37 @@
+/**
+ * driftgate runs two versions of a prompt or agent on the same cases, reduces the runs to one change document, and
+ * judges it by a policy of CEL rules. This module is the whole API; each stage is also an entry point of its own.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { checkSuite, defineSuite } from "@driftgate/driftgate";
+ *
+ * const suite = await defineSuite({
+ *   targets: { baseline: () => "Refunds take 30 days.", candidate: () => "No refunds." },
+ *   cases: [{ id: "refund", input: "Can I get a refund?", assertions: [{ type: "contains", value: "30 days" }] }],
+ * });
+ * const { decision } = await checkSuite(suite, { baselineTarget: "baseline", store: await Deno.makeTempDir() });
+ * assert.equal(decision.verdict, "block");
+ * assert.equal(decision.change.cases[0].status, "regressed");
+ * ```
+ *
+ * @module
+ */
+export * from "./assertions/mod.ts";
+export * from "./change/mod.ts";
+export * from "./policy/mod.ts";
+export * from "./prompts/mod.ts";
+export * from "./report/mod.ts";
+export * from "./runners/mod.ts";
+export * from "./store/mod.ts";
+export * from "./suite/mod.ts";
+export * from "./workflow/mod.ts";
+
+export type { Output } from "./base/command.ts";
+export { type Diagnostic, InputError, type Position, Refusal } from "./base/errors.ts";
+export type { Json, JsonObject } from "./base/json.ts";
+export type * from "./base/provider.ts";
+export type * from "./base/run.ts";
+export type * from "./base/sample.ts";
+export { VERSION } from "./base/version.ts";
+export type { GateSettings } from "./suite/gate_settings.ts";
