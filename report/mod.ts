@@ -20,7 +20,7 @@
  */
 
 export { renderAnnotations } from "./github.ts";
-export { type BlindKey, renderBlindReview } from "./html/blind_page.ts";
+export { type BlindKey, renderBlindReview, type SideName } from "./html/blind_page.ts";
 export { renderMatrixPage } from "./html/matrix_page.ts";
 export { renderHtml } from "./html/review_page.ts";
 export { renderJunit } from "./junit.ts";

@@ -10,7 +10,8 @@ const MAX_BLIND_CASES = 1000;
 const MAX_PAGE_BYTES = 8_000_000;
 const MAX_OUTPUT_CHARACTERS = 20_000;
 
-type SideName = "baseline" | "candidate";
+/** The role that a run had in the comparison. */
+export type SideName = "baseline" | "candidate";
 
 /** Which side was shown as A and which as B in each case of a blind review. */
 export interface BlindKey {

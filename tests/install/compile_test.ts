@@ -17,10 +17,14 @@ Deno.test("a compiled binary runs check with no Deno on PATH", { ignore: !DENO1 
   const bundle = build.read("bundle.js").replace('import { parseArgs } from "node:util";', "");
   // As TypeScript, so that 1.41 lowers `using`.
   build.write({ "main.ts": `import "./prelude.js";\n${bundle}` });
-  await must([DENO1, "compile", "-A", "--no-check", "--no-config", "-o", "driftgate", "main.ts"], build.dir, {
-    DENORT_BIN: DENO1,
-    DENO_DIR: build.path("cache"),
-  });
+  await must(
+    [DENO1, "compile", "-A", "--unstable-fs", "--no-check", "--no-config", "-o", "driftgate", "main.ts"],
+    build.dir,
+    {
+      DENORT_BIN: DENO1,
+      DENO_DIR: build.path("cache"),
+    },
+  );
 
   using empty = project();
   Deno.renameSync(build.path("driftgate"), empty.path("driftgate"));
