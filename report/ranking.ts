@@ -1,3 +1,4 @@
+import { sameList } from "../change/sets.ts";
 import type { CaseChange, CaseStatus, Change, Group, ToolChange } from "../change/types.ts";
 import type { Decision, Finding } from "../policy/types.ts";
 import { blocks } from "./wording.ts";
@@ -66,8 +67,9 @@ export function handOffs({ cases }: Change): { change: string; cases: number }[]
   const counts = new Map<string, number>();
   for (const { baseline, candidate, status } of cases) {
     if (!baseline || !candidate || status === "errored") continue;
-    const [before, after] = [baseline, candidate].map(({ models }) => models.join(" + ") || "not recorded");
-    if (before !== after) counts.set(`${before} → ${after}`, (counts.get(`${before} → ${after}`) ?? 0) + 1);
+    if (sameList(baseline.models, candidate.models)) continue;
+    const handOff = [baseline, candidate].map(({ models }) => models.join(" + ") || "not recorded").join(" → ");
+    counts.set(handOff, (counts.get(handOff) ?? 0) + 1);
   }
   return Array.from(counts, ([change, cases]) => ({ change, cases })).sort((a, b) => b.cases - a.cases);
 }
