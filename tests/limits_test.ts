@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { project, ROOT } from "./support/cli.ts";
+
+const MIB = 2 ** 20;
+const DEEP = "[".repeat(100_000) + "]".repeat(100_000);
+const BACKTRACKS = { pattern: "^(a+)+$", text: `${"a".repeat(50)}!` };
+
+const range = (length) => Array.from({ length }, (_, i) => i);
+const suite = (fields) => ({
+  "driftgate.yaml": {
+    provider: { type: "mock" },
+    targets: { candidate: { kind: "prompt", text: "Answer." } },
+    cases: [{ input: "hi" }],
+    ...fields,
+  },
+});
+const agent = (command, more) => suite({ targets: { candidate: { kind: "agent", command, ...more } } });
+const dataset = (file, text) => ({ ...suite({ cases: [{ file }] }), [file]: text });
+const graded = (input, assertion) => suite({ cases: [{ input, assertions: [assertion] }] });
+const rules = (length) => range(length).map((i) => ({ id: `r${i}`, require: "size(cases) > 0" }));
+const aliases = range(9).map((i) => `a${i}: &a${i} [${Array(10).fill(i ? `*a${i - 1}` : "x")}]\n`).join("");
+const toolCall = (text) => [{ role: "assistant", tool_calls: [{ id: "1", function: { name: "t", arguments: text } }] }];
+const span = (spanId, parentSpanId) => ({ traceId: "t", spanId, parentSpanId, name: "step" });
+
+const REFUSALS = {
+  "YAML aliases that multiply": [{ "driftgate.yaml": aliases }, "run", /aliases expand to over/],
+  "deep YAML": [{ "driftgate.yaml": `cases: ${DEEP}` }, "run", /100 levels/],
+  "a deep dataset": [dataset("d.jsonl", `{"variables":{"a":${DEEP}}}`), "run", /100 levels/],
+  "a deep trace file": [{ "t.json": DEEP }, "trace t.json", /100 levels/],
+  "deep tool arguments in a text": [{ "t.json": toolCall(`{"a":${DEEP}}`) }, "trace t.json", /100 levels/],
+  "an agent's deep trace": [
+    { ...agent(["cat", "reply.json"]), "reply.json": `{"output":"","trace":[{"type":"tool","input":${DEEP}}]}` },
+    "run",
+    /100 levels/,
+  ],
+  "an agent that fills stdout": [agent(["yes"]), "run", /limit of 32 MiB/],
+  "an agent that fills stderr": [agent(["sh", "-c", "yes >&2"], { timeout_ms: 300 }), "run", /timed out/],
+  "a pattern that backtracks": [
+    graded(BACKTRACKS.text, { type: "regex", value: BACKTRACKS.pattern }),
+    "run",
+    /backtracks/,
+  ],
+  "a schema's pattern that backtracks": [
+    graded(`"${BACKTRACKS.text}"`, { type: "json_schema", schema: { type: "string", pattern: BACKTRACKS.pattern } }),
+    "run",
+    /backtracks/,
+  ],
+  "span parents in a cycle": [
+    { "t.json": { resourceSpans: [{ scopeSpans: [{ spans: [span("a", "b"), span("b", "a")] }] }] } },
+    "trace t.json",
+    /form a cycle/,
+  ],
+  "too many repeats": [suite({ repeats: 10_001 }), "run", /"repeats" must be at most/],
+  "list variables that multiply": [
+    {
+      "promptfooconfig.yaml": {
+        prompts: ["{{v0}}"],
+        providers: ["echo"],
+        tests: [{ vars: Object.fromEntries(range(10).map((i) => [`v${i}`, [..."abcdefghij"]])) }],
+      },
+    },
+    "plan",
+    /limit of 500,000 cases/,
+  ],
+  "a large policy": [{ "p.yaml": "#".repeat(MIB + 1) }, "policy check p.yaml", /limit of 1 MiB/],
+  "too many rules": [{ "p.yaml": { extends: [], rules: rules(1001) } }, "policy check p.yaml", /over 1,?000 rules/],
+  "a deep expression": [
+    { "p.yaml": { rules: [{ id: "r", require: `${"(".repeat(300)}true${")".repeat(300)}` }] } },
+    "policy check p.yaml",
+    /nested too deep/,
+  ],
+  "a folder for a dataset": [{ ...suite({ cases: [{ file: "d.csv" }] }), "d.csv/a": "" }, "run", /d\.csv: Cannot read/],
+};
+
+for (const [name, [files, command, reason]] of Object.entries(REFUSALS)) {
+  Deno.test(`exit 2 and a short reason, in a small heap: ${name}`, async () => {
+    using folder = project(files);
+    folder.env.DENO_V8_FLAGS = "--max-old-space-size=256";
+    const { code, stdout, stderr } = await folder.cli(...command.split(" "));
+    const printed = stdout + stderr;
+    assert.equal(code, 2, printed);
+    assert.match(printed, reason);
+    assert.ok(printed.length < 5000, `it printed ${printed.length} characters`);
+  });
+}
+
+Deno.test("what is just within a limit is taken", async () => {
+  using folder = project({ ...suite({ repeats: 10_000 }), "p.yaml": { extends: [], rules: rules(1000) } });
+  assert.equal((await folder.cli("run", "--json")).json.runs[0].passed, 10_000);
+  assert.match((await folder.cli("policy", "check", "p.yaml")).stdout, /1,000 active rules/);
+});
+
+/** The start of a row of the page, the constant behind it, and what the page's unit is worth. */
+const FIGURES = [
+  ["A suite, dataset", "base/files.ts", "MAX_FILE_BYTES", MIB],
+  ["A file given to", "prompts/commands/add.ts", "MAX_PROMPT_BYTES", MIB],
+  ["Nesting of JSON", "base/json.ts", "MAX_DEPTH"],
+  ["What YAML aliases", "base/yaml.ts", "MAX_ALIAS_VALUES"],
+  ["Cases in a suite", "suite/cases.ts", "MAX_CASES"],
+  ["`repeats`", "suite/shape.ts", "MAX_REPEATS"],
+  ["`concurrency`", "suite/shape.ts", "MAX_CONCURRENCY"],
+  ["promptfoo: cases", "suite/promptfoo/limits.ts", "MAX_MATRIX_CASES"],
+  ["promptfoo: prompts", "suite/promptfoo/limits.ts", "MAX_MATRIX_TARGETS"],
+  ["promptfoo: targets", "suite/promptfoo/limits.ts", "MAX_MATRIX_CELLS"],
+  ["An agent's stdout", "runners/read_body.ts", "MAX_REPLY_BYTES", MIB],
+  ["An agent's stderr", "runners/run_command.ts", "MAX_STDERR_CHARACTERS"],
+  ["Nesting of a trace", "base/json.ts", "MAX_DEPTH"],
+  ["One [captured]", "runners/capture/open_capture.ts", "MAX_REQUEST_BYTES", MIB],
+  ["All that is captured", "runners/capture/open_capture.ts", "MAX_CAPTURED_BYTES", MIB],
+  ["Attempts", "runners/send.ts", "MAX_ATTEMPTS"],
+  ["Redirects", "runners/send.ts", "MAX_REDIRECTS"],
+  ["The wait", "runners/send.ts", "MAX_WAIT_MS", 1000],
+  ["One match", "assertions/pattern.ts", "MAX_MATCH_MS", 1000],
+  ["Later matches", "assertions/pattern.ts", "SUSPECT_MATCH_MS"],
+  ["One call", "base/script.ts", "MAX_SCRIPT_MS", 1000],
+  ["The search for JSON", "assertions/json_within.ts", "MAX_PASSES"],
+  ["A policy file", "policy/layers.ts", "MAX_POLICY_BYTES", MIB],
+  ["Files and packs", "policy/layers.ts", "MAX_POLICY_FILES"],
+  ["Rules", "policy/merge_layers.ts", "MAX_RULES"],
+  ["Variables", "policy/merge_layers.ts", "MAX_VARIABLES"],
+  ["An expression", "base/cel.ts", "MAX_EXPRESSION_NODES"],
+  ["Work in one", "policy/budget.ts", "MAX_STEPS"],
+  ["Further work", "policy/budget.ts", "MAX_STEPS_PER_ITEM"],
+  ["A value in a message", "policy/message.ts", "MAX_MESSAGE_LENGTH"],
+  ["HTML: evidence", "report/html/case_list.ts", "MAX_DETAILED_CASES"],
+  ["HTML: rows", "report/html/case_list.ts", "MAX_ROW_BYTES", 1e6],
+  ["HTML: slices", "report/html/comparison.ts", "MAX_ROWS"],
+  ["HTML: findings", "report/html/findings.ts", "MAX_FINDINGS"],
+  ["HTML: each output", "report/html/case_detail.ts", "MAX_OUTPUT_CHARACTERS"],
+  ["HTML: a trace", "report/html/trace_view.ts", "MAX_STEP_ROWS"],
+  ["Blind review", "report/html/blind_page.ts", "MAX_BLIND_CASES"],
+  ["Markdown", "report/markdown.ts", "MAX_MARKDOWN_CHARACTERS"],
+  ["SARIF", "report/sarif.ts", "MAX_RESULTS"],
+  ["GitHub annotations", "report/github.ts", "MAX_ANNOTATIONS"],
+  ["`prompt diff`", "prompts/commands/diff.ts", "MAX_SHOWN_LINES"],
+];
+
+// The constants are read as text, so that none has to be exported for this test.
+Deno.test("the first figure of each row in docs/limits.md is the one in the source", () => {
+  const read = (file) => Deno.readTextFileSync(join(ROOT, file));
+  const rows = read("docs/limits.md").split("\n");
+  for (const [start, file, name, unit = 1] of FIGURES) {
+    const stated = rows.find((row) => row.startsWith(`| ${start}`))?.split("|")[2].match(/\d[\d,]*/)[0];
+    const written = read(file).match(`const ${name} = (.+);`)?.[1];
+    assert.ok(stated && written, `"${start}" or ${name} of ${file} is gone`);
+    assert.equal(stated.replaceAll(",", "") * unit, new Function(`return ${written}`)(), `${name} of ${file}`);
+  }
+});
