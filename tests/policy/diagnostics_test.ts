@@ -126,7 +126,10 @@ Deno.test("any text in an expression or message is refused with a place, or else
       const rule = isMessage ? { require: false, message: `\${${written}}` } : { require: written };
       const policy = await compilePolicy(JSON.stringify(only({ each: "cases", ...rule }))).catch((error) => error);
       if (policy instanceof InputError) assert.ok(policy.diagnostics.every(({ line, column }) => line && column));
-      else assert.ok(policy.judge(exampleChange(), NOW).verdict);
+      else {assert.match(
+          policy.judge(exampleChange(), NOW).verdict,
+          isMessage ? /^block$/ : /^(pass|block|inconclusive)$/,
+        );}
     }),
     { seed: 3, numRuns: 1500 },
   );

@@ -326,6 +326,7 @@ Deno.test("a damaged trace is read or refused, and breaks no reader", async () =
     fc.jsonValue({ maxDepth: 2 }),
     fc.constantFrom("__proto__", "constructor", "[null]", "1e999", 1e308, [null], [[]], {}, ""),
   );
+  let seen = 0;
   const damaged = (seed, place, value) => {
     let visited = 0;
     const size = JSON.stringify(seed).split(/[,[{]/).length;
@@ -342,6 +343,7 @@ Deno.test("a damaged trace is read or refused, and breaks no reader", async () =
         } catch (error) {
           return assert.equal(error.constructor, Error, error.stack);
         }
+        seen += traces.length;
         for (const { id, output = "", usage = {} } of traces) {
           assert.deepEqual([typeof id, typeof output], ["string", "string"]);
           assert.ok(Object.values(usage).every((figure) => figure >= 0));
@@ -350,6 +352,7 @@ Deno.test("a damaged trace is read or refused, and breaks no reader", async () =
     ),
     { seed: 6, numRuns: 3000 },
   );
+  assert.ok(seen > 300, "refusing every file would satisfy the property");
 });
 
 Deno.test("the trace command prints a tree that a terminal does not obey", async () => {

@@ -51,12 +51,15 @@ Deno.test("any cell compiles or is refused with a reason, and none crashes", asy
     fc.constantFrom(":", ""),
     fc.array(piece, { maxLength: 5 }),
   );
+  let compiled = 0;
   const property = fc.asyncProperty(cells, async (parts) => {
     try {
       assert.match((await compileAssertion(assertionOfCell(parts.flat().join("")))).id, /^[0-9a-f]{16}$/);
+      compiled++;
     } catch (error) {
       assert.ok(![TypeError, RangeError, assert.AssertionError].some((kind) => error instanceof kind), error.stack);
     }
   });
   await fc.assert(property, { seed: 5, numRuns: 2000 });
+  assert.ok(compiled > 200, "refusing every cell would satisfy the property");
 });
