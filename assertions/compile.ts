@@ -43,6 +43,7 @@ interface Core {
   subject: string;
   judge: Judge;
   prohibits?: "plain" | "negated";
+  needs_trace?: true;
   grader_calls?: number;
 }
 
@@ -60,6 +61,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
     id: fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]),
     label: `${negated ? "not_" : ""}${name} ${core.subject}`.trimEnd() + (code ? ` on ${quote(transform)}` : ""),
     ...(prohibition && { prohibition: true }),
+    needs_trace: core.needs_trace,
     spec,
     grader_calls: core.grader_calls ?? 0,
     grade: rewrite ? (reply, context) => whenReady(rewrite(reply, context), (seen) => judge(seen, context)) : judge,
@@ -96,6 +98,7 @@ async function setOf({ assert, threshold }: JsonObject, dir: string): Promise<Co
     prohibits: assertions.every(({ prohibition }) => prohibition) || assertions.some(({ spec }) => spec.critical)
       ? "plain"
       : undefined,
+    needs_trace: assertions.every(({ needs_trace }) => needs_trace) || undefined,
     grader_calls: assertions.reduce((sum, { grader_calls }) => sum + grader_calls, 0),
     judge: (reply, context) =>
       whenReady(judgeAll(group, reply, context), ({ passed, error, score, checks }) => {

@@ -20,6 +20,8 @@ export interface Kind<Spec = JsonObject> {
   subject?(spec: Spec): string;
   /** Whether it is a prohibition as it stands, or once negated. */
   prohibits?: "plain" | "negated";
+  /** It fails on any sample that recorded no trace. */
+  needs_trace?: true;
   grader_calls?: number;
   compile(spec: Spec, dir: string): Judge | Promise<Judge>;
 }

@@ -11,13 +11,14 @@ export interface Output {
 }
 
 export interface Flag {
-  /** `count` is a whole number from `min` (0) up; `list` may be given many times. */
+  /** `count` is a whole number from `min` (0) to `max`; `list` may be given many times. */
   type: "boolean" | "string" | "count" | "list";
   help: string;
   /** The placeholder in help, like `FILE`. */
   value?: string;
   short?: string;
   min?: number;
+  max?: number;
   choices?: readonly string[];
   required?: true;
 }

@@ -57,9 +57,14 @@ export function parseFlags(
   return { args: positionals, flags };
 }
 
-function readValue({ type, choices, min = 0 }: Flag, name: string, value: string, failure: Failure): string | number {
+function readValue(
+  { type, choices, min = 0, max }: Flag,
+  name: string,
+  value: string,
+  failure: Failure,
+): string | number {
   if (choices && !choices.includes(value)) throw failure(`${name} cannot be "${value}"`, suggest(value, choices));
   if (type !== "count") return value;
-  if (/^\d{1,15}$/.test(value) && Number(value) >= min) return Number(value);
-  throw failure(`${name} takes a whole number from ${min} up, not "${value}"`);
+  if (/^\d{1,15}$/.test(value) && Number(value) >= min && Number(value) <= (max ?? Infinity)) return Number(value);
+  throw failure(`${name} takes a whole number from ${min} ${max ? `to ${max}` : "up"}, not "${value}"`);
 }

@@ -83,6 +83,8 @@ export interface AssertionInfo {
   label: string;
   /** One failure in any sample counts, however many others pass. */
   prohibition?: true;
+  /** It is about steps, and fails on any sample that recorded no trace. */
+  needs_trace?: true;
 }
 
 /** A case as a run remembers it, without its text. */
@@ -97,6 +99,10 @@ export interface RunCase {
   /** Includes each variable that the suite slices by. */
   metadata: JsonObject;
   assertions: AssertionInfo[];
+  /** Under `--against`: the commit does not have the case, and ran it only because today's suite does. */
+  borrowed?: true;
+  /** Likewise, the ids of assertions that the commit's case does not have. */
+  borrowed_assertions?: string[];
   /** How many samples the run takes, confirming ones aside. */
   samples: number;
 }

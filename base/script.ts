@@ -21,11 +21,22 @@ export function scriptFile(code: string): { path: string; name?: string } | unde
 export function compileScript(code: string, parameters: string[], dir: string = "."): Script {
   const file = scriptFile(code);
   const script = file ? exportedBy(resolve(dir, file.path), file.name) : inline(code, parameters);
-  return (...values) =>
-    withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
+  return (...values) => {
+    const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
       const result = script(...values);
       return typeof result === "function" ? result(...values) : result;
     });
+    return result instanceof Promise ? inTime(result) : result;
+  };
+}
+
+function inTime(pending: Promise<unknown>): Promise<unknown> {
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    () => late.reject(new Error(`the script took over ${MAX_SCRIPT_MS / 1000} s`)),
+    MAX_SCRIPT_MS,
+  );
+  return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
 }
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;

@@ -18,8 +18,10 @@ export function caseJudge(pairs: CasePair[]): (pair: CasePair) => Pick<CaseChang
   return (pair) => {
     if (!pair.baseline) return { status: "added" };
     if (!pair.candidate) return { status: "removed" };
+    // A leak counts even when another assertion of that sample could not be graded.
+    if (isShared(pair) && breaksProhibition(pair)) return { status: "regressed", evidence: "prohibition" };
     if (!isGraded(pair)) return { status: "errored" };
-    const evidence = breaksProhibition(pair) ? "prohibition" : fell.has(pair) ? "significant" : flipEvidence(pair);
+    const evidence = fell.has(pair) ? "significant" : flipEvidence(pair);
     if (evidence) return { status: "regressed", evidence };
     if (!pair.baseline.complete || !pair.candidate.complete) return { status: "errored" };
     const before = pooled(pair.baseline);
@@ -60,10 +62,19 @@ function beyondChance(pairs: SharedPair[], orient: (pair: SharedPair) => Stratum
 }
 
 function breaksProhibition({ baseline, candidate }: SharedPair): boolean {
-  return candidate.definition.assertions.some(({ id, prohibition }) =>
-    prohibition && candidate.outcomes.some((outcome) => outcome.failed.includes(id)) &&
-    always(assertionScore(baseline, id))
-  );
+  return candidate.definition.assertions.some(({ id, prohibition, needs_trace }) => {
+    const breaches = prohibition ? candidate.outcomes.filter((outcome) => outcome.failed.includes(id)) : [];
+    if (breaches.length === 0) return false;
+    // A baseline that failed only for want of a trace, as a prompt does, is no licence to call the tool.
+    const neverSeen = needs_trace && baseline.total > 0 && !baseline.outcomes.some((outcome) => outcome.calls);
+    return neverSeen ? breaches.some((outcome) => outcome.calls) : always(assertionScore(baseline, id));
+  });
+}
+
+/** Under `--against`, the commit passes the case as the commit has it, and fails only what today's suite added. */
+function failsOnlyBorrowed({ definition: { borrowed_assertions }, outcomes }: CaseResults): boolean {
+  return borrowed_assertions !== undefined &&
+    outcomes.every(({ failed }) => failed.every((id) => borrowed_assertions.includes(id)));
 }
 
 function flipEvidence({ baseline, candidate }: SharedPair): Evidence {
@@ -77,5 +88,6 @@ function flipEvidence({ baseline, candidate }: SharedPair): Evidence {
   }
   const flipped = ({ id }: { id: string }) =>
     assertionScore(candidate, id).passed === 0 && always(assertionScore(baseline, id));
-  return after.passed === 0 && baseline.definition.assertions.some(flipped) ? "flip" : undefined;
+  const broke = after.passed === 0 && (failsOnlyBorrowed(baseline) || baseline.definition.assertions.some(flipped));
+  return broke ? "flip" : undefined;
 }

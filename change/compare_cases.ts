@@ -1,5 +1,5 @@
 import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
-import { assertionScore, caseJudge } from "./case_status.ts";
+import { always, assertionScore, caseJudge } from "./case_status.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct, sameSet } from "./sets.ts";
 import { tallyInto } from "./tally.ts";
@@ -31,7 +31,8 @@ export function inputDiffers({ baseline, candidate }: Sides): boolean {
 }
 
 export function gradingDiffers({ baseline, candidate }: Sides): boolean {
-  return baseline.definition.grading_digest !== candidate.definition.grading_digest ||
+  return baseline.definition.borrowed_assertions !== undefined ||
+    baseline.definition.grading_digest !== candidate.definition.grading_digest ||
     !sameSet(assertionIds(baseline), assertionIds(candidate));
 }
 
@@ -39,11 +40,16 @@ function assertionIds({ definition }: CaseResults): string[] {
   return definition.assertions.map(({ id }) => id);
 }
 
-/** One pass is enough: deleting a check is no way to cure its flakiness. */
+/**
+ * One pass is enough: deleting a check is no way to cure its flakiness. One that now fails unnoticed, because a new
+ * threshold lets the case pass without it, is as good as deleted.
+ */
 function droppedAssertions({ baseline, candidate }: Sides): string[] {
   const kept = new Set(assertionIds(candidate));
+  const outvoted = (id: string): boolean =>
+    candidate.passed > 0 && assertionScore(candidate, id).passed === 0 && always(assertionScore(baseline, id));
   const dropped = baseline.definition.assertions.filter(({ id }) =>
-    !kept.has(id) && assertionScore(baseline, id).passed > 0
+    kept.has(id) ? outvoted(id) : assertionScore(baseline, id).passed > 0
   );
   return distinct(dropped.map(({ label }) => label));
 }
@@ -65,7 +71,7 @@ function sideOf(results: CaseResults): CaseSide {
   for (const outcome of results.outcomes) {
     for (const call of outcome.calls ?? []) tools.push(call.tool);
     for (const model of outcome.models) models.push(model);
-    if (outcome.passed !== undefined) { for (const id of outcome.failed) failed.push(id); }
+    for (const id of outcome.failed) failed.push(id);
   }
   const { assertions } = results.definition;
   const side = tallyInto<CaseSide>({

@@ -10,8 +10,9 @@ export function compareGroups(pairs: CasePair[], cases: CaseChange[], keys?: str
   for (const { members, ...name } of sliceCases(cases.map((_, i) => i), (i) => cases[i].metadata, keys)) {
     const shared = members.map((i) => pairs[i]).filter(isShared);
     if (shared.length === 0 && groups.length > 0) continue;
-    const baseline = tally(shared.map((pair) => pair.baseline));
-    const candidate = tally(shared.map((pair) => pair.candidate));
+    const candidates = shared.map((pair) => pair.candidate);
+    const baseline = tally(shared.map((pair) => pair.baseline), candidates);
+    const candidate = tally(candidates);
     const statuses = { regressed: 0, fixed: 0, flaky: 0, errored: 0 };
     for (const i of members) if (cases[i].status in statuses) statuses[cases[i].status as keyof typeof statuses]++;
     // One division, so that a drop of exactly a tenth is -0.1 and no less.

@@ -1,4 +1,5 @@
 import type { Flags, FlagValues, Invocation } from "../base/command.ts";
+import { MAX_CONCURRENCY, MAX_REPEATS } from "../suite/shape.ts";
 import type { SamplingOptions } from "../workflow/session.ts";
 import { STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
 import { stopOnSignal } from "./_signals.ts";
@@ -6,10 +7,10 @@ import { progressDisplay } from "./_progress.ts";
 
 export const RUN_FLAGS = {
   ...SUITE_FLAGS,
-  repeat: { type: "count", min: 1, help: "Samples for each case (default: the suite's repeats)" },
+  repeat: { type: "count", min: 1, max: MAX_REPEATS, help: "Samples for each case (default: the suite's repeats)" },
   filter: { type: "list", value: "KEY=VALUE", help: "Only cases with this id, metadata or variable" },
   slice: { type: "list", value: "KEY", help: "Slice by this metadata or variable, in place of the suite's slices" },
-  concurrency: { type: "count", min: 1, help: "Samples at once (default: the suite's, or 8)" },
+  concurrency: { type: "count", min: 1, max: MAX_CONCURRENCY, help: "Samples at once (default: the suite's, or 8)" },
   resume: { type: "boolean", help: "Go on with the last run, taking only missing and errored samples" },
   cache: { type: "boolean", help: "Reuse stored answers to identical requests" },
   "max-calls": { type: "count", help: "Refuse a run that takes more calls, graders' included" },

@@ -20,7 +20,7 @@ export default command({
     "baseline-target": { type: "string", value: "LABEL", help: "Run this target as the baseline" },
     against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, on today's cases" },
     setup: { type: "string", value: "CMD", help: "A shell command that prepares the checkout of --against" },
-    confirm: { type: "count", help: "Sample a suspected regression up to N more times" },
+    confirm: { type: "count", max: RUN_FLAGS.repeat.max, help: "Sample a suspected regression up to N more times" },
     ...RUN_FLAGS,
     ...POLICY_FLAGS,
     ...REPORT_FLAGS,

@@ -19,7 +19,7 @@ export default command({
       ? "It holds prompts, inputs and outputs; --redact leaves them out."
       : keyed
       ? "It is redacted. Checks against it need the same DRIFTGATE_REDACT_KEY."
-      : "It is redacted with no DRIFTGATE_REDACT_KEY set, so argument drift is not compared.";
+      : "It is redacted with no DRIFTGATE_REDACT_KEY set, so argument drift is not compared, and a short assertion value or derived case id could be guessed from its digest.";
     const next = header.shard ? "driftgate merge FILE…" : `driftgate check --baseline ${flags.output}`;
     return {
       json: { file: flags.output, run_id: header.id, cases: cases.length, redacted: Boolean(header.redacted), keyed },

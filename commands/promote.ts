@@ -1,4 +1,5 @@
 import { command } from "../base/command.ts";
+import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { openStore } from "../store/store.ts";
 import { promoteRun } from "../workflow/approve.ts";
 import { REF_HELP, STORE_FLAG } from "./_flags.ts";
@@ -13,9 +14,9 @@ export default command({
     registry: { type: "string", value: "DIR", help: "The prompt registry (default: the one that the run read)" },
     ...STORE_FLAG,
   },
-  async run({ args: [ref], flags: { store, baseline = "production", actor, reason, registry } }) {
+  async run({ args: [ref], flags: { store, baseline = DEFAULT_BASELINE, actor, reason, registry } }) {
     const { promotion, advice } = await promoteRun(openStore(store), ref, { baseline, actor, reason, registry });
-    const next = `driftgate check${baseline === "production" ? "" : ` --baseline ${baseline}`}`;
+    const next = `driftgate check${baseline === DEFAULT_BASELINE ? "" : ` --baseline ${baseline}`}`;
     return {
       json: { ...promotion, advice },
       text: () =>

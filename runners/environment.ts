@@ -22,7 +22,7 @@ export function environmentOf(suite: Suite): Environment {
 function readEnvironment(suite: Suite): Environment {
   const variables: Record<string, string> = Object.assign(Object.create(null), suite.env, Deno.env.toObject());
   const scrubber = new Scrubber();
-  for (const [name, value] of findSecrets(suite, variables)) scrubber.add(name, value);
+  for (const secret of findSecrets(suite, variables)) scrubber.add(...secret);
 
   function required(name: string, user: string): string {
     const value = variables[name]?.trim();

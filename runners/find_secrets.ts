@@ -18,12 +18,16 @@ const ORDINARY = /^.{0,11}$|\s|^[a-z]+(_([a-z]+|v?\d{1,3}))+$|^[\w.+-]+@[\w-]+(\
 /** A part of a URL that is too random to be a word, as in the address of a webhook. */
 const RANDOM_RUN = /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20,}/g;
 
-/** Each value that must never be stored, after the name that stands for it. */
-export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string]> {
-  const named = new Set(namedVariables(suite));
+/** Each value that must never be stored, after the name that stands for it, and whether it is sent as a credential. */
+export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string, boolean?]> {
+  const uses = [...namedVariables(suite)];
+  const named = new Set(uses.map(([name]) => name));
+  const credentials = new Set(uses.flatMap(([name, sentAs]) => SECRET_NAME.test(`${sentAs}_${name}`) ? name : []));
   for (const [name, value] of [...Object.entries(variables), ...Object.entries(suite.env)]) {
     const unexplained = suite.env[name] === value && !ORDINARY.test(value);
-    if (named.has(name) || (!SETTING_NAME.test(name) && (SECRET_NAME.test(name) || unexplained))) yield [name, value];
+    if (named.has(name) || (!SETTING_NAME.test(name) && (SECRET_NAME.test(name) || unexplained))) {
+      yield [name, value, credentials.has(name)];
+    }
     if (!value.includes("://")) continue;
     for (const secret of [...credentialsIn(value), ...value.match(RANDOM_RUN) ?? []]) yield [name, secret];
   }
@@ -46,18 +50,20 @@ function credentialsIn(url: string): string[] {
 }
 
 /** Every target's secrets count for all of them: an agent inherits the whole environment. */
-function* namedVariables({ grader, targets }: Suite): Iterable<string> {
+function* namedVariables({ grader, targets }: Suite): Iterable<[name: string, sentAs: string]> {
   const providers: (Provider | undefined)[] = [grader];
   for (const target of targets) {
     if ("provider" in target) providers.push(target.provider);
     if (target.kind !== "http") continue;
-    for (const [, name] of JSON.stringify(target.headers).matchAll(ENV_REFERENCE)) yield name;
+    for (const [header, value] of Object.entries(target.headers)) {
+      for (const [, name] of value.matchAll(ENV_REFERENCE)) yield [name, header];
+    }
     for (const [, name] of JSON.stringify([target.url, target.body]).matchAll(ENV_REFERENCE)) {
-      if (!SETTING_NAME.test(name)) yield name;
+      if (!SETTING_NAME.test(name)) yield [name, ""];
     }
   }
   for (const provider of providers) {
-    if (provider?.api_key_env) yield provider.api_key_env;
-    yield* Object.values(provider?.header_env ?? {});
+    if (provider?.api_key_env) yield [provider.api_key_env, "key"];
+    for (const [header, name] of Object.entries(provider?.header_env ?? {})) yield [name, header];
   }
 }

@@ -6,6 +6,9 @@ export const REDACTED = "[redacted ";
 /** A word, a small number or a few characters: far likelier to be part of an answer than a leak. */
 const HARMLESS = /^(?:.{0,5}|[A-Za-z]{0,11}|[\d.]{0,9}|.{0,7}(?<!\d.*))$/s;
 
+/** What is sent as a credential is removed even if it is a word, except placeholders like "ollama" and "EMPTY". */
+const SHORTEST_CREDENTIAL = 7;
+
 /** The shortest part of a secret that is removed from a message, which may have cut the secret off. */
 const PART = 8;
 
@@ -17,26 +20,32 @@ export class Scrubber {
   #whole?: RegExp;
   #anyPart?: RegExp;
 
-  add(name: string, secret: string): void {
+  add(name: string, secret: string, isCredential: boolean = false): void {
     const value = secret.trim().toWellFormed();
-    if (HARMLESS.test(value) || this.#spellings.has(value)) return;
+    if (
+      (HARMLESS.test(value) && !(isCredential && value.length >= SHORTEST_CREDENTIAL)) || this.#spellings.has(value)
+    ) return;
     const replacement = `${REDACTED}${name}]`;
     for (const spelling of spellingsOf(value)) this.#spellings.set(spelling, replacement);
     this.#whole = this.#anyPart = undefined;
     const credential = /^(?:Bearer|Basic|Token) +(.+)/i.exec(value)?.[1];
-    if (credential) this.add(name, credential);
+    if (credential) this.add(name, credential, true);
+  }
+
+  get isEmpty(): boolean {
+    return this.#spellings.size === 0;
   }
 
   /** `value` with no whole secret in its texts or keys. A value that holds none is returned itself. */
   value<T>(value: T): T {
-    if (this.#spellings.size === 0) return value;
+    if (this.isEmpty) return value;
     this.#whole ??= anyOf([...this.#spellings.keys()].sort((a, b) => b.length - a.length));
     return this.#holdsSecret(value) ? this.#copy(value) as T : value;
   }
 
   /** `text` with no secret, nor any part of one. */
   message(text: string): string {
-    if (this.#spellings.size === 0) return text;
+    if (this.isEmpty) return text;
     const anyPart = this.#anyPart ??= this.#indexParts();
     const whole = this.value(text);
     let clean = "";
@@ -53,7 +62,7 @@ export class Scrubber {
 
   /** A sample that is safe to store. The ids by which it is found stay as they are. */
   sample(sample: Sample): Sample {
-    if (this.#spellings.size === 0) return sample;
+    if (this.isEmpty) return sample;
     const clean = this.value(sample);
     clean.case_id = sample.case_id;
     if (clean.error !== undefined) clean.error = this.message(clean.error);

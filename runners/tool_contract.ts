@@ -11,8 +11,9 @@ type ArgumentCheck = (args: unknown) => string | undefined;
 
 /** Without declared tools, only the form of each step is checked. */
 export async function compileContract(target: Target): Promise<Contract> {
-  const declared = target.tools && new Map<string, ArgumentCheck | undefined>();
-  for (const { name, args_schema } of target.tools ?? []) {
+  const tools = target.contract ?? target.tools;
+  const declared = tools && new Map<string, ArgumentCheck | undefined>();
+  for (const { name, args_schema } of tools ?? []) {
     declared!.set(name, args_schema && await compileArguments(target.label, name, args_schema));
   }
 
@@ -64,7 +65,7 @@ function stepOf(entry: unknown): Step | undefined {
   if (type !== "model" && type !== "tool" && type !== "final") return undefined;
   return {
     type,
-    name: textOf(name),
+    name: textOf(name)?.trim(),
     provider: textOf(provider),
     model: textOf(model),
     input,
@@ -76,7 +77,7 @@ function stepOf(entry: unknown): Step | undefined {
 function flawOf(entry: unknown, step: Step | undefined): string | undefined {
   if (!isObject(entry)) return "is not an object";
   if (!step) return `has no "type" of model, tool or final`;
-  if ((entry.name ?? undefined) !== step.name) return `has a "name" that is not text`;
+  if ((entry.name ?? undefined) !== textOf(entry.name)) return `has a "name" that is not text`;
   if ((entry.provider ?? undefined) !== step.provider) return `has a "provider" that is not text`;
   if ((entry.model ?? undefined) !== step.model) return `has a "model" that is not text`;
 }

@@ -8,6 +8,9 @@ import { checkFormat, FORMAT } from "./format.ts";
 import { readRun } from "./read_run.ts";
 import { type StoredRun, totalsOf } from "./run_lines.ts";
 
+/** The baseline that is meant when none is named. */
+export const DEFAULT_BASELINE = "production";
+
 /** One approval. The last one of a name is that baseline. */
 export interface Promotion {
   baseline: string;

@@ -1,3 +1,6 @@
+import { InputError } from "../base/errors.ts";
+import { displayPath, MAX_FILE_BYTES } from "../base/files.ts";
+
 /** A line of a file, and where its bytes are. */
 export interface Line {
   text: string;
@@ -14,6 +17,10 @@ export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<
   let buffer = new Uint8Array(chunkBytes);
   let [offset, filled, atEnd] = [0, 0, false];
   while (!atEnd) {
+    if (filled >= MAX_FILE_BYTES / 2) {
+      const message = `Cannot read run: a line is over the limit of ${MAX_FILE_BYTES / 2 ** 21} MiB`;
+      throw new InputError({ file: displayPath(path), message, help: "check that driftgate wrote this file" });
+    }
     if (filled === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(filled * 2));
     const read = file.readSync(buffer.subarray(filled));
     atEnd = read === null;

@@ -9,6 +9,7 @@ const MUST_MATCH: Record<string, (header: RunHeader) => unknown> = {
   "project": (header) => header.project,
   "target": (header) => header.target,
   "cases or assertions": (header) => header.dataset_digest,
+  "grader": (header) => header.grader_digest,
   "number of shards": (header) => header.shard?.count,
   "repeats": (header) => header.repeats,
   "filter": (header) => header.filter,

@@ -9,7 +9,7 @@ import { readLine, type RunLine, sealOf, type StoredRun } from "./run_lines.ts";
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
-  if (!exists(path)) {
+  if (!exists(path) || Deno.statSync(path).isDirectory) {
     const help = 'check the path; "driftgate export" writes such a file';
     throw new InputError({ file: displayPath(path), message: "Cannot read run: no such file", help });
   }
@@ -40,10 +40,20 @@ export function readRun(path: string): StoredRun {
       sampleOffsets.push(offset);
       if (line.sample) index.add(line.sample.case_id, offset, length);
     } else if (line.case) {
-      const { id, derived_id, digest, grading_digest, metadata, samples } = line.case;
+      const { id, derived_id, digest, grading_digest, metadata, samples, borrowed, borrowed_assertions } = line.case;
       const infos = line.case.assertions.map((id) => assertions.get(id)!);
       if (!infos.every(Boolean)) throw damaged(path);
-      run.cases.push({ id, derived_id, digest, grading_digest, metadata, assertions: infos, samples });
+      run.cases.push({
+        id,
+        derived_id,
+        digest,
+        grading_digest,
+        metadata,
+        assertions: infos,
+        samples,
+        borrowed,
+        borrowed_assertions,
+      });
       index.add(id, offset, length);
     } else if (line.assertion) assertions.set(line.assertion.id, line.assertion);
     else if (line.latencies) {

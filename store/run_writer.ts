@@ -33,8 +33,8 @@ export class RunWriter {
   }
 
   addCase(runCase: RunCase, { input, variables }: CaseText): void {
-    for (const { id, label, prohibition } of runCase.assertions) {
-      if (!this.#assertions.has(id)) this.#write({ assertion: { id, label, prohibition } });
+    for (const { id, label, prohibition, needs_trace } of runCase.assertions) {
+      if (!this.#assertions.has(id)) this.#write({ assertion: { id, label, prohibition, needs_trace } });
       this.#assertions.add(id);
     }
     const assertions = runCase.assertions.map(({ id }) => id);

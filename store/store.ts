@@ -41,6 +41,13 @@ export function newId(): { id: string; created_at: string } {
 
 /** Opens the store at `dir`. Nothing is created until something is stored. */
 export function openStore(dir: string = ".driftgate"): Store {
+  if (exists(dir) && !Deno.statSync(dir).isDirectory) {
+    throw new InputError({
+      file: dir,
+      message: "Cannot open the store: this is a file",
+      help: "give --store a folder",
+    });
+  }
   return new Store(resolve(dir));
 }
 

@@ -4,8 +4,8 @@ import { providerShape } from "../base/provider_shape.ts";
 import { fields } from "../base/shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "../base/value_shapes.ts";
 
-const MAX_REPEATS = 10_000;
-const MAX_CONCURRENCY = 10_000;
+export const MAX_REPEATS = 10_000;
+export const MAX_CONCURRENCY = 10_000;
 
 const optionalText = v.optional(filledText);
 const names = v.optional(v.array(filledText));

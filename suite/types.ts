@@ -56,6 +56,8 @@ export interface TargetBase {
   label: string;
   /** Absent when the target opts out of the tool contract. */
   tools?: ToolDeclaration[];
+  /** What its calls are held to, where that is not `tools`. */
+  contract?: ToolDeclaration[];
   /** JavaScript over `output` and `context` that rewrites each output. */
   transform?: string;
 }

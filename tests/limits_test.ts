@@ -100,6 +100,7 @@ const FIGURES = [
   ["Cases in a suite", "suite/cases.ts", "MAX_CASES"],
   ["`repeats`", "suite/shape.ts", "MAX_REPEATS"],
   ["`concurrency`", "suite/shape.ts", "MAX_CONCURRENCY"],
+  ["Samples in one", "workflow/session.ts", "MAX_SAMPLES"],
   ["promptfoo: cases", "suite/promptfoo/limits.ts", "MAX_MATRIX_CASES"],
   ["promptfoo: prompts", "suite/promptfoo/limits.ts", "MAX_MATRIX_TARGETS"],
   ["promptfoo: targets", "suite/promptfoo/limits.ts", "MAX_MATRIX_CELLS"],

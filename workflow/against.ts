@@ -1,104 +1,94 @@
-import { isAbsolute, join, relative } from "node:path";
+import { isAbsolute } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { displayPath, exists } from "../base/files.ts";
-import { checkOut, git, resolveCommit } from "../base/git.ts";
 import { canonicalJson } from "../base/json.ts";
 import type { TargetInfo } from "../base/run.ts";
-import { count } from "../base/text.ts";
-import { type Environment, environmentOf } from "../runners/environment.ts";
-import { loadSuite } from "../suite/load_suite.ts";
+import { casesFor } from "../runners/select_cases.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
+import type { Checkout } from "./checkout.ts";
+import { caseDigest, type RunShape, type RunSpec } from "./run_spec.ts";
+import { selectTarget } from "./select.ts";
+import type { Session } from "./session.ts";
 
-/** A commit's suite, set to run today's cases from a temporary checkout. */
-export interface Checkout extends Disposable {
-  suite: Suite;
-  commit: string;
-  notes: string[];
-}
-
-/** Checks `ref` out beside the working tree and runs `setup`, a shell command, where the user stands in it. */
-export async function checkOutSuite(today: Suite, ref: string, setup?: string): Promise<Checkout> {
-  const commit = await resolveCommit(today.dir, ref);
-  const top = (await git(today.dir, "rev-parse", "--show-toplevel"))!.trim();
-  using stack = new DisposableStack();
-  const scratch = Deno.makeTempDirSync({ prefix: "driftgate-" });
-  stack.defer(() => Deno.removeSync(scratch, { recursive: true }));
-  const tree = join(scratch, "tree");
-  Deno.mkdirSync(tree);
-  await checkOut(top, commit, tree);
-  const inCheckout = (path: string): string | undefined => {
-    const inner = relative(top, Deno.realPathSync(path));
-    return inner.startsWith("..") || isAbsolute(inner) ? undefined : join(tree, inner);
-  };
-
-  const file = today.file && inCheckout(today.file);
-  if (!file || !exists(file)) {
-    throw new InputError({
-      message: `Cannot check against ${ref}: that commit has no ${displayPath(today.file ?? "suite file")}`,
-      help: "merge the suite first, or compare with --baseline-target or --baseline FILE",
-    });
-  }
-  const here = inCheckout(Deno.cwd());
-  if (setup) await runSetup(setup, here && exists(here) ? here : tree, environmentOf(today));
-  const [registry] = today.targets.flatMap((target) => "prompt" in target ? target.prompt?.registry?.dir ?? [] : []);
-  const old = await loadSuite(file, { registry: registry && (inCheckout(registry) ?? registry) });
-
-  const known = new Set(old.cases.map(({ id }) => id));
-  const fresh = today.cases.filter(({ id }) => !known.has(id)).length;
-  const cleanup = stack.move();
-  return {
-    suite: {
+/** The run of a commit's target on today's cases. It remembers which cases and assertions are the commit's own. */
+export async function prepareAgainst(
+  session: Session,
+  { suite: old, ref, commit }: Checkout,
+  today: Suite,
+  candidate: RunSpec,
+  options: RunShape & { baselineTarget?: string },
+): Promise<RunSpec> {
+  const mine = candidate.target.target;
+  let spec: RunSpec;
+  let own: Map<string, Case>;
+  try {
+    // A suite's only target is the same target under a new name.
+    const target = selectTarget(old, options.baselineTarget ?? (old.targets.length > 1 ? mine.label : undefined));
+    own = new Map(casesFor(old, target).map((testCase) => [testCase.id, testCase]));
+    const suite: Suite = {
       ...today,
       dir: old.dir,
       targets: old.targets,
       env: { ...old.env, ...today.env },
-      cases: withWhatWasDropped(today.cases, old.cases),
+      cases: withWhatWasDropped(casesFor(today, mine), own),
       default_assertions: union(today.default_assertions, old.default_assertions),
-    },
-    commit,
-    notes: fresh > 0 ? [`${count(fresh, "case")} that ${ref} does not have ran on both sides.`] : [],
-    [Symbol.dispose]: () => cleanup.dispose(),
-  };
-}
-
-/** Refuses two targets that a checkout cannot tell apart, because both read the same thing outside it. */
-export function requireTwoSources(target: Target, baseline: TargetInfo, candidate: TargetInfo): void {
-  const outside = target.kind === "http" || (target.kind === "trace" && isAbsolute(target.file));
-  const source = ({ settings, prompt_digest }: TargetInfo): string => canonicalJson([settings, prompt_digest]);
-  if (!outside || source(baseline) !== source(candidate)) return;
-  throw new InputError({
-    message: `Cannot compare target "${target.label}" with itself: both commits ${
-      target.kind === "http" ? "send the same request to the same URL" : "read the same file"
-    }`,
-    help: "give each version a target of its own and use --baseline-target, or use --baseline FILE",
-  });
-}
-
-/** Today's cases, plus the cases and assertions that only the commit has, so that deleting them shows. */
-function withWhatWasDropped(today: Case[], old: Case[]): Case[] {
-  const cases = new Map(today.map((testCase) => [testCase.id, testCase]));
-  for (const before of old) {
-    const now = cases.get(before.id) ?? before;
-    const assertions = union(now.assertions, before.assertions);
-    // A score over both sets of assertions would be one that neither commit asks for.
-    const scored = now.threshold !== undefined || before.threshold !== undefined;
-    const grading = scored ? { assertions: before.assertions, threshold: before.threshold } : { assertions };
-    cases.set(before.id, { ...now, ...grading });
+    };
+    spec = await session.prepare(suite, target, options, { against: ref, commit, branch: undefined, dirty: false });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const help = `that commit's target runs on today's cases: name it with --baseline-target, keep the variables ` +
+      "that it reads, or compare with --baseline FILE";
+    throw new InputError(
+      error.diagnostics.map((problem) => ({ ...problem, message: `At ${ref}: ${problem.message}`, help })),
+    );
   }
-  return [...cases.values()];
+  requireTwoSources(mine, spec.header.target, candidate.header.target);
+  if (mine.kind !== "trace" || !mine.records) markEdits(spec, own);
+  return spec;
+}
+
+/**
+ * Today's inputs, graded as the commit grades them and by today's assertions too, plus the cases that only the commit
+ * has. So no edit to a case can make the baseline fail along with the candidate, or vanish with it.
+ */
+function withWhatWasDropped(today: Case[], own: Map<string, Case>): Case[] {
+  const cases = new Map(today.map((testCase) => [testCase.id, testCase]));
+  for (const before of own.values()) {
+    const { input, variables, prefix, suffix, assertions } = cases.get(before.id) ?? before;
+    // A score over both sets of assertions would be one that neither commit asks for.
+    const all = before.threshold === undefined ? union(assertions, before.assertions) : before.assertions;
+    cases.set(before.id, { ...before, input, variables, prefix, suffix, assertions: all });
+  }
+  return Array.from(cases.values(), (testCase) => ({ ...testCase, targets: undefined }));
 }
 
 function union<T extends { id: string }>(first: T[], second: T[]): T[] {
   return [...first, ...second.filter(({ id }) => !first.some((other) => other.id === id))];
 }
 
-async function runSetup(command: string, cwd: string, { scrubber }: Environment): Promise<void> {
-  const [shell, flag] = Deno.build.os === "windows" ? ["cmd", "/c"] : ["sh", "-c"];
-  const { success, code, stdout, stderr } = await new Deno.Command(shell, { args: [flag, command], cwd }).output();
-  if (success) return;
-  const said = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes).slice(-1000)).join("").trim();
+/** Describes each case as the commit has it, so that the comparison sees what today's suite added or edited. */
+function markEdits({ cases }: RunSpec, own: Map<string, Case>): void {
+  for (const { described } of cases) {
+    const before = own.get(described.id);
+    if (!before) {
+      described.borrowed = true;
+      continue;
+    }
+    described.digest = caseDigest(before);
+    const added = described.assertions.filter(({ id }) => !before.assertions.some((had) => had.id === id));
+    if (added.length > 0) described.borrowed_assertions = added.map(({ id }) => id);
+  }
+}
+
+/** Refuses two targets that a checkout cannot tell apart, because both read the same thing outside it. */
+function requireTwoSources(target: Target, baseline: TargetInfo, candidate: TargetInfo): void {
+  const outside = target.kind === "http" || (target.kind === "trace" && isAbsolute(target.file));
+  const source = ({ settings: { url, method, headers, body, file, records }, prompt_digest }: TargetInfo): string =>
+    canonicalJson([url, method, headers, body, file, records, prompt_digest]);
+  if (!outside || source(baseline) !== source(candidate)) return;
   throw new InputError({
-    message: `Cannot set up the checkout: --setup exited with ${code}${said && `\n${scrubber.message(said)}`}`,
-    help: "it runs in a fresh checkout of that commit, with no ignored files and no .git",
+    message: `Cannot compare target "${target.label}" with itself: both commits ${
+      target.kind === "http" ? "send the same request to the same URL" : "read the same file"
+    }`,
+    help: "give each version a target of its own and use --baseline-target, or use --baseline FILE",
   });
 }

@@ -1,15 +1,16 @@
 import { InputError } from "../base/errors.ts";
 import { displayPath } from "../base/files.ts";
-import type { Outcome, RunWithEvidence } from "../base/run.ts";
+import type { RunWithEvidence } from "../base/run.ts";
 import type { Review } from "../report/types.ts";
+import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { changedMinds, describeChangedMind } from "./changed_minds.ts";
+import { confirmFailures } from "./confirm_failures.ts";
+import { comparable, judgeRuns, requireSameProject } from "./judge_runs.ts";
 import { type GateOptions, loadGate } from "./load_gate.ts";
 import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
-import type { Recording } from "./recording.ts";
-import { comparable, judgeRuns, requireSameProject } from "./review_runs.ts";
-import type { RunSpec } from "./run_spec.ts";
+import { inShardOf, type RunSpec } from "./run_spec.ts";
 import { selectTarget } from "./select.ts";
 import { type SamplingOptions, Session } from "./session.ts";
 
@@ -31,31 +32,26 @@ export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"
 
 /** Runs a target, compares it with the baseline and judges the change. All that can be refused is refused first. */
 export async function checkSuite(suite: Suite, options: CheckOptions = {}): Promise<Review> {
-  const target = selectTarget(suite, options.target);
-  refuseContradictions(target, options);
+  refuseContradictions(selectTarget(suite, options.target), options);
   await using stack = new AsyncDisposableStack();
   const session = stack.use(new Session(suite, options));
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
   const gate = await loadGate({ ...options, config, suite });
-  // A pull request must not choose its own grader, or take too few samples to be caught.
-  if (gate.settings) suite = { ...suite, ...gate.settings.sampling, slices: gate.settings.slices };
-  const candidateSpec = await session.prepare(suite, target);
-  const notes: string[] = [];
+  if (gate.settings) suite = (await import("./trusted_suite.ts")).trustedSuite(suite, gate.settings);
+  const candidateSpec = await session.prepare(suite, selectTarget(suite, options.target), options);
 
+  const unsharded = { ...options, shard: undefined };
   let stored: Baseline | undefined;
-  let baselineSpec: RunSpec | undefined;
+  let rerun: RunSpec | undefined;
   if (options.against !== undefined) {
-    const { checkOutSuite, requireTwoSources } = await import("./against.ts");
-    const checkout = stack.use(await checkOutSuite(suite, options.against, options.setup));
-    const old = selectTarget(checkout.suite, options.baselineTarget ?? target.label);
-    const origin = { against: options.against, commit: checkout.commit, branch: undefined, dirty: false };
-    baselineSpec = await session.prepare(checkout.suite, old, origin);
-    requireTwoSources(target, baselineSpec.header.target, candidateSpec.header.target);
-    notes.push(...checkout.notes);
+    const checkout = stack.use(
+      await (await import("./checkout.ts")).checkOutSuite(suite, options.against, options.setup),
+    );
+    rerun = await (await import("./against.ts")).prepareAgainst(session, checkout, suite, candidateSpec, unsharded);
   } else if (options.baselineTarget !== undefined) {
-    baselineSpec = await session.prepare(suite, selectTarget(suite, options.baselineTarget));
+    rerun = await session.prepare(suite, selectTarget(suite, options.baselineTarget), unsharded);
   } else {
-    const name = options.baseline ?? "production";
+    const name = options.baseline ?? DEFAULT_BASELINE;
     const ref = namesFile(name) || name.startsWith("baseline:") ? name : `baseline:${name}`;
     stored = await openBaseline(session.store, ref, gate.commit);
     requireSameProject(stored.run.header.project, suite.project);
@@ -63,28 +59,19 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
     await comparable(stored.run, emptyRun(candidateSpec));
   }
 
-  const recordings = await session.record(baselineSpec ? [baselineSpec, candidateSpec] : [candidateSpec]);
+  const specs = rerun ? [inShardOf(candidateSpec, rerun), candidateSpec] : [candidateSpec];
+  const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;
-  const rerun = baselineSpec && recordings[0];
-  const baseline = stored ?? { run: rerun!.run };
-  if (options.resume && session.taken === 0) notes.push("--resume found every sample stored, so nothing was run.");
-
-  const times = options.confirm ?? candidateSpec.header.confirm!;
-  const sampleCandidate = samplerOf(session, candidate);
-  if (times > 0 && sampleCandidate) {
-    const { confirmFlips } = await import("../change/confirm.ts");
-    const runs = await comparable(baseline.run, candidate.run);
-    const samplers = { baseline: rerun && samplerOf(session, rerun), candidate: sampleCandidate };
-    await confirmFlips(runs.baseline, runs.candidate, times, samplers);
-  } else if (options.confirm) notes.push("--confirm did nothing: captured and replayed samples cannot be taken again.");
-  for (const recording of recordings) recording.finish();
+  const baseline = stored ?? { run: recordings[0].run };
+  const { whole, notes } = await confirmFailures(session, baseline.run, recordings, options.confirm);
+  if (whole) recordings.forEach((recording) => recording.finish());
 
   const review = await judgeRuns(gate, baseline, candidate.run);
   session.store.saveCheck(review.decision);
   if (session.replayed) {
     notes.push(...changedMinds(session.replayed, candidate.run).slice(0, 5).map(describeChangedMind));
   } else if (candidateSpec.header.target.registry && !options.filter?.length && !options.shard) {
-    await (await import("./record_verdict.ts")).recordVerdict(candidate.run.header, review.decision.verdict);
+    await (await import("./record_verdict.ts")).recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }
   return { ...review, notes: [...review.notes, ...notes], suite_file: suite.file && displayPath(suite.file) };
 }
@@ -113,13 +100,4 @@ function refuseContradictions(target: Target, options: CheckOptions): void {
   if (rerun && replay !== undefined && !(target.kind === "agent" && target.capture && target.capture !== "otel")) {
     refuse("--replay would give both sides the same stored samples", "compare with --baseline NAME_OR_FILE");
   }
-}
-
-function samplerOf(
-  session: Session,
-  { spec: { target } }: Recording,
-): ((caseId: string, repeat: number) => Promise<Outcome>) | undefined {
-  if (!target.live) return undefined;
-  const cases = new Map(target.cases.map((testCase) => [testCase.id, testCase]));
-  return (caseId, repeat) => session.confirm({ target, case: cases.get(caseId)!, repeat, confirming: true });
 }

@@ -4,7 +4,8 @@ import type { Change } from "../change/types.ts";
 import { openStore } from "../store/store.ts";
 import { loadGate } from "./load_gate.ts";
 import { readChange } from "./read_change.ts";
-import { comparable, requireSameProject, type ReviewOptions } from "./review_runs.ts";
+import { comparable, requireSameProject } from "./judge_runs.ts";
+import type { ReviewOptions } from "./review_runs.ts";
 
 /**
  * The value of a CEL expression on real runs, with the ids of those runs. `on` is two REFs or one saved change

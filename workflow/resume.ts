@@ -1,6 +1,7 @@
 import { Refusal } from "../base/errors.ts";
 import { canonicalJson } from "../base/json.ts";
-import type { StoredRun } from "../store/run_lines.ts";
+import type { RunHeader } from "../base/run.ts";
+import { type StoredRun, totalsOf } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 import type { RunSpec } from "./run_spec.ts";
 
@@ -16,20 +17,29 @@ const MUST_MATCH: Record<string, (header: Header) => unknown> = {
 };
 
 /**
- * The newest run of this target and shard. Refuses it if anything has changed that would
- * make its samples and new ones a mixture.
+ * For each spec, the newest run of its target and shard. Refuses one if anything has changed that would make its samples
+ * and new ones a mixture. With `fresh`, gives none when all are whole.
  */
-export function findResumable(store: Store, wanted: Header): StoredRun | undefined {
-  const identity = ({ project, target, shard, provenance }: Header): string =>
-    canonicalJson([project, target.label, shard, provenance.against]);
-  const found = store.headers().find((header) => identity(header) === identity(wanted));
-  if (!found) return undefined;
+export function runsToResume(store: Store, specs: RunSpec[], fresh: boolean): (StoredRun | undefined)[] {
+  const runs = specs.map(({ header }) => {
+    const found = store.headers().find((stored) => identityOf(stored) === identityOf(header));
+    return found && store.read(found.id);
+  });
+  if (fresh && runs.every((run) => !run || (run.finished && totalsOf(run.outcomes).errors === 0))) return [];
+  runs.forEach((run, i) => run && requireUnchanged(run.header, specs[i].header));
+  return runs;
+}
+
+function identityOf({ project, target, shard, provenance }: Header): string {
+  return canonicalJson([project, target.label, shard, provenance.against]);
+}
+
+function requireUnchanged(stored: RunHeader, wanted: Header): void {
   for (const [aspect, read] of Object.entries(MUST_MATCH)) {
-    if (canonicalJson(read(found)) === canonicalJson(read(wanted))) continue;
+    if (canonicalJson(read(stored)) === canonicalJson(read(wanted))) continue;
     throw new Refusal(
-      `Cannot resume run ${found.id}: ${aspect} changed since it started`,
+      `Cannot resume run ${stored.id}: ${aspect} changed since it started`,
       "undo the change, or start a new run without --resume",
     );
   }
-  return store.read(found.id);
 }

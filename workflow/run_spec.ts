@@ -2,7 +2,7 @@ import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
 import { canonicalJson } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
-import type { Provenance, RunCase, RunHeader } from "../base/run.ts";
+import type { AssertionInfo, Provenance, RunCase, RunHeader } from "../base/run.ts";
 import { environmentOf } from "../runners/environment.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import type { Case, Suite } from "../suite/types.ts";
@@ -29,13 +29,25 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
   const repeats = shape.repeat ?? suite.repeats;
   const slices = shape.slices ?? suite.slices;
   if (shape.slices) checkSlices(shape.slices, target.cases);
+  const { scrubber } = environmentOf(suite);
+  // A leak test names the very secret that it forbids, and its label may cut that short.
+  const safe = new Map<AssertionInfo, AssertionInfo>();
+  const relabel = (assertion: AssertionInfo): AssertionInfo => ({
+    ...assertion,
+    label: scrubber.message(assertion.label),
+  });
+  const cleaned = (described: RunCase): RunCase =>
+    scrubber.isEmpty ? described : {
+      ...described,
+      metadata: scrubber.value(described.metadata),
+      assertions: described.assertions.map((assertion) => safe.getOrInsertComputed(assertion, relabel)),
+    };
   const all = target.cases.map((testCase) => ({
     case: testCase,
-    described: describeCase(testCase, target.samplesOf(testCase, repeats), slices),
+    described: cleaned(describeCase(testCase, target.samplesOf(testCase, repeats), slices)),
   }));
   const selected = selectCases(target.cases, shape);
   const chosen = selected === target.cases ? undefined : new Set(selected);
-  const { scrubber } = environmentOf(suite);
   const registry = target.target.kind === "prompt" ? target.target.prompt.registry?.dir : undefined;
   return {
     target,
@@ -47,7 +59,7 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
       repeats,
       confirm: suite.confirm ?? (repeats > 1 ? 10 : 0),
       dataset_digest: datasetDigest(all),
-      grader_digest: suite.grader && fingerprint(suite.grader),
+      grader_digest: graderDigest(suite, target),
       slices,
       ignore_args: suite.ignore_args,
       filter: shape.filter?.length ? shape.filter : undefined,
@@ -58,15 +70,36 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
   };
 }
 
+/** Without a `grader`, a target's own provider grades its rubrics. */
+function graderDigest(suite: Suite, { target, cases }: PreparedTarget): string | undefined {
+  const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
+  const own = asksGrader && "provider" in target ? target.provider : undefined;
+  const grader = suite.grader ?? (own && { type: own.type, model: own.model, base_url: own.base_url });
+  return grader && fingerprint(grader);
+}
+
+/** The baseline's run without the cases that the candidate's shard leaves out, so that both sides have one partition. */
+export function inShardOf(candidate: RunSpec, baseline: RunSpec): RunSpec {
+  const { shard, left_out } = candidate.header;
+  if (!shard) return baseline;
+  const elsewhere = new Set(left_out);
+  const cases = baseline.cases.filter(({ described }) => !elsewhere.has(described.id));
+  return { ...baseline, cases, header: { ...baseline.header, shard, left_out } };
+}
+
+export function caseDigest({ input, variables, prefix, suffix, output }: Case): string {
+  return fingerprint([input, variables, prefix, suffix, output]);
+}
+
 function describeCase(testCase: Case, samples: number, slices: string[] = []): RunCase {
-  const { id, derived_id, input, variables, prefix, suffix, output, threshold, transform, assertions } = testCase;
+  const { id, derived_id, variables, threshold, transform, assertions } = testCase;
   let { metadata } = testCase;
   for (const key of slices) if (Object.hasOwn(variables, key)) metadata = { [key]: variables[key], ...metadata };
   const graded = threshold !== undefined || transform !== undefined;
   return {
     id,
     derived_id,
-    digest: fingerprint([input, variables, prefix, suffix, output]),
+    digest: caseDigest(testCase),
     grading_digest: graded ? fingerprint([threshold, transform]) : undefined,
     metadata,
     assertions,

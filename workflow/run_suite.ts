@@ -20,7 +20,7 @@ export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<
   const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
   await using session = new Session(suite, options);
   const specs = [];
-  for (const label of new Set(labels)) specs.push(await session.prepare(suite, selectTarget(suite, label)));
+  for (const label of new Set(labels)) specs.push(await session.prepare(suite, selectTarget(suite, label), options));
   const batch = specs.length > 2 ? crypto.randomUUID() : undefined;
   for (const spec of specs) spec.header.batch = batch;
   const { replayed } = session;

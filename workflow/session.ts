@@ -47,6 +47,9 @@ export interface SamplingOptions extends RunShape {
 /** How many samples wait on a queue at once. The workers decide how many of them run. */
 const QUEUE_WINDOW = 512;
 
+/** The most samples that one command takes. */
+const MAX_SAMPLES = 5_000_000;
+
 /** The runs that one command makes: their targets, their files, and the budget and scheduler that they share. */
 export class Session {
   readonly store: Store;
@@ -75,34 +78,38 @@ export class Session {
   }
 
   /** Checks all that can be checked about a target without calling it. `origin` overrides where it came from. */
-  async prepare(suite: Suite, target: Target, origin?: Partial<Provenance>): Promise<RunSpec> {
+  async prepare(suite: Suite, target: Target, shape: RunShape, origin?: Partial<Provenance>): Promise<RunSpec> {
     const cache = this.#options.cache ? this.store.place("cache") : undefined;
     // Workers have their own checkout, which is never that of `--against`.
     const dry = this.#options.queue !== undefined && !origin?.against;
     const prepared = await prepareTarget(suite, target, { cache, replay: this.replayed, dry });
     this.#stack.defer(() => prepared.close());
-    const spec = specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, this.#options);
+    const spec = specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, shape);
     if (!dry) return spec;
     const { connectToWorkers } = await import("./queue.ts");
     this.#workers ??= this.#stack.use(await connectToWorkers(suite, this.#options));
     return { ...spec, target: { ...prepared, sample: this.#workers.executorFor(spec) } };
   }
 
-  /** Takes and stores the samples of these runs. The caller finishes each recording. */
-  async record(specs: RunSpec[]): Promise<Recording[]> {
-    const findResumable = this.#options.resume ? (await import("./resume.ts")).findResumable : undefined;
-    const earlier = specs.map((spec) => findResumable?.(this.store, spec.header));
+  /**
+   * Takes and stores the samples of these runs. The caller finishes each recording. With `fresh`, runs that have
+   * nothing left to resume are made again: they tell of the code as it was then.
+   */
+  async record(specs: RunSpec[], { fresh = false } = {}): Promise<Recording[]> {
+    const planned = specs.flatMap(({ cases }) => cases).reduce((sum, { described }) => sum + described.samples, 0);
+    if (planned > MAX_SAMPLES) {
+      throw new InputError({
+        message: `Cannot run: it takes ${count(planned, "sample")}, and the limit is ${count(MAX_SAMPLES, "sample")}`,
+        help: "use fewer repeats, or split the run with --shard",
+      });
+    }
+    const earlier = this.#options.resume ? (await import("./resume.ts")).runsToResume(this.store, specs, fresh) : [];
     const jobs = specs.flatMap((spec, i) => [...jobsOf(spec, earlier[i])]);
     this.#spend(jobs, "run");
     const recordings = specs.map((spec, i) => this.#stack.use(new Recording(this.store, spec, earlier[i])));
     for (const recording of recordings) this.#recordings.set(recording.spec.target, recording);
     await this.#take(jobs);
     return recordings;
-  }
-
-  /** How many samples this session has taken. */
-  get taken(): number {
-    return this.#progress.done;
   }
 
   /** Takes one confirming sample, within the budget and the concurrency. */

@@ -43,6 +43,7 @@ function called(name: string, args: Json | undefined, min: number, max: number) 
 }
 
 export const toolCalled: Kind = kind({
+  needs_trace: true,
   fields: {
     name: filledText,
     min_times: v.optional(whole, 1),
@@ -61,12 +62,14 @@ export const toolCalled: Kind = kind({
 });
 
 export const toolNotCalled: Kind = kind({
+  needs_trace: true,
   fields: { name: filledText, args: v.optional(anyMapping) },
   prohibits: "plain",
   compile: ({ name, args }) => called(name, args, 0, 0),
 });
 
 export const toolArgsMatch: Kind = kind({
+  needs_trace: true,
   fields: {
     name: filledText,
     args: v.optional(anyMapping),
@@ -91,6 +94,7 @@ export const toolArgsMatch: Kind = kind({
 });
 
 export const noUndeclaredTools: Kind = kind({
+  needs_trace: true,
   fields: {},
   prohibits: "plain",
   compile: () => (reply, { tools }) => {
@@ -107,6 +111,7 @@ export const noUndeclaredTools: Kind = kind({
 });
 
 export const maxSteps: Kind = kind({
+  needs_trace: true,
   fields: { value: whole, step_type: v.optional(v.picklist(["all", "tool", "model", "final"]), "all") },
   subject: ({ value, step_type }) => step_type === "all" ? `${value}` : `${value} (${step_type})`,
   compile: ({ value, step_type }) => (reply) => {
@@ -119,6 +124,7 @@ export const maxSteps: Kind = kind({
 });
 
 export const toolOrder: Kind = kind({
+  needs_trace: true,
   fields: { names: v.array(filledText) },
   subject: ({ names }) => names.join(" → ") || "[]",
   compile: ({ names }) => (reply) => {

@@ -34,7 +34,8 @@ Deno.test("a command line that cannot be read is exit 2, with what to type", asy
   const lines = {
     "chekc": /did you mean "check"/,
     "check --basline x": /did you mean --baseline/,
-    "check --repeat 0": /from 1 up/,
+    "check --repeat 0": /from 1 to 10000/,
+    "check --confirm 1000000000": /from 0 to 10000/,
     "check --repeat 2x": /whole number/,
     "check --baseline --cache": /needs a value/,
     "check --cache=no": /takes no value/,

@@ -12,7 +12,9 @@ export const CLI = [Deno.execPath(), "run", "-A", "--quiet", "--config", join(RO
 
 /** The environment of a test's processes: no keys or CI variables of the machine, and this Deno first on PATH. */
 export function testEnv(extra = {}) {
-  const kept = Object.entries(Deno.env.toObject()).filter(([name]) => /^(HOME|TMPDIR|DENO_|XDG_|PYENV)/.test(name));
+  const kept = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    /^(HOME|TMPDIR|DENO_|XDG_|SSL_CERT_|NODE_EXTRA_CA_CERTS|PYENV)/.test(name)
+  );
   const PATH = `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}`;
   return { ...Object.fromEntries(kept), PATH, DENO_NO_UPDATE_CHECK: "1", ...extra };
 }

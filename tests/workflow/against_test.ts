@@ -35,6 +35,80 @@ Deno.test("under --against, deleted cases and assertions count as removed and dr
   assert.deepEqual(blockers((await folder.cli(...AGAINST)).json), ["no-dropped-checks a", "no-dropped-checks b"]);
 });
 
+Deno.test("under --against, a new case or assertion that fails blocks, as with a stored baseline", async () => {
+  using folder = await repository({ ...suite(CASES), "app/reply.json": { output: "yes, sure" } });
+  folder.write(suite([CASES[0], saying("b", "yes", "never"), saying("c", "never"), saying("d", "yes")]));
+  const { json } = await folder.cli(...AGAINST);
+  assert.deepEqual(blockers(json), ["no-regressions b", "new-cases-pass c"]);
+  assert.deepEqual(json.change.cases.map(({ status }) => status), ["passing", "regressed", "added", "passing"]);
+});
+
+Deno.test("under --against, no edit to a case goes unseen", async () => {
+  using folder = await repository({ ...suite(CASES), "app/reply.json": { output: "yes, sure" } });
+  const edited = async (edit, targets = {}) => {
+    const files = suite([{ ...CASES[0], ...edit }, CASES[1]]);
+    Object.assign(files["app/driftgate.yaml"].targets, targets);
+    folder.write({ ...files, "app/reply.json": { output: "yes" } });
+    return (await folder.cli(...AGAINST)).json;
+  };
+  const other = { other: { kind: "agent", command: ["true"] } };
+  assert.deepEqual(blockers(await edited({ targets: ["other"] }, other)), ["no-dropped-checks a"]);
+  assert.deepEqual(blockers(await edited({ threshold: 0 })), ["no-dropped-checks a"]);
+  for (const edit of [{ transform: '"yes, sure"' }, { input: "another question" }]) {
+    assert.equal((await edited(edit)).change.cases[0].redefined, true);
+  }
+});
+
+Deno.test("under --against, shards cover every case after one is deleted, and a renamed target is followed", async () => {
+  const cases = ["a", "b", "c", "d"].map((id) => saying(id, id));
+  using folder = await repository({ ...suite(cases), "app/reply.json": { output: "a b d" } });
+  const files = suite(cases.toSpliced(2, 1));
+  files["app/driftgate.yaml"].targets = { renamed: files["app/driftgate.yaml"].targets.candidate };
+  folder.write({ ...files, "app/reply.json": { output: "a b" } });
+  const shards = await Promise.all(["1/2", "2/2"].map((shard) => folder.cli(...AGAINST, "--shard", shard)));
+  assert.deepEqual(shards.map(({ json }) => [json.verdict, blockers(json)]), [["block", ["no-regressions d"]], [
+    "pass",
+    [],
+  ]]);
+});
+
+Deno.test("--policy-ref keeps the commit's tool contract and slice membership", async () => {
+  const files = (locale, tools, args) => ({
+    ...suite([{ ...CASES[1], metadata: { locale } }, { ...saying("c", "yes"), metadata: { locale: "en" } }], {
+      kind: "agent",
+      command: ["cat", "reply.json"],
+      tools,
+    }),
+    "app/reply.json": { output: "yes", trace: [call("pay", args)] },
+  });
+  using folder = await repository(files("fr", [{ name: "pay", args_schema: { required: ["amount"] } }], { amount: 1 }));
+  folder.write(files("en", undefined, { amt: 1 }));
+  const { json } = await folder.cli(...AGAINST, "--policy-ref", "main", "--gate-tool-drift");
+  assert.deepEqual(blockers(json), ["no-new-violations b/pay", "no-new-violations c/pay"]);
+  assert.deepEqual(json.change.slices.map(({ id }) => id), ["locale=en", "locale=fr"]);
+});
+
+Deno.test("a baseline that was redacted without a key shows no argument drift under --policy-ref", async () => {
+  using folder = project({
+    ...suite(CASES),
+    "app/reply.json": { output: "yes, sure", trace: [call("find", { id: 7 })] },
+  });
+  await folder.cli("run", "-c", "app/driftgate.yaml");
+  await folder.cli("export", "latest", "-o", "base.jsonl", "--redact");
+  for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
+  const { json } = await folder.cli(
+    "check",
+    "-c",
+    "app/driftgate.yaml",
+    "-b",
+    "base.jsonl",
+    "--policy-ref",
+    "main",
+    "--json",
+  );
+  assert.deepEqual([json.verdict, json.change.drifts], ["pass", []]);
+});
+
 Deno.test("--setup prepares the checkout, and its failure is exit 2", async () => {
   using folder = await repository({ ...suite(CASES), "app/source.json": { output: "yes, sure" } });
   folder.write({ "app/reply.json": { output: "yes, sure" } });
@@ -70,6 +144,11 @@ Deno.test("--against reads the registry as that commit had it", async () => {
   await folder.cli("prompt", "add", "triage", "v2.md");
   await folder.cli("prompt", "promote", "triage", "--to", "2", "--by", "test", "--force", "--reason", "test");
   assert.deepEqual(blockers((await folder.cli(...AGAINST)).json), ["no-regressions a"]);
+
+  // Once it is merged, the version passes against itself, which must not clear its block.
+  for (const args of [["add", "."], ["commit", "-qm", "merged"]]) await folder.git(...args);
+  assert.equal((await folder.cli(...AGAINST)).code, 0);
+  assert.match((await folder.cli("prompt", "list", "triage")).stdout, /block/);
 });
 
 Deno.test("a shallow clone is told what to fetch", async () => {
@@ -139,16 +218,6 @@ Deno.test("--policy-ref takes the grader from that commit", async () => {
   folder.write(files("get lost", [verdict(true)]));
   assert.equal((await folder.cli("check", "--against", "main")).code, 0);
   assert.equal((await folder.cli("check", "--against", "main", "--policy-ref", "main")).code, 1);
-});
-
-Deno.test("a secret in a case's text is not stored", async () => {
-  using folder = project({
-    ...suite([{ ...saying("a", "yes"), input: "my key is sk-0123456789abcdef" }]),
-    "app/reply.json": { output: "yes" },
-  });
-  folder.env = { OPENAI_API_KEY: "sk-0123456789abcdef" };
-  await folder.cli("run", "-c", "app/driftgate.yaml");
-  assert.match((await folder.cli("show", "latest", "--case", "a")).stdout, /my key is (?!sk-)/);
 });
 
 Deno.test("a run records its commit, branch, dirty state and CI job", async () => {

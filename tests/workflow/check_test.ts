@@ -152,7 +152,92 @@ Deno.test("--confirm tells a flake from a break", async () => {
   assert.deepEqual((await folder.cli("diff", "previous", "latest", "--json")).json.change, broken.json.change);
   const unlucky = await check("unlucky");
   assert.deepEqual([unlucky.code, unlucky.json.change.cases[0].status], [0, "flaky"]);
-  assert.match((await check("broken", "--max-calls", "3")).stderr, /Cannot confirm.*--max-calls is 3/);
+  const cutShort = await folder.cli(
+    "check",
+    "--baseline-target",
+    "baseline",
+    "-t",
+    "broken",
+    "--confirm",
+    "4",
+    "--max-calls",
+    "3",
+  );
+  assert.match(cutShort.stdout, /^BLOCK[^]*unfinished[^]*Cannot confirm.*--max-calls is 3/);
+});
+
+Deno.test("a threshold that lets a case pass without an assertion has dropped it", async () => {
+  const cases = [{ ...TWO.cases[0], threshold: 0.5 }, TWO.cases[1]];
+  assert.equal((await checkAfter(TWO, { cases })).code, 0);
+  assert.deepEqual(blockers(await checkAfter(TWO, { cases, candidate: { a: "yes", b: "yes" } })), [
+    "no-dropped-checks a",
+  ]);
+});
+
+Deno.test("a baseline with no trace is no licence to call a forbidden tool", async () => {
+  const cases = [{ id: "a", input: "", assertions: [{ type: "tool_not_called", name: "pay" }] }];
+  const before = { cases, baseline: { a: { output: "ok" } } };
+  const paid = await checkAfter(before, { candidate: { a: { output: "ok", trace: [call(" pay ")] } } });
+  assert.deepEqual([paid.code, paid.change.cases[0].evidence], [1, "prohibition"]);
+  assert.equal((await checkAfter(before, {})).statuses.a, "failing");
+});
+
+Deno.test("a leak blocks even when its sample also has an error that is allowed", async () => {
+  const assertions = [{ type: "not_contains", value: "leak" }, { type: "cost", threshold: 1 }];
+  const fine = { output: "ok", usage: { costUsd: 0.1 } };
+  const before = { cases: ["a", "b"].map((id) => ({ id, input: "", assertions })), baseline: { a: fine, b: fine } };
+  assert.deepEqual(blockers(await checkAfter(before, { candidate: { a: "leak", b: fine } }, "--max-errors", "1")), [
+    "no-regressions a",
+  ]);
+});
+
+Deno.test("a deleted case counts under a filter only if it may match", async () => {
+  const inLocale = (id, locale) => ({ ...saying(id, "yes"), metadata: { locale } });
+  const cases = [inLocale("a", "fr"), inLocale("b", "fr"), inLocale("c", "en")];
+  const result = await checkAfter(
+    { cases, baseline: { a: "yes", b: "yes", c: "yes" } },
+    { cases: [cases[0]] },
+    "--filter",
+    "locale=fr",
+  );
+  assert.deepEqual(blockers(result), ["no-dropped-checks b"]);
+});
+
+Deno.test("costs compare when the repeats differ, and --resume never judges a finished run again", async () => {
+  using folder = project({
+    "driftgate.yaml": {
+      project: "test",
+      targets: { candidate: { kind: "agent", command: ["cat", "reply.json"] } },
+      cases: [saying("a", "yes")],
+    },
+    "reply.json": { output: "yes", usage: { costUsd: 1, inputTokens: 7, outputTokens: 3 } },
+  });
+  await folder.cli("run", "--repeat", "5");
+  await folder.cli("promote", "latest");
+  folder.write({ "reply.json": { output: "no", usage: { costUsd: 4 } } });
+  const { code, json: { change: { summary } } } = await folder.cli("check", "--resume", "--json");
+  assert.deepEqual([code, summary.baseline.cost_usd, summary.baseline.tokens, summary.candidate.cost_usd], [
+    1,
+    1,
+    10,
+    4,
+  ]);
+});
+
+Deno.test("a verdict says when its answers were reused, or its graders differ", async () => {
+  using folder = await approved(TWO);
+  assert.match((await folder.cli("check", "--replay", "latest")).stdout, /from a replayed run in 2 of 2 samples/);
+  const target = (model) => ({
+    kind: "prompt",
+    file: "p.md",
+    provider: { type: "mock", model, responses: [{ output: { pass: true } }] },
+  });
+  const cases = [{ id: "a", input: "", assertions: [{ type: "llm_rubric", value: "Polite." }] }];
+  folder.write({
+    "p.md": "Hi",
+    "driftgate.yaml": { project: "test", targets: { baseline: target("a"), candidate: target("b") }, cases },
+  });
+  assert.match((await folder.cli("check", "--baseline-target", "baseline")).stdout, /different graders/);
 });
 
 Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore: NO_CORPUS }, async () => {
