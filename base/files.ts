@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative } from "node:path";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
 import { borrowUtf8 } from "./text.ts";
 
@@ -87,6 +87,11 @@ export async function withLock<T>(path: string, action: () => T | Promise<T>): P
   using lock = Deno.openSync(path, { create: true, write: true });
   await lock.lock(true);
   return await action();
+}
+
+/** Like `resolve`, which would load `node:process`, at 3 ms, to learn the working directory. */
+export function absolutePath(...paths: string[]): string {
+  return resolve(Deno.cwd(), ...paths);
 }
 
 /** A path as the user would type it from the working directory. */

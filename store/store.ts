@@ -1,6 +1,6 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { displayPath, exists, namesIn, readText, writeAtomic } from "../base/files.ts";
+import { absolutePath, displayPath, exists, namesIn, readText, writeAtomic } from "../base/files.ts";
 import { jsonPieces, tryJson } from "../base/json.ts";
 import { nearest } from "../base/nearest.ts";
 import type { RunHeader } from "../base/run.ts";
@@ -48,7 +48,7 @@ export function openStore(dir: string = ".driftgate"): Store {
       help: "give --store a folder",
     });
   }
-  return new Store(resolve(dir));
+  return new Store(absolutePath(dir));
 }
 
 /** A folder of runs, baselines and past checks. */

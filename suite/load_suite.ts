@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from "node:path";
-import { displayPath, exists, readText } from "../base/files.ts";
+import { dirname, join } from "node:path";
+import { absolutePath, displayPath, exists, readText } from "../base/files.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
@@ -17,7 +17,7 @@ export interface LoadOptions {
  * that holds every problem found, each with its position.
  */
 export async function loadSuite(file: string, options: LoadOptions = {}): Promise<Suite> {
-  const path = resolve(file);
+  const path = absolutePath(file);
   const dir = dirname(path);
   const source = parseYaml(readText(path, "suite"), displayPath(path));
   const env = await readEnv(join(dir, ".env"));

@@ -1,6 +1,6 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname, relative } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
+import { absolutePath, readText } from "../base/files.ts";
 import type { Change } from "../change/types.ts";
 import { openPolicy } from "../policy/compile_policy.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
@@ -48,7 +48,7 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
   const { dir, policy: name = DEFAULT_PACK } = options.policy !== undefined
     ? { dir: ".", policy: options.policy }
     : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
-  const policy = await openPolicy(isPack(name) ? name : reportedPath(resolve(dir, name)), {
+  const policy = await openPolicy(isPack(name) ? name : reportedPath(absolutePath(dir, name)), {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
   });

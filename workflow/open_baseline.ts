@@ -1,7 +1,6 @@
-import { resolve } from "node:path";
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
-import { exists, writeAtomic } from "../base/files.ts";
+import { absolutePath, exists, writeAtomic } from "../base/files.ts";
 import { readAtCommit } from "../base/git.ts";
 import type { Review } from "../report/types.ts";
 import { readRun } from "../store/read_run.ts";
@@ -21,14 +20,14 @@ export function namesFile(name: string): boolean {
 
 /** Opens any REF as the baseline. With the commit of `--policy-ref`, a file is read as that commit had it. */
 export async function openBaseline(store: Store, ref: string, commit?: string): Promise<Baseline> {
-  if (namesFile(ref)) return { run: readRun(commit ? await copyFromCommit(store, ref, commit) : resolve(ref)) };
+  if (namesFile(ref)) return { run: readRun(commit ? await copyFromCommit(store, ref, commit) : absolutePath(ref)) };
   if (!ref.startsWith("baseline:")) return { run: store.resolve(ref) };
   const { run, promotion } = store.baseline(ref.slice("baseline:".length));
   return { run, promoted: { name: promotion.baseline, promoted_at: promotion.promoted_at } };
 }
 
 async function copyFromCommit(store: Store, file: string, commit: string): Promise<string> {
-  const text = await readAtCommit(commit, resolve(file));
+  const text = await readAtCommit(commit, absolutePath(file));
   if (text === undefined) {
     throw new InputError({
       file,

@@ -1,6 +1,6 @@
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { InputError, messageOf } from "../base/errors.ts";
-import { displayPath, exists, writeAtomic } from "../base/files.ts";
+import { absolutePath, displayPath, exists, writeAtomic } from "../base/files.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
 import type { Review } from "../report/types.ts";
 
@@ -21,7 +21,7 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
     }
     attempt(path, () => {
       if (exists(path) && !Deno.statSync(path).isFile) throw new Error("it is not a regular file");
-      let folder = dirname(resolve(path));
+      let folder = dirname(absolutePath(path));
       while (!exists(folder)) folder = dirname(folder);
       Deno.removeSync(Deno.makeTempFileSync({ dir: folder }));
     });
