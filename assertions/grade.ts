@@ -31,9 +31,10 @@ function transformed(grading: Grading, reply: Reply, context: GradingContext): G
   if (transform === undefined) return judgeAll(grading, reply, context);
   const { dir = "." } = context;
   const seen = attempt(() => {
-    const key = `${dir}\0${transform}`;
-    if (!transforms.has(key)) transforms.set(key, compileTransform(transform, dir));
-    return transforms.get(key)!(reply, context);
+    return transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir))(
+      reply,
+      context,
+    );
   });
   return whenReady(
     seen,

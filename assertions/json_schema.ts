@@ -2,10 +2,13 @@ import type { Ajv, ErrorObject, Options } from "ajv";
 import { messageOf } from "../base/errors.ts";
 import { canonicalJson, isObject, type Json } from "../base/json.ts";
 import { nearest } from "../base/nearest.ts";
+import { withTimeLimit } from "../base/time_limit.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Says why a value breaks a schema, without quoting the value; `undefined` when it conforms. */
 export type Validator = (value: unknown) => string | undefined;
+
+const MAX_SCHEMA_MS = 2_000;
 
 const OPTIONS: Options = {
   strict: false,
@@ -36,8 +39,7 @@ const validators = new Map<string, Promise<Validator>>();
 /** Compiles a JSON Schema of draft 7, 2019-09 or 2020-12. Throws if it is not a valid one. */
 export function compileSchema(schema: Json): Promise<Validator> {
   const text = canonicalJson(schema);
-  if (!validators.has(text)) validators.set(text, compile(schema, text));
-  return validators.get(text)!;
+  return validators.getOrInsertComputed(text, () => compile(schema, text));
 }
 
 async function compile(schema: Json, text: string): Promise<Validator> {
@@ -49,8 +51,13 @@ async function compile(schema: Json, text: string): Promise<Validator> {
   if (text.includes('"format":') && !engine.formats.date) (await import("ajv-formats")).default.default(engine);
   try {
     refuseMisspelling(rules, engine);
-    const validate = engine.compile(rules);
-    return (value) => validate(value) ? undefined : reasonOf(validate.errors!.at(-1)!);
+    // Without an id, a schema cannot refer to its own root.
+    const validate = engine.compile({ $id: "schema", ...rules });
+    const check: Validator = (value) => validate(value) ? undefined : reasonOf(validate.errors!.at(-1)!);
+    // One that refers to itself twice for the same value takes exponential time.
+    return /"\$(ref|dynamicRef|recursiveRef)":/.test(text)
+      ? (value) => withTimeLimit(MAX_SCHEMA_MS, "the JSON Schema", () => check(value))
+      : check;
   } catch (error) {
     throw new Error(`the JSON Schema is not valid: ${messageOf(error).replace("schema is invalid: data/", "")}`);
   }

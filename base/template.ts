@@ -67,7 +67,7 @@ export async function compileJsonTemplate(json: Json, keepTypes: boolean = true)
   };
 }
 
-/** Most templates only insert names, and loading Nunjucks would cost them a third of a short run. */
+/** Most templates only insert names, and loading Nunjucks would slow a short run. */
 function plainFill(text: string, encode: Encoder): Fill | undefined {
   const parts = text.split(INSERTION);
   if (parts.some((part) => SYNTAX.test(part))) return undefined;

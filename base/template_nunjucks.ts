@@ -1,7 +1,7 @@
 // Nunjucks publishes no types for its syntax tree or its compiled code.
 // deno-lint-ignore-file no-explicit-any
 import library from "nunjucks";
-import { messageOf } from "./errors.ts";
+import { InputError, messageOf } from "./errors.ts";
 import { suggest } from "./nearest.ts";
 import {
   type Encoder,
@@ -13,6 +13,13 @@ import {
   type Values,
   variableNamed,
 } from "./template_values.ts";
+import { TimeLimitError, withTimeLimit } from "./time_limit.ts";
+
+const MAX_RENDER_MS = 2_000;
+const MAX_RANGE = 1_000_000;
+
+/** Loops, macros and regular expressions. Without them a template ends soon, and needs no watching. */
+const MAY_RUN_LONG = /\{%-?\s*(for|async|macro)|\br\//;
 
 type Node = any;
 
@@ -51,6 +58,19 @@ Object.assign(environment.filters, {
   },
 });
 
+const { range } = environment.globals;
+environment.globals.range = (start: number, stop?: number, step?: number): number[] => {
+  const length = stop === undefined ? start : (stop - start) / (step || 1);
+  if (length > MAX_RANGE) throw tooMuch(`a range has over ${MAX_RANGE.toLocaleString("en-US")} numbers`);
+  return range(start, stop, step);
+};
+
+/** It would be the same for every case, and so ends the command. */
+function tooMuch(reason: string): InputError {
+  const help = "shorten its loops, or simplify its regular expressions";
+  return new InputError({ message: `Cannot render template: ${reason}`, help });
+}
+
 const ownRuntime = {
   ...runtime,
   memberLookup(holder: any, key: string) {
@@ -61,7 +81,18 @@ const ownRuntime = {
 
 /** Compiles any template that stands in one file. */
 export function nunjucksFill(text: string, encode: Encoder): Fill {
-  const root = compile(text);
+  const fill = fillOf(compile(text), encode);
+  if (!MAY_RUN_LONG.test(text)) return fill;
+  return (values, onMissing) => {
+    try {
+      return withTimeLimit(MAX_RENDER_MS, "it", () => fill(values, onMissing));
+    } catch (error) {
+      throw error instanceof TimeLimitError ? tooMuch(error.message) : error;
+    }
+  };
+}
+
+function fillOf(root: (...args: unknown[]) => void, encode: Encoder): Fill {
   return (values, onMissing) => {
     const assigned = new Map<string, unknown>();
     const context = {
@@ -82,7 +113,8 @@ export function nunjucksFill(text: string, encode: Encoder): Fill {
     });
     if (!failure) return rendered;
     const cause = failure.cause ?? failure;
-    throw cause instanceof TemplateError ? cause : new TemplateError(`Cannot render template: ${messageOf(cause)}`);
+    if (cause instanceof TemplateError || cause instanceof InputError) throw cause;
+    throw new TemplateError(`Cannot render template: ${messageOf(cause)}`);
   };
 }
 

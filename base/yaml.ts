@@ -1,6 +1,15 @@
-import { constructFromEvents, CORE_SCHEMA, type Event, EVENT_ID, mergeTag, parseEvents, YAMLException } from "js-yaml";
+import {
+  constructFromEvents,
+  CORE_SCHEMA,
+  type Event,
+  EVENT_ID,
+  mergeTag,
+  parseEvents,
+  SCALAR_STYLE,
+  YAMLException,
+} from "js-yaml";
 import { InputError, type Position } from "./errors.ts";
-import { MAX_DEPTH } from "./json.ts";
+import { MAX_DEPTH, nestsTooDeep } from "./json.ts";
 import { parseLongList } from "./yaml_long_list.ts";
 import { positionAt, yamlLocator } from "./yaml_positions.ts";
 
@@ -16,6 +25,8 @@ export interface Source {
    * that offset into a string value.
    */
   locate(path: Path, part?: "key" | number): Position;
+  /** The numbers that are written with a last zero somewhere, like `1.50`. */
+  padded?: Set<number>;
 }
 
 /** How many values aliases may add to a document. */
@@ -25,26 +36,47 @@ const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
 /** Parses one YAML (or JSON) document. An empty one has the value `null`. */
 export function parseYaml(text: string, file: string): Source {
-  const value = parseLongList(text, (piece) => parseDocument(piece, file, 0)) ?? parseDocument(text, file, -1);
-  return { file, value, locate: yamlLocator(text, file) };
+  const padded = new Set<number>();
+  const value = parseLongList(text, (piece) => parseDocument(piece, file, 0, padded)) ??
+    parseDocument(text, file, -1, padded);
+  return { file, value, padded, locate: yamlLocator(text, file) };
 }
 
 /** A `maxAliases` of -1 allows any number. */
-function parseDocument(text: string, file: string, maxAliases: number): unknown {
+function parseDocument(text: string, file: string, maxAliases: number, padded: Set<number>): unknown {
+  const action = `Cannot read ${/\.json$/i.test(file) ? "JSON" : "YAML"}`;
   const failure = (offset: number, reason: string, help?: string): InputError =>
-    new InputError({ ...positionAt(text, offset, file), message: `Cannot read YAML: ${reason}`, help });
+    new InputError({ ...positionAt(text, offset, file), message: `${action}: ${reason}`, help });
   try {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH });
     refuseTraps(events, text, failure);
+    keepSpellings(events, text, padded);
     const options = { source: text, schema: SCHEMA, maxAliases, maxTotalMergeKeys: MAX_ALIAS_VALUES };
     const documents = constructFromEvents(events, options).filter((document) => document !== null);
     if (documents.length > 1) {
       throw failure(text.lastIndexOf("\n---") + 1, "the file holds several documents", 'remove the "---" line');
     }
+    const alias = events.find((event) => event.type === EVENT_ID.ALIAS);
+    if (alias && nestsTooDeep(documents[0])) {
+      throw failure(alias.anchorStart, `with its aliases it nests over ${MAX_DEPTH} levels`, "nest fewer aliases");
+    }
     return documents[0] ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason, text));
+  }
+}
+
+/** Digits that a number would lose, as of the postcode `01234` or a long order id, are read as text. */
+function keepSpellings(events: Event[], text: string, padded: Set<number>): void {
+  for (const event of events) {
+    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue;
+    if (!(text[event.valueStart] <= "9")) continue;
+    const written = text.slice(event.valueStart, event.valueEnd);
+    if (/^-?\d+\.\d*0$/.test(written)) padded.add(Number(written));
+    else if (/^\d+$/.test(written) && (/^0./.test(written) || !Number.isSafeInteger(Number(written)))) {
+      event.style = SCALAR_STYLE.SINGLE_QUOTED;
+    }
   }
 }
 

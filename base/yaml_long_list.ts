@@ -4,7 +4,7 @@ import { isObject } from "./json.ts";
 const PIECE_LENGTH = 32_000;
 
 /**
- * Parses a mapping that is mostly one list of `- ` items, some items at a time: the parser's events take 25 times the
+ * Parses a mapping that is mostly one list of `- ` items, some items at a time: the parser's events take many times the
  * memory of their text. `parse` must refuse aliases, which reach across pieces. Any other text, and any with an error,
  * gives nothing, and is to be parsed whole.
  */

@@ -1,6 +1,6 @@
 import { command } from "../base/command.ts";
 import { initProject } from "../workflow/init_project.ts";
-import schema from "./schema.ts";
+import { schemaOf } from "../workflow/schema_of.ts";
 
 const NEXT = `Next:
   driftgate check --baseline-target baseline   Compare the two prompts, offline, and judge the change
@@ -12,9 +12,7 @@ export default command({
   args: ["[DIR]"],
   details: "Writes into DIR (default: this folder), and overwrites nothing.",
   flags: {},
-  async run(invocation) {
-    const [dir = "."] = invocation.args;
-    const schemaOf = async (kind: string): Promise<object> => (await schema.run({ ...invocation, args: [kind] })).json;
+  async run({ args: [dir = "."] }) {
     const { created, kept } = initProject(dir, { suite: await schemaOf("suite"), policy: await schemaOf("policy") });
     const lines = [...created.map((path) => `Created ${path}`), ...kept.map((path) => `Kept your ${path}`)];
     const next = dir === "." ? NEXT : NEXT.replace("Next:", () => `Next, in ${dir}:`);

@@ -12,15 +12,16 @@ export default command({
   details: "Without a REF, it takes each target's newest run in the project that ran last.",
   flags: {
     output: { type: "string", short: "o", value: "FILE.html", help: "Also write the matrix as a page" },
+    slice: { type: "list", value: "KEY", help: "Slice by this metadata or variable, in place of the runs' slices" },
     ...STORE_FLAG,
   },
-  async run({ args, flags: { output, store } }) {
+  async run({ args, flags: { output, slice, store } }) {
     if (output !== undefined && !/\.html?$/i.test(output)) {
       const help = "end the name with .html, or use --json";
       throw new InputError({ message: `Cannot write the matrix to "${output}": it is written only as HTML`, help });
     }
     if (output) planReports([output]);
-    const matrix = matrixOf(openStore(store), args);
+    const matrix = matrixOf(openStore(store), args, slice);
     if (output) {
       const { renderMatrixPage } = await import("../report/html/matrix_page.ts");
       writeAtomic(output, renderMatrixPage(matrix));

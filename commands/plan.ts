@@ -23,7 +23,7 @@ export default command({
   },
 });
 
-function describe({ cases, targets, repeats, calls, grader_calls, by_target, expansions }: Plan): string {
+function describe({ cases, targets, repeats, calls, grader_calls, by_target, expansions, slice_hints }: Plan): string {
   const product = [count(targets, "target"), count(cases, "case"), count(repeats, "repeat")].join(" × ");
   const isFull = calls === targets * cases * repeats;
   const rows = by_target.map((row) => [row.label, row.kind, row.model ?? "-", row.cases, row.calls, row.grader_calls]);
@@ -36,5 +36,8 @@ function describe({ cases, targets, repeats, calls, grader_calls, by_target, exp
     `and ${count(grader_calls, "grader call")}`,
     table([["TARGET", "KIND", "MODEL", "CASES", "CALLS", "GRADER CALLS"], ...rows]),
     ...lists.length > 0 ? [`List variables multiply these cases:\n${lists.join("\n")}`] : [],
+    ...slice_hints.length > 0
+      ? [`To see results for each group of cases, add "slices: [${slice_hints.join(", ")}]".`]
+      : [],
   ].join("\n\n");
 }

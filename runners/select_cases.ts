@@ -24,12 +24,22 @@ export function casesFor(suite: Suite, target: Target): Case[] {
 /** The cases that a file holds, joined with the suite's of the same id, and then the suite's that it lacks. */
 export function recordedCases(suite: Suite, target: Target, recorded: NonNullable<Runner["recorded"]>): Case[] {
   const outcome = recorded.has_outcome ? [RECORDED_OUTCOME] : [];
-  const defaults = [...outcome, ...suite.default_assertions];
+  const defaults = target.kind === "trace" ? target.defaults : undefined;
+  const usual = [...outcome, ...suite.default_assertions];
   const written = new Map(suite.cases.map((testCase) => [testCase.id, testCase]));
   const cases = recorded.cases.map(({ id, input, metadata = {} }): Case => {
     const own = written.get(id);
     written.delete(id);
-    if (!own) return { id, input, variables: {}, metadata, assertions: defaults };
+    if (!own) {
+      return {
+        id,
+        input,
+        variables: {},
+        ...defaults,
+        metadata: { ...defaults?.metadata, ...metadata },
+        assertions: usual,
+      };
+    }
     const assertions = [...outcome, ...own.assertions];
     return { ...own, input: own.input ?? input, metadata: { ...metadata, ...own.metadata }, assertions };
   });
@@ -42,10 +52,7 @@ export function requireVariables(suite: Suite, target: Target, missing: (testCas
   const lacking = new Map<string, string[]>();
   for (const testCase of casesFor(suite, target)) {
     if (testCase.output !== undefined) continue;
-    for (const name of new Set(missing(testCase))) {
-      if (!lacking.has(name)) lacking.set(name, []);
-      lacking.get(name)!.push(testCase.id);
-    }
+    for (const name of new Set(missing(testCase))) lacking.getOrInsert(name, []).push(testCase.id);
   }
   if (lacking.size === 0) return;
   throw new InputError(Array.from(lacking, ([name, [first, ...others]]) => ({

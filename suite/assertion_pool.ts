@@ -19,8 +19,7 @@ export class AssertionPool {
   /** Where each assertion of the list will stand in the result of `compile`. */
   add(list: Part, dir: string): number[] {
     if (!Array.isArray(list.value)) return [];
-    if (!this.#indexes.has(dir)) this.#indexes.set(dir, new Map());
-    const indexes = this.#indexes.get(dir)!;
+    const indexes = this.#indexes.getOrInsertComputed(dir, () => new Map());
     return list.value.map((spec, position) => {
       const key = JSON.stringify(spec);
       let index = indexes.get(key);

@@ -1,3 +1,4 @@
+import { parseType } from "../assertions/kinds.ts";
 import { usesVariables } from "../assertions/per_case.ts";
 import type { Assertion } from "../assertions/types.ts";
 import type { JsonObject } from "../base/json.ts";
@@ -35,7 +36,7 @@ export async function checkAssertionVariables(
 async function objectionOf({ spec }: Assertion): Promise<Objection> {
   const lacking = (name: string | undefined, variables: JsonObject): ReturnType<Objection> =>
     name ? [`uses "${name}", for which this case has no value`, suggest(name, Object.keys(variables))] : undefined;
-  const type = spec.type.replaceAll("-", "_").replace(/^not_/, "");
+  const type = parseType(spec.type).name;
   if (type === "llm_rubric") {
     const rubric = await compileTemplate(spec.value as string);
     // A trace file may bring the input.

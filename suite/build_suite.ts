@@ -9,6 +9,7 @@ import { Problems } from "./problems.ts";
 import { settingsShape } from "./shape.ts";
 import { bringsCases, readTargets, targetLabels } from "./targets.ts";
 import type { Suite } from "./types.ts";
+import { checkColumns } from "./unread_columns.ts";
 
 /** Checks a native suite, and reads the files that it names from `dir`. */
 export async function buildSuite(source: Source, dir: string, registry?: string): Promise<Suite> {
@@ -18,7 +19,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
   if (isPromptdiff(source)) defaultToMock(root, problems);
   const settings = problems.attempt(() => root.parse(settingsShape));
   const targets = await readTargets(root, { dir, registry, problems });
-  const { cases, default_assertions } = await readCases(root, dir, targetLabels(root), problems);
+  const { cases, default_assertions, defaults } = await readCases(root, dir, targetLabels(root), problems);
   problems.throwAny();
 
   if (targets.length === 0) root.get("targets").fail("it has no target", 'add "targets", with a prompt or an agent');
@@ -27,16 +28,19 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
   }
   const { project = basename(dir), grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args } =
     settings!;
-  return {
+  const suite: Suite = {
     ...{ project, dir, grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args },
     policy: readPolicy(root, dir),
-    targets,
+    targets: targets.map((target) => bringsCases(target) ? { ...target, defaults } : target),
     cases,
     default_assertions,
     env: {},
     expansions: [],
     warnings: problems.warnings,
   };
+  const check = 'name it after an assertion, like "contains", "equals" or "llm_rubric", or use it in a default one';
+  checkColumns(suite, problems, { check, metadata: "metadata.", hasInput: true });
+  return suite;
 }
 
 /** Only promptdiff's files may leave the provider's type out: on an echo, a gate is green whatever the prompt says. */
@@ -45,13 +49,15 @@ function defaultToMock(root: Part, problems: Problems): void {
   const { prompts, targets } = root.value;
   const promptTargets = Object.values(targets ?? {}).filter(isObject).filter((target) => target.kind === "prompt");
   if (prompts || promptTargets.some((target) => !target.provider)) root.value.provider ??= {};
-  const untyped = [root.value, ...promptTargets].map((holder) => holder.provider).filter(isObject)
-    .filter((provider) => provider.type === undefined);
-  for (const provider of untyped) provider.type = "mock";
-  if (untyped.length === 0) return;
+  const providers = [root.value, ...promptTargets].map((holder) => holder.provider).filter(isObject);
+  for (const provider of providers) provider.type ??= "mock";
+  const shared = root.value.provider;
+  const used = [prompts && shared, ...promptTargets.map(({ provider }) => provider ?? shared)].filter(isObject);
+  if (!used.some(({ type, responses }) => type === "mock" && !responses)) return;
   problems.warnings.push({
     file: root.source.file,
-    message: "No provider type is named, so the mock answers by echoing the input: no model sees the prompts",
-    help: 'name one, like "provider: { type: openai, model: gpt-5-mini }"',
+    message:
+      "Unlike promptdiff's, the mock answers by echoing the input: it ignores the prompt, so no edit to one shows",
+    help: 'give it "responses", or name a model, like "provider: { type: openai, model: gpt-5-mini }"',
   });
 }

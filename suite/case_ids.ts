@@ -60,8 +60,13 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
   }));
 }
 
+/** An empty variable is no part of an id, so that a table can be given another column. */
+export function isFilled(value: Json): boolean {
+  return typeof value === "string" ? value.trim() !== "" : value !== null;
+}
+
 function deriveId({ input, variables }: UnnamedCase): string {
-  const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name))
+  const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name) && isFilled(variables[name]))
     .sort((a, b) => compareText(a.toLowerCase(), b.toLowerCase()) || compareText(a, b));
   const content = canonicalJson([input, names.map((name) => [name.toLowerCase(), variables[name]])]).normalize();
   const words = wordsIn(input ?? "") || names.map((name) => wordsIn(variables[name])).join(" ");

@@ -13,9 +13,10 @@ import { isPromptdiff } from "./dialect.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 import { CASE_SHAPES } from "./shape.ts";
-import type { Case } from "./types.ts";
+import type { Case, Defaults } from "./types.ts";
 
 export const MAX_CASES = 1_000_000;
+export const tooManyCases = (): string => `it has over ${count(MAX_CASES, "case")}`;
 
 /** What a case is given by the suite's `defaults`, by its dataset's entry or by itself. */
 interface Layer {
@@ -33,7 +34,7 @@ export async function readCases(
   dir: string,
   labels: string[],
   problems: Problems,
-): Promise<{ cases: Case[]; default_assertions: Assertion[] }> {
+): Promise<{ cases: Case[]; default_assertions: Assertion[]; defaults: Defaults }> {
   const pool = new AssertionPool(problems);
   const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
     const assertions = pool.add(part.get("assertions"), dir);
@@ -44,21 +45,23 @@ export async function readCases(
   const base = defaults ? [defaults] : [];
 
   const stacks: Layer[][] = [];
-  const addCase = (part: Part, dir: string, below: Layer[]): void => {
-    if (stacks.length === MAX_CASES) part.fail(`it has over ${count(MAX_CASES, "case")}`, "split the suite");
-    const own = readLayer(part, dir, CASE_SHAPES.one);
-    if (own) stacks.push([...below, own]);
+  const addCases = (parts: Part[], dir: string, below: Layer[]): void => {
+    parts[MAX_CASES - stacks.length]?.fail(tooManyCases(), "split the suite");
+    for (const part of parts) {
+      const own = readLayer(part, dir, CASE_SHAPES.one);
+      if (own) stacks.push([...below, own]);
+    }
   };
   for (const entry of suite.get("cases").items()) {
     if (entry.get("file").value === undefined) {
-      addCase(entry, dir, base);
+      addCases([entry], dir, base);
       continue;
     }
     const dataset = readLayer(entry, dir, CASE_SHAPES.dataset);
     if (!dataset) continue;
     const { readDatasets } = await import("./datasets.ts");
     for (const file of await readDatasets(entry.get("file"), dir, problems)) {
-      for (const row of file.rows) addCase(row, file.dir, [...base, dataset]);
+      addCases(file.rows, file.dir, [...base, dataset]);
     }
   }
 
@@ -76,7 +79,10 @@ export async function readCases(
   const files = new Map<string, Json>();
   cases.forEach((testCase, index) => problems.attempt(() => applyLayers(testCase, stacks[index], files)));
   if (!isPromptdiff(suite.source)) await checkAssertionVariables(cases, compiled, (index) => own[index].part, problems);
-  return { cases, default_assertions: assertionsOf(base) };
+  const shared: Defaults = { variables: {}, metadata: {} };
+  // The cases have shown any problem of the defaults already.
+  if (!problems.any) problems.attempt(() => applyLayers(shared, base, files));
+  return { cases, default_assertions: assertionsOf(base), defaults: shared };
 }
 
 function ownCase({ part, written }: Layer, assertions: Assertion[], labels: string[], problems: Problems): Case {
@@ -109,7 +115,7 @@ function ownCase({ part, written }: Layer, assertions: Assertion[], labels: stri
 }
 
 /** Later layers win. */
-function applyLayers(testCase: Case, layers: Layer[], files: Map<string, Json>): void {
+function applyLayers(testCase: Defaults, layers: Layer[], files: Map<string, Json>): void {
   let [variables, metadata]: (JsonObject | undefined)[] = [];
   for (const layer of layers) {
     const { written } = layer;

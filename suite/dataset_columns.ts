@@ -44,8 +44,8 @@ const EASILY_MISSPELT = [...ASSERTION_FIELDS.keys(), "assertions", "variables", 
 
 const PROMPTFOO_NAMES = new Map([["assert", "assertions"], ["vars", "variables"], ["_expected", "__expected"]]);
 
-/** What the column with this name means. `assertionOfCell` reads promptfoo's `__expected` cells. */
-export function columnNamed(name: string, assertionOfCell?: (cell: string) => AssertionSpec): Column {
+/** What a column means, unless it is a plain variable. `assertionOfCell` reads promptfoo's `__expected` cells. */
+export function columnNamed(name: string, assertionOfCell?: (cell: string) => AssertionSpec): Column | undefined {
   const key = name.toLowerCase().replace(/[- ]/g, "_");
   const [, group, member, isList] = /^(?:__)?(metadata|variables)[.:] *(.+?)(\[\])?$/i.exec(name) ?? [];
   if (group) {
@@ -76,6 +76,9 @@ export function columnNamed(name: string, assertionOfCell?: (cell: string) => As
     return unlessBlank((draft, cell) => draft.assertions.push(assertionOfCell(String(cell)) as Json));
   }
   refuseSlip(name, key);
+}
+
+export function variableColumn(name: string): Column {
   return (draft, cell) => put(draft.variables, name, cell);
 }
 

@@ -2,7 +2,8 @@ import { messageOf, type Position } from "../base/errors.ts";
 import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import type { Path } from "../base/yaml.ts";
 import { ownMember } from "../base/template_values.ts";
-import { type Column, columnNamed, type Draft } from "./dataset_columns.ts";
+import { MAX_CASES, tooManyCases } from "./cases.ts";
+import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_columns.ts";
 import { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 import type { Table } from "./read_table.ts";
@@ -10,7 +11,15 @@ import type { Table } from "./read_table.ts";
 /** Keys that only a case in the suite's own form has. */
 const NESTED_KEYS = ["variables", "assertions", "targets"];
 
-export async function casesOfTable({ header, rows, locate }: Table, problems: Problems): Promise<Part[]> {
+export async function casesOfTable(table: Table, problems: Problems): Promise<Part[]> {
+  const { header, rows, locate } = table;
+  if (rows.length > MAX_CASES) {
+    problems.add(locate(rows[MAX_CASES]), tooManyCases(), "split the suite");
+    return [];
+  }
+  if (hasExpected(header.cells)) {
+    problems.warnings.push(...(await import("./promptfoo/cell_slips.ts")).cellSlips(table));
+  }
   const columns = await columnsNamed(header.cells, (index) => locate(header, index), problems);
   return rows.map((row) => caseOfCells(columns, row.cells, (index) => locate(row, index), problems));
 }
@@ -38,15 +47,21 @@ export async function casesOfRecords(records: Part[], problems: Problems): Promi
   });
 }
 
+function hasExpected(names: string[]): boolean {
+  return names.some((name) => /^__expected/i.test(name));
+}
+
 async function columnsNamed(
   names: string[],
   locate: (index: number) => Position,
   problems: Problems,
 ): Promise<Column[]> {
-  const promptfoo = names.some((name) => /^__expected/i.test(name)) && await import("./promptfoo/csv_tests.ts");
+  const promptfoo = hasExpected(names) && await import("./promptfoo/csv_tests.ts");
   return names.map((name, index) => {
     try {
-      return columnNamed(name, promptfoo ? promptfoo.assertionOfCell : undefined);
+      const column = columnNamed(name, promptfoo ? promptfoo.assertionOfCell : undefined);
+      if (!column) problems.columns.getOrInsert(name, () => locate(index));
+      return column ?? variableColumn(name);
     } catch (error) {
       report(error, locate(index), problems);
       return () => {};

@@ -1,10 +1,9 @@
 import { dirname, extname, resolve } from "node:path";
-import { InputError, messageOf } from "../base/errors.ts";
 import { displayPath, exists, readText } from "../base/files.ts";
-import { isObject, MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
+import { isObject } from "../base/json.ts";
 import { parseYaml, type Source } from "../base/yaml.ts";
-import { positionAt, yamlLocator } from "../base/yaml_positions.ts";
 import { casesOfRecords, casesOfTable } from "./dataset_rows.ts";
+import { jsonLines, parseJson } from "./json_source.ts";
 import { helpForMissing, Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 
@@ -61,11 +60,7 @@ function readYaml(path: string, problems: Problems): Promise<Part[]> {
 }
 
 function readJsonLines(path: string, problems: Problems): Promise<Part[]> {
-  const file = displayPath(path);
-  const records = readText(path, "dataset").split(/\r\n?|\n/).flatMap((text, index) =>
-    text.trim() && problems.attempt(() => Part.of(parseJson(text, file, index))) || []
-  );
-  return casesOfRecords(records, problems);
+  return casesOfRecords(jsonLines(path, problems).map(Part.of), problems);
 }
 
 /** A list of cases, a mapping with that list under `cases`, or one case. */
@@ -77,29 +72,4 @@ function casesIn(source: Source, problems: Problems): Promise<Part[]> {
     list.fail("a dataset must be a list of cases", 'write the list alone, or under the single key "cases"');
   }
   return casesOfRecords(isOneCase ? [list] : list.items(), problems);
-}
-
-/** `text` stands below `linesAbove` other lines. JSON is YAML, whose positions are worked out only for an error. */
-function parseJson(text: string, file: string, linesAbove: number = 0): Source {
-  const moved = <T extends { line?: number }>(position: T): T => ({ ...position, line: position.line! + linesAbove });
-  const failure = (offset: number, reason: string, help: string): InputError =>
-    new InputError({ ...moved(positionAt(text, offset, file)), message: `Cannot read dataset: ${reason}`, help });
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    // The engine gives either an offset, or the ten characters on each side of the fault.
-    const message = messageOf(error);
-    const reason = message.split(/ (?:in JSON )?at position |, (?:\.\.\.)?"/)[0];
-    const around = /, \.\.\."([^]*)"(?:\.\.\.)? is not/.exec(message)?.[1];
-    const offset = around ? text.indexOf(around) + 10 : Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
-    throw failure(
-      offset,
-      reason,
-      "a .json file holds one list, and a .jsonl file one case on each line",
-    );
-  }
-  if (nestsTooDeep(value)) throw failure(0, `it nests over ${MAX_DEPTH} levels`, "flatten the values");
-  let locate: Source["locate"] | undefined;
-  return { file, value, locate: (path, part) => moved((locate ??= yamlLocator(text, file))(path, part)) };
 }

@@ -30,7 +30,7 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
 
 async function readEnv(path: string): Promise<Record<string, string>> {
   // A folder of that name is a Python environment.
-  if (!exists(path) || Deno.statSync(path).isDirectory) return {};
+  if (!exists(path) || !Deno.statSync(path).isFile) return {};
   const { parseEnv } = await import("node:util");
-  return parseEnv(readText(path, "environment file")) as Record<string, string>;
+  return parseEnv(readText(path, "environment file").replace(/\r\n?/g, "\n")) as Record<string, string>;
 }

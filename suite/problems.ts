@@ -9,6 +9,8 @@ export const LOADING = "Cannot load suite";
 /** Gathers what is wrong with a suite, so that one attempt shows all of it. */
 export class Problems {
   readonly warnings: Diagnostic[] = [];
+  /** The dataset columns that are plain variables. Each is a problem unless something reads it. */
+  readonly columns: Map<string, () => Position> = new Map();
   readonly #errors: Diagnostic[] = [];
 
   get any(): boolean {

@@ -12,6 +12,7 @@ export function promptFile(part: Part, dir: string): Promise<Prompt> {
   const path = resolve(dir, part.value as string);
   const file = displayPath(path);
   const text = part.readFile(path, "prompt file");
+  if (text.trim() === "") part.fail(`the prompt file ${file} is empty`, "write the prompt in it");
   if (/\.ya?ml$/i.test(path)) {
     const json = JSON.stringify(parseYaml(text, file).value, null, 2);
     return checked({ text: json, syntax: "nunjucks", chat: true }, () => ({ file }));

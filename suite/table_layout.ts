@@ -12,6 +12,10 @@ const PREVIEW = 50;
 /** Column names that mark a header for certain, in either dialect. */
 const KNOWN_COLUMN = /^(id|input|contains|not.contains|equals|expected|(__|metadata\.|variables\.)[^,;|\t]+)$/i;
 
+/** Names that no row of data holds two of. */
+const SURE_COLUMN =
+  /^(id|input|(not.)?contains|equals|starts.with|regex|llm.rubric|tool.(not.)?called|assertions|expected|metadata\.\w+)$/i;
+
 /**
  * Tries each separator, and keeps the one under which the rows best fit a header. The parser's own guess is misled by
  * titles, and by commas in the text of a file that semicolons separate.
@@ -47,7 +51,9 @@ function findHeader(records: string[][]): number {
   const isTitle = (index: number, header: number): boolean =>
     filled[index] < filled[header] ||
     filled[header - 1] === 0 && (filled[index] === 1 || records[header].every(isKnown));
-  if (known >= 0 && records.slice(0, known).every((_, index) => isTitle(index, known))) return known;
+  if (known >= 0 && (isSurelyHeader(records[known]) || records.slice(0, known).every((_, i) => isTitle(i, known)))) {
+    return known;
+  }
 
   const wide = filled.findIndex((cells) => cells > 1);
   if (wide <= first) return first;
@@ -55,6 +61,13 @@ function findHeader(records: string[][]): number {
   const isSetApart = padding.length > 0 || title.startsWith("#") || (filled[wide - 1] === 0 && title.includes(" "));
   const namesColumns = records[wide].every((cell) => /^[\p{L}\p{N}_ .-]{0,40}$/u.test(cell));
   return isSetApart && namesColumns && !/^[a-z_]\w*$/.test(title) ? wide : first;
+}
+
+/** Even under a title that is as wide as it is. */
+function isSurelyHeader(cells: string[]): boolean {
+  const names = cells.map((cell) => cell.trim());
+  return names.some((name) => /^__expected\d*$/i.test(name)) ||
+    names.filter((name) => SURE_COLUMN.test(name)).length > 1;
 }
 
 function isKnown(cell: string): boolean {

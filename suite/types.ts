@@ -122,6 +122,9 @@ export interface HttpTarget extends TargetBase {
   prompt?: Prompt;
 }
 
+/** What a suite gives each case, besides assertions. */
+export type Defaults = Pick<Case, "variables" | "metadata" | "threshold" | "transform">;
+
 /** Samples that were captured elsewhere. */
 export interface TraceTarget extends TargetBase {
   kind: "trace";
@@ -140,6 +143,8 @@ export interface TraceTarget extends TargetBase {
     input?: string;
     metadata?: string;
   };
+  /** For the cases that `records` bring. They stay with the target, so that an older commit's is graded as it was. */
+  defaults?: Defaults;
 }
 
 /** What a function target is given. */

@@ -1,13 +1,17 @@
-import type { Diagnostic } from "../base/errors.ts";
+import { type Diagnostic, InputError } from "../base/errors.ts";
 import { canonicalJson } from "../base/json.ts";
 import type { TargetInfo } from "../base/run.ts";
+import { TemplateError } from "../base/template.ts";
 import { count } from "../base/text.ts";
+import { sliceCases } from "../change/slices.ts";
 import { prepareTarget } from "../runners/prepare_target.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import { Problems } from "../suite/problems.ts";
+import { compilePrompt } from "../suite/render_prompt.ts";
 import type { Case, Suite } from "../suite/types.ts";
 import { countCalls } from "./count_calls.ts";
 import { type CaseSelection, selectCases, selectTarget } from "./select.ts";
+import { sliceHints } from "./slice_hints.ts";
 
 /** Which part of a suite to plan. By default, every target on every case. */
 export interface PlanOptions extends CaseSelection {
@@ -26,6 +30,8 @@ export interface Plan {
   grader_calls: number;
   by_target: { label: string; kind: string; model?: string; cases: number; calls: number; grader_calls: number }[];
   expansions: Suite["expansions"];
+  /** Variables with few values, when nothing is sliced by. */
+  slice_hints: string[];
   warnings: Diagnostic[];
 }
 
@@ -39,7 +45,9 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   for (const target of chosen) {
     const ready = await prepareTarget(suite, target, { dry: true }).catch(problems.record);
     await ready?.close();
-    if (ready) prepared.push(ready);
+    if (!ready) continue;
+    prepared.push(ready);
+    await renderAll(ready).catch(problems.record);
   }
   problems.throwAny();
 
@@ -49,6 +57,7 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const ids = new Set(cases.map(({ id }) => id));
   const targets = prepared.map((target) => ({ ...target, cases: target.cases.filter(({ id }) => ids.has(id)) }));
   const repeats = options.repeat ?? suite.repeats;
+  const isSliced = suite.slices || sliceCases(cases, ({ metadata }) => metadata).length > 1;
   return {
     cases: cases.length,
     targets: targets.length,
@@ -59,8 +68,23 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
       return { label, kind, model: model ?? provider, cases: target.cases.length, ...countCalls([target], repeats) };
     }),
     expansions: suite.expansions,
+    slice_hints: isSliced ? [] : sliceHints(cases.map(({ variables }) => variables)),
     warnings: [...suite.warnings, ...unchecked(cases), ...confounded(targets.map(({ info }) => info))],
   };
+}
+
+/** A run would find a prompt that fails on a case's values only sample by sample. */
+async function renderAll({ target, cases }: PreparedTarget): Promise<void> {
+  if (target.kind !== "prompt") return;
+  const { text } = await compilePrompt(target.prompt);
+  for (const testCase of cases) {
+    try {
+      if (testCase.output === undefined) text(testCase);
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+      throw new InputError({ message: `${error.message} (target "${target.label}", case "${testCase.id}")` });
+    }
+  }
 }
 
 function unchecked(cases: Case[]): Diagnostic[] {

@@ -1,14 +1,18 @@
 import * as v from "valibot";
-import { canonicalJson, tryJson } from "../../base/json.ts";
+import { canonicalJson, nestsTooDeep, tryJson } from "../../base/json.ts";
 import { count } from "../../base/text.ts";
 import { anyJson, filledText } from "../../base/value_shapes.ts";
 import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
 
+/** Text that was pasted from a page has these, and they look like any other space. */
+const FIXED_SPACES = /[\u00a0\u202f]/g;
+
 /** How texts are made comparable. Accents can be composed in two ways, which matters only if a wanted text has one. */
 function folding(caseSensitive: boolean, wanted: string[]): (text: string) => string {
   if (caseSensitive) return (text) => text;
-  return /\P{ASCII}/u.test(wanted.join()) ? (text) => text.toLowerCase().normalize() : (text) => text.toLowerCase();
+  const lower = (text: string): string => text.toLowerCase().replace(FIXED_SPACES, " ");
+  return /\P{ASCII}/u.test(wanted.join()) ? (text) => lower(text).normalize() : lower;
 }
 
 export const contains: Kind = kind({
@@ -54,7 +58,7 @@ export const equals: Kind = kind({
     const wanted = isStructure ? canonicalJson(value) : String(value);
     const spelt = (output: string) => {
       const parsed = isStructure ? tryJson(output) : undefined;
-      return parsed === undefined ? output : canonicalJson(parsed);
+      return parsed === undefined || nestsTooDeep(parsed) ? output : canonicalJson(parsed);
     };
     return outputJudge((output) => spelt(output) === wanted, `is ${quote(value)}`, `is not ${quote(value)}`);
   },

@@ -22,6 +22,11 @@ export class Assertions {
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
   constructor(readonly environment: Environment, readonly usualGrader: Written) {}
 
+  /** Those that were filled so far. */
+  get templates(): Iterable<string> {
+    return this.#templates.keys();
+  }
+
   async compile(written: Written, variables: JsonObject, test: Test): Promise<Assertion> {
     const known = this.#constant.get(written.value);
     if (known) return known;
@@ -39,8 +44,7 @@ export class Assertions {
   /** Text with the case's variables filled in. */
   async render(text: string, variables: JsonObject): Promise<string> {
     if (!/\{[{%]/.test(text)) return text;
-    if (!this.#templates.has(text)) this.#templates.set(text, compileTemplate(text));
-    return (await this.#templates.get(text)!).render(variables);
+    return (await this.#templates.getOrInsertComputed(text, () => compileTemplate(text))).render(variables);
   }
 
   async #specOf(written: Written, variables: JsonObject, test: Test): Promise<AssertionSpec> {
@@ -72,11 +76,12 @@ export class Assertions {
       return value || undefined;
     }
     if (typeof value === "string") return await this.render(value, variables);
-    if (!Array.isArray(value)) return value;
+    const seeksText = /^(i?contains(_any|_all)?|starts_with)$/.test(name);
+    if (!Array.isArray(value)) return seeksText ? written.spelt() : value;
     return await Promise.all(
-      value.map((item) =>
+      value.map((item, index) =>
         typeof item !== "string"
-          ? item
+          ? (seeksText ? written.get(index).spelt() ?? null : item)
           : isFileReference(item)
           ? withFiles(item, written)
           : this.render(item, variables)

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Assertion } from "../../assertions/types.ts";
 import { messageOf } from "../../base/errors.ts";
-import type { Json } from "../../base/json.ts";
+import { asText, type Json } from "../../base/json.ts";
 import { assignIds, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import type { Case, Suite } from "../types.ts";
@@ -41,6 +41,8 @@ export async function casesOf(
   let size = 0;
   for (const test of tests) {
     await test.readVariables().catch(record);
+    // Its script may read any column.
+    if (problems.columns.size > 0 && test.option("transformVars").value) problems.columns.clear();
     size += test.variables?.reduce((product, { values }) => product * values.length, 1) ?? 0;
     refuseOverLimit(size, columns.length, test.written);
   }
@@ -56,7 +58,9 @@ export async function casesOf(
   problems.throwAny();
 
   const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.written.locate());
-  const cases = built.map(({ testCase, naming }) => Object.assign(testCase, { id: naming.id! }));
+  const cases = built.map(({ testCase, naming }) =>
+    Object.assign(testCase, { id: naming.id!, derived_id: naming.derived_id })
+  );
   const expansions = built.flatMap(({ test, testCase }, index) => {
     const lists = test === built[index - 1]?.test ? [] : test.variables!.filter(({ values }) => values.length > 1);
     const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));
@@ -65,9 +69,10 @@ export async function casesOf(
   return { cases, expansions, warnings };
 }
 
-async function caseOf(test: Test, chosen: Json[], { assertions, columns, files }: Matrix): Promise<Case> {
+async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {
   const variables = withReferences(
     Object.fromEntries(test.variables!.map(({ name, written }, i) => [name, loaded(chosen[i], written, files)])),
+    (name) => problems.columns.delete(name),
   );
   const around = (key: string): Promise<string> | undefined => {
     const written = test.option(key);
@@ -77,11 +82,11 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files }
   };
   const compiled: Assertion[] = [];
   for (const written of test.assertions()) compiled.push(await assertions.compile(written, variables, test));
+  const { driftgate_id, ...metadata } = test.metadata();
   return {
-    id: "",
-    derived_id: true,
+    id: asText(driftgate_id ?? ""),
     variables,
-    metadata: test.metadata(),
+    metadata,
     assertions: compiled,
     threshold: test.field("threshold").as(NUMBER),
     transform: transformIn(test.option("transform")) ?? transformIn(test.option("postprocess")),

@@ -18,7 +18,10 @@ export const REFUSED_TYPES = new Set(
   trajectory:tool-used webhook`.split(/\s+/),
 );
 
-const SHORT_TYPES = new Map([["fn", "javascript"], ["eval", "javascript"], ["grade", "llm-rubric"]]);
+/** The columns that hold assertions. */
+export const EXPECTED = /^__expected[\w ]*$/i;
+
+export const SHORT_TYPES = new Map([["fn", "javascript"], ["eval", "javascript"], ["grade", "llm-rubric"]]);
 const CELL =
   /^((?:not-)?(?:similar:(?:cosine|dot|euclidean)|trajectory:[a-z-]+)|[a-z][a-z1_-]*)(?:\((\d+(?:\.\d+)?)\))?(?::([^]*))?$/;
 

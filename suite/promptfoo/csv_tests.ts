@@ -2,12 +2,13 @@ import type { AssertionSpec } from "../../assertions/types.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Json } from "../../base/json.ts";
 import { suggest } from "../../base/nearest.ts";
+import type { Problems } from "../problems.ts";
 import { readTable, type Row } from "../read_table.ts";
-import { parseCell, type PromptfooAssertion } from "./csv_cells.ts";
+import { cellSlips } from "./cell_slips.ts";
+import { EXPECTED, parseCell, type PromptfooAssertion } from "./csv_cells.ts";
 import { nativeSpec } from "./native_spec.ts";
 import { Written } from "./written.ts";
 
-const EXPECTED = /^__expected[\w ]*$/i;
 const THRESHOLD_OF = /^__config:(__expected\d*):threshold$/i;
 const METADATA = /^__metadata: *(.+?)(\[\])?$/i;
 const OTHERS = ["__description", "__prefix", "__suffix", "__metric", "__threshold", "__providerOutput"];
@@ -19,13 +20,16 @@ export function assertionOfCell(cell: string): AssertionSpec {
 }
 
 /** The rows of a table, as the tests that promptfoo makes of them. */
-export function csvTests(path: string, dir: string): Written[] {
-  const { header, rows, locate } = readTable(path);
+export function csvTests(path: string, dir: string, problems: Problems): Written[] {
+  const table = readTable(path);
+  const { header, rows, locate } = table;
   const placeIn = (row: Row): Place => (value, column) =>
     new Written({ file: path, value, locate: () => locate(row, column) }, dir);
-  header.cells.forEach((name, column) =>
-    checkColumn(name, rows[0]?.cells[column] ?? "", placeIn(header)(null, column))
-  );
+  header.cells.forEach((name, column) => {
+    checkColumn(name, rows[0]?.cells[column] ?? "", placeIn(header)(null, column));
+    if (!name.startsWith("__")) problems.columns.getOrInsert(name, () => locate(header, column));
+  });
+  problems.warnings.push(...cellSlips(table));
   if (rows.length === 0) placeIn(header)(null).fail("the table has a header and no rows", "add a row for each test");
   const keys = header.cells.map((name) => name.toLowerCase());
   return rows.map((row) => testOf(header.cells, keys, row.cells, placeIn(row)));

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Json, JsonObject } from "../../base/json.ts";
 import { anyMapping } from "../../base/value_shapes.ts";
-import type { UnnamedCase } from "../case_ids.ts";
+import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
 import type { Layers } from "./tests.ts";
 import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
@@ -62,7 +62,7 @@ export class Test {
    */
   naming(
     chosen: Json[],
-    { metadata, assertions, targets, prefix, suffix, output, transform, threshold }: Case,
+    { id, metadata, assertions, targets, prefix, suffix, output, transform, threshold }: Case,
   ): UnnamedCase {
     const named = this.variables!.flatMap(({ name, value, values }, i) => {
       const own = this.#own.get(name);
@@ -70,7 +70,8 @@ export class Test {
     });
     const description = this.field("description").value;
     return {
-      input: named.length === 0 ? description : undefined,
+      id: id || undefined,
+      input: named.some(([, value]) => isFilled(value)) ? undefined : description,
       variables: Object.fromEntries(named),
       metadata: { description, metadata, targets, prefix, suffix, output } as JsonObject,
       ...{ checks: assertions.map(({ id }) => id).sort(), transform, threshold },

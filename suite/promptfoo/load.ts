@@ -9,6 +9,7 @@ import { readPolicy } from "../gate_settings.ts";
 import { Problems } from "../problems.ts";
 import { settingsShape } from "../shape.ts";
 import type { Case, Suite } from "../types.ts";
+import { checkColumns } from "../unread_columns.ts";
 import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
 import { refuseOverLimit } from "./limits.ts";
@@ -67,7 +68,7 @@ export async function loadPromptfooSuite(
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
   const columns = await columnsOf(config, environment, timeout_ms, problems);
   const defaults = problems.attempt(() => checkedTest(config.get("defaultTest").orFile())) ?? config.get("");
-  const tests = await readTests(config).catch(problems.record) ?? [];
+  const tests = await readTests(config, problems).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
   const { cases, expansions, warnings } = await casesOf(tests, defaults, {
@@ -93,7 +94,7 @@ export async function loadPromptfooSuite(
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
   const delay = Math.max(...delays.map((written) => written.as(v.number()) ?? 0));
   const grader = graderOf(cases, columns, () => readGrader(usualGrader, "text", environment));
-  return {
+  const suite: Suite = {
     ...{ project, dir: config.dir, slices, confirm, ignore_args, grader, targets, cases, expansions },
     policy: readPolicy(config, config.dir),
     repeats: v.parse(repeats, option("repeat").as(repeats)),
@@ -103,6 +104,10 @@ export async function loadPromptfooSuite(
     env: environment.defined,
     warnings: [...unread, ...environment.warnings, ...warnings],
   };
+  const check = 'did you mean "__expected"? Its cells are assertions, like "icontains: refund"';
+  checkColumns(suite, problems, { check, metadata: "__metadata:", templates: assertions.templates });
+  suite.warnings.push(...problems.warnings);
+  return suite;
 }
 
 /** promptfoo ignores a key that it does not know, and configs keep what `$ref` points to under such keys. */

@@ -20,8 +20,9 @@ export interface NamedPrompt {
   config?: Written;
 }
 
-/** The entries of `prompts`: text, a list, or a mapping from file to label. */
+/** The entries of `prompts`: text, a list, or a mapping from file to label. The default is promptfoo's. */
 export function promptEntries(prompts: Written): Written[] {
+  if (prompts.value === undefined) return [new Written(prompts.source, prompts.dir, prompts.path, "{{prompt}}")];
   if (!isObject(prompts.value)) return prompts.items();
   return Object.entries(prompts.value).map(([raw, label]) =>
     new Written(prompts.source, prompts.dir, [...prompts.path, raw], { raw, label })

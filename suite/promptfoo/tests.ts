@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { displayPath } from "../../base/files.ts";
-import { isObject, tryJson } from "../../base/json.ts";
-import type { Source } from "../../base/yaml.ts";
-import { filesOf, textIn } from "./files.ts";
+import { isObject } from "../../base/json.ts";
+import { jsonLines } from "../json_source.ts";
+import type { Problems } from "../problems.ts";
+import { filesOf } from "./files.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { Written } from "./written.ts";
 
@@ -35,11 +36,14 @@ export function checkedTest(test: Written): Written {
 }
 
 /** The tests of `tests`, and then those of each scenario. */
-export async function readTests(config: Written): Promise<Layers[]> {
-  const all = (await testsIn(config.get("tests"))).map((test) => [test]);
+export async function readTests(config: Written, problems: Problems): Promise<Layers[]> {
+  const all = (await testsIn(config.get("tests"), problems)).map((test) => [test]);
   for (const scenario of await scenariosIn(config.get("scenarios"))) {
     scenario.only(["description", "config", "tests"], "a scenario");
-    const [settings, tests] = [await testsIn(scenario.get("config")), await testsIn(scenario.get("tests"))];
+    const [settings, tests] = [
+      await testsIn(scenario.get("config"), problems),
+      await testsIn(scenario.get("tests"), problems),
+    ];
     if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
     refuseOverLimit(all.length + settings.length * tests.length, 1, scenario);
     for (const setting of settings) {
@@ -62,32 +66,22 @@ async function scenariosIn(list: Written): Promise<Written[]> {
   return found.flat();
 }
 
-async function testsIn(list: Written): Promise<Written[]> {
+async function testsIn(list: Written, problems: Problems): Promise<Written[]> {
   const found: Written[][] = [];
   for (const item of list.items()) {
     if (typeof item.value !== "string") found.push([item]);
-    else for (const path of await filesOf(item.value, item, "tests")) found.push(await testsInFile(path, item));
+    else {for (const path of await filesOf(item.value, item, "tests")) {
+        found.push(await testsInFile(path, item, problems));
+      }}
   }
   return found.flat().map(checkedTest);
 }
 
-async function testsInFile(path: string, item: Written): Promise<Written[]> {
+async function testsInFile(path: string, item: Written, problems: Problems): Promise<Written[]> {
   const kind = extname(path).toLowerCase();
-  if (kind === ".csv" || kind === ".tsv") return (await import("./csv_tests.ts")).csvTests(path, item.dir);
-  const tests = kind === ".jsonl" ? linesOf(path, item.dir) : item.open(path).items();
-  return tests.length > 0 ? tests : item.fail(`"${displayPath(path)}" holds no tests`);
-}
-
-function linesOf(path: string, dir: string): Written[] {
-  const file = displayPath(path);
-  return textIn(path).split("\n").flatMap((excerpt, index) => {
-    if (!excerpt.trim()) return [];
-    const source: Source = {
-      file,
-      value: tryJson(excerpt),
-      locate: () => ({ file, line: index + 1, column: 1, excerpt }),
-    };
-    const test = new Written(source, dir);
-    return test.value === undefined ? test.fail("this line is not JSON", "write one test on each line") : test;
-  });
+  if (kind === ".csv" || kind === ".tsv") return (await import("./csv_tests.ts")).csvTests(path, item.dir, problems);
+  const tests = kind === ".jsonl"
+    ? jsonLines(path, problems).map((source) => new Written(source, item.dir))
+    : item.open(path).items();
+  return tests.length > 0 || problems.any ? tests : item.fail(`"${displayPath(path)}" holds no tests`);
 }

@@ -87,13 +87,17 @@ export function loaded(value: Json, written: Written, files: Map<string, string>
 }
 
 /** Replaces `{{name}}`, once, where it names another variable. All other text is data, and stays. */
-export function withReferences(variables: JsonObject): JsonObject {
+export function withReferences(variables: JsonObject, onUse: (name: string) => void): JsonObject {
   return Object.fromEntries(
     Object.entries(variables).map(([name, value]) => [
       name,
       typeof value !== "string" ? value : value.replace(
         /\{\{\s*(\w+)\s*\}\}/g,
-        (written, other) => other !== name && Object.hasOwn(variables, other) ? asText(variables[other]) : written,
+        (written, other) => {
+          if (other === name || !Object.hasOwn(variables, other)) return written;
+          onUse(other);
+          return asText(variables[other]);
+        },
       ),
     ]),
   );

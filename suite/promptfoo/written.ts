@@ -19,7 +19,7 @@ export class Written extends Part {
     return `"${this.path.findLast((key) => typeof key === "string") ?? this.source.file}"`;
   }
 
-  unsupported(what: string, help: string = "remove it: see docs/promptfoo.md for what runs"): never {
+  unsupported(what: string, help: string = "remove it, or keep that part in promptfoo"): never {
     return this.fail(`${what} is not supported`, help);
   }
 
@@ -31,6 +31,14 @@ export class Written extends Part {
   text(): string | undefined {
     if (this.value === undefined || typeof this.value === "string") return this.value;
     return this.fail(`${this.name} must be text`, "put it in quotes");
+  }
+
+  /** The value, but a number like `1.50` as the text that it was written as. */
+  spelt(): Json | undefined {
+    if (typeof this.value !== "number" || !this.source.padded?.has(this.value)) return this.value;
+    const { excerpt = "", column = 1 } = this.locate();
+    const written = /^-?[\d.]+/.exec(excerpt.slice(column - 1))?.[0];
+    return Number(written) === this.value ? written : this.value;
   }
 
   override get(key: string | number): Written {

@@ -96,6 +96,10 @@ Deno.test("promptdiff's configs load, and falling back on the mock is said", asy
   const older = await load({ "any.yml": `project: p\nprompts: { baseline: v1.md }\n${cases}`, "v1.md": "{{input}}" });
   assert.deepEqual(older.targets[0].provider, { type: "mock" });
   assert.match(older.warnings[0].message, /the mock answers/);
+  for (const [provider, warnings] of [["{ type: mock }", 1], ["{ type: mock, responses: [{ output: a }] }", 0]]) {
+    const text = `provider: ${provider}\nprompts: { a: v1.md, b: v1.md }\n${cases}`;
+    assert.equal((await load({ "any.yml": text, "v1.md": "hi" })).warnings.length, warnings);
+  }
   const newer = await load({
     "promptdiff.config.yml": `project: p
 provider: { type: openrouter, header_env: {} }
