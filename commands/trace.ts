@@ -1,6 +1,7 @@
 import { command } from "../base/command.ts";
 import { count } from "../base/text.ts";
 import { stepTree } from "../report/step_tree.ts";
+import { withoutLocalSecrets } from "../runners/traces/local_secrets.ts";
 import { pickTrace, readTraces } from "../runners/traces/read_traces.ts";
 
 export default command({
@@ -9,7 +10,7 @@ export default command({
   flags: { id: { type: "string", value: "ID", help: "Only the trace with this id, or its unique start" } },
   async run({ args, flags }) {
     const { format, traces: all } = await readTraces(args);
-    const traces = flags.id === undefined ? all : [pickTrace(all, flags.id)];
+    const traces = await withoutLocalSecrets(flags.id === undefined ? all : [pickTrace(all, flags.id)]);
     return {
       json: { format, traces },
       text: () => [`${count(traces.length, "trace")} (${format})`, ...traces.map(stepTree)].join("\n\n"),

@@ -9,10 +9,11 @@ export class PromptNotFoundError extends Refusal {
 export class EditedPromptVersionError extends Refusal {
   override name: string = "EditedPromptVersionError";
 
-  constructor(prompt: string, version: number, reason: string) {
+  constructor(prompt: string, version: number, reason: string, place?: string) {
     super(
-      `Cannot use version ${version} of prompt "${prompt}": ${reason}`,
-      'restore it (in a repository, with "git restore"), and make changes as a new version with "add"',
+      `Cannot use version ${version} of prompt "${prompt}": ${reason}${place ? ` (${place})` : ""}`,
+      'restore it ("git restore", or "git revert" if the edit was committed), and make changes as a new version with ' +
+        '"add"; while its header or its body is intact, an alias can leave it with --force and --reason',
     );
   }
 }

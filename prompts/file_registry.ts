@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { exists, namesIn, readText, withLock, writeAll } from "../base/files.ts";
+import { displayPath, exists, namesIn, readText, withLock, writeAll } from "../base/files.ts";
 import { evalFile, moveLine, parseEval, parseMove, parseVersion, versionFile } from "./file_format.ts";
 import { checkAlias, checkName, isName } from "./names.ts";
 import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
@@ -18,6 +18,7 @@ function filePromptStore(dir: string): PromptStore {
   return {
     names: () => namesIn(dir).filter((name) => isName(name) && versions(name).length > 0),
     versions,
+    locate: (name, version) => displayPath(fileOf(name, version)),
     get(name, version) {
       const file = fileOf(name, version);
       return exists(file) ? parseVersion(readText(file, "prompt version"), file, name, version) : undefined;

@@ -1,5 +1,11 @@
 import { Refusal } from "../base/errors.ts";
-import { AliasConflictError, IncompatiblePromptVersionError, UnevaluatedPromptVersionError } from "./errors.ts";
+import { provenVariables } from "./edited.ts";
+import {
+  AliasConflictError,
+  EditedPromptVersionError,
+  IncompatiblePromptVersionError,
+  UnevaluatedPromptVersionError,
+} from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
 import { evalsOf, standingEval } from "./record_eval.ts";
 import { readVersion, unknownAlias } from "./resolve.ts";
@@ -13,7 +19,7 @@ export interface MoveOptions {
   /** Default: `current`. */
   alias?: string;
   reason?: string;
-  /** With a `reason`, accepts a version that has no passing eval result. */
+  /** With a `reason`, accepts a version that has no passing eval result, and leaves one that was edited. */
   force?: boolean;
   /** Refuses unless the alias points at this version. */
   expect?: number;
@@ -61,7 +67,7 @@ async function moveAlias(
     throw new Refusal(`${cannot}: it points there already`, `"list ${name}" shows the other versions`);
   }
 
-  const served = from === null ? target : await readVersion(registry, name, from);
+  const served = last ? await servedBy(registry, last, force) : { variables: target.variables, edited: false };
   const variables = compareVariables(served.variables, target.variables);
   const difference = describeVariables(variables);
   if (action === "rollback" && difference) {
@@ -72,8 +78,8 @@ async function moveAlias(
   if (!by.trim()) throw new Refusal(`${cannot}: nobody is named`, "say who moves it with --by");
   if (force && !reason) throw new Refusal(`${cannot}: --force needs a reason`, "add --reason, which the history keeps");
   const result = standingEval(evalsOf(target, await registry.prompts.evals(name, to)));
-  const forced = result?.verdict !== "pass";
-  if (forced && !force) {
+  const unproven = result?.verdict !== "pass";
+  if (unproven && !force) {
     const help = `run "driftgate check" on a target with "prompt: ${name}@${to}", or give both --force and --reason`;
     throw new UnevaluatedPromptVersionError(`${cannot}: ${whyUnproven(result)}`, help);
   }
@@ -88,10 +94,27 @@ async function moveAlias(
     by,
     at: new Date().toISOString(),
     reason,
-    forced,
+    forced: unproven || served.edited,
   };
   if (!await registry.aliases.move(move, from)) throw conflict("someone else moved it while the checks ran");
   return { move, variables };
+}
+
+/** `force` can leave an edited version, but not the check of the variables, which callers still give as they were. */
+async function servedBy(
+  registry: Registry,
+  last: AliasMove,
+  force?: boolean,
+): Promise<{ variables: string[]; edited: boolean }> {
+  try {
+    return { variables: (await readVersion(registry, last.name, last.to)).variables, edited: false };
+  } catch (error) {
+    if (!force || !(error instanceof EditedPromptVersionError)) throw error;
+    const variables = await provenVariables(registry, last);
+    if (variables) return { variables, edited: true };
+    const reason = `both its header and its body were edited, so its variables are unknown, even with --force`;
+    throw new EditedPromptVersionError(last.name, last.to, reason, registry.prompts.locate?.(last.name, last.to));
+  }
 }
 
 function whyUnproven(result: EvalResult | null): string {

@@ -57,7 +57,7 @@ export async function readVersion(registry: Registry, name: string, version: num
     const newest = (await versionNumbers(registry, name)).at(-1);
     throw new PromptNotFoundError(`Cannot find version ${version} of prompt "${name}"`, `the newest is ${newest}`);
   }
-  await checkSeal(stored, name, version);
+  await checkSeal(stored, name, version, registry.prompts.locate?.(name, version));
   return stored;
 }
 

@@ -16,8 +16,8 @@ export function sealOf(
 }
 
 /** Refuses what a store gave for this name and number, unless it is what was sealed under them. */
-export async function checkSeal(stored: PromptVersion, name: string, version: number): Promise<void> {
-  const edited = (reason: string): Error => new EditedPromptVersionError(name, version, reason);
+export async function checkSeal(stored: PromptVersion, name: string, version: number, place?: string): Promise<void> {
+  const edited = (reason: string): Error => new EditedPromptVersionError(name, version, reason, place);
   const [digest, seal] = await Promise.all([sha256(stored.body), sealOf(stored)]);
   if (digest !== stored.digest) throw edited("its body was edited and no longer matches its digest");
   if (seal !== stored.seal) throw edited("its header was edited and no longer matches its seal");

@@ -45,7 +45,7 @@ export interface AliasMove {
   /** An ISO 8601 time. */
   at: string;
   reason: string | null;
-  /** The version had no passing eval result. */
+  /** The version had no passing eval result, or the one that was served had been edited. */
   forced: boolean;
 }
 
@@ -59,6 +59,8 @@ export interface PromptStore {
   /** The prompt's version numbers, in any order; none for an unknown prompt. */
   versions(name: string): Awaitable<number[]>;
   get(name: string, version: number): Awaitable<PromptVersion | undefined>;
+  /** Where a version is kept, for messages. */
+  locate?(name: string, version: number): string;
   /** Stores the version, or stores nothing and answers `false` when its number is taken. */
   add(version: PromptVersion): Awaitable<boolean>;
   /** The eval results of one version, or of them all, in any order. */

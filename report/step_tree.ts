@@ -7,10 +7,11 @@ const WIDTH = 110;
 const MAX_INDENT = 12;
 
 /** A heading with the totals, then one line for each step, with tools under the model call that came before them. */
-export function stepTree({ id, input, output, steps, usage, embeddings }: Trace): string {
+export function stepTree({ id, input, output, steps, steps_unknown, usage, embeddings }: Trace): string {
   const calls = (type: Step["type"]): string =>
     count(steps.filter((step) => step.type === type).length, `${type} call`);
-  const totals = [calls("model"), calls("tool"), usageText(usage) ?? "tokens not recorded"];
+  const totals = steps_unknown ? ["steps not recorded"] : [calls("model"), calls("tool")];
+  totals.push(usageText(usage) ?? "tokens not recorded");
   if (embeddings) {
     const tokens = embeddings.input_tokens === undefined ? "" : ` (${count(embeddings.input_tokens, "token")})`;
     totals.push(count(embeddings.calls, "embedding call") + tokens);

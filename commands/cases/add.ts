@@ -23,12 +23,15 @@ export default command({
     input: { type: "string", value: "TEXT", help: "The new case's input (default: the incident's)" },
     metadata: { type: "list", value: "KEY=VALUE", help: "More metadata, such as a ticket" },
     "keep-personal-data": { type: "boolean", help: "Mask only secrets" },
-    force: { type: "boolean", help: "Add the case even though the incident passes it" },
+    force: {
+      type: "boolean",
+      help: "Add the case even though the incident passes it, or a tool's name looks misspelt",
+    },
     "dry-run": { type: "boolean", help: "Show the case, and write nothing" },
     config: SUITE_FLAGS.config,
     ...STORE_FLAG,
   },
-  async run({ flags }) {
+  async run({ flags, warn }) {
     const added = await addCase({
       ...flags,
       pick: flags.trace ?? flags.case,
@@ -43,6 +46,7 @@ export default command({
       keepPersonalData: flags["keep-personal-data"],
       dryRun: flags["dry-run"],
     });
+    for (const warning of added.warnings) warn(warning);
     return { json: added, text: () => describe(added) };
   },
 });

@@ -8,7 +8,10 @@ export const MOVE_FLAGS = {
   by: { type: "string", value: "WHO", required: true, help: "Who moves the alias" },
   alias: { type: "string", value: "ALIAS", help: "The alias to move (default: current)" },
   reason: { type: "string", value: "TEXT", help: "Why, for the history" },
-  force: { type: "boolean", help: "With --reason, accept a version that has no passing eval result" },
+  force: {
+    type: "boolean",
+    help: "With --reason, accept a version that has no passing eval result, or leave an edited one",
+  },
   expect: { type: "count", min: 1, help: "Refuse unless the alias points at this version" },
 } as const satisfies Flags;
 

@@ -3,7 +3,7 @@ import { displayPath, readText } from "../../base/files.ts";
 import { isObject, type JsonObject } from "../../base/json.ts";
 import { count } from "../../base/text.ts";
 import { diffVersions, type VersionDiff } from "../diff_versions.ts";
-import { resolveRef } from "../resolve.ts";
+import { readAsItIs } from "../edited.ts";
 import { describeVariables } from "../variables.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_words.ts";
@@ -26,12 +26,15 @@ export default registryCommand({
   },
   async run({ args: [name, from, to], flags }, registry) {
     const values = flags.values === undefined ? undefined : await readValues(flags.values);
-    const diff = await diffVersions(
-      await resolveRef(registry, name, from),
-      await resolveRef(registry, name, to),
-      values,
-    );
-    return { json: diff, text: () => describe(diff, flags.full ? Infinity : MAX_SHOWN_LINES) };
+    const sides = [await readAsItIs(registry, name, from), await readAsItIs(registry, name, to)];
+    const diff = await diffVersions(sides[0], sides[1], values);
+    const problems = [...new Set(sides.flatMap(({ edit }) => edit ?? []))];
+    const notes = problems.map((problem) => `${problem}. It is shown as it now reads.\n\n`).join("");
+    return {
+      code: problems.length > 0 ? 1 : 0,
+      json: problems.length > 0 ? { ...diff, problems } : diff,
+      text: () => notes + describe(diff, flags.full ? Infinity : MAX_SHOWN_LINES),
+    };
   },
 });
 

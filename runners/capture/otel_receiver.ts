@@ -1,10 +1,10 @@
+import { totalUsage } from "../../base/sample.ts";
 import { messageOf } from "../../base/errors.ts";
 import { type Json, MAX_DEPTH, nestsTooDeep } from "../../base/json.ts";
 import type { Suite } from "../../suite/types.ts";
 import { environmentOf } from "../environment.ts";
 import { listOf, type Wire } from "../providers/dialect.ts";
 import { tracesOfOtlp } from "../traces/read_traces.ts";
-import { totalUsage } from "./total_usage.ts";
 import type { Recorder } from "./types.ts";
 
 /** A span's flag for a parent in another process. */

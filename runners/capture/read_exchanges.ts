@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { isObject, type Json, tryJson } from "../../base/json.ts";
 import type { Provider } from "../../base/provider.ts";
-import type { Step } from "../../base/sample.ts";
+import { type Step, totalUsage } from "../../base/sample.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
 import type { Dialect, Wire } from "../providers/dialect.ts";
 import { errorIn } from "../providers/failures.ts";
@@ -9,7 +9,6 @@ import { openaiChat } from "../providers/openai_chat.ts";
 import { openaiResponses } from "../providers/openai_responses.ts";
 import { priced } from "../providers/remote.ts";
 import type { RawReply } from "../types.ts";
-import { totalUsage } from "./total_usage.ts";
 import type { Call, Exchange } from "./types.ts";
 
 /** The API that a call speaks. Absent for one that asks no model for a reply, such as an embedding. */

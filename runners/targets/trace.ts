@@ -3,7 +3,6 @@ import type { Assertion } from "../../assertions/types.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { displayPath, exists } from "../../base/files.ts";
 import { asText, type Json } from "../../base/json.ts";
-import { suggest } from "../../base/nearest.ts";
 import type { Case, Suite, TraceTarget } from "../../suite/types.ts";
 import { hasRole, nativeReply } from "../traces/native.ts";
 import { readDocuments } from "../traces/read_documents.ts";
@@ -11,16 +10,10 @@ import type { RecordedReply } from "../traces/recognise.ts";
 import type { RawReply, Runner } from "../types.ts";
 import { compileTracePath } from "./trace_path.ts";
 
-/** All three mean the same, since the content tells. */
-const FORMATS = ["auto", "json", "jsonl"];
-
 /** Answers from what was captured elsewhere: a file for each case, or many `records` in one. */
 export async function openTraceTarget(target: TraceTarget, suite: Suite): Promise<Runner> {
   const failure = (reason: string, help?: string): InputError =>
     new InputError({ message: `Cannot open target "${target.label}": ${reason}`, help });
-  if (!FORMATS.includes(target.format)) {
-    throw failure(`unknown format "${target.format}"`, `formats are recognised from content: ${suggest("", FORMATS)}`);
-  }
   const pathOf = compileTracePath(target, suite.dir);
   if (pathOf && target.records) throw failure('"records" reads one file for all cases', 'take {{…}} out of "file"');
   if (pathOf) return { answer: (testCase) => answerFrom([pathOf(testCase)], target, testCase) };
@@ -81,7 +74,8 @@ function gradable(reply: RecordedReply, { assertions }: Case): RawReply {
   throw new Error(`it did not record the answer, which ${blind.label} needs; let the tracer record message content`);
 }
 
-export function readsOutput({ spec }: Assertion): boolean {
+export function readsOutput({ spec, needs_trace }: Assertion): boolean {
+  if (needs_trace) return false;
   if (spec.type === "cel") return /\boutput/.test(asText(spec.value));
-  return !/^(tool_|no_undeclared_tools$|max_steps$|cost$|latency$|recorded)/.test(spec.type);
+  return !/^(cost$|latency$|recorded)/.test(spec.type);
 }

@@ -2,6 +2,11 @@ import { asText, isObject, type Json, type JsonObject } from "../../base/json.ts
 import type { ResponsePaths } from "../../suite/types.ts";
 import { asOutput, readReply } from "../read_reply.ts";
 import type { RawReply } from "../types.ts";
+import { toolSignIn } from "./tool_signs.ts";
+
+/** Where other tools keep the steps of a run, beside its `output`. */
+const OTHERS_STEPS =
+  /^(messages|attributes|spans|observations|(intermediate_?)?steps|child_runs|parentObservationId)$/i;
 
 /** Reads driftgate's own two layouts, an agent's reply and a list of steps. Anything else gives nothing. */
 export function nativeReply(documents: Json[], paths: ResponsePaths = {}): RawReply | undefined {
@@ -14,13 +19,14 @@ export function nativeReply(documents: Json[], paths: ResponsePaths = {}): RawRe
   return { ...asOutput(final.output), trace: steps };
 }
 
-/** A response of the Responses API, a logged conversation and a flat span can have an `output` too. */
+/** A response of the Responses API, a logged conversation, a flat span and others' exports can have an `output` too. */
 function isReply(value: JsonObject): boolean {
   if (value.output === undefined) return false;
-  if (value.trace !== undefined) return true;
+  if ((value.trace ?? undefined) !== undefined) return true;
   const isItem = (item: Json): boolean => isObject(item) && /^(message|reasoning|.*_call)$/.test(asText(item.type));
   const hasItems = Array.isArray(value.output) && value.output.some(isItem);
-  return !hasItems && !isStep(value) && value.messages === undefined && value.attributes === undefined;
+  return !hasItems && !isStep(value) && !Object.keys(value).some((key) => OTHERS_STEPS.test(key)) &&
+    !toolSignIn(value, /^output$/);
 }
 
 function isStep(value: Json): boolean {

@@ -1,19 +1,22 @@
 import { isObject, type Json } from "../../base/json.ts";
-import { type Step, sumUsage } from "../../base/sample.ts";
+import { type Step, totalUsage } from "../../base/sample.ts";
+import { clip } from "../../base/text.ts";
 import type { ResponsePaths } from "../../suite/types.ts";
 import type { RawReply } from "../types.ts";
 import { hasRole, nativeReply } from "./native.ts";
 import { readSpanExport } from "./span_export.ts";
+import { toolSignIn } from "./tool_signs.ts";
 import { readTranscripts } from "./transcripts.ts";
 import type { Trace, TraceFile } from "./types.ts";
-import { itemsOf, nameOf, objectOf, objectsIn, withoutGaps } from "./values.ts";
+import { itemsOf, nameOf, objectOf, withoutGaps } from "./values.ts";
 
-const LOOKED_FOR = 'spans (OTLP "resourceSpans", Tempo "batches", Jaeger "data", or objects with a trace id and a ' +
+const LOOKED_FOR =
+  'spans (OTLP "resourceSpans", Tempo "batches", Jaeger "data", Langfuse "observations", or objects with a trace id and a ' +
   'span id), chat messages with a "role", tau-bench, tau2 or SWE-agent results, a reply with an "output", and steps ' +
   'with a "type"';
 
 /** What is known of a trace from outside it. */
-export interface Context {
+interface Context {
   /** The id of a trace that has none of its own. */
   name?: string;
   model?: string;
@@ -24,9 +27,16 @@ export interface Context {
 export function recognise(documents: Json[], { name = "1", model }: Context = {}): TraceFile {
   const items = itemsOf(documents);
   const file = readSpanExport(items) ?? readNative(items, name) ?? readTranscripts(items, name, model);
-  if (!file) throw new Error(`its format is not known; looked for ${LOOKED_FOR}`);
+  if (!file) throw unknownFormat(items);
   if (file.traces.length === 0) throw new Error("it holds no trace");
   return file;
+}
+
+function unknownFormat(items: Json[]): Error {
+  const keys = clip(Object.keys(objectOf(items[0])).join(", "), 200);
+  const sign = toolSignIn(items);
+  const found = (keys && `. It has the keys ${keys}`) + (sign ? `, and ${sign} tells of a tool` : "");
+  return new Error(`its format is not known; looked for ${LOOKED_FOR}${found}`);
 }
 
 function readNative(items: Json[], name: string): TraceFile | undefined {
@@ -36,14 +46,20 @@ function readNative(items: Json[], name: string): TraceFile | undefined {
   if (replies.length === 0 || replies.includes(undefined)) return undefined;
   const traces = replies.map((reply, index): Trace => {
     const { id, input } = isWhole(items[0]) ? objectOf(items[index]) : objectOf({});
-    const steps = reply!.trace?.some(hasRole)
-      ? readTranscripts(reply!.trace as Json[], name)!.traces[0].steps
-      : objectsIn(reply!.trace as Json) as unknown as Step[];
-    const usage = reply!.usage ?? sumUsage(steps.map((step) => step.usage));
+    const listed = reply!.trace as Json[] | undefined;
+    const steps = listed?.some(hasRole) ? recognise([listed]).traces[0].steps : listed?.map(checkedStep) ?? [];
+    const usage = reply!.usage ?? totalUsage(steps.filter((step) => step.type === "model" || step.usage));
+    const steps_unknown = listed ? undefined : true;
     const fallback = replies.length === 1 ? name : String(index + 1);
-    return withoutGaps({ id: nameOf(id) ?? fallback, input, output: reply!.output, steps, usage });
+    return withoutGaps({ id: nameOf(id) ?? fallback, input, output: reply!.output, steps, steps_unknown, usage });
   });
   return { format: isWhole(items[0]) ? "reply" : "steps", traces };
+}
+
+function checkedStep(step: Json, index: number): Step {
+  const { type } = objectOf(step);
+  if (type === "model" || type === "tool" || type === "final") return step as unknown as Step;
+  throw new Error(`step ${index + 1} has no "type" of model, tool or final`);
 }
 
 /** A trace that is only an embedding call is no run of an agent. */
@@ -54,8 +70,8 @@ export function agentTraces({ traces }: TraceFile): Trace[] {
 /** A reply whose `output` is absent when its trace recorded none. */
 export type RecordedReply = Omit<RawReply, "output"> & { output?: string };
 
-export function replyOfTrace({ output, steps, usage, latency_ms }: Trace): RecordedReply {
-  return { output, trace: steps, usage, latency_ms };
+export function replyOfTrace({ output, steps, steps_unknown, usage, latency_ms }: Trace): RecordedReply {
+  return { output, trace: steps_unknown ? undefined : steps, usage, latency_ms };
 }
 
 /** The reply in values that hold just one trace. */

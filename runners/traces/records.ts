@@ -24,7 +24,7 @@ interface Entry {
 }
 
 /** A case with its samples, each read when it is asked for, so that a broken one is an error of that sample alone. */
-export interface CaseRecords extends Omit<RecordedCase, "samples"> {
+interface CaseRecords extends Omit<RecordedCase, "samples"> {
   replies: (() => RecordedReply)[];
 }
 

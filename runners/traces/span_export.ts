@@ -1,12 +1,13 @@
 import { isObject, type Json } from "../../base/json.ts";
 import { count } from "../../base/text.ts";
 import { jaeger } from "./containers/jaeger.ts";
+import { langfuse } from "./containers/langfuse.ts";
 import { otlp } from "./containers/otlp.ts";
 import { cloudWatch, spanDump } from "./containers/span_dump.ts";
 import { traceOfSpans } from "./span_trace.ts";
 import type { Batch, Container, Span, Trace, TraceFile } from "./types.ts";
 
-const CONTAINERS: Container[] = [otlp, jaeger, cloudWatch, spanDump];
+const CONTAINERS: Container[] = [otlp, langfuse, jaeger, cloudWatch, spanDump];
 
 /** Gives nothing unless the items are containers of spans, and throws if no span is of an agent. */
 export function readSpanExport(items: Json[]): TraceFile | undefined {
@@ -29,7 +30,7 @@ export function readSpanExport(items: Json[]): TraceFile | undefined {
     `it holds ${
       count(spans.length, "span")
     } and no call of a model or a tool; looked for the attributes of the GenAI ` +
-      "conventions, OpenInference, OpenLLMetry, the Vercel AI SDK and Google ADK",
+      "conventions, OpenInference, OpenLLMetry, the Vercel AI SDK, Google ADK and Langfuse",
   );
 }
 

@@ -1,14 +1,15 @@
 import type { Facts, Span, Vocabulary } from "./types.ts";
-import { fillGaps } from "./values.ts";
+import { fillGaps, nameOf } from "./values.ts";
 import { adk } from "./vocabularies/adk.ts";
 import { genAi } from "./vocabularies/genai.ts";
 import { genAiEvents } from "./vocabularies/genai_events.ts";
+import { langfuse } from "./vocabularies/langfuse.ts";
 import { openInference } from "./vocabularies/openinference.ts";
 import { openLlmetry } from "./vocabularies/openllmetry.ts";
 import { vercel } from "./vocabularies/vercel.ts";
 
 /** One span can mix several. Where they disagree, the first wins. */
-const VOCABULARIES: Vocabulary[] = [genAi, vercel, openInference, openLlmetry, adk, genAiEvents];
+const VOCABULARIES: Vocabulary[] = [genAi, vercel, openInference, openLlmetry, adk, genAiEvents, langfuse];
 
 /** All that the vocabularies find in one span. */
 export function factsOf(span: Span): Facts {
@@ -17,6 +18,9 @@ export function factsOf(span: Span): Facts {
   if (facts.kind !== "tool" && /embed/i.test(facts.model ?? "") && !facts.usage?.output_tokens) {
     facts.kind = "embedding";
   }
+  // Spans made by hand follow no vocabulary, but one that names a tool is a call of it.
+  const { attributes: a } = span;
+  if (!facts.kind) facts.tool ??= nameOf(a["tool.name"] ?? a.tool_name ?? a["mcp.tool.name"]);
   if (!facts.kind && facts.tool && !facts.model && !facts.usage) facts.kind = "tool";
   // ADK adds a span that only sums up parallel calls.
   if (facts.tool?.startsWith("(merged")) return {};
@@ -27,7 +31,12 @@ export function factsOf(span: Span): Facts {
 export function absorb(facts: Facts, other: Facts | undefined): void {
   if (!other) return;
   const [own, others] = [facts.prompt, other.prompt];
-  if (own && others) facts.prompt = () => ((messages) => messages.length > 0 ? messages : others())(own());
+  if (own && others) {
+    facts.prompt = () => {
+      const messages = own();
+      return messages.length > 0 ? messages : others();
+    };
+  }
   if (facts.reply && other.reply) {
     facts.reply.text ??= other.reply.text;
     if (facts.reply.calls.length === 0) facts.reply.calls = other.reply.calls;

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../base/json.ts";
-import { sumUsage } from "../../base/sample.ts";
+import { sumUsage, totalUsage } from "../../base/sample.ts";
 import { finished, toolStep } from "./conversation.ts";
 import { askingSpans, embeddingCalls, modelCalls } from "./model_calls.ts";
 import { byStart, type SpanNode, spanTree } from "./span_tree.ts";
@@ -32,7 +32,10 @@ export function traceOfSpans(spans: Span[]): Trace | undefined {
     input: inputOf(nodes, calls[0]),
     output,
     steps,
-    usage: sumUsage([...calls.map(({ facts }) => facts.usage), ...totals]),
+    // A total stands for calls that have no figures of their own.
+    usage: totals.length > 0
+      ? sumUsage([...calls.map(({ facts }) => facts.usage), ...totals])
+      : totalUsage(calls.map(({ facts }) => facts)),
     embeddings: embeddings.length > 0
       ? withoutGaps({ calls: embeddings.length, input_tokens: embedded?.input_tokens })
       : undefined,

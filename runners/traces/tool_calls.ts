@@ -6,7 +6,7 @@ import type { Call } from "./types.ts";
 import { decoded } from "./values.ts";
 
 /** A tool call, with its own span or else that of the model call that asked for it. */
-export interface PlacedCall {
+interface PlacedCall {
   call: Call;
   node: SpanNode;
 }

@@ -2,7 +2,9 @@ import { messageOf } from "../../base/errors.ts";
 import { asText, isObject, type Json, type JsonObject, valueAt } from "../../base/json.ts";
 import { clip } from "../../base/text.ts";
 import { finished, traceOfConversation } from "./conversation.ts";
+import { dialectOf } from "./dialects.ts";
 import { readMessage, readUsage } from "./messages.ts";
+import { notUnderstood, toolSignIn } from "./tool_signs.ts";
 import type { Trace, TraceFile } from "./types.ts";
 import { decoded, nameOf, objectsIn, usageOf, withoutGaps } from "./values.ts";
 
@@ -54,19 +56,27 @@ const exchange: Transcript = (value, id, model) => {
   const { request = value, response = value } = value;
   if (!isObject(request) || !isObject(response)) return undefined;
   const sent = request.messages ?? request.contents ?? request.input;
-  const hasItems = Array.isArray(response.output) && response.output.some(isMessage);
-  const isMessageItself = response.choices !== undefined || (response !== value && response.role !== undefined);
-  const received = hasItems ? response.output as Json[] : isMessageItself ? [response] : [];
+  const received = messagesOfResponse(response, response !== value);
   const earlier = Array.isArray(sent) ? sent : typeof sent === "string" ? [{ role: "user", content: sent }] : [];
   if (received.length === 0 && !(Array.isArray(sent) && sent.some(isMessage))) return undefined;
   const items = [...earlier, ...received];
   const trace = traceOfConversation(nameOf(value.id) ?? id, items, nameOf(response.model ?? request.model) ?? model);
+  // In one object, other members may well sum up the calls that its messages hold.
+  const mayMiss = received.length === 0 && (response !== value || !trace.steps.some(({ type }) => type === "tool"));
+  const unread = mayMiss && toolSignIn(response, /^(messages|contents|input)$/);
+  if (unread) throw notUnderstood("its response", unread);
   const whole = withoutGaps({ ...trace, usage: trace.usage ?? readUsage(response) });
   return {
     format: dialectOf(items),
     traces: [typeof value.output === "string" ? answered(whole, value.output) : whole],
   };
 };
+
+function messagesOfResponse(response: JsonObject, standsAlone: boolean): Json[] {
+  const items = [response.output].flat();
+  if (items.some(isMessage)) return items;
+  return (response.choices ?? response.candidates) !== undefined || (standsAlone && response.role) ? [response] : [];
+}
 
 function answered(trace: Trace, output: string): Trace {
   return finished({ ...trace, output, steps: trace.steps.filter((step) => step.type !== "final") });
@@ -76,22 +86,12 @@ function isMessage(item: Json): boolean {
   return isObject(item) && readMessage(item) !== undefined;
 }
 
-function dialectOf(items: Json[]): string {
-  const messages = objectsIn(items);
-  const blocks = messages.flatMap((message) => objectsIn(message.content));
-  if (blocks.some(({ type }) => type === "tool_use") || messages.some((message) => message.stop_reason)) {
-    return "anthropic-messages";
-  }
-  return messages.some(({ type }) => type === "message" || type === "function_call")
-    ? "openai-responses"
-    : "openai-chat";
-}
-
 const TRANSCRIPTS = [tauBench, tau2, sweAgent, exchange];
 
 /** Reads items that are each a transcript, or else that are together the messages of one. */
 export function readTranscripts(items: Json[], name: string, model?: string): TraceFile | undefined {
-  const speaks = (item: Json): boolean => isObject(item) && item.choices === undefined && isMessage(item);
+  const speaks = (item: Json): boolean =>
+    isObject(item) && (item.choices ?? item.candidates) === undefined && isMessage(item);
   if (items.some(speaks)) return { format: dialectOf(items), traces: [traceOfConversation(name, items, model)] };
   const files = items.map((item, index) => {
     const id = items.length === 1 ? name : String(index + 1);

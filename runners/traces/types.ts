@@ -10,6 +10,10 @@ export interface Trace {
   output?: string;
   /** `depth` counts the tool calls that a step ran inside. */
   steps: (Step & { depth?: number })[];
+  /** A reply without a `trace`: its calls are unknown, not none. */
+  steps_unknown?: true;
+  /** Where the user spoke more than once: each message, and the tools that were called before the next. */
+  turns?: { input: string; tools: string[] }[];
   /** Of the model calls. */
   usage?: Usage;
   /** Embedding calls, which are neither steps nor part of `usage`. */
@@ -42,6 +46,8 @@ export interface Message {
   calls: Call[];
   /** Answers to earlier calls. */
   results: Call[];
+  /** A key or type that tells of a tool, and was not understood. */
+  unread?: string;
   model?: string;
   usage?: Usage;
 }

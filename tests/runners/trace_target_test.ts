@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { compileAssertion } from "../../assertions/compile.ts";
 import { openTraceTarget } from "../../runners/targets/trace.ts";
 import { CORPUS, NO_CORPUS, project } from "../support/cli.ts";
 import { asOtlp, chat, span, tool } from "../support/spans.ts";
@@ -54,9 +55,10 @@ Deno.test("a case id cannot lead to another folder, and a missing file is an err
 Deno.test("an answer that was not recorded cannot pass a check of its text", async () => {
   using folder = project({ "a.json": [span("a", null, [0, 1], chat(undefined))] });
   const runner = await open(folder.dir, { file: "a.json" });
-  const grade = (spec) => answer(runner, "a", { assertions: [{ spec, label: spec.type }] });
-  assert.equal((await grade({ type: "tool_not_called" })).trace.length, 1);
-  await assert.rejects(grade({ type: "not_contains" }), /did not record the answer/);
+  const grade = async (spec) => answer(runner, "a", { assertions: [await compileAssertion(spec)] });
+  const forbid = { type: "not_tool_called", name: "pay" };
+  assert.equal((await grade(forbid)).trace.length, 1);
+  await assert.rejects(grade({ type: "not_contains", value: "x" }), /did not record the answer/);
   await assert.rejects(grade({ type: "cel", value: "!output.contains('x')" }), /did not record the answer/);
 });
 

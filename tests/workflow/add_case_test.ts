@@ -235,3 +235,36 @@ Deno.test("a run's variables go into the columns that a table has for them", asy
   assert.deepEqual([old.variables, added.variables], [{ plan: "free" }, { plan: "pro", contains: "x" }]);
   assert.deepEqual([added.metadata, added.assertions.length], [{ tier: 2, origin: "incident" }, 1]);
 });
+
+Deno.test("a case is not written so that it cannot catch its incident", async () => {
+  const key = "pk_test_0a1b2c3d4e5f6a7b";
+  const user = (content) => ({ role: "user", content });
+  const answer = { role: "assistant", content: "Yes" };
+  const refund = { role: "assistant", tool_calls: [{ id: "1", name: "issue_refund" }] };
+  using folder = project({
+    "chat.json": [user("hi"), answer, user("Refund 7"), refund, answer, user(`Bye ${key}`), answer],
+    "bare.json": { input: "hi", output: "Yes" },
+    "idle.json": { input: "hi", output: "Yes", trace: [] },
+    "driftgate.yaml": TARGETS,
+  });
+  folder.env = { PAY_API_KEY: key };
+  const tried = (file, ...flags) => folder.cli("cases", "add", "--from", file, "--dry-run", "--json", ...flags);
+
+  const { json } = await tried("chat.json", "--forbid-tool", "issue_refund", "--forbid-tool", "wipe");
+  assert.equal(json.case.input, "hi\n\nRefund 7");
+  assert.match(json.warnings.join("\n"), /passes tool_not_called "wipe".*called issue_refund\n.*3 times.*turns 1 to 2/);
+  assert.match(
+    (await tried("chat.json", "--forbid-text", "Yes")).json.case.input,
+    /7\n\nBye \[redacted PAY_API_KEY\]$/,
+  );
+  assert.deepEqual((await tried("chat.json", "--forbid-text", "Yes", "--input", "x")).json.warnings, []);
+
+  const slip = ["chat.json", "--require-tool", "verify", "--forbid-tool", "isue_refund"];
+  const refused = await tried(...slip);
+  assert.deepEqual([refused.code, /did you mean .*issue_refund/.test(refused.stdout)], [1, true]);
+  assert.equal((await tried(...slip, "--force")).code, 0);
+
+  const unknown = await tried("bare.json", "--forbid-tool", "pay");
+  assert.deepEqual([unknown.code, /recorded no steps/.test(unknown.stdout)], [2, true]);
+  assert.equal((await tried("idle.json", "--require-tool", "verify")).code, 0);
+});

@@ -1,14 +1,13 @@
 import { resolve } from "node:path";
-import { compileAssertion } from "../../assertions/compile.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
-import { InputError, messageOf, Refusal } from "../../base/errors.ts";
+import { InputError, Refusal } from "../../base/errors.ts";
 import { displayPath, exists, writeAtomic } from "../../base/files.ts";
-import type { Json, JsonObject } from "../../base/json.ts";
-import { clip } from "../../base/text.ts";
-import { readsOutput } from "../../runners/targets/trace.ts";
+import type { JsonObject } from "../../base/json.ts";
+import { nearest } from "../../base/nearest.ts";
 import { findSuite } from "../../suite/find_suite.ts";
 import { loadSuite } from "../../suite/load_suite.ts";
 import { withCase } from "./append_case.ts";
+import { checksOn, conduct, type IncidentCheck, toolsCalled } from "./check_incident.ts";
 import { type Incident, readIncident } from "./incident.ts";
 import { findPrivate, masked, type Masks, SECRET } from "./mask.ts";
 
@@ -42,7 +41,9 @@ export interface AddedCase {
   /** How many values of each kind were masked. */
   masked: Record<string, number>;
   /** How the incident itself fares. */
-  checks: { assertion: string; passed: boolean; message?: string }[];
+  checks: IncidentCheck[];
+  /** What may keep the case from catching the incident again. */
+  warnings: string[];
   /** Whether the suite now runs the case. Absent when nothing was written, or no suite loads. */
   in_suite?: boolean;
 }
@@ -56,7 +57,9 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const path = exists(destination) ? Deno.realPathSync(destination) : resolve(destination);
 
   const recorded = await readIncident(options.from, options.pick, options.store);
-  const { input = recorded.input, assertions: specs } = options;
+  const { assertions: specs } = options;
+  const turns = options.input === undefined ? turnsUpToFault(recorded, specs) : [];
+  const input = options.input ?? (turns.length > 0 ? turns.join("\n\n") : recorded.input);
   const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
   const masks = findPrivate([input, recorded.variables, metadata, recorded.origin]);
   for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
@@ -71,6 +74,14 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
     const help = `${conduct(incident)}. Say what went wrong, or use --force to add it all the same`;
     throw new Refusal(`Cannot add case "${id}": the incident passes it, so it would not have been caught`, help);
   }
+  const warnings = checks.flatMap(({ assertion, passed }) =>
+    passed ? `The incident passes ${assertion}, so that would not have caught it: ${conduct(incident)}` : []
+  );
+  if (turns.length > 0) {
+    const used = turns.length === 1 ? "the first" : `turns 1 to ${turns.length} in one text, without the answers`;
+    warnings.push(`The user spoke ${recorded.turns!.length} times, and the input is ${used}; --input gives another`);
+  }
+  if (!options.force) refuseSlips(id, incident, assertions);
   const taken = await idsInSuite(suiteFile);
   const { text, ids } = withCase(path, testCase);
   if (ids.includes(id) || taken?.includes(id)) {
@@ -78,7 +89,15 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   }
   if (!options.dryRun) writeAtomic(path, text);
   const in_suite = options.dryRun ? undefined : (await idsInSuite(suiteFile))?.includes(id);
-  return { file: displayPath(path), written: !options.dryRun, case: testCase, masked: tally(masks), checks, in_suite };
+  return {
+    file: displayPath(path),
+    written: !options.dryRun,
+    case: testCase,
+    masked: tally(masks),
+    checks,
+    warnings,
+    in_suite,
+  };
 }
 
 function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): JsonObject {
@@ -101,31 +120,28 @@ function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): Js
   return JSON.parse(JSON.stringify({ ...written, metadata, assertions }));
 }
 
-/** Each assertion on the incident's own answer. Where a case was repeated, one failing sample is enough. */
-async function checksOn(incident: Incident, specs: AssertionSpec[]): Promise<AddedCase["checks"]> {
-  const { id: case_id, input, variables = {}, metadata = {}, tools, replies } = incident;
-  const ask = () => Promise.reject(new Error("it needs a grader; add such an assertion to the case afterwards"));
-  return await Promise.all(specs.map(async (spec) => {
-    try {
-      const assertion = await compileAssertion(spec);
-      for (const { output, ...reply } of replies) {
-        if (output === undefined && readsOutput(assertion)) throw new Error("the trace did not record the answer");
-        const context = { case_id, input, variables, metadata, tools, ask };
-        const { passed, message } = await assertion.grade({ ...reply, output: output ?? "" }, context);
-        if (!passed) return { assertion: assertion.label, passed, message };
-      }
-      return { assertion: assertion.label, passed: true };
-    } catch (error) {
-      throw failure(`${clip(JSON.stringify(spec as Json), 80)} cannot be checked on the incident: ${messageOf(error)}`);
-    }
-  }));
+/** What the user said before the last forbidden call, or else all of it. The first message may be only a greeting. */
+function turnsUpToFault({ turns = [] }: Incident, specs: AssertionSpec[]): string[] {
+  const forbidden = forbiddenTools(specs);
+  const last = turns.findLastIndex(({ tools }) => tools.some((name) => forbidden.includes(name)));
+  const hasOtherFault = forbidden.length < specs.length;
+  return turns.slice(0, last < 0 || hasOtherFault ? undefined : last + 1).map(({ input }) => input);
 }
 
-function conduct({ replies }: Incident): string {
-  const names = new Set(
-    replies.flatMap(({ trace = [] }) => trace.flatMap((step) => step.type === "tool" && step.name || [])),
-  );
-  return `it called ${clip([...names].join(", "), 300) || "no tool"}`;
+/** A misspelt prohibition passes for ever, and another assertion that fails would hide that. */
+function refuseSlips(id: string, incident: Incident, specs: AssertionSpec[]): void {
+  const called = toolsCalled(incident);
+  const forbidden = forbiddenTools(specs);
+  for (const name of forbidden.filter((name) => !called.includes(name))) {
+    const meant = nearest(name, called);
+    if (meant === undefined || forbidden.includes(meant)) continue;
+    const help = `did you mean "${meant}"? If not, use --force`;
+    throw new Refusal(`Cannot add case "${id}": it forbids "${name}", which the incident never called`, help);
+  }
+}
+
+function forbiddenTools(specs: AssertionSpec[]): string[] {
+  return specs.flatMap((spec) => spec?.type === "tool_not_called" && typeof spec.name === "string" ? spec.name : []);
 }
 
 /** A suite that has no case yet does not load, and must still be able to get its first. */

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { InputError } from "../../base/errors.ts";
 import { displayPath } from "../../base/files.ts";
 import type { Json, JsonObject } from "../../base/json.ts";
-import { columnNamed, type Draft } from "../../suite/dataset_columns.ts";
+import { columnNamed, type Draft, variableColumn } from "../../suite/dataset_columns.ts";
 import { readTable } from "../../suite/read_table.ts";
 import { findLayout, isBlank } from "../../suite/table_layout.ts";
 import type { Appended } from "./append_case.ts";
@@ -67,7 +67,7 @@ function isColumn(written: string, column: string): boolean {
   const [one, other] = [written.trim(), column].map((name) => {
     const draft: Draft = { variables: {}, metadata: {}, assertions: [] };
     try {
-      columnNamed(name)(draft, '{"probe":1}');
+      (columnNamed(name) ?? variableColumn(name))(draft, '{"probe":1}');
     } catch { /* The suite's loader reports a misspelt name. */ }
     return JSON.stringify(draft);
   });

@@ -5,8 +5,10 @@ import type { Json, JsonObject } from "../../base/json.ts";
 import { suggest } from "../../base/nearest.ts";
 import type { ToolDeclaration } from "../../base/run.ts";
 import type { Reply } from "../../base/sample.ts";
+import { withoutLocalSecrets } from "../../runners/traces/local_secrets.ts";
 import { pickTrace, readTraces } from "../../runners/traces/read_traces.ts";
-import { agentTraces } from "../../runners/traces/recognise.ts";
+import type { Trace } from "../../runners/traces/types.ts";
+import { agentTraces, replyOfTrace } from "../../runners/traces/recognise.ts";
 import { openStore } from "../../store/store.ts";
 
 /** What went wrong once: what was asked, and what the agent did about it. */
@@ -15,6 +17,7 @@ export interface Incident {
   id: string;
   origin: string;
   input?: Json;
+  turns?: Trace["turns"];
   variables?: JsonObject;
   metadata?: JsonObject;
   tools?: ToolDeclaration[];
@@ -27,10 +30,10 @@ export async function readIncident(from: string[], pick: string | undefined, sto
   const [first] = from;
   const isFile = exists(first) ? Deno.statSync(first).isFile && !isRun(first) : /[\\/]|\.jsonl?$/.test(first);
   if (isFile || from.length > 1) {
-    const trace = chosen(agentTraces(await readTraces(from)), pick, first, "--trace");
-    const { id, input, output, steps, usage, latency_ms } = trace;
+    const trace = await withoutLocalSecrets(chosen(agentTraces(await readTraces(from)), pick, first, "--trace"));
+    const { id, input, turns } = trace;
     const origin = `${basename(first)}#${id}`;
-    return { id, origin, input, replies: [{ output, trace: steps.length > 0 ? steps : undefined, usage, latency_ms }] };
+    return { id, origin, input, turns, replies: [replyOfTrace(trace) as Partial<Reply>] };
   }
   const run = openStore(store).resolve(first);
   const { id, metadata } = chosen(run.cases, pick, first, "--case");
@@ -61,7 +64,7 @@ function isRun(path: string): boolean {
 }
 
 function chosen<T extends { id: string }>(all: T[], pick: string | undefined, from: string, flag: string): T {
-  if (pick !== undefined) return pickTrace(all, pick);
+  if (pick !== undefined) return pickTrace(all, pick, flag.slice(2));
   if (all.length === 1) return all[0];
   throw new InputError({
     message: `Cannot add a case from "${from}": it holds ${all.length} ${flag.slice(2)}s`,

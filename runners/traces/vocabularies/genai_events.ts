@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../../../base/json.ts";
-import { messagesIn, partsIn, replyIn } from "../messages.ts";
+import { messagesIn, replyIn } from "../messages.ts";
+import { partsIn } from "../parts.ts";
 import type { SpanEvent, Vocabulary } from "../types.ts";
 import { decoded, objectOf, objectsIn } from "../values.ts";
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../base/json.ts";
-import { messagesIn, partsIn, replyIn } from "../messages.ts";
+import { messagesIn, replyIn } from "../messages.ts";
+import { partsIn } from "../parts.ts";
 import type { Facts, Vocabulary } from "../types.ts";
 import { decoded, nameOf, objectOf } from "../values.ts";
 import { indexed } from "./indexed.ts";
