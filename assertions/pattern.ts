@@ -2,7 +2,7 @@ import { clip } from "../base/text.ts";
 import { TimeLimitError, withTimeLimit } from "../base/time_limit.ts";
 
 /** How long a pattern may take on one text. */
-export const MAX_MATCH_MS = 1000;
+const MAX_MATCH_MS = 1000;
 
 /** The limit for a pattern that was already stopped once, so that a run does not wait a second for each sample. */
 const SUSPECT_MATCH_MS = 20;

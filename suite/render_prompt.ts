@@ -7,7 +7,7 @@ import type { Case, Prompt } from "./types.ts";
 type Situation = Pick<Case, "id" | "input" | "variables"> & Partial<Pick<Case, "metadata" | "prefix" | "suffix">>;
 
 /** A prompt that is ready for any case. */
-export interface CompiledPrompt {
+interface CompiledPrompt {
   /** The rendered prompt, without the case's input. */
   text(testCase: Situation): string;
   /** What a model is sent. */

@@ -2,13 +2,13 @@ import { count } from "../../base/text.ts";
 import type { Written } from "./written.ts";
 
 /** The most cases that list variables and scenarios may multiply into. */
-export const MAX_MATRIX_CASES = 500_000;
+const MAX_MATRIX_CASES = 500_000;
 
 /** The most prompts × providers. */
-export const MAX_MATRIX_TARGETS = 1000;
+const MAX_MATRIX_TARGETS = 1000;
 
 /** The most targets × cases. */
-export const MAX_MATRIX_CELLS = 5_000_000;
+const MAX_MATRIX_CELLS = 5_000_000;
 
 /** Refuses a matrix by its size, before it is built. */
 export function refuseOverLimit(cases: number, targets: number, written: Written): void {

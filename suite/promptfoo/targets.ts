@@ -9,7 +9,7 @@ import type { Environment } from "./secrets.ts";
 import { isFileReference, type Written } from "./written.ts";
 
 /** An entry of `providers`, in its long form. */
-export interface NamedProvider {
+interface NamedProvider {
   id: string;
   /** Its part of a target's label. */
   name: string;

@@ -6,7 +6,7 @@ import { scriptIn } from "./scripts.ts";
 import { isFileReference, type Written } from "./written.ts";
 
 /** One variable of a test, as it was given. */
-export interface Given {
+interface Given {
   value: Json;
   written: Written;
 }
