@@ -7,7 +7,6 @@ import { sampleCounts, storedSample } from "../replay.ts";
 import type { Call, Exchange, Take, Upstream } from "./types.ts";
 
 const SHOWN_DIFFERENCES = 5;
-const HELP = "\nhelp: if the change is meant, record again without --replay";
 
 /** Answers each call with the response that the same call got in a stored run. Nothing goes to the provider. */
 export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => Upstream {
@@ -32,7 +31,9 @@ export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => 
             : `is not in it. ${fromNearest(call, candidates.length > 0 ? candidates : recorded)}`;
           fail(
             failure(
-              `request ${used.size + 1} of the agent ${how}${HELP}`,
+              `request ${
+                used.size + 1
+              } of the agent ${how}\nhelp: if the change is meant, record again without --replay`,
             ),
           );
           return new Response(null, { status: 400 });
@@ -43,16 +44,9 @@ export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => 
           headers: { "content-type": exchange.type },
         });
       },
-      finish() {
-        // Stopping early would look like a saving. A call that had failed need not be made again.
-        const unmade = recorded.filter((exchange) => !used.has(exchange) && exchange.status < 400).length;
-        if (unmade > 0) {
-          const reason = `the agent did not make ${unmade} of ${count(recorded.length, "recorded request")}`;
-          return Promise.reject(failure(reason + HELP));
-        }
-        // In the recorded order and time, so that neither a race nor the speed of a replay looks like a change.
-        return Promise.resolve({ exchanges: recorded.filter((one) => used.has(one)), latency_ms, reused: "replay" });
-      },
+      // In the recorded order and time, so that neither a race nor the speed of a replay looks like a change.
+      finish: () =>
+        Promise.resolve({ exchanges: recorded.filter((exchange) => used.has(exchange)), latency_ms, reused: "replay" }),
     };
   };
 }

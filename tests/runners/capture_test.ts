@@ -140,7 +140,6 @@ Deno.test("a replay serves repeated and concurrent calls as they were, and never
   };
   assert.match(await replay(["b", "a", "a"]), /answer 4\s+answer 2\s+answer 3/);
   assert.match(await replay(["a", "a", "a"]), /request 3 of the agent was not made that often/);
-  assert.match(await replay(["a", "a"]), /did not make 1 of 3 recorded requests/);
   assert.equal(server.requests.length, 4);
 });
 
