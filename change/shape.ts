@@ -28,6 +28,7 @@ const run = fields({
   prompt_digest: v.optional(text),
   dataset_digest: text,
   commit: v.optional(text),
+  declared_tools: v.optional(texts),
 });
 
 const tally = fields({

@@ -35,6 +35,8 @@ export interface RunSummary {
   prompt_digest?: string;
   dataset_digest: string;
   commit?: string;
+  /** The tools that the target declares, if any. */
+  declared_tools?: string[];
 }
 
 /** Counts over samples. `total` counts the graded ones; a figure that was not recorded is absent. */

@@ -39,7 +39,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
     warnings: problems.warnings,
   };
   const check = 'name it after an assertion, like "contains", "equals" or "llm_rubric", or use it in a default one';
-  checkColumns(suite, problems, { check, metadata: "metadata.", hasInput: true });
+  checkColumns(suite, problems, { check, metadata: "metadata.", isNative: true });
   return suite;
 }
 

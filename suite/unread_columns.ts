@@ -17,8 +17,8 @@ interface Dialect {
   check: string;
   /** What a metadata column's name starts with. */
   metadata: string;
-  /** A column named `input` is sent unasked. */
-  hasInput?: true;
+  /** A column named `input` is sent unasked. Another tool's file that it runs is never refused for a column. */
+  isNative?: true;
   /** Templates that were filled while loading. */
   templates?: Iterable<string>;
 }
@@ -42,14 +42,14 @@ export function checkColumns(suite: Suite, problems: Problems, dialect: Dialect)
     if (slices.includes(name) || reads(sending, name) || (takesAll && !CHECK_NAME.test(name))) continue;
     const holders = cases.filter(({ variables }) => (variables[name] ?? "") !== "");
     if (holders.length === 0) continue;
-    if (dialect.hasInput && !asks && INPUT_NAME.test(name) && holders.every(({ input }) => input === undefined)) {
+    if (dialect.isNative && !asks && INPUT_NAME.test(name) && holders.every(({ input }) => input === undefined)) {
       const help = `did you mean "input"? Or use it in a prompt, or name it "variables.${name}" to keep it unsent`;
       problems.add(locate(), `the cases have no input, and no prompt uses the column "${name}"`, help);
       continue;
     }
     if (reads(grading ??= codeOfGrading(suite, dialect), name)) continue;
     const isCheck = CHECK_NAME.test(name);
-    if (isCheck && !takesAll && holders.every(({ assertions }) => assertions.length === 0)) {
+    if (dialect.isNative && isCheck && !takesAll && holders.every(({ assertions }) => assertions.length === 0)) {
       problems.add(locate(), `the cases have no assertion, and nothing reads the column "${name}"`, dialect.check);
       continue;
     }

@@ -1,3 +1,4 @@
+import { codeOf } from "../assertions/kinds/code.ts";
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
 import { canonicalJson } from "../base/json.ts";
@@ -42,9 +43,11 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
       metadata: scrubber.value(described.metadata),
       assertions: described.assertions.map((assertion) => safe.getOrInsertComputed(assertion, relabel)),
     };
+  const code = new Map<string, string>();
+  const codeIn = (transform: string): string => code.getOrInsertComputed(transform, () => codeOf(transform, suite.dir));
   const all = target.cases.map((testCase) => ({
     case: testCase,
-    described: cleaned(describeCase(testCase, target.samplesOf(testCase, repeats), slices)),
+    described: cleaned(describeCase(testCase, target.samplesOf(testCase, repeats), codeIn, slices)),
   }));
   const selected = selectCases(target.cases, shape);
   const chosen = selected === target.cases ? undefined : new Set(selected);
@@ -91,16 +94,26 @@ export function caseDigest({ input, variables, prefix, suffix, output }: Case): 
   return fingerprint([input, variables, prefix, suffix, output]);
 }
 
-function describeCase(testCase: Case, samples: number, slices: string[] = []): RunCase {
+function describeCase(
+  testCase: Case,
+  samples: number,
+  codeIn: (transform: string) => string,
+  slices: string[] = [],
+): RunCase {
   const { id, derived_id, variables, threshold, transform, assertions } = testCase;
   let { metadata } = testCase;
-  for (const key of slices) if (Object.hasOwn(variables, key)) metadata = { [key]: variables[key], ...metadata };
+  for (const key of slices) {
+    const value = variables[key];
+    if (Object.hasOwn(variables, key)) {
+      metadata = { [key]: typeof value === "string" ? value.trim() : value, ...metadata };
+    }
+  }
   const graded = threshold !== undefined || transform !== undefined;
   return {
     id,
     derived_id,
     digest: caseDigest(testCase),
-    grading_digest: graded ? fingerprint([threshold, transform]) : undefined,
+    grading_digest: graded ? fingerprint([threshold, transform && codeIn(transform)]) : undefined,
     metadata,
     assertions,
     samples,

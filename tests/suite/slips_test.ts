@@ -42,9 +42,9 @@ Deno.test("a column that nothing reads gets a warning", async () => {
   for (const reader of readers) assert.deepEqual(await warningsOf(native(`${prompt("Help")}${reader}\n`, csv)), []);
 });
 
-Deno.test("promptfoo: an unread answer column is refused only when nothing else checks", async () => {
+Deno.test("promptfoo: an unread answer column is a warning, since the config must run unchanged", async () => {
   for (const name of ["expected", "Expected Answer"]) {
-    assertAllMatch(await problemsOf(promptfoo(`q,${name}\nhi,refund`)), [/no assertion.*did you mean "__expected"/]);
+    assertAllMatch(await warningsOf(promptfoo(`q,${name}\nhi,refund`)), [/checks nothing/]);
   }
   assertAllMatch(await warningsOf(promptfoo("q,expected,__expected\nhi,a,hi")), [/checks nothing/]);
   const silent = [

@@ -240,6 +240,15 @@ Deno.test("a verdict says when its answers were reused, or its graders differ", 
   assert.match((await folder.cli("check", "--baseline-target", "baseline")).stdout, /different graders/);
 });
 
+Deno.test("editing a case's transform file redefines it", async () => {
+  using folder = project({ "t.mjs": "export default (output) => output;" });
+  folder.write(tracedFiles({ ...TWO, cases: [{ ...TWO.cases[0], transform: "file://t.mjs" }] }));
+  await folder.cli("run");
+  await folder.cli("promote", "latest");
+  folder.write({ "t.mjs": 'export default () => "yes, sure";' });
+  assert.equal((await folder.cli("check", "--json")).json.change.cases[0].redefined, true);
+});
+
 Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore: NO_CORPUS }, async () => {
   const target = (side) => ({
     kind: "trace",
