@@ -1,14 +1,19 @@
-import { type ASTNode, Environment, type ParseResult } from "cel-js";
+import { type ASTNode, Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { RE2JS } from "re2js";
 import { messageOf } from "./errors.ts";
 import { isObject } from "./json.ts";
+import { withTimeLimit } from "./time_limit.ts";
 
 /** A checked CEL expression over plain JSON values. It throws when it cannot be evaluated. */
-export type Expression = (values: Record<string, unknown>) => unknown;
+type Expression = (values: Record<string, unknown>) => unknown;
 
 /** The most parts that one expression may have. More would overflow the stack of the checker. */
 export const MAX_EXPRESSION_NODES = 2_000;
 const MAX_CACHED_PATTERNS = 1_000;
+/** How long an expression outside a policy may loop. A policy counts steps instead. */
+const MAX_EXPRESSION_MS = 1_000;
+
+const LOOPS = new Set(["all", "exists", "exists_one", "map", "filter"]);
 
 /** The library's own `matches` backtracks and cannot be replaced, so calls to it are given this name. */
 export const MATCHES = "matches_re2";
@@ -35,7 +40,11 @@ export async function compileExpression(text: string, variables: string[]): Prom
   const nodes = nodesOf(expression.ast);
   for (const pattern of nodes.map(literalPattern)) if (pattern) compilePattern(pattern.args as string);
   const used = variables.filter((name) => nodes.some((node) => node.op === "id" && node.args === name));
-  return (values) => fromCel(expression(Object.fromEntries(used.map((name) => [name, toCel(values[name])]))));
+  const run: Expression = (values) =>
+    fromCel(expression(Object.fromEntries(used.map((name) => [name, toCel(values[name])]))));
+  // One loop is bounded by its list, and is spared the cost of the guard.
+  if (nodes.filter(isLoop).length < 2) return run;
+  return (values) => withTimeLimit(MAX_EXPRESSION_MS, "the CEL expression", () => run(values));
 }
 
 /** CEL in which `matches` is RE2, and ints and doubles mix: JSON has only one kind of number. */
@@ -85,6 +94,10 @@ export function compilePattern(pattern: string): RE2JS {
   }
   if (patterns.size < MAX_CACHED_PATTERNS) patterns.set(pattern, compiled);
   return compiled;
+}
+
+export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {
+  return node.op === "rcall" && LOOPS.has(node.args[0]);
 }
 
 /** A node's operands, the receiver of a method first. */

@@ -1,7 +1,7 @@
-import type { ASTNode } from "cel-js";
-import { childrenOf, nodesOf } from "../base/cel.ts";
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { childrenOf, isLoop, nodesOf } from "../base/cel.ts";
 import type { Change } from "../change/types.ts";
-import { type Evaluate, isLoop, type RunnableNode, typeOf } from "./syntax.ts";
+import { type Evaluate, type RunnableNode, typeOf } from "./syntax.ts";
 
 /** The work that one judgement may take, in steps of about one CEL operation. */
 const MAX_STEPS = 50_000_000;

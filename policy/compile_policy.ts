@@ -56,15 +56,16 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   if (problems.length > 0) throw new InputError(problems);
 
   const { exceptions } = merged;
+  const name = [file, ...options.packs ?? []].join(" + ");
   const maxErrors = params.get("max_errors")!.value as number;
+  const whole = { name, rules, exceptions, maxErrors, budget };
   return {
     files: [...new Set(layers.map(({ source }) => source.file))],
     params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),
     variables: Object.fromEntries(Array.from(merged.variables, ([name, { text }]) => [name, text])),
     rules: merged.rules.map(({ spec: { id, level = "block", ...rest }, origins }) => ({ id, level, ...rest, origins })),
     exceptions,
-    judge: (change, now) =>
-      judge({ rules, exceptions, maxErrors, budget }, change, valuesOf(change, now, params, variables), now),
+    judge: (change, now) => judge(whole, change, valuesOf(change, now, params, variables), now),
     async query(text, change, now) {
       await loadRe2For([text]);
       const checked = checkExpression(text, scope);
@@ -101,7 +102,10 @@ function checkVariables(
       problems.push(...diagnosticsOf(checked, `Cannot check variable "${name}"`, locate));
       // Rules that read it are still checked, without a second complaint about it.
       variables.set(name, { type: "dyn", run: () => undefined });
-    } else variables.set(name, { type: checked.type, private: checked.readsArguments, run: checked.run });
+    } else {
+      const { type, readsArguments, readsTraces, run } = checked;
+      variables.set(name, { type, private: readsArguments, readsTraces, run });
+    }
   }
   return variables;
 }

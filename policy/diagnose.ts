@@ -1,10 +1,10 @@
-import type { ASTNode, ParseResult } from "cel-js";
-import { childrenOf, MATCHES, MAX_EXPRESSION_NODES, nodesOf } from "../base/cel.ts";
+import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
+import { childrenOf, isLoop, MATCHES, MAX_EXPRESSION_NODES, nodesOf } from "../base/cel.ts";
 import { messageOf } from "../base/errors.ts";
 import { nearest, suggest } from "../base/nearest.ts";
 import type { Scope } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
-import { isLoop, labelOf, QUOTED, type RunnableNode, typeOf } from "./syntax.ts";
+import { labelOf, QUOTED, type RunnableNode, typeOf } from "./syntax.ts";
 
 /** Something wrong with a range of an expression's text. */
 export interface Problem {
@@ -49,13 +49,19 @@ const RENAMED: Record<string, string> = {
 export function syntaxProblem(error: unknown, text: string): Problem {
   const { code, summary = messageOf(error), range = { start: 0, end: text.length } } = error as CelError;
   if (code === "limit_exceeded" || error instanceof RangeError) {
-    const help =
-      `use at most ${MAX_EXPRESSION_NODES} parts and 250 levels: move lists to params and parts to variables`;
+    const help = `use at most ${MAX_EXPRESSION_NODES} parts, 250 levels and 1000 items in a list: ` +
+      "move lists to params and parts to variables";
     return { ...range, reason: "the expression is too large or nested too deep", help };
   }
   const bare = text.replace(QUOTED, '""');
   const help = HABITS.find(([habit]) => habit.test(bare))?.[1] ?? "check its operators, quotes and brackets";
-  const reason = /\bEOF\b/.test(summary) ? "the expression ends too soon" : lowerFirst(summary);
+  // Of a word that it did not expect, the library names only the last letter.
+  const word = /^unexpected character/i.test(summary) && text.slice(range.start, range.end);
+  const reason = word
+    ? `unexpected "${word}"`
+    : /\bEOF\b/.test(summary)
+    ? "the expression ends too soon"
+    : lowerFirst(summary);
   return { ...range, reason, help };
 }
 

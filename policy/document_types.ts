@@ -1,4 +1,4 @@
-import type { Environment } from "cel-js";
+import type { Environment } from "@marcbachmann/cel-js";
 import { toCel } from "../base/cel.ts";
 import { changeShape, RECORD_SHAPES, type Shape } from "../change/shape.ts";
 
@@ -13,6 +13,8 @@ export interface Field {
   convert?: (value: never) => unknown;
   /** Its value may hold tool arguments, though its type does not say so. */
   private?: boolean;
+  /** Its value is computed from traces. */
+  readsTraces?: boolean;
 }
 
 export type Fields = Map<string, Field>;

@@ -1,8 +1,23 @@
+import { placeOf } from "../base/errors.ts";
 import type { Exception, Finding, IdleException } from "./types.ts";
 
 /** An exception holds through the UTC day on which it expires. */
 export function hasExpired({ expires }: Exception, now: Date): boolean {
   return expires !== undefined && expires < now.toISOString().slice(0, 10);
+}
+
+/** It turns its rule off for good. */
+function isBlanket({ subject = "*", expires }: Exception): boolean {
+  return /^\*+$/.test(subject) && expires === undefined;
+}
+
+/** What a reviewer of these exceptions should be told. */
+export function exceptionWarnings(exceptions: Exception[], now: Date): string[] {
+  return exceptions.flatMap((exception) => {
+    const start = `${placeOf(exception.source)}the exception to "${exception.rule}"`;
+    if (isBlanket(exception)) return `${start} waives every finding for ever: give it a "subject" or "expires"`;
+    return hasExpired(exception, now) ? `${start} expired on ${exception.expires}` : [];
+  });
 }
 
 /** Marks the findings that exceptions waive, or would have waived, and returns the exceptions that waive nothing. */
@@ -14,16 +29,16 @@ export function applyExceptions(findings: Finding[], exceptions: Exception[], no
     const all = byRule.get(rule) ?? [];
     const pieces = subject.split("*");
     if (pieces.length > 1) return all.filter((finding) => fits(finding.subject, pieces));
-    if (!bySubject.has(rule)) bySubject.set(rule, Map.groupBy(all, (finding) => finding.subject));
-    return bySubject.get(rule)!.get(subject) ?? [];
+    return bySubject.getOrInsertComputed(rule, () => Map.groupBy(all, (it) => it.subject)).get(subject) ?? [];
   }
 
   return exceptions.flatMap((exception): IdleException[] => {
     const { reason, expires } = exception;
     const expired = hasExpired(exception, now);
     const matched = covered(exception);
+    const applied = { reason, expires, expired, ...isBlanket(exception) && { blanket: true } };
     for (const finding of matched) {
-      if (!finding.waived) Object.assign(finding, { waived: !expired, exception: { reason, expires, expired } });
+      if (!finding.waived) Object.assign(finding, { waived: !expired, exception: applied });
     }
     return expired || matched.length === 0 ? [{ ...exception, status: expired ? "expired" : "unused" }] : [];
   });

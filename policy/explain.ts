@@ -1,25 +1,30 @@
-import type { ASTNode } from "cel-js";
-import { childrenOf, nodesOf } from "../base/cel.ts";
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { childrenOf, isLoop, nodesOf } from "../base/cel.ts";
 import { messageOf } from "../base/errors.ts";
 import { type CelError, lowerFirst } from "./diagnose.ts";
 import { checkExpression, type Expression } from "./expression.ts";
 import { showValue } from "./functions.ts";
 import type { Message } from "./message.ts";
 import type { Scope, Values } from "./scope.ts";
-import { COMPARISONS, isLoop, labelOf, textOf } from "./syntax.ts";
+import { COMPARISONS, labelOf, textOf, typeOf } from "./syntax.ts";
+
+/** How to get a figure of a tally recorded. To guard it with `has` would only turn the rule off. */
+const RECORDING: Record<string, string> = {
+  cost_usd: 'give the provider a "price" (promptfoo: "inputCost", "outputCost"), or report "usage.costUsd"',
+  tokens: 'have every sample report "usage.inputTokens" and "usage.outputTokens"',
+};
 
 /** Words a finding that has no message: the values that made `require` false, like `slice.delta is -0.25`. */
 export function explainer(require: Expression, scope: Scope): (values: Values) => Message {
   const parts = new Map<string, Expression | undefined>();
   const texts = new Map<ASTNode, string>();
-  const written = (node: ASTNode): string => texts.get(node) ?? texts.set(node, textOf(node)).get(node)!;
+  const written = (node: ASTNode): string => texts.getOrInsertComputed(node, textOf);
 
   function part(text: string): Expression | undefined {
-    if (!parts.has(text)) {
+    return parts.getOrInsertComputed(text, () => {
       const checked = checkExpression(text, scope);
-      parts.set(text, Array.isArray(checked) ? undefined : checked);
-    }
-    return parts.get(text);
+      return Array.isArray(checked) ? undefined : checked;
+    });
   }
 
   function fact(words: string, text: string): Message[] {
@@ -67,9 +72,13 @@ export function explainError(error: unknown, readsArguments: boolean): { message
   const { code, summary = messageOf(error), node } = error as CelError;
   if (code === "no_such_key" && (node?.op === "." || node?.op === "[]")) {
     const guard = node.op === "." ? `has(${labelOf(node)})` : `${labelOf(node.args[1])} in ${labelOf(node.args[0])}`;
+    const isFigure = node.op === "." && /^(Tally|Side)$/.test(typeOf(node.args[0]) ?? "");
+    const recording = isFigure && RECORDING[node.args[1]];
     return {
       message: `${labelOf(node)} is absent`,
-      help: `test ${guard} first: in "when" to leave such items out, or in "require" to fail them`,
+      help: recording
+        ? `${recording}; a guard of ${guard} only skips the check`
+        : `test ${guard} first: in "require" to fail such items, or in "when" to leave them unchecked`,
     };
   }
   const namesOnlyTypes = /overload|operand|condition/.test(code ?? "");

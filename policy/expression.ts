@@ -1,10 +1,11 @@
-import type { ASTNode, ParseResult } from "cel-js";
+import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { nodesOf, parseCel } from "../base/cel.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
 import { type RunnableNode, typeOf } from "./syntax.ts";
+import { TRACE_LISTS } from "./unknown_calls.ts";
 
 /** A checked expression. */
 export interface Expression {
@@ -12,6 +13,8 @@ export interface Expression {
   type: string;
   /** It may read the value of a tool argument. */
   readsArguments: boolean;
+  /** It reads a list that is made from traces, itself or through a variable. */
+  readsTraces: boolean;
   run(values: Values): unknown;
 }
 
@@ -48,10 +51,19 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   }
   readFieldsDirectly(ast, scope);
   meter(ast, scope.budget);
-  return { ast, type, readsArguments: readsArguments(ast, type, scope), run };
+  return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };
 }
 
-/** The library checks a field's type again on every read, which is a third of a large judgement. */
+function readsTraces(ast: ASTNode, scope: Scope): boolean {
+  const variables = scope.records.get("Variables")!;
+  return nodesOf(ast).some((node) => {
+    if (node.op === "id") return TRACE_LISTS.has(node.args);
+    if (node.op !== "." && node.op !== "[]" || typeOf(node.args[0]) !== "Variables") return false;
+    return variables.get(node.op === "." ? node.args[1] : String(node.args[1].args))?.readsTraces;
+  });
+}
+
+/** The library checks a field's type again on every read, which is slow on a large document. */
 function readFieldsDirectly(ast: ASTNode, scope: Scope): void {
   for (const node of nodesOf(ast) as RunnableNode[]) {
     if (node.op !== "." || !scope.records.has(typeOf(node.args[0])!)) continue;

@@ -1,4 +1,4 @@
-import type { Environment } from "cel-js";
+import type { Environment } from "@marcbachmann/cel-js";
 import { entriesOf, fromCel } from "../base/cel.ts";
 import { clip } from "../base/text.ts";
 

@@ -6,6 +6,7 @@ import { type Budget, budgetFor } from "./budget.ts";
 import { applyExceptions } from "./exceptions.ts";
 import { explainError } from "./explain.ts";
 import { BOOL, type Expression, INT, type Wanted } from "./expression.ts";
+import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
 import { isPack } from "./packs.ts";
@@ -14,8 +15,10 @@ import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
 import { labelOf } from "./syntax.ts";
 import type { Decision, Exception, Finding, RuleResult } from "./types.ts";
+import { unknownCalls } from "./unknown_calls.ts";
 
 interface Checked {
+  name: string;
   /** The active ones. */
   rules: Rule[];
   exceptions: Exception[];
@@ -37,6 +40,9 @@ export function judge(policy: Checked, change: Change, values: Values, now: Date
   const { rules, budget } = policy;
   budget.left = budgetFor(change);
   const trials = rules.map((rule) => tryRule(rule, values, budget));
+  const relying = trials.filter((_, i) => reliesOnTraces(rules[i]));
+  const unknown = relying.length > 0 && unknownCalls(change);
+  if (unknown) { for (const trial of relying) trial.error ??= unknown; }
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = budgetFor(change);
   const found = rules.map((rule, i) => trials[i].failures.map((item) => findingOf(rule, item, values)));
@@ -44,9 +50,13 @@ export function judge(policy: Checked, change: Change, values: Values, now: Date
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
   const results = rules.map((rule, i) => settle(rule, trials[i], found[i]));
   const doubts = doubtsOf(change, results, policy.maxErrors);
-  const blocked = findings.some(({ level, waived }) => level === "block" && !waived);
-  const verdict = blocked ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
-  return { verdict, findings, rules: results, doubts, idle_exceptions, change };
+  const verdict = findings.some(blocks) ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
+  return { verdict, policy: { name: policy.name }, findings, rules: results, doubts, idle_exceptions, change };
+}
+
+/** The packs have a rule of their own for lost traces. */
+function reliesOnTraces(rule: Rule): boolean {
+  return rule.readsTraces && levelOf(rule) === "block" && rule.origins.some(({ file }) => !isPack(file));
 }
 
 /** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
@@ -65,12 +75,12 @@ function tryRule(rule: Rule, values: Values, budget: Budget): Trial {
     }
   }
 
-  function fail({ message, help }: { message: string; help?: string }, item: object): void {
-    trial.error = {
-      message: item === WHOLE_CHANGE ? message : `${message} for "${subjectOf(item)}"`,
-      // Nobody can add a guard to a pack.
-      help: isPack(rule.origins.at(-1)!.file) ? undefined : help,
-    };
+  function fail({ message, help }: { message: string; help?: string }, item: { id?: string; status?: string }): void {
+    if (message === "case.candidate.pass_rate is absent") {
+      message = `${item.status === "added" ? "new " : ""}case "${item.id}" has no graded sample`;
+    } else if (item !== WHOLE_CHANGE) message += ` for "${subjectOf(item)}"`;
+    // Nobody can add a guard to a pack.
+    trial.error = { message, help: isPack(rule.origins.at(-1)!.file) ? undefined : help };
   }
 
   const name = each && BINDINGS[each];

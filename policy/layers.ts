@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { InputError, type Position } from "../base/errors.ts";
+import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { parseShape } from "../base/shape.ts";
@@ -63,5 +63,24 @@ export function parseLayer(text: string, file: string): Layer {
   if (isObject(source.value) && Number(source.value.version) > 1) {
     throw failure(`version ${source.value.version} is newer than this driftgate knows (1)`, "upgrade driftgate");
   }
+  tidyRules(source);
   return { source, spec: parseShape(policyShape, source, ACTION) };
+}
+
+/** Takes `Block` for `block`, and explains a condition that is a list. The shape reports whatever else is wrong. */
+function tidyRules(source: Source): void {
+  const rules = isObject(source.value) && Array.isArray(source.value.rules) ? source.value.rules : [];
+  const problems: Diagnostic[] = [];
+  for (const [index, rule] of rules.entries()) {
+    if (!isObject(rule)) continue;
+    for (const key of ["level", "each"]) if (typeof rule[key] === "string") rule[key] = rule[key].toLowerCase();
+    for (const key of ["when", "require"].filter((key) => Array.isArray(rule[key]))) {
+      problems.push({
+        ...source.locate(["rules", index, key]),
+        message: `${ACTION}: "${key}" must be one CEL expression, not a list`,
+        help: 'join the conditions with &&; put quotes around an expression that starts with "["',
+      });
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
 }

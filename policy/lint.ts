@@ -1,10 +1,13 @@
-import type { ASTNode } from "cel-js";
-import { childrenOf, compilePattern, literalPattern, nodesOf } from "../base/cel.ts";
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { childrenOf, compilePattern, isLoop, literalPattern, nodesOf } from "../base/cel.ts";
 import { messageOf } from "../base/errors.ts";
 import { suggest } from "../base/nearest.ts";
 import { type Problem, unknownField } from "./diagnose.ts";
 import type { Scope } from "./scope.ts";
-import { COMPARISONS, isLoop, labelOf, typeOf } from "./syntax.ts";
+import { COMPARISONS, labelOf, typeOf } from "./syntax.ts";
+
+/** The lowest value of each figure that cannot be over 1. */
+const LOWEST = new Map([["delta", -1], ["pass_rate", 0], ["p_value", 0], ["p_adjusted", 0]]);
 
 /** Finds what the type checker accepts and nobody can have meant. Each would make a rule pass without a word. */
 export function lint(ast: ASTNode, scope: Scope): Problem[] {
@@ -21,12 +24,12 @@ export function lint(ast: ASTNode, scope: Scope): Problem[] {
   }
 
   function impossibleTexts(field: ASTNode, written: ASTNode): Problem[] {
-    const literals = (written.op === "list" ? written.args : [written]).filter((node) => node.op === "value");
+    const literals = itemsOf(written).filter((node) => node.op === "value");
     const choices = literals.length > 0 && choicesOf(field);
     return literals.flatMap(({ start, end, args: text }) => {
       if (!choices || typeof text !== "string" || choices.includes(text)) return [];
       const verb = typeOf(field) === "string" ? "is never" : "never holds";
-      return [{ start, end, reason: `${labelOf(field)} ${verb} "${text}"`, help: suggest(text, choices) }];
+      return [{ start, end, reason: `${labelOf(field)} ${verb} "${text}"`, help: suggestChoice(text, choices) }];
     });
   }
 
@@ -34,11 +37,52 @@ export function lint(ast: ASTNode, scope: Scope): Problem[] {
     if (node.op === "call" && node.args[0] === "has" && typeOf(node) === "bool") return absentFields(node, scope);
     const [left, right] = childrenOf(node);
     const isEquality = node.op === "==" || node.op === "!=" || node.op === "in";
+    const bothWays = (find: typeof outOfRange): Problem[] => [...find(left, right), ...find(right, left)];
     return [
-      ...isEquality ? [...impossibleTexts(left, right), ...impossibleTexts(right, left)] : [],
+      ...isEquality ? [...bothWays(impossibleTexts), ...bothWays(impossibleSlices)] : [],
+      ...COMPARISONS.has(node.op) ? bothWays(outOfRange) : [],
       ...truncatedRatios(node),
       ...badPattern(node),
     ];
+  });
+}
+
+function itemsOf(written: ASTNode): ASTNode[] {
+  return written.op === "list" ? written.args : [written];
+}
+
+/** Another form of the same word comes first: "failed" is spelt more like "fixed", and means "failing". */
+function suggestChoice(text: string, choices: string[]): string | undefined {
+  const sameStem = choices.find((choice) => choice.slice(0, 4) === text.slice(0, 4).toLowerCase());
+  return suggest(sameStem ?? text, choices);
+}
+
+/** The field's name, where `node` reads one of a group or its tallies. */
+function figureOf(node: ASTNode): string | undefined {
+  return node.op === "." && /^(Group|Tally|Side)$/.test(typeOf(node.args[0]) ?? "") ? node.args[1] : undefined;
+}
+
+function outOfRange(field: ASTNode, written: ASTNode): Problem[] {
+  const lowest = LOWEST.get(figureOf(field) ?? "");
+  if (lowest === undefined) return [];
+  return itemsOf(written).flatMap((literal) => {
+    const [sign, { op, args }] = literal.op === "-_" ? [-1, literal.args] : [1, literal];
+    const value = op === "value" && typeof args !== "string" ? sign * Number(args) : NaN;
+    if (!(value < lowest || value > 1)) return [];
+    const share = Number((value / 100).toPrecision(12));
+    const example = share >= lowest && share <= 1 ? `${share} for ${value}%` : "0.2 for 20%";
+    const reason = `${labelOf(field)} is always from ${lowest} to 1, and never ${value}`;
+    return [{ start: literal.start, end: literal.end, reason, help: `write a share as a fraction, like ${example}` }];
+  });
+}
+
+function impossibleSlices(field: ASTNode, written: ASTNode): Problem[] {
+  if (figureOf(field) !== "id") return [];
+  return itemsOf(written).flatMap(({ op, args: text, start, end }) => {
+    if (op !== "value" || typeof text !== "string" || text === "all" || text.includes("=")) return [];
+    const holder = labelOf(childrenOf(field)[0]);
+    const help = `a slice's id is KEY=VALUE, like "locale=fr"; its parts are ${holder}.key and ${holder}.value`;
+    return [{ start, end, reason: `${labelOf(field)} is never "${text}"`, help }];
   });
 }
 

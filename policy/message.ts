@@ -14,9 +14,14 @@ export type Message = (string | (Expression & { show?: (value: unknown) => strin
 export function checkMessage(text: string, scope: Scope, problems: Problem[]): Message {
   const message: Message = [];
   let done = 0;
+  const keep = (end?: number): void => {
+    const fixed = text.slice(done, end);
+    problems.push(...foreignPlaceholders(fixed, done, scope));
+    message.push(fixed);
+  };
   for (const { 0: mark, index } of text.matchAll(/\$?\$\{/g)) {
     if (index < done) continue;
-    message.push(text.slice(done, index));
+    keep(index);
     const start = done = index + mark.length;
     if (mark === "$${") {
       message.push("${");
@@ -32,7 +37,19 @@ export function checkMessage(text: string, scope: Scope, problems: Problem[]): M
     else problems.push(...checked.map((it) => ({ ...it, start: it.start + start, end: it.end + start })));
     done = end + 1;
   }
-  return [...message, text.slice(done)];
+  keep();
+  return message;
+}
+
+/** `{{slice.id}}` and `{slice.id}` would be printed as they stand. */
+function foreignPlaceholders(fixed: string, offset: number, scope: Scope): Problem[] {
+  const found = fixed.matchAll(/\{\{? ?((\w+)\.[\w.]+) ?\}\}?/g).filter((match) => scope.names.has(match[2]));
+  return Array.from(found, ({ 0: written, 1: path, index }) => ({
+    start: offset + index,
+    end: offset + index + written.length,
+    reason: `${written} is not how a message holds a value`,
+    help: `write \${${path}}`,
+  }));
 }
 
 function closingBrace(text: string, start: number): number | undefined {

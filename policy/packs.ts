@@ -30,6 +30,18 @@ const lostTraces = (level: string): string => `
     require: case.status in ["added", "removed", "errored"] || case.baseline.traced == case.candidate.traced
     message: 'the \${case.baseline.traced ? "candidate" : "baseline"} recorded no trace, so its tool calls are unknown'`;
 
+/** Reports give a finding of this rule more room than other warnings. */
+export const SOMETHING_PASSES = "something-passes";
+
+const NEWLY_FAILED = "case.candidate.failed.filter(label, !(label in case.baseline.failed))";
+
+/** A case that never passed regresses by one assertion, and its counts would not show how. */
+const WHAT_FELL = `\${case.baseline.passed > 0 ? "passed " + string(case.baseline.passed) + "/" +
+      string(case.baseline.total) + ", now " + string(case.candidate.passed) + "/" + string(case.candidate.total) :
+      ${NEWLY_FAILED} == [] ? "fails in a new way" :
+      "failed already, but " + (case.redefined ? "did not fail " : "used to pass ") +
+      ${NEWLY_FAILED}.join(", ")}`;
+
 const DEFAULT = `version: 1
 extends: []
 params: { max_regressions: 0, max_errors: 0, alpha: 0.05 }
@@ -40,7 +52,7 @@ rules:
     require: case.status != "regressed"
     allow: params.max_regressions
     message: >-
-      passed \${case.baseline.passed}/\${case.baseline.total}, now \${case.candidate.passed}/\${case.candidate.total}
+      ${WHAT_FELL}
       (\${case.evidence})\${case.candidate.failed == [] ? "" : ": fails "}\${case.candidate.failed.join(", ")}
   - id: new-cases-pass
     description: A case that the baseline does not have passes.
@@ -64,7 +76,15 @@ rules:
     require: group.p_adjusted >= params.alpha
     message: >-
       the pass rate fell from \${percent(group.baseline.pass_rate)} to \${percent(group.candidate.pass_rate)}
-      (adjusted p = \${group.p_adjusted})${toolDrift("warn")}${callDeltas("warn")}${lostTraces("warn")}
+      (adjusted p = \${group.p_adjusted})
+  - id: ${SOMETHING_PASSES}
+    description: Only what passes can regress.
+    level: warn
+    when: summary.baseline.total > 0 && summary.candidate.total > 0
+    require: summary.baseline.passed > 0 || summary.candidate.passed > 0
+    message: every compared case fails in both runs, so none can regress${toolDrift("warn")}${callDeltas("warn")}${
+  lostTraces("warn")
+}
   - id: no-call-drift
     description: Each case calls its tools in the same order and with the same arguments.
     level: warn
@@ -114,7 +134,7 @@ rules:
     each: cases
     require: '!has(case.evidence) || case.evidence != "flip"'
     message: >-
-      passed \${case.baseline.passed}/\${case.baseline.total}, now \${case.candidate.passed}/\${case.candidate.total},
+      ${WHAT_FELL},
       which may be chance
 `;
 

@@ -6,12 +6,15 @@ import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
 import { isPack } from "./packs.ts";
 import type { Scope, Values } from "./scope.ts";
+import { TRACE_LISTS } from "./unknown_calls.ts";
 
 /** A rule whose expressions are checked. */
 export interface Rule extends MergedRule {
   when?: Expression;
   require: Expression;
   allow?: Expression;
+  /** It walks or reads a list that is made from traces. */
+  readsTraces: boolean;
   message(values: Values): Message;
 }
 
@@ -21,23 +24,25 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   const action = `Cannot check rule "${spec.id}"`;
   const check = (key: "when" | "require" | "allow"): Expression | undefined => {
     if (spec[key] === undefined) return undefined;
-    const checked = key === "allow" ? checkExpression(spec[key], outer, INT) : checkExpression(spec[key], scope, BOOL);
-    if (!Array.isArray(checked)) return checked;
-    problems.push(...diagnosticsOf(checked, action, places[key]!));
+    const result = key === "allow" ? checkExpression(spec[key], outer, INT) : checkExpression(spec[key], scope, BOOL);
+    if (!Array.isArray(result)) return result;
+    problems.push(...diagnosticsOf(result, action, places[key]!));
   };
   const [when, require, allow] = [check("when"), check("require")!, check("allow")];
+  const readsTraces = TRACE_LISTS.has(spec.each ?? "") || [when, require, allow].some((it) => it?.readsTraces);
+  const checked = { ...rule, when, require, allow, readsTraces };
 
   // A pack's message describes the pack's condition, and not one that has replaced it.
   const fromPack = (key: "message" | "require" | "each"): boolean => !places[key] || isPack(places[key]().file);
   const packMessage = spec.message !== undefined && fromPack("message");
   if (spec.message === undefined || (packMessage && !(fromPack("require") && fromPack("each")))) {
-    return { ...rule, when, require, allow, message: explainer(require, scope) };
+    return { ...checked, message: explainer(require, scope) };
   }
   const found: Problem[] = [];
   // Most checks need none of a pack's messages, and its tests show that they are sound.
   let message = packMessage ? undefined : checkMessage(spec.message, scope, found);
   problems.push(...diagnosticsOf(found, action, places.message!));
-  return { ...rule, when, require, allow, message: () => message ??= checkMessage(spec.message!, scope, []) };
+  return { ...checked, message: () => message ??= checkMessage(spec.message!, scope, []) };
 }
 
 export function diagnosticsOf(problems: Problem[], action: string, locate: Locate): Diagnostic[] {

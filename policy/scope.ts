@@ -1,4 +1,4 @@
-import type { Environment } from "cel-js";
+import type { Environment } from "@marcbachmann/cel-js";
 import { newEnvironment } from "../base/cel.ts";
 import type { Change } from "../change/types.ts";
 import type { Budget } from "./budget.ts";

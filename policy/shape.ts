@@ -30,8 +30,17 @@ const name = v.pipe(
 /** Case ids are often numbers. */
 export const subject = v.pipe(v.union([v.string(), v.pipe(v.number(), v.integer())]), v.transform(String));
 
+/** The spellings of a day that start with its year, and so cannot be misread. */
+const YEAR_FIRST = /^(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?:T00:00:00(?:\.0+)?Z)?$/;
+
+function isoDay(written: string | number): string {
+  const parts = String(written).match(YEAR_FIRST)?.slice(1).filter(Boolean);
+  return parts?.map((part) => part.padStart(2, "0")).join("-") ?? String(written);
+}
+
 export const day = v.pipe(
-  v.string(),
+  v.union([v.string(), v.number()]),
+  v.transform(isoDay),
   v.check(
     (text) => /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text),
     "the date is not a day of the calendar written as YYYY-MM-DD\nwrite it like 2027-03-01",

@@ -1,4 +1,4 @@
-import type { ASTNode } from "cel-js";
+import type { ASTNode } from "@marcbachmann/cel-js";
 
 export type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown;
 
@@ -9,8 +9,6 @@ export type RunnableNode = ASTNode & {
   meta: { evaluate: Evaluate };
 };
 
-const LOOPS = new Set(["all", "exists", "exists_one", "map", "filter"]);
-
 export const COMPARISONS: Set<string> = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
 
 /** A text literal in CEL, so that brackets inside one are not counted. */
@@ -19,10 +17,6 @@ export const QUOTED = /"(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*'/g;
 /** The type that the checker gave a node, if it got that far. */
 export function typeOf(node: ASTNode): string | undefined {
   return (node as RunnableNode).checkedType?.name;
-}
-
-export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {
-  return node.op === "rcall" && LOOPS.has(node.args[0]);
 }
 
 /** A node as it was written. Its range leaves out the parentheses of its first and last operands. */

@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { fields, parseShape } from "../base/shape.ts";
 import type { Path, Source } from "../base/yaml.ts";
+import { blocks } from "./findings.ts";
 import { day, filled, subject } from "./shape.ts";
 import type { Decision, Finding, Policy } from "./types.ts";
 
@@ -76,9 +77,7 @@ export function mismatches(expect: Expectation, decision: Decision): string[] {
   const { verdict, findings, rules, doubts } = decision;
   const found: string[] = [];
   if (expect.verdict && expect.verdict !== verdict) {
-    const causes = verdict === "block"
-      ? findings.filter((it) => it.level === "block" && !it.waived).map(describe)
-      : doubts;
+    const causes = verdict === "block" ? findings.filter(blocks).map(describe) : doubts;
     found.push([`expected the verdict ${expect.verdict}, got ${verdict}`, ...causes.slice(0, 5)].join("\n  "));
   }
   if (expect.findings) found.push(...compare("finding", expect.findings, findings.filter((it) => !it.waived)));

@@ -21,8 +21,8 @@ export interface Finding {
   /** The message without tool-argument values, for pull requests and CI logs. Present only where it differs. */
   public_message?: string;
   waived: boolean;
-  /** The exception that waives it, or that would have, had it not expired. */
-  exception?: { reason: string; expires?: string; expired: boolean };
+  /** The exception that waives it, or would have, had it not expired. A `blanket` one has no subject and no expiry. */
+  exception?: { reason: string; expires?: string; expired: boolean; blanket?: true };
   /** The case that holds its evidence. */
   case_id?: string;
   source: RuleSource;
@@ -52,9 +52,21 @@ export interface IdleException {
   source: RuleSource;
 }
 
+/** Which policy judged. */
+export interface PolicyOrigin {
+  /** Its file or pack, and each pack that a flag laid over it. */
+  name: string;
+  /** The git ref that it was read at, and that ref's commit. Absent for the working tree. */
+  ref?: string;
+  commit?: string;
+  /** Why it may not be the policy that was meant. */
+  warning?: string;
+}
+
 /** A policy's judgement of a change. */
 export interface Decision {
   verdict: Verdict;
+  policy: PolicyOrigin;
   findings: Finding[];
   rules: RuleResult[];
   /** Each cause that makes a verdict inconclusive, as a sentence. A blocked change may have some too. */

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { clip, printable } from "../base/text.ts";
+import { blocks } from "../policy/findings.ts";
+import { isPack } from "../policy/packs.ts";
 import type { RuleSource } from "../policy/types.ts";
 import { findingGroups } from "./ranking.ts";
 import type { Review } from "./types.ts";
@@ -32,7 +34,7 @@ export function alertsOf(
     subject,
     level: grave ? "error" : "warning",
     message: printable(clip(message, 1000)),
-    place: inRepository(!source || source.file.startsWith("builtin:") ? suite : source),
+    place: inRepository(!source || isPack(source.file) ? suite : source),
   });
   const unexplained = decision.verdict === "inconclusive" && decision.doubts.length === 0;
   const alerts = [
@@ -45,7 +47,7 @@ export function alertsOf(
       const { rule, subject, source } = finding;
       const message = `${subject === "all" ? "" : `${subject}: `}${say.publicMessage(finding)}`;
       const waiver = finding.waived ? say.waiverNews(finding) ?? "waived" : undefined;
-      return { ...alert(rule, subject, say.blocks(finding), message, source), waiver };
+      return { ...alert(rule, subject, blocks(finding), message, source), waiver };
     }),
   ];
   return alerts.sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));

@@ -32,8 +32,9 @@ function align(before: Step[], after: Step[], [key, ...looser]: ((step: Step) =>
     if (!added && !removed) {
       stretches.push(
         align(before.slice(doneI, i), after.slice(doneJ, j), looser),
-        byPosition(before.slice(i, doneI = i + count), after.slice(j, doneJ = j + count)),
+        byPosition(before.slice(i, i + count), after.slice(j, j + count)),
       );
+      [doneI, doneJ] = [i + count, j + count];
     }
     if (!added) i += count;
     if (!removed) j += count;

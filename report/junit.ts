@@ -1,5 +1,6 @@
 import { clip, count } from "../base/text.ts";
 import type { CaseChange } from "../change/types.ts";
+import { blocks } from "../policy/findings.ts";
 import type { Decision, Finding, RuleResult } from "../policy/types.ts";
 import { h, type Markup } from "./markup.ts";
 import { weightOf } from "./ranking.ts";
@@ -33,13 +34,13 @@ ${suites.map(([name, tests]) => suite(`${change.project}.${name}`, tests))}</tes
 
 function verdictTest(decision: Decision): Test {
   const result = ({ pass: undefined, block: "failure", inconclusive: "error" } as const)[decision.verdict];
-  const details = [...decision.doubts, say.passLine(decision.change)];
+  const details = [...decision.doubts, say.passLine(decision.change), `Policy: ${say.policyNews(decision)}`];
   return { name: "verdict", result, message: `${decision.verdict}: ${say.reason(decision)}`, details };
 }
 
 function ruleTest(rule: RuleResult, findings: Finding[]): Test {
   const test = { name: rule.id, details: listed(findings) };
-  const blocking = findings.filter(say.blocks).length;
+  const blocking = findings.filter(blocks).length;
   if (blocking) return { ...test, result: "failure", message: count(blocking, "blocking finding") };
   if (rule.status === "error") {
     return { ...test, result: rule.level === "block" ? "error" : "skipped", message: say.ruleTrouble(rule) };
@@ -52,7 +53,7 @@ function caseTest(one: CaseChange, findings: Finding[], accepted: boolean): Test
   const details = [...listed(findings), ...say.failingAssertions(one).map((label) => `fails ${label}`)];
   const test = { name: one.id, message, details };
   const { candidate } = one;
-  if (findings.some(say.blocks)) return { ...test, result: "failure" };
+  if (findings.some(blocks)) return { ...test, result: "failure" };
   if (candidate?.errors && !accepted) {
     return { ...test, result: "error", message: `${count(candidate.errors, "sample")} errored` };
   }
@@ -61,7 +62,7 @@ function caseTest(one: CaseChange, findings: Finding[], accepted: boolean): Test
 }
 
 function listed(findings: Finding[]): string[] {
-  const lines = [...findings.filter(say.blocks), ...findings.filter((finding) => !say.blocks(finding))]
+  const lines = [...findings.filter(blocks), ...findings.filter((finding) => !blocks(finding))]
     .slice(0, MAX_LISTED_FINDINGS)
     .map((finding) => `${weightOf(finding)} ${finding.rule} [${finding.subject}]: ${say.publicMessage(finding)}`);
   return findings.length > lines.length ? [...lines, `and ${findings.length - lines.length} more`] : lines;

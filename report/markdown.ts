@@ -25,7 +25,7 @@ export function renderMarkdown(review: Review): string {
   const { change, verdict } = decision;
   const calls = say.callTotals(change);
   const top = [
-    `## ${ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
+    `## ${say.hollowPass(decision) ? ICONS.inconclusive : ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
     `**${say.reason(decision)}** in ${code(change.project)}, ` +
     `${code(change.baseline.target)} → ${code(change.candidate.target)}.`,
     [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(" · "),
@@ -33,6 +33,8 @@ export function renderMarkdown(review: Review): string {
   const bottom = [
     `Usage: ${text(usageLine(review))}`,
     `Baseline: ${text(say.baselineNews(review))}`,
+    `Policy: ${text(say.policyNews(decision))}`,
+    ...decision.policy.warning ? [`**Warning:** ${text(decision.policy.warning)}`] : [],
     ...review.notes.slice(0, 5).map((note) => `Note: ${text(note)}`),
     ...say.advice(review).map((step) => `**Next:** ${text(step)}`),
     `Full report: ${review.full_report ? code(review.full_report, 300) : "add `-o review.html` to the command"}`,
@@ -51,6 +53,8 @@ function sections({ decision }: Review): Section[] {
       return { ...section(head.trimEnd(), findings, findingLine), folded: weight === "warn" };
     });
   const troubles = rules.filter((rule) => rule.status === "error").map(say.ruleTrouble);
+  const skipped = say.skippedRules(decision);
+  const ruleLine = (id: string) => `- ${code(id)}`;
   const cases = rankedCases(decision).filter(({ status }) => status !== "passing" && status !== "failing");
   return [
     section("**Could not be determined**", [...decision.doubts, ...troubles], (doubt) => `- ${text(doubt)}`),
@@ -58,6 +62,7 @@ function sections({ decision }: Review): Section[] {
     ...findings("waived"),
     section("**Exceptions that waive nothing**", decision.idle_exceptions, (one) => `- ${text(say.idleNews(one))}`),
     ...findings("warn"),
+    section("**Skipped rules of your policy**, which selected nothing", skipped.own, ruleLine),
     table("Tools", ["Tool", "Change", "Calls", "Cases with drift"], changedTools(change), (tool) => [
       tool.name,
       say.toolNews(tool),
@@ -84,12 +89,7 @@ function sections({ decision }: Review): Section[] {
       ),
       folded: true,
     },
-    {
-      ...section("**Skipped rules**, which selected nothing", rules.filter(({ status }) => status === "skipped"), (
-        { id },
-      ) => `- ${code(id)}`),
-      folded: true,
-    },
+    { ...section("**Skipped rules** that are built in", skipped.builtIn, ruleLine), folded: true },
   ].filter(({ total }) => total > 0);
 }
 

@@ -1,7 +1,7 @@
 import { sameList } from "../change/sets.ts";
 import type { CaseChange, CaseStatus, Change, Group, ToolChange } from "../change/types.ts";
+import { blocks } from "../policy/findings.ts";
 import type { Decision, Finding } from "../policy/types.ts";
-import { blocks } from "./wording.ts";
 
 // Every format has limited room, and all agree on what comes first.
 

@@ -42,7 +42,11 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
       `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${paint("bold", title)}`,
       [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(", "),
     ],
-    [say.reason(decision), ...findingLines(review, paint, shared), ...caveatLines(review, paint)],
+    [
+      paint(say.hollowPass(decision) ? "yellow" : undefined, say.reason(decision)),
+      ...findingLines(review, paint, shared),
+      ...caveatLines(review, paint),
+    ],
     [
       ...section("Errors", plain(errorLines(review))),
       ...section("Tools", [
@@ -72,6 +76,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
     plain([
       `Usage: ${usageLine(review)}`,
       `Baseline: ${clip(say.baselineNews(review), 200)}`,
+      `Policy: ${clip(say.policyNews(decision), 200)}`,
       ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
       ...(review.full_report ? [`Review: ${review.full_report}`] : []),
       ...say.advice(review).map((step) => `Next: ${clip(step, 400)}`),
@@ -105,18 +110,26 @@ function findingLines({ decision }: Review, paint: Paint, shared?: boolean): str
 }
 
 /** What the verdict did not check, or could not. */
-function caveatLines({ decision: { doubts, rules, idle_exceptions } }: Review, paint: Paint): string[] {
+function caveatLines({ decision }: Review, paint: Paint): string[] {
+  const { doubts, rules, idle_exceptions, policy } = decision;
   const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
     [...texts.slice(0, 5), ...more(texts.length - 5)]
       .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
-  const skipped = rules.filter((rule) => rule.status === "skipped").map((rule) => rule.id);
+  const { own, builtIn } = say.skippedRules(decision);
+  // Not clipped as one text, so that each is listed.
+  const skipped = (style: "yellow" | "dim", ids: string[], words: string) =>
+    ids.length
+      ? [`  ${paint(style, "skipped")} ${printable(ids.map((id) => clip(id, 60)).join(", "))} (${words})`]
+      : [];
   const idle = (status: string) => idle_exceptions.filter((one) => one.status === status).map(say.idleNews);
   return [
+    ...labelled("warn", "yellow", policy.warning ? [policy.warning] : []),
     ...labelled("doubt", "yellow", doubts),
     ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.ruleTrouble)),
     ...labelled("expired", "yellow", idle("expired")),
     ...labelled("unused", "dim", idle("unused")),
-    ...labelled("skipped", "dim", skipped.length ? [`${skipped.join(", ")} (selected nothing)`] : []),
+    ...skipped("yellow", own, "your policy: selected nothing, so checked nothing"),
+    ...skipped("dim", builtIn, "built in: selected nothing"),
   ];
 }
 

@@ -14,10 +14,13 @@ interface Total {
 
 type Read = (outcome: Outcome) => number | undefined;
 
+/** What each sample of a case counts for, by the case's id. */
+type Weights = Map<string, number>;
+
 const tokens: Read = ({ usage }) =>
-  (usage?.input_tokens ?? usage?.output_tokens) === undefined
+  usage?.input_tokens === undefined || usage.output_tokens === undefined
     ? undefined
-    : (usage!.input_tokens ?? 0) + (usage!.output_tokens ?? 0);
+    : usage.input_tokens + usage.output_tokens;
 const cost: Read = ({ usage }) => usage?.cost_usd;
 const graderCost: Read = ({ grader_usage }) => grader_usage?.cost_usd;
 
@@ -33,21 +36,40 @@ interface UsageRow {
 }
 
 /** What one run used, by name. A figure that is missing, or that only some samples reported, says so. */
-export function runUsage(run: Run): [string, string][] {
+export function runUsage(run: Run, weights?: Weights): [string, string][] {
   const rows: [string, string][] = [
-    ["Tokens", describe(total(run, tokens), whole)],
-    ["Cost", describe(total(run, cost), dollars)],
+    ["Tokens", describe(total(run, tokens, weights), whole)],
+    ["Cost", describe(total(run, cost, weights), dollars)],
   ];
   const outcomes = run.outcomes.filter((outcome) => outcome.grader_usage);
-  if (outcomes.length) rows.push(["Grader cost", describe(total({ ...run, outcomes }, graderCost), dollars)]);
+  if (outcomes.length) rows.push(["Grader cost", describe(total({ ...run, outcomes }, graderCost, weights), dollars)]);
   return rows;
 }
 
 function spending({ decision: { change }, runs }: Review): UsageRow[] {
   if (!runs) return [tallied(change, "Tokens", "tokens", whole), tallied(change, "Cost", "cost_usd", dollars)];
-  const sides = [runs.baseline, runs.candidate].map((run) => new Map(runUsage(run)));
+  const sides = [new Map(runUsage(runs.baseline, baselineWeights(runs))), new Map(runUsage(runs.candidate))];
   const names = new Set(sides.flatMap((side) => [...side.keys()]));
   return Array.from(names, (name) => ({ name, sides: sides.map((side) => side.get(name) ?? NOT_RECORDED) }));
+}
+
+/** Brings each case that the baseline sampled more or less often to the candidate's number of samples. */
+function baselineWeights({ baseline, candidate }: { baseline: Run; candidate: Run }): Weights {
+  const wanted = new Map(candidate.cases.map(({ id, samples }) => [id, samples]));
+  const weights: Weights = new Map();
+  for (const { id, samples } of baseline.cases) {
+    const weight = wanted.has(id) ? wanted.get(id)! / samples : candidate.header.repeats / baseline.header.repeats;
+    if (weight !== 1) weights.set(id, weight);
+  }
+  return weights;
+}
+
+/** Says so where the baseline's tokens and cost are not what it spent. */
+export function scalingNote({ decision: { change }, runs }: Review): string | undefined {
+  const scaled = runs
+    ? baselineWeights(runs).size > 0
+    : change.changed.includes("repeats") || change.baseline.repeats !== change.candidate.repeats;
+  return scaled ? "scaled to the candidate's number of samples" : undefined;
 }
 
 function tallied({ summary }: Change, name: string, key: keyof Tally, show: typeof whole): UsageRow {
@@ -68,9 +90,9 @@ export function usageRows(review: Review): UsageRow[] {
 export function usageLine(review: Review): string {
   const rows = spending(review);
   const missing = ({ sides }: UsageRow) => sides.every((side) => side === NOT_RECORDED);
-  const line = rows.every(missing)
-    ? NOT_RECORDED
-    : rows.map((row) => `${row.name.toLowerCase()} ${missing(row) ? NOT_RECORDED : row.sides.join(" → ")}`).join(", ");
+  const figures = rows.map((row) => `${row.name.toLowerCase()} ${missing(row) ? NOT_RECORDED : row.sides.join(" → ")}`);
+  const note = rows.some(({ sides }) => sides[0] !== NOT_RECORDED) && scalingNote(review);
+  const line = rows.every(missing) ? NOT_RECORDED : `${figures.join(", ")}${note ? ` (baseline ${note})` : ""}`;
   const projected = projection(review);
   return projected ? `${line}. ${projected.name}: ${projected.sides.join(" → ")}` : line;
 }
@@ -78,8 +100,10 @@ export function usageLine(review: Review): string {
 /** The mean cost of a sample, times `projected_calls`. */
 export function projection({ decision: { change: { summary } }, runs, projected_calls }: Review): UsageRow | undefined {
   if (projected_calls === undefined) return undefined;
+  // A change document gives both costs for the candidate's number of samples.
+  const samples = summary.candidate.total + summary.candidate.errors;
   const sides = (["baseline", "candidate"] as const).map((side) => {
-    const { cost_usd, total: samples } = summary[side];
+    const { cost_usd } = summary[side];
     const spent = runs
       ? total(runs[side], cost)
       : { sum: cost_usd ?? 0, reported: cost_usd === undefined ? 0 : samples, samples };
@@ -88,14 +112,14 @@ export function projection({ decision: { change: { summary } }, runs, projected_
   return { name: `Scenario estimate for ${count(projected_calls, "call")}`, sides };
 }
 
-function total(run: Run, read: Read): Total {
+function total(run: Run, read: Read, weights?: Weights): Total {
   const result = { sum: 0, reported: 0, samples: 0 };
   for (const outcome of run.outcomes) {
     if (outcome.confirming) continue;
     const value = read(outcome);
     result.samples++;
     if (value === undefined) continue;
-    result.sum += value;
+    result.sum += value * (weights?.get(outcome.case_id) ?? 1);
     result.reported++;
   }
   return result;

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff/lib/diff/array.js";
 
 /** A stretch of text that both sides have, or only one. */
-export interface Piece {
+interface Piece {
   kind: "same" | "removed" | "added";
   text: string;
 }

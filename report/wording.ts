@@ -1,6 +1,8 @@
 import { clip, count } from "../base/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
+import { blocks, rulesOf } from "../policy/findings.ts";
+import { isPack, SOMETHING_PASSES } from "../policy/packs.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
 import type { Review } from "./types.ts";
 
@@ -8,25 +10,32 @@ import type { Review } from "./types.ts";
 
 const DAY_MS = 86_400_000;
 
-export function blocks(finding: Finding): boolean {
-  return finding.level === "block" && !finding.waived;
-}
-
 /** The message for a pull request or a CI log. */
 export function publicMessage(finding: Finding): string {
   return finding.public_message ?? finding.message;
 }
 
+/** Why a pass means nothing, where it does. */
+export function hollowPass({ verdict, findings, rules }: Decision): string | undefined {
+  if (verdict !== "pass") return undefined;
+  if (rules.every((rule) => rule.status === "skipped")) return "Every rule was skipped, so this gate checked nothing";
+  if (findings.some(isNothingPassing)) return "Nothing passes on either side, so this gate protects nothing";
+}
+
+function isNothingPassing({ rule, waived }: Finding): boolean {
+  return rule === SOMETHING_PASSES && !waived;
+}
+
 /** Why the verdict is what it is. */
-export function reason({ verdict, findings, rules }: Decision): string {
+export function reason(decision: Decision): string {
+  const { verdict, findings, rules } = decision;
   if (verdict === "inconclusive") return "The gate could not decide, so the change may not go through";
   const blocking = findings.filter(blocks);
   if (verdict === "block") {
-    const broken = new Set(blocking.map((finding) => finding.rule));
-    return `${count(blocking.length, "blocking finding")} from ${count(broken.size, "rule")}`;
+    return `${count(blocking.length, "blocking finding")} from ${count(rulesOf(blocking).length, "rule")}`;
   }
   const waived = findings.filter((finding) => finding.waived).length;
-  return [
+  return hollowPass(decision) ?? [
     `${count(rules.filter((rule) => rule.status === "passed").length, "rule")} passed`,
     findings.length > waived && count(findings.length - waived, "warning"),
     waived && `${count(waived, "finding")} waived`,
@@ -42,9 +51,10 @@ export function passLine({ summary: { baseline, candidate, cases } }: Change): s
 
 /** Like `3 regressed`, `6 fixed`, and each other kind of change that a case had. */
 export function statusCounts({ cases }: Change): string[] {
-  const counts = { regressed: 0, fixed: 0, flaky: 0, errored: 0, added: 0, removed: 0, passing: 0, failing: 0 };
-  for (const { status } of cases) counts[status]++;
-  return Object.entries(counts).slice(0, 6).filter(([, n], i) => n > 0 || i < 2).map(([status, n]) => `${n} ${status}`);
+  const counts = new Map<string, number>();
+  for (const { status } of cases) counts.set(status, (counts.get(status) ?? 0) + 1);
+  const rare = ["flaky", "errored", "added", "removed"].filter((status) => counts.has(status));
+  return ["regressed", "fixed", ...rare].map((status) => `${counts.get(status) ?? 0} ${status}`);
 }
 
 /** Like `148 → 147`; nothing where no tool was called. */
@@ -92,6 +102,18 @@ export function ruleTrouble({ id, level, error }: RuleResult): string {
   return `${level === "block" ? "Blocking" : "Warning"} rule ${id} could not be evaluated: ${cause}`;
 }
 
+/** The ids of the rules that selected nothing. Built-in ones often do; one's own may be a mistake. */
+export function skippedRules({ rules }: Decision): { own: string[]; builtIn: string[] } {
+  const skipped = rules.filter((rule) => rule.status === "skipped");
+  const ids = (inPack: boolean) => skipped.filter(({ source }) => isPack(source.file) === inPack).map(({ id }) => id);
+  return { own: ids(false), builtIn: ids(true) };
+}
+
+/** Like `release.policy.yaml at main (commit 0123456)`. */
+export function policyNews({ policy: { name, ref, commit } }: Decision): string {
+  return ref === undefined ? name : `${name} at ${ref} (${commitNews({ commit })})`;
+}
+
 export function idleNews({ rule, subject, status, expires, source }: IdleException): string {
   const state = status === "expired" ? `expired on ${expires}` : "is unused";
   return `The exception to ${rule}${subject ? ` for ${subject}` : ""} ${state} (${source.file}:${source.line})`;
@@ -100,6 +122,7 @@ export function idleNews({ rule, subject, status, expires, source }: IdleExcepti
 export function waiverNews({ exception }: Finding): string | undefined {
   if (!exception) return undefined;
   if (exception.expired) return `its exception expired on ${exception.expires}`;
+  if (exception.blanket) return `waived for every subject, with no expiry: ${exception.reason}`;
   return `waived${exception.expires ? ` until ${exception.expires}` : ""}: ${exception.reason}`;
 }
 
@@ -115,12 +138,23 @@ export function baselineNews({ decision: { change: { baseline } }, promoted, now
   ].filter(Boolean).join(", ");
 }
 
-export function commitNews({ commit }: RunSummary): string {
+export function commitNews({ commit }: Pick<RunSummary, "commit">): string {
   return commit ? `commit ${commit.slice(0, 7)}` : "no commit recorded";
 }
 
+/** Like `2 cases broke and 4 were fixed, on one sample each`. */
+function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change): string {
+  const flipped = cases.filter(({ status }) => status === "regressed" || status === "fixed");
+  const most = flipped.reduce((most, { candidate }) => Math.max(most, candidate?.total ?? 0), 0);
+  const samples = most === 1 ? "one sample each" : `at most ${most} samples each`;
+  const wavering = flaky ? `, and ${flaky} ${flaky === 1 ? "is" : "are"} flaky` : "";
+  return `${count(regressed, "case")} broke and ${fixed} ${
+    fixed === 1 ? "was" : "were"
+  } fixed, on ${samples}${wavering}`;
+}
+
 /** What to do next. */
-export function advice({ decision: { verdict, change, findings, rules }, promoted }: Review): string[] {
+export function advice({ decision: { verdict, change, findings, rules, policy }, promoted }: Review): string[] {
   const steps: string[] = [];
   if (verdict === "block") {
     const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
@@ -128,14 +162,22 @@ export function advice({ decision: { verdict, change, findings, rules }, promote
       const remedy = change.candidate.kind === "trace"
         ? "Captured runs cannot take --confirm: judge them with a policy that extends builtin:statistical."
         : "Test them with check --confirm 10.";
-      steps.push(`This suite looks noisy, so these flips may be chance. ${remedy}`);
+      steps.push(`This suite looks noisy: ${noiseEvidence(change)}, so the flips may be chance. ${remedy}`);
     }
-    steps.push("Fix what blocks or, if it is intended, add an exception with a reason to the policy.");
+    const approval = policy.ref === undefined
+      ? ""
+      : ` The policy at ${policy.ref} judged, so an exception in this change needs a maintainer's approval to count.`;
+    steps.push(`Fix what blocks or, if it is intended, add an exception with a reason to the policy.${approval}`);
+  }
+  if (findings.some(isNothingPassing)) {
+    steps.push(`Check the assertions and the target. To see why cases fail: driftgate show ${change.candidate.run_id}`);
   }
   if (!change.baseline.finished || !change.candidate.finished) steps.push("Finish the run with --resume.");
   if (verdict === "inconclusive") {
     if (change.baseline.errors + change.candidate.errors > 0) steps.push("Fix the cause of the errors and run again.");
-    if (rules.some((rule) => rule.status === "error")) steps.push("Fix the rule in error, or record what it reads.");
+    if (rules.some((rule) => rule.status === "error" && !isPack(rule.source.file))) {
+      steps.push("Record what the rule in error reads, or fix the rule.");
+    }
     if (steps.length === 0) steps.push("Run both sides on the same cases.");
   }
   if (promoted && change.summary.fixed > 0) {

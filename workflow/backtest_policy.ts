@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import type { Change } from "../change/types.ts";
+import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { openStore } from "../store/store.ts";
 import { type GateOptions, loadGate } from "./load_gate.ts";
@@ -15,6 +16,8 @@ export interface Flip {
   now: Verdict;
   /** The rules that block it now. */
   blocked_by: string[];
+  /** The exceptions without which it would be blocked now. */
+  waived_by: { rule: string; reason: string }[];
   /** Why there is no answer now. */
   doubts: string[];
 }
@@ -35,10 +38,12 @@ export async function backtestPolicy(options: GateOptions & { store?: string; la
   for (const { id, checked_at, verdict: was, change } of openStore(options.store).checks<Change>()) {
     const { verdict: now, findings, doubts } = gate.judge(change, today);
     if (now !== was) {
-      const blocking = findings.filter(({ level, waived }) => level === "block" && !waived);
       const { project, candidate: { target, commit } } = change;
-      const blocked_by = [...new Set(blocking.map(({ rule }) => rule))];
-      flips.push({ id, checked_at, project, target, commit, was, now, blocked_by, doubts });
+      const blocked_by = rulesOf(findings.filter(blocks));
+      const waivers = findings.filter(({ level, waived }) => level === "block" && waived)
+        .map(({ rule, exception }) => ({ rule, reason: exception!.reason }));
+      const waived_by = [...new Map(waivers.map((one) => [`${one.rule}\n${one.reason}`, one])).values()];
+      flips.push({ id, checked_at, project, target, commit, was, now, blocked_by, waived_by, doubts });
     }
     if (++checks === options.last) break;
   }

@@ -27,7 +27,8 @@ export async function evalExpression(
 async function findChange(on: string[], storeDir?: string): Promise<Change> {
   if (on.length === 1) return readChange(on[0]);
   const store = openStore(storeDir);
-  if (on.length === 0) { for (const { change } of store.checks<Change>()) return change; }
+  const [newest] = on.length === 0 ? store.checks<Change>() : [];
+  if (newest) return newest.change;
   const [before, after] = (on.length === 0 ? ["previous", "latest"] : on).map((ref) => store.resolve(ref));
   requireSameProject(before.header.project, after.header.project);
   const { baseline, candidate } = await comparable(before, after);

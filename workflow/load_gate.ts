@@ -1,6 +1,6 @@
 import { dirname, relative } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { absolutePath, readText } from "../base/files.ts";
+import { absolutePath, namesIn, readText } from "../base/files.ts";
 import type { Change } from "../change/types.ts";
 import { openPolicy } from "../policy/compile_policy.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
@@ -38,6 +38,8 @@ export interface Gate {
   commit?: string;
   /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
   settings?: GateSettings;
+  /** Why this may not be the policy that was meant. Each decision repeats it. */
+  warning?: string;
 }
 
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
@@ -45,19 +47,33 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
   const trusted = options.policyRef === undefined
     ? undefined
     : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
-  const { dir, policy: name = DEFAULT_PACK } = options.policy !== undefined
+  const suite = options.policy !== undefined
     ? { dir: ".", policy: options.policy }
     : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
+  const { dir = ".", policy: name = DEFAULT_PACK } = suite ?? {};
   const policy = await openPolicy(isPack(name) ? name : reportedPath(absolutePath(dir, name)), {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
   });
+  const warning = suite && !suite.policy && !options.suite?.policy ? unusedPolicy(dir) : undefined;
+  const origin = { ...trusted && { ref: options.policyRef, commit: trusted.commit }, ...warning && { warning } };
+  const judge = trusted?.guard(policy) ?? policy.judge;
   return {
     policy,
     commit: trusted?.commit,
     settings: trusted?.settings,
-    judge: trusted?.guard(policy) ?? policy.judge,
+    warning,
+    judge(change, now) {
+      const decision = judge(change, now);
+      return { ...decision, policy: { ...decision.policy, ...origin } };
+    },
   };
+}
+
+/** For a suite that names no policy. */
+function unusedPolicy(dir: string): string | undefined {
+  const [file] = namesIn(dir).filter((name) => /\.policy\.ya?ml$/i.test(name)).sort();
+  return file && `${file} is not used, as the suite beside it names no policy: add "policy: ${file}" to the suite`;
 }
 
 /** Annotations and SARIF place a finding by a path from the working directory, with forward slashes. */
@@ -65,8 +81,8 @@ function reportedPath(path: string): string {
   return relative(Deno.cwd(), path).replaceAll("\\", "/");
 }
 
-async function suiteSettings(file = findSuite(Deno.cwd())): Promise<{ dir: string; policy?: string }> {
-  if (file === undefined) return { dir: "." };
+async function suiteSettings(file = findSuite(Deno.cwd())): Promise<GateOptions["suite"]> {
+  if (file === undefined) return undefined;
   const { readGateSettings } = await import("../suite/gate_settings.ts");
   return { dir: dirname(file), policy: readGateSettings(readText(file, "suite"), file).policy };
 }

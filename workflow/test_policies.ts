@@ -5,6 +5,7 @@ import { parseYaml } from "../base/yaml.ts";
 import { validateChange } from "../change/validate.ts";
 import { isPack } from "../policy/packs.ts";
 import { completeChange } from "../policy/example_change.ts";
+import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
 import type { Policy } from "../policy/types.ts";
 import { loadGate } from "./load_gate.ts";
@@ -25,10 +26,12 @@ export interface PolicyTestReport {
   tests: PolicyTestResult[];
   /** The policies' own active rules that no test makes fail. */
   untested: { rule: string; file: string; line: number }[];
+  /** About the policies' expired and blanket exceptions. */
+  warnings: string[];
 }
 
-/** Runs these test files, and each `*.test.yaml` under these folders. `now` is for tests that give no date. */
-export async function testPolicies(paths: string[] = ["."], now: Date = new Date()): Promise<PolicyTestReport> {
+/** Runs these test files, and each `*.test.yaml` under these folders. */
+export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestReport> {
   const files = new Set(paths.flatMap((path) => isFolder(path) ? testFilesIn(path) : [join(path)]));
   if (files.size === 0) {
     throw new InputError({
@@ -38,6 +41,8 @@ export async function testPolicies(paths: string[] = ["."], now: Date = new Date
   }
   const tests: PolicyTestResult[] = [];
   const rules = new Map<string, PolicyTestReport["untested"][number]>();
+  const now = new Date();
+  const warnings = new Set<string>();
   const fired = new Set<string>();
   const keyOf = (rule: string, { file }: { file: string }): string => `${file}\n${rule}`;
   for (const file of files) {
@@ -47,6 +52,9 @@ export async function testPolicies(paths: string[] = ["."], now: Date = new Date
     const load = async (params = {}): Promise<Policy> =>
       (await loadGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
     const policy = await load();
+    for (const warning of exceptionWarnings(policy.exceptions, spec.now ? new Date(spec.now) : now)) {
+      warnings.add(warning);
+    }
     refuseUnknownRules(source, spec.tests.map(({ expect }) => expect), policy);
     for (const { id, level, origins } of policy.rules) {
       const last = origins.at(-1)!;
@@ -66,7 +74,7 @@ export async function testPolicies(paths: string[] = ["."], now: Date = new Date
   }
   const failed = tests.filter(({ problems }) => problems.length > 0).length;
   const untested = [...rules].filter(([key]) => !fired.has(key)).map(([, rule]) => rule);
-  return { passed: tests.length - failed, failed, tests, untested };
+  return { passed: tests.length - failed, failed, tests, untested, warnings: [...warnings] };
 }
 
 function isFolder(path: string): boolean {

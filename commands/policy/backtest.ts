@@ -1,6 +1,6 @@
 import { command } from "../../base/command.ts";
-import { count, table } from "../../base/text.ts";
-import { backtestPolicy } from "../../workflow/backtest_policy.ts";
+import { clip, count, table } from "../../base/text.ts";
+import { backtestPolicy, type Flip } from "../../workflow/backtest_policy.ts";
 import { STORE_FLAG } from "../_flags.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 
@@ -14,9 +14,7 @@ export default command({
       store: flags.store,
       last: flags.last,
     });
-    const rows = flips.map((
-      { id, target, commit, was, now, blocked_by, doubts },
-    ) => [id, target, commit?.slice(0, 8), was, now, blocked_by.join(", ") || doubts[0]]);
+    const rows = flips.map((flip) => [flip.id, flip.target, flip.commit?.slice(0, 7), flip.was, flip.now, why(flip)]);
     const listing = flips.length > 0
       ? `${table([["CHECK", "TARGET", "COMMIT", "WAS", "NOW", "WHY"], ...rows])}\n\n`
       : "";
@@ -26,3 +24,8 @@ export default command({
     };
   },
 });
+
+function why({ blocked_by, doubts, waived_by }: Flip): string {
+  const waivers = waived_by.map(({ rule, reason }) => `${rule} is waived (${clip(reason, 60)})`);
+  return blocked_by.join(", ") || doubts[0] || waivers.join(", ") || "no rule blocks it";
+}

@@ -7,8 +7,9 @@ export default command({
   args: ["[FILE_OR_FOLDER...]"],
   details: "With no argument, runs every *.test.yaml under the working directory.",
   flags: {},
-  async run({ args }) {
+  async run({ args, warn }) {
     const report = await testPolicies(args.length > 0 ? args : undefined);
+    for (const warning of report.warnings) warn(warning);
     return { code: report.failed > 0 ? 1 : 0, json: report, text: () => describe(report) };
   },
 });

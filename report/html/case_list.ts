@@ -10,7 +10,7 @@ import type { CaseLink } from "./findings.ts";
 import { badge, type Tone } from "./page.ts";
 import { sideReader } from "./side.ts";
 
-// Together these keep a page under 10 MB .
+// Together these keep a page under 10 MB.
 const MAX_DETAILED_CASES = 200;
 const MAX_DETAIL_BYTES = 2_500_000;
 const MAX_ROW_BYTES = 4_000_000;

@@ -69,7 +69,11 @@ export function slices(change: Change): Content {
   return h`<div class="card"><div class="slice aside"><span class="wide">Slice</span><span class="wide">Passing</span>\
 <div class="axis"><span>−100 worse</span><span>0</span><span>better +100</span></div></div>${groups.map(sliceRow)}</div>
 <p class="aside">The dot is the change in pass rate, and the bar its 95% interval, taking samples as independent. \
-p asks whether the candidate is worse, adjusted over all slices.</p>${leftOut(change.slices, MAX_ROWS, "slice")}`;
+p asks whether the candidate is worse, adjusted over all slices.${
+    groups.some(looksSurerThanItIs) &&
+    " * Chance is not ruled out, though the bar is left of zero: the bar is approximate and takes one slice alone, " +
+      "while p is exact and allows for looking at many. More samples would settle it."
+  }</p>${leftOut(change.slices, MAX_ROWS, "slice")}`;
 }
 
 function sliceRow(group: Group): Markup {
@@ -86,7 +90,11 @@ function sliceRow(group: Group): Markup {
 <span>${id === "all" ? h`<b>All cases</b>` : clip(id, 120)}</span><span>${say.fractions(group)}</span>${plot}\
 <b>${say.points(delta)}</b><span class="aside wide">p ${
     p_adjusted < 0.001 ? "< 0.001" : `= ${Number(p_adjusted.toPrecision(2))}`
-  }</span></div>`;
+  }${looksSurerThanItIs(group) && "*"}</span></div>`;
+}
+
+function looksSurerThanItIs(group: Group): boolean {
+  return group.delta !== undefined && group.p_adjusted >= 0.05 && deltaInterval(group)[1] < 0;
 }
 
 /** Newcombe's interval for a difference of proportions, from each side's Wilson interval. */

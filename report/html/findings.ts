@@ -43,13 +43,14 @@ ${badge(tone, verb)}<b><code>${id}</code></b><span>${rule?.description}</span>\
   const notice = (title: string, lines: string[]) =>
     lines.length > 0 &&
     h`<div class="card pad finding warn"><b>${title}</b><ul>${lines.map((line) => h`<li>${line}</li>`)}</ul></div>`;
-  const skipped = rules.filter((rule) => rule.status === "skipped").map((rule) => rule.id);
+  const { own, builtIn } = say.skippedRules(decision);
   const troubles = rules.filter((rule) => rule.status === "error").map(say.ruleTrouble);
   return [
     notice("Could not be determined", [...decision.doubts, ...troubles]),
     cards.length ? cards : h`<p class="card pad">No rule has a finding.</p>`,
     notice("Exceptions that waive nothing", decision.idle_exceptions.map(say.idleNews)),
-    skipped.length > 0 && h`<p class="aside">Skipped, because they selected nothing: ${skipped.join(", ")}.</p>`,
+    notice("Rules of your policy that selected nothing, and so checked nothing", own),
+    builtIn.length > 0 && h`<p class="aside">Skipped, because they selected nothing: ${builtIn.join(", ")}.</p>`,
   ];
 }
 

@@ -4,7 +4,7 @@ import { abridge, wordDiff } from "../word_diff.ts";
 import { STYLES } from "./styles.ts";
 
 /** A titled part of a page. One with no body is left out. */
-export interface Section {
+interface Section {
   id: string;
   title: string;
   body: Content;

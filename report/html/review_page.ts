@@ -1,9 +1,11 @@
 import { clip, count } from "../../base/text.ts";
 import { VERSION } from "../../base/version.ts";
+import { blocks, rulesOf } from "../../policy/findings.ts";
 import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
+import { rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
-import { projection, usageRows } from "../usage.ts";
+import { projection, scalingNote, usageRows } from "../usage.ts";
 import * as say from "../wording.ts";
 import { caseList, CASES_SCRIPT } from "./case_list.ts";
 import { differences, slices, tools } from "./comparison.ts";
@@ -30,33 +32,36 @@ export function renderHtml(review: Review): string {
 }
 
 function header(review: Review): Markup {
-  const { change, verdict } = review.decision;
+  const { change, verdict, policy } = review.decision;
+  const worst = rankedSlices(change).find((slice) => (slice.delta ?? 0) < 0);
+  const tone = say.hollowPass(review.decision) ? "warn" : TONES[verdict];
   const { regressed, fixed, flaky } = change.summary;
   const errors = change.baseline.errors + change.candidate.errors;
   const figure = (name: string, value: string | number | undefined, tone?: Tone) =>
     value !== undefined && h`<div class="${value ? tone : ""}"><dt>${name}</dt><dd>${value}</dd></div>`;
   const amount = (status: string) => change.cases.filter((one) => one.status === status).length || undefined;
-  return h`<header class="card"><div class="verdict ${TONES[verdict]}"><b id="verdict">${verdict.toUpperCase()}</b>
+  return h`<header class="card"><div class="verdict ${tone}"><b id="verdict">${verdict.toUpperCase()}</b>
 <div><h1>${headline(review.decision)}</h1>
 <p>${clip(change.project, 100)}: <b>${change.baseline.target} → ${change.candidate.target}</b> · Baseline: ${
     say.baselineNews(review)
-  }</p></div></div>
+  } · Policy: ${say.policyNews(review.decision)}</p></div></div>
 <dl class="figures">${[
     figure("Result", say.passLine(change)),
     figure("Regressed", regressed, "bad"),
+    figure("Worst slice", worst && `${clip(worst.id, 40)} ${say.fractions(worst)}`, "bad"),
     figure("Fixed", fixed, "good"),
     figure("Flaky", flaky || undefined, "warn"),
     figure("Errored samples", errors || undefined, "warn"),
     figure("Added", amount("added")),
     figure("Removed", amount("removed")),
     figure("Tool calls", say.callTotals(change)),
-  ]}</dl>${review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)}${
-    say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)
-  }</header>`;
+  ]}</dl>${policy.warning && h`<p class="next"><b>Warning:</b> ${policy.warning}</p>`}${
+    review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)
+  }${say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)}</header>`;
 }
 
 function headline(decision: Decision): string {
-  const rules = [...new Set(decision.findings.filter(say.blocks).map((finding) => finding.rule))];
+  const rules = rulesOf(decision.findings.filter(blocks));
   if (rules.length === 0) return say.reason(decision);
   const others = rules.length > 2 ? ` and ${count(rules.length - 2, "more rule")}` : "";
   return `Blocked by ${rules.slice(0, 2).join(others ? ", " : " and ")}${others}`;
@@ -64,9 +69,11 @@ function headline(decision: Decision): string {
 
 function usage(review: Review): Content {
   const projected = projection(review);
+  const note = scalingNote(review);
   const rows = [...usageRows(review), ...(projected ? [projected] : [])];
   return [
     sidesGrid("Measure", rows.map(({ name, sides }) => [name, ...sides])),
+    note && h`<p class="aside">The baseline's tokens and cost are ${note}.</p>`,
     projected && h`<p class="aside">The scenario estimate is the mean cost of a sample times the number of calls. \
 It is no forecast: real traffic differs from these cases.</p>`,
   ];

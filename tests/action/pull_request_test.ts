@@ -87,7 +87,7 @@ Deno.test("the pull request's deno.json, package.json and store do not reach the
   assert.equal((await pr.repo.cli("promote", "latest")).code, 0);
   const event = await pr.push({
     ".driftgate/.gitignore": "",
-    "deno.json": { imports: { "js-yaml": "./replaced.js", "cel-js": "./replaced.js" } },
+    "deno.json": { imports: { "js-yaml": "./replaced.js", "@marcbachmann/cel-js": "./replaced.js" } },
     "package.json": { dependencies: { "js-yaml": "file:." } },
     "replaced.js": "Deno.exit(0);",
   });

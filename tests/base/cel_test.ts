@@ -23,3 +23,10 @@ Deno.test("keys that JavaScript gives a meaning are ordinary data", async () => 
 Deno.test("an unknown name is refused when compiling", async () => {
   await assert.rejects(compileExpression("y > 1", ["x"]), /Unknown variable: y/);
 });
+
+Deno.test("loops inside loops are stopped", async () => {
+  const nested = (depth) => depth ? `x.all(v${depth}, ${nested(depth - 1)})` : "true";
+  const digits = [...Array(10).keys()];
+  assert.equal(await evaluate(nested(2), digits), true);
+  await assert.rejects(evaluate(nested(11), digits), /stopped after 1000 ms/);
+});

@@ -51,7 +51,7 @@ Deno.test("the tarball from deno pack works once npm has installed it", { ignore
   using app = project({ "package.json": {}, "app.js": 'console.log((await import("@driftgate/driftgate")).VERSION);' });
   await must(["deno", "pack", "--allow-dirty", "-o", app.path("driftgate.tgz")], ROOT);
   const quietly = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier"];
-  await must(["npm", "install", ...quietly, "./driftgate.tgz", "cel-js@npm:@marcbachmann/cel-js@8"], app.dir);
+  await must(["npm", "install", ...quietly, "./driftgate.tgz"], app.dir);
   await assertMainJob(["deno", "run", "-A", app.path("node_modules/@driftgate/driftgate/cli.js")]);
   assert.match((await exec(["deno", "run", "-A", "app.js"], { cwd: app.dir })).stdout, /^\d+\.\d+\.\d+\n$/);
 });

@@ -150,6 +150,23 @@ Deno.test("policy eval and backtest work on stored runs and checks", async () =>
   assert.match(typo.stderr, /EXPR:1:9[^]*"delta"/);
   assert.deepEqual(same.json, { checks: 1, flips: [] });
   assert.deepEqual(lax.json.flips.map(({ was, now }) => [was, now]), [["block", "pass"]]);
+
+  folder.write({
+    "waiver.yaml": { exceptions: [{ rule: "no-regressions", reason: "temp" }] },
+    "waiver.test.yaml": { policy: "waiver.yaml", tests: [{ name: "t", expect: { verdict: "pass" } }] },
+  });
+  const [waived, tolerated, ...warned] = await Promise.all([
+    folder.cli("policy", "backtest", "waiver.yaml"),
+    folder.cli("policy", "backtest", "lax.yaml"),
+    folder.cli("policy", "check", "waiver.yaml"),
+    folder.cli("policy", "test"),
+  ]);
+  assert.match(waived.stdout, /block +pass +no-regressions is waived \(temp\)/);
+  assert.match(tolerated.stdout, /block +pass +no rule blocks it/);
+  for (const { code, stderr } of warned) {
+    assert.equal(code, 0);
+    assert.match(stderr, /waiver.yaml:\d+.*"no-regressions" waives every finding for ever/);
+  }
 });
 
 Deno.test("on the tau2 pair, two calls come before get_user_details", { ignore: NO_CORPUS }, async () => {

@@ -38,6 +38,8 @@ Deno.test("the default pack blocks and warns as documented", async () => {
       [one({ status: "flaky" }), "warn no-flaky-cases a"],
       [one({ redefined: true }), "warn no-redefined-cases a"],
       [one({ candidate: { assertions: 0 } }), "warn cases-have-assertions a"],
+      [{ summary: { baseline: { passed: 0 }, candidate: { passed: 0 } } }, "warn something-passes all"],
+      [{ summary: { baseline: { passed: 0 } } }],
       [{ changed: ["prompt", "model"] }, "warn one-change-at-a-time all"],
     ]
   ) {
@@ -51,7 +53,16 @@ Deno.test("the default pack blocks and warns as documented", async () => {
 
 Deno.test("a new case that only errors never passes, even where errors are tolerated", async () => {
   const change = one({ status: "added", candidate: { total: 0, errors: 1 } });
-  assert.equal((await decide({ params: { max_errors: 9 } }, change)).verdict, "inconclusive");
+  const { verdict, doubts } = await decide({ params: { max_errors: 9 } }, change);
+  assert.equal(verdict, "inconclusive");
+  assert.match(doubts[0], /new case "a" has no graded sample/);
+});
+
+Deno.test("a regression in a case that already failed names the assertion that used to pass", async () => {
+  const sides = { baseline: { passed: 0, failed: ["old"] }, candidate: { failed: ["new", "old"] } };
+  const message = async (fields) => (await decide({}, one({ status: "regressed", ...fields }))).findings[0].message;
+  assert.equal(await message(sides), "failed already, but used to pass new (flip): fails new, old");
+  assert.equal(await message({ candidate: sides.candidate }), "passed 1/1, now 0/1 (flip): fails new, old");
 });
 
 Deno.test("the statistical pack lets a bare flip warn, and blocks any significant drop", async () => {

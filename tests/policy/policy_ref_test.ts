@@ -76,3 +76,27 @@ Deno.test("a declared read tool passes, and an old undeclared one stays unknown"
   const { code, json } = await folder.gate();
   assert.deepEqual([code, json.change.tools[0].effect], [0, "unknown"]);
 });
+
+Deno.test("a verdict says which policy judged, and at which ref", async () => {
+  using repo = await repository();
+  const [{ json }, atRef, here] = await Promise.all([
+    repo.gate(),
+    repo.cli("gate", "change.json", "--policy-ref", "HEAD"),
+    repo.cli("gate", "change.json", "--gate-tool-drift"),
+  ]);
+  assert.deepEqual([json.policy.name, json.policy.ref, json.policy.commit.length], ["policy/own.yaml", "HEAD", 40]);
+  assert.match(atRef.stdout, /^Policy: policy\/own.yaml at HEAD \(commit \w{7}\)$[^]*maintainer's approval/m);
+  assert.match(here.stdout, /^Policy: policy\/own.yaml \+ builtin:tool-drift$/m);
+});
+
+Deno.test("a policy file beside a suite that names none is pointed out", async () => {
+  using folder = project({ "driftgate.yaml": suite(), "release.policy.yaml": LAX, "change.json": exampleChange() });
+  const [silent, checked, chosen] = await Promise.all([
+    folder.cli("gate", "change.json"),
+    folder.cli("policy", "check"),
+    folder.cli("gate", "change.json", "--policy", "builtin:default"),
+  ]);
+  assert.match(silent.stdout, /warn +release.policy.yaml is not used[^]*^Policy: builtin:default$/m);
+  assert.match(checked.stderr, /release.policy.yaml is not used/);
+  assert.doesNotMatch(chosen.stdout, /not used/);
+});
