@@ -5,8 +5,8 @@ import type { Change } from "../../change/types.ts";
 import { arrange, type Contender, driftgate, script } from "./workload.ts";
 
 /** Runs the target `baseline` and approves it. */
-export function approveBaseline(cwd: string, flags = ""): Promise<void> {
-  return arrange(cwd, `run -t baseline${flags}`, "promote latest --baseline production");
+export function approveBaseline(cwd: string): Promise<void> {
+  return arrange(cwd, "run -t baseline", "promote latest --baseline production");
 }
 
 /** A plain `check`, which must grade every sample, find the regressions and write its review. */

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { approveBaseline, check, floor } from "./checks.ts";
 import { type Contender, type Contenders, peer, times, write } from "./workload.ts";
 
-export interface Model {
+interface Model {
   url: string;
   /** Throws unless it answered this many requests since it was last asked. */
   answered(requests: number): void;
@@ -63,7 +64,19 @@ tests:
   );
 }
 
-export function promptfoo(dir: string, model: Model, cases: number, flags = ""): Contenders[string] {
+/** `check`, its floor and promptfoo, each putting the same questions to the model. */
+export async function promptContenders(dir: string, model: Model, cases: number, peerFlags = ""): Promise<Contenders> {
+  writePromptSuites(dir, model, cases);
+  await approveBaseline(dir);
+  model.answered(cases);
+  return {
+    driftgate: asking(model, cases, check(dir, cases, 0)),
+    floor: asking(model, cases, floor(dir, cases)),
+    promptfoo: promptfoo(dir, model, cases, peerFlags),
+  };
+}
+
+function promptfoo(dir: string, model: Model, cases: number, flags: string): Contenders[string] {
   return peer("promptfoo", `eval --no-cache --no-share --no-table --no-progress-bar${flags}`, {
     env: {
       PROMPTFOO_DISABLE_TELEMETRY: "1",

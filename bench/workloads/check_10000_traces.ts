@@ -6,6 +6,7 @@ const CASES = 10_000;
 
 export default {
   title: "check, 10,000 traces of 8 steps, 4 assertions each, with the HTML review",
+  rounds: 11,
   async prepare(dir) {
     await traceProject(dir, CASES);
     return { driftgate: check(dir, CASES, regressionsIn(CASES)), floor: floor(dir, CASES) };

@@ -5,7 +5,7 @@ const [CASES, DELAY_MS] = [100, 100];
 
 export default {
   title: "check, 100 command agents at 100 ms each",
-  rounds: 3,
+  rounds: 5,
   async prepare(dir) {
     const agent = { kind: "agent", command: ["sh", "agent.sh"] };
     write(dir, "agent.sh", `sleep ${DELAY_MS / 1000}\necho '{"output": "Done"}'\n`);
