@@ -27,7 +27,7 @@ export { type FinishedRun, type RunOptions, runSuite } from "./run_suite.ts";
 export type { CaseSelection } from "./select.ts";
 export type { Progress, SamplingOptions } from "./session.ts";
 export { type Backtest, backtestPolicy, type Flip } from "./backtest_policy.ts";
-export { addCase, type AddCaseOptions, type AddedCase } from "./cases/add_case.ts";
+export { addCase, type AddCaseOptions, type AddedCase, type IncidentCheck } from "./cases/add_case.ts";
 export { matrixOf } from "./matrix_of.ts";
 export { type Plan, type PlanOptions, planSuite } from "./plan_suite.ts";
 export { readChange } from "./read_change.ts";
