@@ -1,6 +1,7 @@
 /** The distinct values in order, in a list without spare room: a change holds several for each case. */
 export function distinct(values: string[]): string[] {
-  return values.length < 2 ? values.slice() : Array.from(new Set(values)).toSorted();
+  const sorted = values.toSorted();
+  return sorted.some((value, i) => i > 0 && value === sorted[i - 1]) ? Array.from(new Set(sorted)).slice() : sorted;
 }
 
 export function sameList<T>(a: T[], b: T[]): boolean {

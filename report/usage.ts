@@ -55,8 +55,10 @@ function spending({ decision: { change }, runs }: Review): UsageRow[] {
 
 /** Brings each case that the baseline sampled more or less often to the candidate's number of samples. */
 function baselineWeights({ baseline, candidate }: { baseline: Run; candidate: Run }): Weights {
-  const wanted = new Map(candidate.cases.map(({ id, samples }) => [id, samples]));
   const weights: Weights = new Map();
+  const { cases } = candidate;
+  if (baseline.cases.every(({ id, samples }, i) => id === cases[i]?.id && samples === cases[i].samples)) return weights;
+  const wanted = new Map(cases.map(({ id, samples }) => [id, samples]));
   for (const { id, samples } of baseline.cases) {
     const weight = wanted.has(id) ? wanted.get(id)! / samples : candidate.header.repeats / baseline.header.repeats;
     if (weight !== 1) weights.set(id, weight);
