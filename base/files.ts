@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
-import { borrowUtf8 } from "./text.ts";
+import { borrowUtf8, withLineFeeds } from "./text.ts";
 
 /** The most that is read as one text. It stays under the longest string that V8 can hold. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
@@ -45,13 +45,48 @@ function borrowBytes(path: string, maxBytes: number): Uint8Array | undefined {
 }
 
 export function exists(path: string): boolean {
+  return statOf(path) !== undefined;
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile ?? false;
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory ?? false;
+}
+
+function statOf(path: string): Deno.FileInfo | undefined {
   try {
-    Deno.statSync(path);
-    return true;
+    return Deno.statSync(path);
   } catch (error) {
     if (error instanceof Deno.errors.NotCapable) throw error;
-    return false;
+    return undefined;
   }
+}
+
+/** The path that `pattern` names from `dir`, or else the files that it matches as a glob, in order. */
+export async function filesMatching(
+  pattern: string,
+  dir: string,
+  options?: { expandDirectories: boolean },
+): Promise<string[]> {
+  const path = absolutePath(dir, pattern);
+  if (exists(path)) return [path];
+  if (!isGlob(pattern)) return [];
+  const { globSync } = await import("tinyglobby");
+  return globSync(pattern, { cwd: dir, absolute: true, ...options }).sort();
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[{]/.test(pattern);
+}
+
+/** The variables of a `.env` file; none if there is no such file. A folder of that name is a Python environment. */
+export async function readEnvFile(path: string): Promise<Record<string, string>> {
+  if (!isFile(path)) return {};
+  const { parseEnv } = await import("node:util");
+  return parseEnv(withLineFeeds(readText(path, "environment file"))) as Record<string, string>;
 }
 
 /** The names in a folder; none if it does not exist yet. */
@@ -89,7 +124,7 @@ export async function withLock<T>(path: string, action: () => T | Promise<T>): P
   return await action();
 }
 
-/** Like `resolve`, which would load `node:process`, at 3 ms, to learn the working directory. */
+/** Like `resolve`, which would load `node:process` only to learn the working directory. */
 export function absolutePath(...paths: string[]): string {
   return resolve(Deno.cwd(), ...paths);
 }
@@ -99,4 +134,9 @@ export function displayPath(path: string): string {
   if (!isAbsolute(path)) return path;
   const short = relative(Deno.cwd(), path);
   return short.length < path.length ? short || "." : path;
+}
+
+/** A path from a folder that reads the same on every system, as git, code hosts and stored runs need it. */
+export function portablePath(path: string, from: string = Deno.cwd()): string {
+  return relative(from, path).replaceAll("\\", "/");
 }

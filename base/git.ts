@@ -1,6 +1,6 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError } from "./errors.ts";
-import { exists } from "./files.ts";
+import { exists, portablePath } from "./files.ts";
 
 /** What git prints, or `undefined` when it fails. Throws when git cannot be started. */
 export function git(cwd: string, ...args: string[]): Promise<string | undefined> {
@@ -39,7 +39,7 @@ export function readAtCommit(commit: string, path: string): Promise<string | und
   // Today's tree may have lost a folder, or made it a link to another, so the path is given from the repository's top.
   let top = dirname(path);
   while (top !== dirname(top) && (!exists(join(top, ".git")) || Deno.lstatSync(top).isSymlink)) top = dirname(top);
-  return git(top, "cat-file", "blob", `${commit}:${relative(top, path).replaceAll("\\", "/")}`);
+  return git(top, "cat-file", "blob", `${commit}:${portablePath(path, top)}`);
 }
 
 /** Writes a commit's files under `folder`, through an index of its own: the repository at `top` is not touched. */

@@ -46,3 +46,8 @@ export function borrowUtf8(text: string): Uint8Array {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Line ends belong to the checkout, not to the text. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}

@@ -1,10 +1,11 @@
 import { sha256 } from "../base/digest.ts";
 import { InputError, Refusal } from "../base/errors.ts";
+import { withLineFeeds } from "../base/text.ts";
 import { positionAt } from "../base/yaml_positions.ts";
 import { checkName, DEFAULT_ALIAS } from "./names.ts";
 import { malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
 import { readVersion } from "./resolve.ts";
-import { sealOf, withLineFeeds } from "./seal.ts";
+import { sealOf } from "./seal.ts";
 import type { PromptVersion, Registry } from "./types.ts";
 
 /** What may be said about a new version. */

@@ -1,5 +1,5 @@
+import { withLineFeeds } from "../base/text.ts";
 import { fillPlaceholders } from "./placeholders.ts";
-import { withLineFeeds } from "./seal.ts";
 import type { PromptVersion } from "./types.ts";
 import { compareVariables, type VariableChange } from "./variables.ts";
 

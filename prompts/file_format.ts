@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { InputError, type Position } from "../base/errors.ts";
 import { isObject, tryJson } from "../base/json.ts";
+import { withLineFeeds } from "../base/text.ts";
 import { EditedPromptVersionError } from "./errors.ts";
-import { withLineFeeds } from "./seal.ts";
 import type { AliasMove, EvalResult, PromptVersion } from "./types.ts";
 
 const FORMAT = 1;

@@ -3,11 +3,6 @@ import { canonicalJson } from "../base/json.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import type { PromptVersion } from "./types.ts";
 
-/** Line ends belong to the checkout, not to the prompt. */
-export function withLineFeeds(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
-}
-
 /** The digest stands in for the body. */
 export function sealOf(
   { name, version, variables, metadata, created_at, digest }: Omit<PromptVersion, "seal">,

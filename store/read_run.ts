@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.ts";
-import { displayPath, exists } from "../base/files.ts";
+import { displayPath, exists, isFolder } from "../base/files.ts";
 import { tryJson } from "../base/json.ts";
 import { type AssertionInfo, outcomeOf, type RunHeader } from "../base/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
@@ -9,7 +9,7 @@ import { readLine, type RunLine, sealOf, type StoredRun } from "./run_lines.ts";
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
-  if (!exists(path) || Deno.statSync(path).isDirectory) {
+  if (!exists(path) || isFolder(path)) {
     const help = 'check the path; "driftgate export" writes such a file';
     throw new InputError({ file: displayPath(path), message: "Cannot read run: no such file", help });
   }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { absolutePath, displayPath, exists, namesIn, readText, writeAtomic } from "../base/files.ts";
+import { absolutePath, displayPath, exists, isFile, isFolder, namesIn, readText, writeAtomic } from "../base/files.ts";
 import { jsonPieces, tryJson } from "../base/json.ts";
 import { nearest } from "../base/nearest.ts";
 import type { RunHeader } from "../base/run.ts";
@@ -41,7 +41,7 @@ export function newId(): { id: string; created_at: string } {
 
 /** Opens the store at `dir`. Nothing is created until something is stored. */
 export function openStore(dir: string = ".driftgate"): Store {
-  if (exists(dir) && !Deno.statSync(dir).isDirectory) {
+  if (exists(dir) && !isFolder(dir)) {
     throw new InputError({
       file: dir,
       message: "Cannot open the store: this is a file",
@@ -106,7 +106,7 @@ export class Store {
       if (target.label === ref) return this.read(id);
       labels.add(target.label);
     }
-    if (exists(ref) && Deno.statSync(ref).isFile) return readRun(ref);
+    if (isFile(ref)) return readRun(ref);
     const started = ids.filter((id) => id.startsWith(ref));
     if (started.length === 1) return this.read(started[0]);
     if (started.length > 1) throw missing(`${started.length} run ids start with it`, "type more of the id");

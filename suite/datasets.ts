@@ -1,5 +1,5 @@
 import { dirname, extname, resolve } from "node:path";
-import { displayPath, exists, readText } from "../base/files.ts";
+import { displayPath, filesMatching, isGlob, readText } from "../base/files.ts";
 import { isObject } from "../base/json.ts";
 import { parseYaml, type Source } from "../base/yaml.ts";
 import { casesOfRecords, casesOfTable } from "./dataset_rows.ts";
@@ -40,14 +40,11 @@ export async function readDatasets(
 
 async function filesNamed(part: Part, dir: string): Promise<string[]> {
   const pattern = (part.value as string).replace(/^file:\/\//, "");
+  const found = await filesMatching(pattern, dir);
+  if (found.length > 0) return found;
+  if (isGlob(pattern)) part.fail(`no file matches "${pattern}"`, "a pattern starts from the suite's folder");
   const path = resolve(dir, pattern);
-  if (exists(path)) return [path];
-  if (!/[*?[{]/.test(pattern)) part.fail(`the dataset ${displayPath(path)} does not exist`, helpForMissing(path));
-  const { globSync } = await import("tinyglobby");
-  const found = globSync(pattern, { cwd: dir, absolute: true }).sort();
-  return found.length > 0
-    ? found
-    : part.fail(`no file matches "${pattern}"`, "a pattern starts from the suite's folder");
+  return part.fail(`the dataset ${displayPath(path)} does not exist`, helpForMissing(path));
 }
 
 async function readCsv(path: string, problems: Problems): Promise<Part[]> {

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { absolutePath, displayPath, exists, readText } from "../base/files.ts";
+import { absolutePath, displayPath, readEnvFile, readText } from "../base/files.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
@@ -20,17 +20,10 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
   const path = absolutePath(file);
   const dir = dirname(path);
   const source = parseYaml(readText(path, "suite"), displayPath(path));
-  const env = await readEnv(join(dir, ".env"));
+  const env = await readEnvFile(join(dir, ".env"));
   const suite = isPromptfoo(source.value)
     ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env)
     : await buildSuite(source, dir, options.registry);
   checkSlices(suite, source);
   return { ...suite, file: path, env: { ...suite.env, ...env } };
-}
-
-async function readEnv(path: string): Promise<Record<string, string>> {
-  // A folder of that name is a Python environment.
-  if (!exists(path) || !Deno.statSync(path).isFile) return {};
-  const { parseEnv } = await import("node:util");
-  return parseEnv(readText(path, "environment file").replace(/\r\n?/g, "\n")) as Record<string, string>;
 }

@@ -1,9 +1,10 @@
 import { basename, dirname } from "node:path";
 import type * as v from "valibot";
 import { InputError, type Position } from "../base/errors.ts";
-import { displayPath, exists, namesIn, readText } from "../base/files.ts";
+import { displayPath, exists, isFolder, namesIn, readText } from "../base/files.ts";
 import { nearest } from "../base/nearest.ts";
 import { parseShape } from "../base/shape.ts";
+import { withLineFeeds } from "../base/text.ts";
 import type { Path, Source } from "../base/yaml.ts";
 import { LOADING } from "./problems.ts";
 
@@ -40,12 +41,11 @@ export class Part {
   /** Reads a file that this part names. If there is none, the mistake is here and not in that file. */
   readFile(path: string, what: string): string {
     if (!exists(path)) this.fail(`the ${what} ${displayPath(path)} does not exist`, helpForMissing(path));
-    return readText(path, what).replaceAll("\r\n", "\n");
+    return withLineFeeds(readText(path, what));
   }
 }
 
 export function helpForMissing(path: string): string {
-  const isFolder = exists(`${dirname(path)}/.`);
-  const close = nearest(basename(path), isFolder ? namesIn(dirname(path)) : []);
+  const close = nearest(basename(path), isFolder(dirname(path)) ? namesIn(dirname(path)) : []);
   return close ? `did you mean "${close}"?` : "a path starts from the file that names it";
 }

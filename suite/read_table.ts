@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
 import { displayPath, readText } from "../base/files.ts";
-import { count } from "../base/text.ts";
+import { count, withLineFeeds } from "../base/text.ts";
 import { findLayout, isBlank } from "./table_layout.ts";
 import { MAX_PROBLEMS } from "./problems.ts";
 
@@ -24,7 +24,7 @@ const QUOTING = 'put double quotes around a cell that holds the separator or a q
 /** Reads a table as spreadsheets and people save it: with any usual separator, titles, blank rows and empty columns. */
 export function readTable(path: string): Table {
   const file = displayPath(path);
-  const text = readText(path, "dataset").replace(/\r\n?/g, "\n");
+  const text = withLineFeeds(readText(path, "dataset"));
   let lines: string[] | undefined;
   const locate = ({ line, cells }: Row, column?: number): Position => {
     const excerpt = (lines ??= text.split("\n"))[line - 1];

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from "../base/errors.ts";
-import { exists } from "../base/files.ts";
+import { exists, isFile } from "../base/files.ts";
 import type { Run } from "../base/run.ts";
 import { count } from "../base/text.ts";
 import { type Approval, type Promotion, requireWholeRun } from "../store/baselines.ts";
@@ -46,7 +46,7 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
 
 /** Also one that is damaged or has merge conflicts, since exporting again is how that is mended. */
 function holdsRun(path: string): boolean {
-  if (!Deno.statSync(path).isFile) return false;
+  if (!isFile(path)) return false;
   const [first, second] = linesOf(path);
   return first === undefined || [first, second].some((line) => line?.text.startsWith('{"format":'));
 }

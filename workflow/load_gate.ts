@@ -1,6 +1,6 @@
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { absolutePath, namesIn, readText } from "../base/files.ts";
+import { absolutePath, namesIn, portablePath, readText } from "../base/files.ts";
 import type { Change } from "../change/types.ts";
 import { openPolicy } from "../policy/compile_policy.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
@@ -51,7 +51,7 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
     ? { dir: ".", policy: options.policy }
     : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
   const { dir = ".", policy: name = DEFAULT_PACK } = suite ?? {};
-  const policy = await openPolicy(isPack(name) ? name : reportedPath(absolutePath(dir, name)), {
+  const policy = await openPolicy(isPack(name) ? name : portablePath(absolutePath(dir, name)), {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
   });
@@ -74,11 +74,6 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
 function unusedPolicy(dir: string): string | undefined {
   const [file] = namesIn(dir).filter((name) => /\.policy\.ya?ml$/i.test(name)).sort();
   return file && `${file} is not used, as the suite beside it names no policy: add "policy: ${file}" to the suite`;
-}
-
-/** Annotations and SARIF place a finding by a path from the working directory, with forward slashes. */
-function reportedPath(path: string): string {
-  return relative(Deno.cwd(), path).replaceAll("\\", "/");
 }
 
 async function suiteSettings(file = findSuite(Deno.cwd())): Promise<GateOptions["suite"]> {

@@ -1,6 +1,6 @@
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
-import { absolutePath, exists, writeAtomic } from "../base/files.ts";
+import { absolutePath, exists, isFile, writeAtomic } from "../base/files.ts";
 import { readAtCommit } from "../base/git.ts";
 import type { Review } from "../report/types.ts";
 import { readRun } from "../store/read_run.ts";
@@ -15,7 +15,7 @@ export interface Baseline {
 
 /** Whether a name stands for an exported file. No baseline or run id can be spelt like one. */
 export function namesFile(name: string): boolean {
-  return /\.jsonl?$/.test(name) || (exists(name) ? Deno.statSync(name).isFile : /^\.{0,2}[\\/]/.test(name));
+  return /\.jsonl?$/.test(name) || (exists(name) ? isFile(name) : /^\.{0,2}[\\/]/.test(name));
 }
 
 /** Opens any REF as the baseline. With the commit of `--policy-ref`, a file is read as that commit had it. */

@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { portablePath } from "../base/files.ts";
 import { git } from "../base/git.ts";
 import type { Provenance } from "../base/run.ts";
 import { VERSION } from "../base/version.ts";
@@ -45,11 +45,6 @@ export async function provenanceOf(suite: Suite): Promise<Provenance> {
     dirty: status === undefined ? undefined : /^[^#]/m.test(status.trim()),
     ci,
   };
-}
-
-/** A path from the working directory that reads the same on every system. */
-export function portablePath(path: string): string {
-  return relative(Deno.cwd(), path).replaceAll("\\", "/");
 }
 
 function ciIds(): Record<string, string> | undefined {

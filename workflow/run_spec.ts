@@ -1,13 +1,13 @@
 import { codeOf } from "../assertions/kinds/code.ts";
 import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
+import { portablePath } from "../base/files.ts";
 import { canonicalJson } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import type { AssertionInfo, Provenance, RunCase, RunHeader } from "../base/run.ts";
 import { environmentOf } from "../runners/environment.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import type { Case, Suite } from "../suite/types.ts";
-import { portablePath } from "./provenance.ts";
 import { type CaseSelection, keysOf, parseShard, selectCases } from "./select.ts";
 
 /** What decides which samples a run holds. */

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../base/errors.ts";
-import { displayPath, exists, readText } from "../base/files.ts";
+import { displayPath, isFolder, readText } from "../base/files.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { validateChange } from "../change/validate.ts";
 import { isPack } from "../policy/packs.ts";
@@ -75,10 +75,6 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
   const failed = tests.filter(({ problems }) => problems.length > 0).length;
   const untested = [...rules].filter(([key]) => !fired.has(key)).map(([, rule]) => rule);
   return { passed: tests.length - failed, failed, tests, untested, warnings: [...warnings] };
-}
-
-function isFolder(path: string): boolean {
-  return exists(path) && Deno.statSync(path).isDirectory;
 }
 
 /** Hidden folders are searched, since policies may live in `.github`. */

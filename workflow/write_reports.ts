@@ -1,6 +1,6 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError, messageOf } from "../base/errors.ts";
-import { absolutePath, displayPath, exists, writeAtomic } from "../base/files.ts";
+import { absolutePath, displayPath, exists, isFile, portablePath, writeAtomic } from "../base/files.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
 import type { Review } from "../report/types.ts";
 
@@ -20,7 +20,7 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
       throw cannotWrite(path, "its extension names no format", `end it with one of ${known}, or give --format`);
     }
     attempt(path, () => {
-      if (exists(path) && !Deno.statSync(path).isFile) throw new Error("it is not a regular file");
+      if (exists(path) && !isFile(path)) throw new Error("it is not a regular file");
       let folder = dirname(absolutePath(path));
       while (!exists(folder)) folder = dirname(folder);
       Deno.removeSync(Deno.makeTempFileSync({ dir: folder }));
@@ -39,7 +39,7 @@ function inRepository(review: Review): Review {
   for (let top = Deno.cwd(); top !== dirname(top); top = dirname(top)) {
     const git = join(top, ".git");
     if (Deno.permissions.querySync({ name: "read", path: git }).state !== "granted") break;
-    if (exists(git)) return { ...review, folder: relative(top, Deno.cwd()).replaceAll("\\", "/") };
+    if (exists(git)) return { ...review, folder: portablePath(Deno.cwd(), top) };
   }
   return review;
 }

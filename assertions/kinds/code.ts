@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import { readText } from "../../base/files.ts";
 import { scriptFile } from "../../base/script.ts";
+import { withLineFeeds } from "../../base/text.ts";
 import { anyMapping, filledText } from "../../base/value_shapes.ts";
 import { type Kind, kind } from "../kind.ts";
 
@@ -23,5 +24,5 @@ export function script(language: "javascript" | "python"): Kind {
 export function codeOf(code: string, dir: string): string {
   const file = scriptFile(code);
   if (!file) return code.trim();
-  return `${file.name ?? ""}:${readText(resolve(dir, file.path), "script").replaceAll("\r\n", "\n")}`;
+  return `${file.name ?? ""}:${withLineFeeds(readText(resolve(dir, file.path), "script"))}`;
 }

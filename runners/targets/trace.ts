@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Assertion } from "../../assertions/types.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
-import { displayPath, exists } from "../../base/files.ts";
+import { displayPath, filesMatching } from "../../base/files.ts";
 import { asText, type Json } from "../../base/json.ts";
 import type { Case, Suite, TraceTarget } from "../../suite/types.ts";
 import { hasRole, nativeReply } from "../traces/native.ts";
@@ -18,7 +18,9 @@ export async function openTraceTarget(target: TraceTarget, suite: Suite): Promis
   if (pathOf && target.records) throw failure('"records" reads one file for all cases', 'take {{…}} out of "file"');
   if (pathOf) return { answer: (testCase) => answerFrom([pathOf(testCase)], target, testCase) };
 
-  const paths = await filesOf(target.file, suite.dir);
+  const found = await filesMatching(target.file, suite.dir);
+  // Reading a file that is not there gives the error.
+  const paths = found.length > 0 ? found : [resolve(suite.dir, target.file)];
   if (!target.records) return { answer: (testCase) => answerFrom(paths, target, testCase) };
   const { readRecords } = await import("../traces/records.ts");
   const records = await readRecords(paths, target);
@@ -35,15 +37,6 @@ export async function openTraceTarget(target: TraceTarget, suite: Suite): Promis
       }
     },
   };
-}
-
-/** The files that a pattern like `traces/*.json` matches, or else the one that is named. */
-async function filesOf(file: string, dir: string): Promise<string[]> {
-  const path = resolve(dir, file);
-  if (!/[*{]/.test(file) || exists(path)) return [path];
-  const { globSync } = await import("tinyglobby");
-  const paths = globSync(file, { cwd: dir, absolute: true }).sort();
-  return paths.length > 0 ? paths : [path];
 }
 
 /** The readers of other formats are loaded only for a file that is in neither of driftgate's own layouts. */

@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
-import { displayPath, exists, readText } from "../../base/files.ts";
+import { displayPath, filesMatching, isGlob, readText } from "../../base/files.ts";
 import { isObject, type Json } from "../../base/json.ts";
+import { withLineFeeds } from "../../base/text.ts";
 import { isFileReference, type Written } from "./written.ts";
 
 /** Code that promptfoo would run to get a prompt, a variable or tests. It may end in `:function`. */
@@ -13,16 +13,16 @@ export async function filesOf(name: string, written: Written, role: string): Pro
   if (SCRIPT.test(pattern)) {
     written.unsupported(`making ${role} with the script "${pattern}"`, "save what it makes in a file");
   }
-  if (!/[*?{[]/.test(pattern) || exists(resolve(written.dir, pattern))) return [written.pathOf(pattern)];
-  const { globSync } = await import("tinyglobby");
-  const paths = globSync(pattern, { cwd: written.dir, absolute: true, expandDirectories: false }).sort();
+  if (!isGlob(pattern)) return [written.pathOf(pattern)];
+  // As in promptfoo, a folder that matches does not bring its files.
+  const paths = await filesMatching(pattern, written.dir, { expandDirectories: false });
   if (paths.length === 0) written.fail(`no file matches "${pattern}"`, `paths start at "${displayPath(written.dir)}"`);
   return paths;
 }
 
 /** A text file, with the same line ends on every system. */
 export function textIn(path: string): string {
-  return readText(path, "file").replaceAll("\r\n", "\n");
+  return withLineFeeds(readText(path, "file"));
 }
 
 /** A value with each `file://PATH` in it replaced by that file's data or text. */

@@ -1,5 +1,5 @@
-import { relative } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { portablePath } from "../../base/files.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/json.ts";
 import { filesOf, textIn } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
@@ -57,9 +57,7 @@ export async function transformed(given: Map<string, Given>, code: Written): Pro
 /** A list that starts with text gives a case for each item, and a glob one for each file. */
 export async function expanded({ value, written }: Given): Promise<Json[]> {
   if (!isFileReference(value)) return Array.isArray(value) && typeof value[0] === "string" ? value : [value];
-  return (await filesOf(value, written, "a variable")).map((path) =>
-    `file://${relative(written.dir, path).replaceAll("\\", "/")}`
-  );
+  return (await filesOf(value, written, "a variable")).map((path) => `file://${portablePath(path, written.dir)}`);
 }
 
 /** Every choice of one value for each variable. The last variable changes fastest. */

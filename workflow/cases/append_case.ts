@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { displayPath, exists, readText } from "../../base/files.ts";
 import { isObject, type JsonObject, tryJson } from "../../base/json.ts";
+import { withLineFeeds } from "../../base/text.ts";
 import { parseYaml } from "../../base/yaml.ts";
 import { isPromptfoo } from "../../suite/dialect.ts";
 import { appendTable } from "./append_table.ts";
@@ -56,7 +57,7 @@ export function withCase(path: string, testCase: JsonObject): { text: string; id
     throw failure("this is no kind of dataset", `name a file that ends in ${[...APPENDERS.keys()].join(", ")}`);
   }
   const before = exists(path) ? readText(path, "dataset") : "";
-  const { text, ids } = append(before.replace(/\r\n?/g, "\n"), path, testCase);
+  const { text, ids } = append(withLineFeeds(before), path, testCase);
   if (text === undefined) {
     throw failure("found no list of cases that it can safely be added to", 'add it to another file with "--to FILE"');
   }

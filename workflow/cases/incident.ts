@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { InputError } from "../../base/errors.ts";
-import { exists } from "../../base/files.ts";
+import { exists, isFile } from "../../base/files.ts";
 import type { Json, JsonObject } from "../../base/json.ts";
 import { suggest } from "../../base/nearest.ts";
 import type { ToolDeclaration } from "../../base/run.ts";
@@ -28,15 +28,15 @@ export interface Incident {
 /** Reads trace files, or the run that a reference names. `pick` chooses among several traces or cases. */
 export async function readIncident(from: string[], pick: string | undefined, store?: string): Promise<Incident> {
   const [first] = from;
-  const isFile = exists(first) ? Deno.statSync(first).isFile && !isRun(first) : /[\\/]|\.jsonl?$/.test(first);
-  if (isFile || from.length > 1) {
-    const trace = await withoutLocalSecrets(chosen(agentTraces(await readTraces(from)), pick, first, "--trace"));
+  const namesTraces = exists(first) ? isFile(first) && !isRun(first) : /[\\/]|\.jsonl?$/.test(first);
+  if (namesTraces || from.length > 1) {
+    const trace = await withoutLocalSecrets(chosen(agentTraces(await readTraces(from)), pick, first, "trace"));
     const { id, input, turns } = trace;
     const origin = `${basename(first)}#${id}`;
     return { id, origin, input, turns, replies: [replyOfTrace(trace) as Partial<Reply>] };
   }
   const run = openStore(store).resolve(first);
-  const { id, metadata } = chosen(run.cases, pick, first, "--case");
+  const { id, metadata } = chosen(run.cases, pick, first, "case");
   const { input, variables, samples } = run.evidence(id);
   const replies = samples.filter((sample) => sample.output !== undefined);
   if (replies.length === 0) {
@@ -63,11 +63,11 @@ function isRun(path: string): boolean {
   return /^\{"format":\d/.test(new TextDecoder().decode(start.subarray(0, file.readSync(start) ?? 0)));
 }
 
-function chosen<T extends { id: string }>(all: T[], pick: string | undefined, from: string, flag: string): T {
-  if (pick !== undefined) return pickTrace(all, pick, flag.slice(2));
+function chosen<T extends { id: string }>(all: T[], pick: string | undefined, from: string, noun: "trace" | "case"): T {
+  if (pick !== undefined) return pickTrace(all, pick, noun);
   if (all.length === 1) return all[0];
   throw new InputError({
-    message: `Cannot add a case from "${from}": it holds ${all.length} ${flag.slice(2)}s`,
-    help: `name one with ${flag} ID; ${suggest("", all.map(({ id }) => id)) ?? "none calls a model or a tool"}`,
+    message: `Cannot add a case from "${from}": it holds ${all.length} ${noun}s`,
+    help: `name one with --${noun} ID; ${suggest("", all.map(({ id }) => id)) ?? "none calls a model or a tool"}`,
   });
 }
