@@ -24,7 +24,7 @@ export class InputError extends Error {
 
   constructor(problems: Diagnostic | Diagnostic[]) {
     const diagnostics = [problems].flat();
-    super(diagnostics.map((problem) => placeOf(problem) + problem.message).join("\n"));
+    super(diagnostics.map((problem) => placed(problem, problem.message)).join("\n"));
     this.diagnostics = diagnostics;
   }
 }
@@ -41,9 +41,22 @@ export class Refusal extends Error {
   }
 }
 
-/** `file:line:column: `, as far as it is known. */
+/** Refuses a file of a later driftgate. `found` is the version that its `field` gives. */
+export function refuseNewer(action: string, at: Position, field: string, found: unknown, known: number): void {
+  if (Number(found) > known) {
+    const message = `${action}: it has ${field} ${found}, newer than the ${field} ${known} that this driftgate knows`;
+    throw new InputError({ ...at, message, help: "upgrade driftgate" });
+  }
+}
+
+/** `file:line:column`, as far as it is known. */
 export function placeOf({ file, line, column }: Partial<Position>): string {
-  return file === undefined ? "" : `${[file, line, column].filter((part) => part !== undefined).join(":")}: `;
+  return [file, line, column].filter((part) => part !== undefined).join(":");
+}
+
+/** The text after its place, if it has one. */
+export function placed(at: Partial<Position>, text: string): string {
+  return at.file === undefined ? text : `${placeOf(at)}: ${text}`;
 }
 
 export function messageOf(error: unknown): string {

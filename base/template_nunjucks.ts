@@ -13,6 +13,7 @@ import {
   type Values,
   variableNamed,
 } from "./template_values.ts";
+import { grouped } from "./text.ts";
 import { TimeLimitError, withTimeLimit } from "./time_limit.ts";
 
 const MAX_RENDER_MS = 2_000;
@@ -61,7 +62,7 @@ Object.assign(environment.filters, {
 const { range } = environment.globals;
 environment.globals.range = (start: number, stop?: number, step?: number): number[] => {
   const length = stop === undefined ? start : (stop - start) / (step || 1);
-  if (length > MAX_RANGE) throw tooMuch(`a range has over ${MAX_RANGE.toLocaleString("en-US")} numbers`);
+  if (length > MAX_RANGE) throw tooMuch(`a range has over ${grouped(MAX_RANGE)} numbers`);
   return range(start, stop, step);
 };
 

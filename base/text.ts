@@ -18,7 +18,22 @@ export function clip(text: string, width: number): string {
 
 /** "1 case", "2 cases". */
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+/** A whole number like 10,000. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** Like $0.00123, $1.50 or $1,200. */
+export function dollars(amount: number): string {
+  if (amount >= 1000) return `$${grouped(Math.round(amount))}`;
+  return `$${amount >= 1 ? amount.toFixed(2) : Number(amount.toPrecision(3))}`;
+}
+
+export function shortCommit(commit: string | undefined): string | undefined {
+  return commit?.slice(0, 7);
 }
 
 /** Rows as aligned columns. */

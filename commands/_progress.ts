@@ -1,4 +1,5 @@
 import type { Output } from "../base/command.ts";
+import { dollars } from "../base/text.ts";
 import type { Progress } from "../workflow/session.ts";
 
 const BAR_WIDTH = 20;
@@ -30,6 +31,6 @@ export function progressDisplay(output: Output): Disposable & { show(progress: P
 export function describeProgress({ done, total, failed, errors, cost_usd }: Progress, elapsedMs: number): string {
   const seconds = Math.ceil(elapsedMs / done * (total - done) / 1000);
   const left = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
-  const cost = cost_usd === undefined ? "" : `, $${cost_usd.toFixed(cost_usd < 1 ? 4 : 2)}`;
+  const cost = cost_usd === undefined ? "" : `, ${dollars(cost_usd)}`;
   return `${done}/${total}, ${failed} failed, ${errors} errored${cost}, ${left} left`;
 }

@@ -1,5 +1,5 @@
 import { command } from "../base/command.ts";
-import { table } from "../base/text.ts";
+import { shortCommit, table } from "../base/text.ts";
 import { openStore } from "../store/store.ts";
 import { STORE_FLAG } from "./_flags.ts";
 
@@ -9,7 +9,11 @@ export default command({
     const runs = openStore(flags.store).runs();
     const rows = () =>
       runs.map(({ id, project, target, kind, commit, finished, passed, failed, errors }) => [
-        ...[id, project, target, kind, commit?.slice(0, 7)],
+        id,
+        project,
+        target,
+        kind,
+        shortCommit(commit),
         ...finished ? [passed, failed, errors] : ["unfinished"],
       ]);
     const head = ["Run", "Project", "Target", "Kind", "Commit", "Passed", "Failed", "Errors"];

@@ -1,4 +1,4 @@
-import { placeOf } from "../base/errors.ts";
+import { placed } from "../base/errors.ts";
 import type { Exception, Finding, IdleException } from "./types.ts";
 
 /** An exception holds through the UTC day on which it expires. */
@@ -14,7 +14,7 @@ function isBlanket({ subject = "*", expires }: Exception): boolean {
 /** What a reviewer of these exceptions should be told. */
 export function exceptionWarnings(exceptions: Exception[], now: Date): string[] {
   return exceptions.flatMap((exception) => {
-    const start = `${placeOf(exception.source)}the exception to "${exception.rule}"`;
+    const start = placed(exception.source, `the exception to "${exception.rule}"`);
     if (isBlanket(exception)) return `${start} waives every finding for ever: give it a "subject" or "expires"`;
     return hasExpired(exception, now) ? `${start} expired on ${exception.expires}` : [];
   });

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
+import { type Diagnostic, InputError, type Position, refuseNewer } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { parseShape } from "../base/shape.ts";
@@ -60,9 +60,7 @@ export function parseLayer(text: string, file: string): Layer {
   if (text.length > MAX_POLICY_BYTES) throw failure("it is over the limit of 1 MiB", 'split it, and use "extends"');
   const source = parseYaml(text, file);
   if (source.value === null) throw failure("the file is empty", 'write "version: 1" and your rules');
-  if (isObject(source.value) && Number(source.value.version) > 1) {
-    throw failure(`version ${source.value.version} is newer than this driftgate knows (1)`, "upgrade driftgate");
-  }
+  if (isObject(source.value)) refuseNewer(ACTION, { file }, "version", source.value.version, 1);
   tidyRules(source);
   return { source, spec: parseShape(policyShape, source, ACTION) };
 }

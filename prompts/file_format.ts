@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { InputError, type Position } from "../base/errors.ts";
+import { InputError, type Position, refuseNewer } from "../base/errors.ts";
 import { isObject, tryJson } from "../base/json.ts";
 import { withLineFeeds } from "../base/text.ts";
 import { EditedPromptVersionError } from "./errors.ts";
@@ -89,11 +89,7 @@ function parseRecord<T>(shape: v.GenericSchema<unknown, T>, content: string, pla
   const value = tryJson(content);
   if (!isObject(value)) return undefined;
   const { format, ...record } = value;
-  if (typeof format === "number" && format > FORMAT) {
-    const message =
-      `Cannot read the prompt registry: this file has format ${format}, and the newest known is ${FORMAT}`;
-    throw new InputError({ ...place, message, help: "upgrade driftgate" });
-  }
+  refuseNewer("Cannot read the prompt registry", place, "format", format, FORMAT);
   const parsed = v.safeParse(shape, record);
   return format === FORMAT && parsed.success ? parsed.output : undefined;
 }

@@ -1,4 +1,4 @@
-import { table } from "../base/text.ts";
+import { shortCommit, table } from "../base/text.ts";
 import type { Promotion } from "../store/baselines.ts";
 
 export function promotionTable(promotions: Promotion[]): string {
@@ -8,7 +8,12 @@ export function promotionTable(promotions: Promotion[]): string {
     ...promotions.map(({ baseline, promoted_at, run_id, project, target, commit, actor, reason }) => [
       baseline,
       `${promoted_at.slice(0, 16).replace("T", " ")} UTC`,
-      ...[run_id, project, target, commit?.slice(0, 7), actor, reason],
+      run_id,
+      project,
+      target,
+      shortCommit(commit),
+      actor,
+      reason,
     ]),
   ]);
 }

@@ -1,7 +1,7 @@
 import { asText } from "../base/json.ts";
 import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/run.ts";
 import type { Sample } from "../base/sample.ts";
-import { clip, count, table } from "../base/text.ts";
+import { clip, count, shortCommit, table } from "../base/text.ts";
 import { totalsOf } from "../store/run_lines.ts";
 import { runUsage } from "./usage.ts";
 
@@ -48,7 +48,7 @@ export function describeRun(run: RunWithEvidence): string {
     ["Models", [...new Set(run.outcomes.flatMap(({ models }) => models))].join(", ")],
     ["Created", created_at],
     ["Suite", config],
-    ["Commit", commit && `${commit.slice(0, 12)}${branch ? ` on ${branch}` : ""}${dirty ? ", with changes" : ""}`],
+    ["Commit", commit && `${shortCommit(commit)}${branch ? ` on ${branch}` : ""}${dirty ? ", with changes" : ""}`],
     ["Filter", filter?.join(", ")],
     ["Shard", shard && `${shard.index}/${shard.count}`],
     ["Samples", `${passed} passed, ${failed} failed, ${errors} errored`],

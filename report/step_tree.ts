@@ -1,6 +1,6 @@
 import { asText } from "../base/json.ts";
 import type { Step, Usage } from "../base/sample.ts";
-import { clip, count } from "../base/text.ts";
+import { clip, count, dollars } from "../base/text.ts";
 import type { Trace } from "../runners/traces/types.ts";
 
 const WIDTH = 110;
@@ -43,6 +43,6 @@ function usageText({ input_tokens, output_tokens, cost_usd }: Usage = {}): strin
   const tokens = (input_tokens ?? output_tokens) === undefined
     ? undefined
     : `${input_tokens ?? "?"} tokens in, ${output_tokens ?? "?"} out`;
-  const cost = cost_usd === undefined ? undefined : `$${Number(cost_usd.toPrecision(3))}`;
+  const cost = cost_usd === undefined ? undefined : dollars(cost_usd);
   return [tokens, cost].filter(Boolean).join(", ") || undefined;
 }

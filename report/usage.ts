@@ -1,5 +1,5 @@
 import type { Outcome, Run } from "../base/run.ts";
-import { count } from "../base/text.ts";
+import { count, dollars, grouped } from "../base/text.ts";
 import type { Change, Tally } from "../change/types.ts";
 import type { Review } from "./types.ts";
 
@@ -24,9 +24,7 @@ const tokens: Read = ({ usage }) =>
 const cost: Read = ({ usage }) => usage?.cost_usd;
 const graderCost: Read = ({ grader_usage }) => grader_usage?.cost_usd;
 
-const whole = (amount: number): string => count(Math.round(amount), "").split(" ")[0];
-const dollars = (amount: number): string =>
-  `$${amount >= 1000 ? whole(amount) : amount >= 1 ? amount.toFixed(2) : Number(amount.toPrecision(3))}`;
+const whole = (amount: number): string => grouped(Math.round(amount));
 export const duration = (ms: number): string => ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 
 /** A figure of both sides, as text. */

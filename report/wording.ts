@@ -1,4 +1,4 @@
-import { clip, count } from "../base/text.ts";
+import { clip, count, shortCommit } from "../base/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
@@ -139,7 +139,7 @@ export function baselineNews({ decision: { change: { baseline } }, promoted, now
 }
 
 export function commitNews({ commit }: Pick<RunSummary, "commit">): string {
-  return commit ? `commit ${commit.slice(0, 7)}` : "no commit recorded";
+  return commit ? `commit ${shortCommit(commit)}` : "no commit recorded";
 }
 
 /** Like `2 cases broke and 4 were fixed, on one sample each`. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { sha256 } from "../base/digest.ts";
-import { InputError, messageOf } from "../base/errors.ts";
+import { InputError, messageOf, refuseNewer } from "../base/errors.ts";
 import { displayPath, writeAtomic } from "../base/files.ts";
 import { canonicalJson, isObject, type Json } from "../base/json.ts";
 import type { Scrubber } from "./scrubber.ts";
@@ -43,13 +43,7 @@ function readEntry(path: string): RawReply | undefined {
     return undefined;
   }
   if (!isObject(entry)) return undefined;
-  if (Number(entry.format) > FORMAT) {
-    throw new InputError({
-      file: displayPath(path),
-      message: `Cannot read the cache: its format ${entry.format} is newer than format ${FORMAT}`,
-      help: "upgrade driftgate, or run without --cache",
-    });
-  }
+  refuseNewer("Cannot read the cache", { file: displayPath(path) }, "format", entry.format, FORMAT);
   return isObject(entry.reply) && typeof entry.reply.output === "string"
     ? entry.reply as object as RawReply
     : undefined;

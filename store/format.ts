@@ -1,4 +1,4 @@
-import { InputError } from "../base/errors.ts";
+import { InputError, refuseNewer } from "../base/errors.ts";
 import { displayPath } from "../base/files.ts";
 
 /** The version of every file in the store, and of exports. */
@@ -8,12 +8,11 @@ export const FORMAT = 1;
 export function checkFormat(stored: unknown, path: string, what: string): void {
   const format = (stored as { format?: unknown } | undefined)?.format;
   if (format === FORMAT) return;
-  const newer = typeof format === "number" && format > FORMAT;
+  const file = displayPath(path);
+  refuseNewer(`Cannot read ${what}`, { file }, "format", format, FORMAT);
   throw new InputError({
-    file: displayPath(path),
-    message: `Cannot read ${what}: ${
-      newer ? `it has format ${format}, and this driftgate knows format ${FORMAT}` : `this is not a driftgate ${what}`
-    }`,
-    help: newer ? "upgrade driftgate" : "restore the file, or write it again with driftgate",
+    file,
+    message: `Cannot read ${what}: this is not a driftgate ${what}`,
+    help: "restore the file, or write it again with driftgate",
   });
 }

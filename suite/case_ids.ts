@@ -33,7 +33,7 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
       if (!derived.get(name)?.push(index)) derived.set(name, [index]);
     } else if (!written.has(id)) written.set(id, index);
     else if (errors.length < MAX_PROBLEMS) {
-      const help = `give each case its own id; the first is at ${placeOf(locate(written.get(id)!)).slice(0, -2)}`;
+      const help = `give each case its own id; the first is at ${placeOf(locate(written.get(id)!))}`;
       errors.push({ ...locate(index), message: `Cannot load suite: two cases have the id "${clip(id, 80)}"`, help });
     }
   });
@@ -54,7 +54,7 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
   }
   return duplicates.slice(0, 5).map(([index, original], shown) => ({
     ...locate(index),
-    message: `Case "${cases[index].id}" is an exact duplicate of the one at ${placeOf(locate(original)).slice(0, -2)}` +
+    message: `Case "${cases[index].id}" is an exact duplicate of the one at ${placeOf(locate(original))}` +
       (shown === 4 && duplicates.length > 5 ? `, and ${duplicates.length - 5} more cases are duplicates` : ""),
     help: 'each copy is run and counted: remove it, or use "repeats" to sample a case again',
   }));

@@ -2,6 +2,7 @@ import { fingerprint } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
 import { absolutePath, exists, isFile, writeAtomic } from "../base/files.ts";
 import { readAtCommit } from "../base/git.ts";
+import { shortCommit } from "../base/text.ts";
 import type { Review } from "../report/types.ts";
 import { readRun } from "../store/read_run.ts";
 import type { StoredRun } from "../store/run_lines.ts";
@@ -31,7 +32,7 @@ async function copyFromCommit(store: Store, file: string, commit: string): Promi
   if (text === undefined) {
     throw new InputError({
       file,
-      message: `Cannot read the baseline: commit ${commit.slice(0, 12)} does not have it`,
+      message: `Cannot read the baseline: commit ${shortCommit(commit)} does not have it`,
       help: "--policy-ref takes the baseline from that commit; approve a new one by leaving --policy-ref out",
     });
   }

@@ -1,4 +1,4 @@
-import { InputError } from "../base/errors.ts";
+import { InputError, refuseNewer } from "../base/errors.ts";
 import { displayPath, readText } from "../base/files.ts";
 import { isObject, tryJson } from "../base/json.ts";
 import type { Change } from "../change/types.ts";
@@ -11,14 +11,12 @@ export function readChange(path: string): Change {
   const file = displayPath(path);
   const text = readText(path, "change document");
   const saved = tryJson(text);
-  const failure = (reason: string, help = 'save one with "driftgate diff A B -o decision.json"'): InputError =>
-    new InputError({ file, message: `${ACTION}: ${reason}`, help });
+  const help = 'save one with "driftgate diff A B -o decision.json"';
+  const failure = (reason: string): InputError => new InputError({ file, message: `${ACTION}: ${reason}`, help });
   if (!isObject(saved)) throw failure("it is not one whole, valid JSON object");
   const change = isObject(saved.change) ? saved.change : saved;
   if (change.schema === undefined) throw failure("it is neither a change document nor a decision");
-  if (Number(change.schema) > 1) {
-    throw failure(`schema ${change.schema} is newer than this driftgate knows (1)`, "upgrade driftgate");
-  }
+  refuseNewer(ACTION, { file }, "schema", change.schema, 1);
   const source = {
     file,
     value: saved,

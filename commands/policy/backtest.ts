@@ -1,5 +1,5 @@
 import { command } from "../../base/command.ts";
-import { clip, count, table } from "../../base/text.ts";
+import { clip, count, shortCommit, table } from "../../base/text.ts";
 import { backtestPolicy, type Flip } from "../../workflow/backtest_policy.ts";
 import { STORE_FLAG } from "../_flags.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
@@ -14,7 +14,7 @@ export default command({
       store: flags.store,
       last: flags.last,
     });
-    const rows = flips.map((flip) => [flip.id, flip.target, flip.commit?.slice(0, 7), flip.was, flip.now, why(flip)]);
+    const rows = flips.map((flip) => [flip.id, flip.target, shortCommit(flip.commit), flip.was, flip.now, why(flip)]);
     const listing = flips.length > 0
       ? `${table([["CHECK", "TARGET", "COMMIT", "WAS", "NOW", "WHY"], ...rows])}\n\n`
       : "";

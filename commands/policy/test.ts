@@ -1,5 +1,5 @@
 import { command } from "../../base/command.ts";
-import { placeOf } from "../../base/errors.ts";
+import { placed } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { type PolicyTestReport, testPolicies } from "../../workflow/test_policies.ts";
 
@@ -24,6 +24,6 @@ function describe({ passed, failed, tests, untested }: PolicyTestReport): string
     }
   }
   if (untested.length > 0) lines.push("", "No test makes these rules fail:");
-  for (const rule of untested) lines.push(`  ${placeOf(rule)}${rule.rule}`);
+  for (const rule of untested) lines.push(`  ${placed(rule, rule.rule)}`);
   return [...lines, "", `${count(tests.length, "test")}: ${passed} passed, ${failed} failed`].join("\n");
 }

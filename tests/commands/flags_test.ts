@@ -60,7 +60,7 @@ Deno.test("the version is the package's", async () => {
 
 Deno.test("progress shows counts, cost and time left; a log gets no bar", async () => {
   const progress = { done: 25, total: 100, failed: 2, errors: 1, cost_usd: 0.5 };
-  assert.equal(describeProgress(progress, 10_000), "25/100, 2 failed, 1 errored, $0.5000, 30 s left");
+  assert.equal(describeProgress(progress, 10_000), "25/100, 2 failed, 1 errored, $0.5, 30 s left");
   for (const interactive of [true, false]) {
     let written = "";
     using display = progressDisplay({ interactive, stderr: (text) => written += text });
