@@ -17,6 +17,8 @@ export interface Flag {
   /** The placeholder in help, like `FILE`. */
   value?: string;
   short?: string;
+  /** Another name for that flag, which gets its value. */
+  aliasOf?: string;
   min?: number;
   max?: number;
   choices?: readonly string[];

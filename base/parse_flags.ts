@@ -30,11 +30,12 @@ export function parseFlags(
   const flags: FlagValues<Flags> = {};
   for (const token of tokens) {
     if (token.kind !== "option") continue;
-    const { name, rawName, value } = token;
-    if (!Object.hasOwn(declared, name)) {
-      const close = name.length > 1 && nearest(name, Object.keys(declared));
+    const { rawName, value } = token;
+    if (!Object.hasOwn(declared, token.name)) {
+      const close = token.name.length > 1 && nearest(token.name, Object.keys(declared));
       throw failure(`unknown flag ${rawName}`, close ? `did you mean --${close}?` : undefined);
     }
+    const name = declared[token.name].aliasOf ?? token.name;
     const flag = declared[name];
     if (flag.type === "boolean") {
       if (value !== undefined) throw failure(`${rawName} takes no value`);
@@ -67,4 +68,18 @@ function readValue(
   if (type !== "count") return value;
   if (/^\d{1,15}$/.test(value) && Number(value) >= min && Number(value) <= (max ?? Infinity)) return Number(value);
   throw failure(`${name} takes a whole number from ${min} ${max ? `to ${max}` : "up"}, not "${value}"`);
+}
+
+/** The values of a `KEY=VALUE` flag, by key. `example` is one such pair, for the help. */
+export function pairsOf(flag: string, texts: string[] | undefined, example: string): Record<string, string> {
+  const pairs = new Map<string, string>();
+  for (const text of texts ?? []) {
+    const failure = (reason: string, help: string): InputError =>
+      new InputError({ message: `Cannot read ${flag} "${text}": ${reason}`, help });
+    const [key, value] = /^([^=]*)=(.*)$/s.exec(text)?.slice(1).map((part) => part.trim()) ?? [];
+    if (!key) throw failure("it is not KEY=VALUE", `write it like ${flag} ${example}`);
+    if (pairs.has(key)) throw failure(`"${key}" is given twice`, "keep one");
+    pairs.set(key, value);
+  }
+  return Object.fromEntries(pairs);
 }

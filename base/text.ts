@@ -66,3 +66,8 @@ export function compareText(a: string, b: string): number {
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
+
+/** Whether a policy is a built-in pack. A misspelt or incomplete name is not taken for a path. */
+export function isPack(name: string): boolean {
+  return /^built-?in:/i.test(name);
+}

@@ -1,5 +1,6 @@
 import type { Flags, FlagValues } from "../base/command.ts";
 import { InputError } from "../base/errors.ts";
+import { pairsOf } from "../base/parse_flags.ts";
 import type { GateOptions } from "../workflow/load_gate.ts";
 import { SUITE_FLAGS } from "./_flags.ts";
 
@@ -28,22 +29,10 @@ export function gateOptions(flags: Partial<FlagValues<typeof GATE_FLAGS>>, named
     config: flags.config,
     policy: named ?? flags.policy,
     policyRef: flags["policy-ref"],
-    params: paramsOf(flags.param ?? []),
+    params: pairsOf("--param", flags.param, "alpha=0.01"),
     maxRegressions: flags["max-regressions"],
     maxErrors: flags["max-errors"],
     gateToolDrift: flags["gate-tool-drift"],
     gateCallDeltas: flags["gate-call-deltas"],
   };
-}
-
-function paramsOf(pairs: string[]): Record<string, string> {
-  const params = new Map<string, string>();
-  for (const pair of pairs) {
-    const [, name, value] = pair.match(/^\s*([^=\s]+)\s*=([^]*)$/) ?? [];
-    const message = `Cannot read --param "${pair}"`;
-    if (!name) throw new InputError({ message: `${message}: it is not KEY=VALUE`, help: "write it like alpha=0.01" });
-    if (params.has(name)) throw new InputError({ message: `${message}: "${name}" is given twice`, help: "keep one" });
-    params.set(name, value.trim());
-  }
-  return Object.fromEntries(params);
 }

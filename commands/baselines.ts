@@ -6,8 +6,7 @@ import { STORE_FLAG } from "./_flags.ts";
 export default command({
   flags: STORE_FLAG,
   run({ flags }) {
-    const newest = new Map(openStore(flags.store).history().map((promotion) => [promotion.baseline, promotion]));
-    const baselines = [...newest].map(([name, promotion]) => ({ name, ...promotion }));
+    const baselines = openStore(flags.store).baselines().map((last) => ({ name: last.baseline, ...last }));
     return { json: { baselines }, text: () => promotionTable(baselines) };
   },
 });

@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { command } from "../base/command.ts";
+import { openStore } from "../store/store.ts";
 import { checkSuite } from "../workflow/check_suite.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { gateOptions, POLICY_FLAGS } from "./_policy_flags.ts";
@@ -15,7 +15,7 @@ export default command({
       value: "LABEL",
       help: "The candidate (default: candidate, agent or baseline)",
     },
-    prompt: { type: "string", short: "p", value: "LABEL", help: "The same as --target" },
+    prompt: { type: "string", short: "p", value: "LABEL", aliasOf: "target", help: "The same as --target" },
     baseline: { type: "string", short: "b", value: "NAME_OR_FILE", help: "What to compare with (default: production)" },
     "baseline-target": { type: "string", value: "LABEL", help: "Run this target as the baseline" },
     against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, on today's cases" },
@@ -29,16 +29,19 @@ export default command({
     checkReportFlags(flags);
     const suite = await openSuite(flags);
     suite.warnings.forEach(warn);
-    const { baseline, against, setup, confirm } = flags;
+    const { target, baseline, against, setup, confirm } = flags;
     const review = await withSampling(flags, { output, warn }, (options) =>
       checkSuite(suite, {
         ...options,
         ...gateOptions(flags),
-        ...{ baseline, against, setup, confirm },
-        target: flags.target ?? flags.prompt,
+        target,
+        baseline,
+        against,
+        setup,
+        confirm,
         baselineTarget: flags["baseline-target"],
       }));
-    const page = join(flags.store ?? ".driftgate", "reviews", `${review.decision.change.candidate.run_id}.html`);
+    const page = openStore(flags.store).reviewPath(review.decision.change.candidate.run_id);
     return await presentVerdict(review, flags, output, page);
   },
 });

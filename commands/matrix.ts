@@ -1,10 +1,9 @@
 import { command } from "../base/command.ts";
 import { InputError } from "../base/errors.ts";
-import { writeAtomic } from "../base/files.ts";
 import { renderMatrixText } from "../report/matrix_text.ts";
 import { openStore } from "../store/store.ts";
 import { matrixOf } from "../workflow/matrix_of.ts";
-import { planReports } from "../workflow/write_reports.ts";
+import { planReports, writeReport } from "../workflow/write_reports.ts";
 import { STORE_FLAG } from "./_flags.ts";
 
 export default command({
@@ -24,7 +23,7 @@ export default command({
     const matrix = matrixOf(openStore(store), args, slice);
     if (output) {
       const { renderMatrixPage } = await import("../report/html/matrix_page.ts");
-      writeAtomic(output, renderMatrixPage(matrix));
+      writeReport(output, renderMatrixPage(matrix));
     }
     return { json: matrix, text: () => renderMatrixText(matrix) + (output ? `\nWrote ${output}` : "") };
   },

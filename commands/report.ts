@@ -1,5 +1,4 @@
 import { command } from "../base/command.ts";
-import { displayPath } from "../base/files.ts";
 import { openStore } from "../store/store.ts";
 import { reviewRuns } from "../workflow/review_runs.ts";
 import { REF_HELP, STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
@@ -16,9 +15,7 @@ export default command({
     const review = await reviewRuns(baseline, candidate, { ...gateOptions(flags), store: flags.store });
     const { change, verdict } = review.decision;
     const name = `${change.baseline.run_id}_${change.candidate.run_id}${flags.blind ? "_blind" : ""}`;
-    const page = flags.output || flags.format
-      ? undefined
-      : displayPath(openStore(flags.store).place("reviews", `${name.replace(/[^\w-]/g, "_")}.html`));
+    const page = flags.output || flags.format ? undefined : openStore(flags.store).reviewPath(name);
     const { written, printed } = await deliverReports(review, flags, page);
     return {
       json: { verdict: flags.blind ? undefined : verdict, files: written, report: printed },

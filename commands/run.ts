@@ -11,16 +11,17 @@ export default command({
   details: "It does not judge: failing cases exit 0, and errored samples exit 2.",
   flags: {
     target: { type: "list", short: "t", value: "LABEL", help: "What to run (default: candidate, agent or baseline)" },
-    prompt: { type: "list", short: "p", value: "LABEL", help: "The same as --target" },
+    prompt: { type: "list", short: "p", value: "LABEL", aliasOf: "target", help: "The same as --target" },
     all: { type: "boolean", help: "Run every target" },
     ...RUN_FLAGS,
   },
   async run({ flags, output, warn }) {
-    const named = flags.target ?? flags.prompt;
-    if (flags.all && named) throw new InputError({ message: "Cannot run: --all and -t disagree", help: "keep one" });
+    if (flags.all && flags.target) {
+      throw new InputError({ message: "Cannot run: --all and -t disagree", help: "keep one" });
+    }
     const suite = await openSuite(flags);
     suite.warnings.forEach(warn);
-    const targets = flags.all ? "all" : named;
+    const targets = flags.all ? "all" : flags.target;
     const runs = await withSampling(flags, { output, warn }, (options) => runSuite(suite, { ...options, targets }));
     const listed = runs.map(({ header, outcomes, changed_minds }) => ({
       id: header.id,
@@ -28,13 +29,11 @@ export default command({
       ...totalsOf(outcomes),
       changed_minds,
     }));
+    const changedMinds = runs.flatMap(({ changed_minds = [] }) => changed_minds);
     return {
       code: listed.some(({ errors }) => errors > 0) ? 2 : 0,
       json: { runs: listed },
-      text: () =>
-        [...runs.flatMap(({ changed_minds = [] }) => changed_minds).map(describeChangedMind), describeRuns(runs)].join(
-          "\n",
-        ),
+      text: () => [...changedMinds.map(describeChangedMind), describeRuns(runs)].join("\n"),
     };
   },
 });

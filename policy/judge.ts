@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.ts";
-import { count } from "../base/text.ts";
+import { count, isPack } from "../base/text.ts";
 import type { Change } from "../change/types.ts";
 import { unexcusedErrors } from "../change/unexcused_errors.ts";
 import { type Budget, budgetFor } from "./budget.ts";
@@ -9,7 +9,6 @@ import { BOOL, type Expression, INT, type Wanted } from "./expression.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
-import { isPack } from "./packs.ts";
 import type { Rule } from "./rule.ts";
 import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";

@@ -3,8 +3,9 @@ import { type Diagnostic, InputError, type Position, refuseNewer } from "../base
 import { isObject } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { parseShape } from "../base/shape.ts";
+import { isPack } from "../base/text.ts";
 import { parseYaml, type Source } from "../base/yaml.ts";
-import { DEFAULT_PACK, isPack, PACKS } from "./packs.ts";
+import { DEFAULT_PACK, PACKS } from "./packs.ts";
 import { policyShape, type PolicySpec } from "./shape.ts";
 import type { PolicyOptions } from "./types.ts";
 

@@ -147,8 +147,3 @@ export const PACKS: Map<string, string> = new Map([
   ["builtin:tool-drift", `version: 1\nextends: []\nrules:${toolDrift("block")}${lostTraces("block")}\n`],
   ["builtin:call-deltas", `version: 1\nextends: []\nrules:${callDeltas("block")}${lostTraces("block")}\n`],
 ]);
-
-/** A misspelt or incomplete pack name is not taken for a path. */
-export function isPack(name: string): boolean {
-  return /^built-?in:/i.test(name);
-}

@@ -1,10 +1,10 @@
 import type { Diagnostic } from "../base/errors.ts";
+import { isPack } from "../base/text.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
 import { BOOL, checkExpression, type Expression, INT } from "./expression.ts";
 import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
-import { isPack } from "./packs.ts";
 import type { Scope, Values } from "./scope.ts";
 import { TRACE_LISTS } from "./unknown_calls.ts";
 

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { clip, printable } from "../base/text.ts";
+import { clip, isPack, printable } from "../base/text.ts";
 import { blocks } from "../policy/findings.ts";
-import { isPack } from "../policy/packs.ts";
 import type { RuleSource } from "../policy/types.ts";
 import { findingGroups } from "./ranking.ts";
 import type { Review } from "./types.ts";

@@ -1,8 +1,8 @@
-import { clip, count, shortCommit } from "../base/text.ts";
+import { clip, count, isPack, shortCommit } from "../base/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
-import { isPack, SOMETHING_PASSES } from "../policy/packs.ts";
+import { SOMETHING_PASSES } from "../policy/packs.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
 import type { Review } from "./types.ts";
 

@@ -64,6 +64,11 @@ export class Store {
     return join(this.dir, ...parts);
   }
 
+  /** Where the HTML review of that name goes. */
+  reviewPath(name: string): string {
+    return displayPath(this.place("reviews", `${name.replace(/[^\w-]/g, "_")}.html`));
+  }
+
   /** The run with exactly this id. */
   read(id: string): StoredRun {
     return readRun(this.#runPath(id));
@@ -81,7 +86,7 @@ export class Store {
       const end = (tryJson(lastLine(this.#runPath(id))) as RunLine | undefined)?.end;
       const totals = end && { passed: end.passed, failed: end.failed, errors: end.errors };
       const { label, kind } = target;
-      return { id, project, target: label, kind, created_at, commit: provenance?.commit, finished: !!end, ...totals };
+      return { id, project, target: label, kind, created_at, commit: provenance.commit, finished: !!end, ...totals };
     });
   }
 
@@ -121,6 +126,11 @@ export class Store {
   /** The approved snapshot of that name. One that was tampered with is refused. */
   baseline(name: string): { run: StoredRun; promotion: Promotion } {
     return readBaseline(this.dir, name);
+  }
+
+  /** The last promotion to each baseline. */
+  baselines(): Promotion[] {
+    return [...new Map(this.history().map((promotion) => [promotion.baseline, promotion])).values()];
   }
 
   /** Every promotion, oldest first. */

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import * as v from "valibot";
 import { displayPath } from "../base/files.ts";
 import type { ToolDeclaration } from "../base/run.ts";
+import { isPack } from "../base/text.ts";
 import { filledText } from "../base/value_shapes.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { isPromptfoo } from "./dialect.ts";
@@ -38,7 +39,7 @@ export function readGateSettings(text: string, path: string): GateSettings {
 export function readPolicy(suite: Part, dir: string): string | undefined {
   if (suite.get("policy").value === undefined) return undefined;
   const policy = suite.get("policy").parse(filledText);
-  return policy.startsWith("builtin:") ? policy : resolve(dir, policy);
+  return isPack(policy) ? policy : resolve(dir, policy);
 }
 
 /** No list, or an empty one, opts out of the tool contract. */

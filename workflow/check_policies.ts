@@ -1,6 +1,6 @@
 import { type Diagnostic, InputError } from "../base/errors.ts";
+import { isPack } from "../base/text.ts";
 import { exceptionWarnings, hasExpired } from "../policy/exceptions.ts";
-import { isPack } from "../policy/packs.ts";
 import { type GateOptions, loadGate } from "./load_gate.ts";
 
 /** A valid policy, with its numbers of active rules and of expired exceptions. */

@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { absolutePath, namesIn, portablePath, readText } from "../base/files.ts";
+import { isPack } from "../base/text.ts";
 import type { Change } from "../change/types.ts";
 import { openPolicy } from "../policy/compile_policy.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
-import { DEFAULT_PACK, isPack } from "../policy/packs.ts";
+import { DEFAULT_PACK } from "../policy/packs.ts";
 import type { Decision, Policy, PolicyOptions } from "../policy/types.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import type { GateSettings } from "../suite/gate_settings.ts";

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { displayPath, isFolder, readText } from "../base/files.ts";
+import { isPack } from "../base/text.ts";
 import { parseYaml } from "../base/yaml.ts";
 import { validateChange } from "../change/validate.ts";
-import { isPack } from "../policy/packs.ts";
 import { completeChange } from "../policy/example_change.ts";
 import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";

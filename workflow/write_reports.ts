@@ -51,8 +51,8 @@ export async function writeReports(
   { blind }: { blind?: boolean } = {},
 ): Promise<string[]> {
   const written: string[] = [];
-  const write = (path: string, content: string) => {
-    attempt(path, () => writeAtomic(path, content));
+  const write = (path: string, content: string): void => {
+    writeReport(path, content);
     written.push(path);
   };
   for (const { path, format } of files) {
@@ -64,6 +64,10 @@ export async function writeReports(
     } else write(path, await renderReport(review, format));
   }
   return written;
+}
+
+export function writeReport(path: string, content: string): void {
+  attempt(path, () => writeAtomic(path, content));
 }
 
 /** Under GitHub Actions, adds the Markdown report to the job summary and returns the annotations to print. */

@@ -1,6 +1,6 @@
 import type { AssertionSpec } from "../../assertions/types.ts";
 import { command } from "../../base/command.ts";
-import { InputError } from "../../base/errors.ts";
+import { pairsOf } from "../../base/parse_flags.ts";
 import { count } from "../../base/text.ts";
 import { parseYaml } from "../../base/yaml.ts";
 import { addCase, type AddedCase } from "../../workflow/cases/add_case.ts";
@@ -42,7 +42,7 @@ export default command({
         ...flags["require-text"]?.map((value) => ({ type: "contains", value })) ?? [],
         ...flags.assert?.map((text) => parseYaml(text, "--assert").value as AssertionSpec) ?? [],
       ],
-      metadata: Object.fromEntries(flags.metadata?.map(pairOf) ?? []),
+      metadata: pairsOf("--metadata", flags.metadata, "ticket=OPS-12"),
       keepPersonalData: flags["keep-personal-data"],
       dryRun: flags["dry-run"],
     });
@@ -50,12 +50,6 @@ export default command({
     return { json: added, text: () => describe(added) };
   },
 });
-
-function pairOf(text: string): string[] {
-  const pair = /^([^=]+)=(.*)$/s.exec(text);
-  if (!pair) throw new InputError({ message: `Cannot use --metadata "${text}": it is not KEY=VALUE` });
-  return pair.slice(1);
-}
 
 function describe({ file, written, case: testCase, masked, checks, in_suite }: AddedCase): string {
   const kinds = Object.entries(masked).map(([kind, n]) => count(n, kind, kind + (kind.endsWith("s") ? "es" : "s")));

@@ -1,5 +1,5 @@
-import { InputError } from "../../base/errors.ts";
 import { readText } from "../../base/files.ts";
+import { pairsOf } from "../../base/parse_flags.ts";
 import { addVersion } from "../add_version.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_words.ts";
@@ -15,7 +15,7 @@ export default registryCommand({
     meta: { type: "list", value: "KEY=VALUE", help: "Metadata to seal with the version" },
   },
   async run({ args: [name, file], flags: { by, meta = [] }, warn }, registry) {
-    const options = { by, file, metadata: Object.fromEntries(meta.map(keyAndValue)) };
+    const options = { by, file, metadata: pairsOf("--meta", meta, "ticket=OPS-12") };
     const added = await addVersion(registry, name, readText(file, "prompt", MAX_PROMPT_BYTES), options);
     const { created, version: { version, digest, variables, metadata, body } } = added;
     if (!created && meta.length > 0) warn("--meta was not stored: a version never changes");
@@ -31,12 +31,3 @@ export default registryCommand({
     };
   },
 });
-
-function keyAndValue(pair: string): [string, string] {
-  const equals = pair.indexOf("=");
-  if (equals > 0) return [pair.slice(0, equals), pair.slice(equals + 1)];
-  throw new InputError({
-    message: `Cannot read --meta "${pair}": it is not KEY=VALUE`,
-    help: "write it like --meta ticket=OPS-12",
-  });
-}

@@ -56,5 +56,7 @@ export class Environment {
 }
 
 export function isCredential(name: string): boolean {
-  return /authorization|cookie|secret|password|api[-_]?key|[-_]key\b|(^|[-_"])token\b/i.test(name);
+  return /authorization|cookie|secret|passw|credential|api[-_]?key|[-_]key\b|(^|[-_"])(token|pwd|auth|sig)\b/i.test(
+    name,
+  );
 }

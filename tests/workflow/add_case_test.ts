@@ -268,3 +268,12 @@ Deno.test("a case is not written so that it cannot catch its incident", async ()
   assert.deepEqual([unknown.code, /recorded no steps/.test(unknown.stdout)], [2, true]);
   assert.equal((await tried("idle.json", "--require-tool", "verify")).code, 0);
 });
+
+Deno.test("a cookie or a credential is masked by the name of its field", () => {
+  const value = { session_cookie: "abcd1", credentials: "efgh2", cookie_flavour: "ginger" };
+  assert.deepEqual(masked(value, findPrivate(value)), {
+    session_cookie: "MASKED_SECRET_1",
+    credentials: "MASKED_SECRET_2",
+    cookie_flavour: "ginger",
+  });
+});

@@ -55,7 +55,7 @@ const KINDS: Kind[] = [
   },
 ];
 
-const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|authorization)$`, "i");
+const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|authorization|cookie|credentials?)$`, "i");
 
 /** Private values that were found, each with its kind and its stand-in. */
 export type Masks = Map<string, { kind: string; standIn: string }>;
