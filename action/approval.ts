@@ -2,7 +2,7 @@ import { messageOf } from "../base/errors.ts";
 import { currentState, repository } from "./github_api.ts";
 import type { PullRequest, PullRequestEvent } from "./runner.ts";
 
-export interface ApprovalRules {
+interface ApprovalRules {
   label: string;
   selfApproval: boolean;
 }

@@ -1,8 +1,7 @@
 import { fingerprint } from "../base/digest.ts";
-import { InputError } from "../base/errors.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { scriptFile } from "../base/script.ts";
-import { parseShape } from "../base/shape.ts";
+import { parseValue } from "../base/shape.ts";
 import { judgeAll } from "./grade.ts";
 import { type Judge, quote, Unmet } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";
@@ -24,14 +23,14 @@ export function compileAssertion(spec: AssertionSpec, dir: string = "."): Promis
   if (assertion) return assertion;
   assertion = compile(spec, dir);
   if (compiled.size >= REMEMBERED) compiled.clear();
-  if (isObject(spec) && !namesFile(spec)) compiled.set(key, assertion);
+  if (isObject(spec) && !readsFile(spec)) compiled.set(key, assertion);
   return assertion;
 }
 
 /** A file may have changed since it was last read. */
-function namesFile({ type, value, schema, transform, assert }: AssertionSpec): boolean {
+function readsFile({ type, value, schema, transform, assert }: AssertionSpec): boolean {
   if (typeof (/json$/.test(type) ? value : schema) === "string") return true;
-  if (Array.isArray(assert) && assert.some((member) => isObject(member) && namesFile(member as AssertionSpec))) {
+  if (Array.isArray(assert) && assert.some((member) => isObject(member) && readsFile(member as AssertionSpec))) {
     return true;
   }
   return [value, transform].some((code) => typeof code === "string" && scriptFile(code));
@@ -48,7 +47,7 @@ interface Core {
 }
 
 async function compile(written: AssertionSpec, dir: string): Promise<Assertion> {
-  const spec = validated(written);
+  const spec = parseValue(assertionShape, written);
   const { type, critical, weight = 1, transform, metric: _, ...own } = spec;
   if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);
@@ -66,16 +65,6 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
     grader_calls: core.grader_calls ?? 0,
     grade: rewrite ? (reply, context) => whenReady(rewrite(reply, context), (seen) => judge(seen, context)) : judge,
   };
-}
-
-function validated(value: AssertionSpec): AssertionSpec {
-  try {
-    return parseShape(assertionShape, { file: "", value, locate: () => ({ file: "" }) }, "");
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const [{ message, help }] = error.diagnostics;
-    throw new Error(message.slice(": ".length) + (help ? ` (${help})` : ""));
-  }
 }
 
 async function single(name: string, spec: JsonObject, dir: string): Promise<Core> {

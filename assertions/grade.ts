@@ -31,10 +31,8 @@ function transformed(grading: Grading, reply: Reply, context: GradingContext): G
   if (transform === undefined) return judgeAll(grading, reply, context);
   const { dir = "." } = context;
   const seen = attempt(() => {
-    return transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir))(
-      reply,
-      context,
-    );
+    const rewrite = transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir));
+    return rewrite(reply, context);
   });
   return whenReady(
     seen,
@@ -68,16 +66,20 @@ function weigh({ assertions, threshold }: Grading, results: (Judgement | Error)[
   const checks: Check[] = [];
   let error: string | undefined;
   let [earned, possible, allHold, criticalHold] = [0, 0, true, true];
-  results.forEach((result, i) => {
+  for (let i = 0; i < results.length; i++) {
+    const result = results[i];
     const { id, label, spec }: Assertion = assertions[i];
-    if (result instanceof Error) return error ??= `Cannot check ${label}: ${result.message}`;
+    if (result instanceof Error) {
+      error ??= `Cannot check ${label}: ${result.message}`;
+      continue;
+    }
     checks.push({ id, ...result });
     const weight = (spec.weight ?? 1) as number;
     possible += weight;
     earned += weight * (result.score ?? Number(result.passed));
     allHold &&= result.passed;
     criticalHold &&= result.passed || !isCritical(spec);
-  });
+  }
   if (error !== undefined) return { error, checks };
   const score = possible > 0 ? earned / possible : Number(assertions.length === 0);
   const passed = threshold === undefined ? allHold : criticalHold && score >= threshold - ROUNDING;

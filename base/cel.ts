@@ -38,7 +38,7 @@ export async function compileExpression(text: string, variables: string[]): Prom
   const { error } = expression.check();
   if (error) throw error;
   const nodes = nodesOf(expression.ast);
-  for (const pattern of nodes.map(literalPattern)) if (pattern) compilePattern(pattern.args as string);
+  for (const pattern of nodes.map(literalPattern)) if (pattern) compileRe2(pattern.args as string);
   const used = variables.filter((name) => nodes.some((node) => node.op === "id" && node.args === name));
   const run: Expression = (values) =>
     fromCel(expression(Object.fromEntries(used.map((name) => [name, toCel(values[name])]))));
@@ -51,7 +51,7 @@ export async function compileExpression(text: string, variables: string[]): Prom
 export function newEnvironment(): Environment {
   if (root) return root.clone();
   root = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: MAX_EXPRESSION_NODES } });
-  const matches = (text: string, pattern: string): boolean => compilePattern(pattern).test(text);
+  const matches = (text: string, pattern: string): boolean => compileRe2(pattern).test(text);
   root.registerFunction(`string.${MATCHES}(string): bool`, matches, { async: false });
   root.registerFunction("matches(string, string): bool", matches, { async: false });
   root.registerOperator("double == int", (a: number, b: bigint) => a === Number(b));
@@ -84,7 +84,7 @@ export function literalPattern(node: ASTNode): ASTNode | undefined {
   return pattern?.op === "value" && typeof pattern.args === "string" ? pattern : undefined;
 }
 
-export function compilePattern(pattern: string): RE2JS {
+export function compileRe2(pattern: string): RE2JS {
   let compiled = patterns.get(pattern);
   if (compiled) return compiled;
   try {

@@ -9,7 +9,7 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
 
 /**
  * A quick 64-bit identity for content, as 16 hex digits. It tells values apart and seals nothing. Web Crypto is
- * asynchronous and `node:crypto` costs a quarter of start-up, so neither suits a call per assertion and per output.
+ * asynchronous and `node:crypto` is slow to load, so neither suits a call per assertion and per output.
  * Stored runs hold these values: the algorithm is part of their format.
  */
 export function fingerprint(value: unknown): string {

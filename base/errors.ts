@@ -44,7 +44,7 @@ export class Refusal extends Error {
 /** Refuses a file of a later driftgate. `found` is the version that its `field` gives. */
 export function refuseNewer(action: string, at: Position, field: string, found: unknown, known: number): void {
   if (Number(found) > known) {
-    const message = `${action}: ${field} ${found} is newer than the ${field} ${known} that this driftgate knows`;
+    const message = `${action}: ${field} ${found} is newer than this driftgate, which knows ${field} ${known}`;
     throw new InputError({ ...at, message, help: "upgrade driftgate" });
   }
 }

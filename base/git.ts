@@ -22,11 +22,9 @@ export async function resolveCommit(cwd: string, ref: string): Promise<string> {
     throw new InputError({ message: `${message}: this is not a git repository`, help: "run it in a checkout" });
   }
   const branch = ref.replace(/^origin\//, "");
-  const fetch = /^HEAD|[~^]/.test(ref)
-    ? "git fetch --unshallow"
-    : `git fetch ${shallow === "true" ? "--depth=1 " : ""}origin ${
-      branch === ref ? ref : `${branch}:refs/remotes/${ref}`
-    }`;
+  const refspec = branch === ref ? ref : `${branch}:refs/remotes/${ref}`;
+  const depth = shallow === "true" ? "--depth=1 " : "";
+  const fetch = /^HEAD|[~^]/.test(ref) ? "git fetch --unshallow" : `git fetch ${depth}origin ${refspec}`;
   throw new InputError(
     shallow === "true"
       ? { message: `${message}: this clone is shallow`, help: `run "${fetch}", or check out with "fetch-depth: 0"` }

@@ -55,7 +55,7 @@ function holdsLongList(value: unknown): boolean {
 /** The value at a path like `choices.0.text` or `choices[0].text`. The empty path is the value itself. */
 export function valueAt(value: unknown, path: string): Json | undefined {
   let found = value as Json | undefined;
-  for (const key of path.match(/[^.[\]]+/g) ?? []) {
+  for (const key of pathKeys(path)) {
     if (typeof found !== "object" || found === null || !Object.hasOwn(found, key)) return undefined;
     found = (found as JsonObject)[key];
   }
@@ -82,4 +82,16 @@ export function nestsTooDeep(value: unknown, allowed: number = MAX_DEPTH): boole
   if (Array.isArray(value)) return value.some((item) => nestsTooDeep(item, allowed - 1));
   for (const key in value) if (nestsTooDeep((value as JsonObject)[key], allowed - 1)) return true;
   return false;
+}
+
+/** Names like `constructor` are ordinary data, and missing unless the data has them. */
+export function ownMember(holder: unknown, key: string): Json | undefined {
+  return holder !== undefined && holder !== null && Object.hasOwn(holder, key)
+    ? (holder as JsonObject)[key]
+    : undefined;
+}
+
+/** The keys of a path like `items.*.id` or `items[0].id`. */
+export function pathKeys(path: string): string[] {
+  return path.match(/[^.[\]]+/g) ?? [];
 }

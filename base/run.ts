@@ -165,7 +165,7 @@ export function outcomeOf(sample: Sample): Outcome {
   }
   appendChanged(models, sample.model);
   appendChanged(providers, sample.provider);
-  // A list that was pushed to keeps room for 16 more items, and its copy does not. Every outcome stays in memory.
+  // A list that was pushed to keeps room for more items, and its copy does not. Every outcome stays in memory.
   return {
     case_id: sample.case_id,
     repeat: sample.repeat,

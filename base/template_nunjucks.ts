@@ -2,12 +2,12 @@
 // deno-lint-ignore-file no-explicit-any
 import library from "nunjucks";
 import { InputError, messageOf } from "./errors.ts";
+import { ownMember } from "./json.ts";
 import { suggest } from "./nearest.ts";
 import {
   type Encoder,
   type Fill,
   lookUp,
-  ownMember,
   TemplateError,
   textOf,
   type Values,

@@ -1,4 +1,4 @@
-import { asText } from "./json.ts";
+import { asText, ownMember } from "./json.ts";
 
 export type Values = Record<string, unknown>;
 
@@ -36,9 +36,4 @@ export function variableNamed(values: Values, name: string): unknown {
   if (exact !== undefined) return exact;
   const lower = name.toLowerCase();
   return Object.entries(values).find(([key, value]) => value !== undefined && key.toLowerCase() === lower)?.[1];
-}
-
-/** Names like `constructor` are ordinary data, and missing unless the data has them. */
-export function ownMember(holder: unknown, key: string): unknown {
-  return holder !== undefined && holder !== null && Object.hasOwn(holder, key) ? (holder as Values)[key] : undefined;
 }

@@ -3,7 +3,7 @@ export class TimeLimitError extends Error {}
 
 let guard: ((action: () => unknown, timeout: number) => unknown) | undefined;
 
-/** Runs synchronous work, and stops it after `ms`. The first call takes 15 ms, to load `node:vm`; later ones 10 µs. */
+/** Runs synchronous work, and stops it after `ms`. Only the first call is slow: it loads `node:vm`. */
 export function withTimeLimit<T>(ms: number, what: string, action: () => T): T {
   if (!guard) {
     const vm = globalThis.process.getBuiltinModule("node:vm");

@@ -5,11 +5,6 @@ export function argumentsOf(args: Json | undefined): JsonObject {
   return isObject(args) ? args : args === undefined || args === null ? {} : { value: args };
 }
 
-/** The keys of a path like `items.*.id` or `items[0].id`. */
-export function pathKeys(path: string): string[] {
-  return path.match(/[^.[\]]+/g) ?? [];
-}
-
 /** A copy without what is at these paths, nor what held nothing else. `*` stands for any key or index. */
 export function without(value: Json, paths: string[][]): Json | undefined {
   if (paths.some((path) => path.length === 0)) return undefined;

@@ -93,9 +93,20 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
     );
   return {
     header: {
-      ...{ id, project, created_at, repeats, slices, ignore_args, shard, provenance },
+      id,
+      project,
+      created_at,
+      repeats,
+      slices,
+      ignore_args,
+      shard,
+      provenance,
       target: {
-        ...{ label, kind, registry, provider, model },
+        label,
+        kind,
+        registry,
+        provider,
+        model,
         prompt_digest: keyed(prompt_digest) ?? prompt_digest,
         settings: { digest: mask(settings) },
         tools: tools?.map((tool) => (
@@ -121,7 +132,15 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
       const { repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused } = outcome;
       return {
         case_id: ids.get(outcome.case_id) ?? mask(outcome.case_id),
-        ...{ repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused },
+        repeat,
+        confirming,
+        passed,
+        models,
+        providers,
+        usage,
+        grader_usage,
+        latency_ms,
+        reused,
         failed: outcome.failed.map(mask),
         output_digest: keyed(outcome.output_digest),
         calls: outcome.calls?.map(({ tool, args }) => ({ tool, args: key_id && mapLeaves(args, mask, maskName) })),

@@ -2,7 +2,7 @@ import type { JsonObject } from "../base/json.ts";
 import { compareText } from "../base/text.ts";
 
 /** All of some cases, or those that share one value of a metadata key. */
-export interface Slice<T> {
+interface Slice<T> {
   id: string;
   key: string;
   value: string;

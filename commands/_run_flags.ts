@@ -30,7 +30,15 @@ export async function withSampling<T>(
   using progress = progressDisplay(output);
   using stop = stopOnSignal();
   return await work({
-    ...{ store, repeat, filter, concurrency, resume, cache, shard, queue, replay },
+    store,
+    repeat,
+    filter,
+    concurrency,
+    resume,
+    cache,
+    shard,
+    queue,
+    replay,
     slices: slice,
     maxCalls: flags["max-calls"],
     signal: stop.signal,

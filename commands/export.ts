@@ -1,7 +1,7 @@
 import { command } from "../base/command.ts";
 import { count } from "../base/text.ts";
 import { openStore } from "../store/store.ts";
-import { exportToFile } from "../workflow/approve.ts";
+import { exportToFile } from "../workflow/export_to_file.ts";
 import { REF_HELP, STORE_FLAG } from "./_flags.ts";
 
 export default command({

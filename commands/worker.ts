@@ -16,7 +16,7 @@ export default command({
   },
   async run({ flags, output, warn }) {
     const suite = await openSuite(flags);
-    const { serveQueue } = await import("../workflow/queue.ts");
+    const { serveQueue } = await import("../workflow/serve_queue.ts");
     using stop = stopOnSignal();
     const onReady = (server: string): void => output.stderr(printable(`Serving ${suite.project} on ${server}\n`));
     const samples = await serveQueue(suite, { ...flags, signal: stop.signal, onReady, onWarning: warn });

@@ -1,5 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { childrenOf, compilePattern, isLoop, literalPattern, nodesOf } from "../base/cel.ts";
+import { childrenOf, compileRe2, isLoop, literalPattern, nodesOf } from "../base/cel.ts";
 import { messageOf } from "../base/errors.ts";
 import { suggest } from "../base/nearest.ts";
 import { type Problem, unknownField } from "./diagnose.ts";
@@ -115,7 +115,7 @@ function truncatedRatios(node: ASTNode): Problem[] {
 function badPattern(node: ASTNode): Problem[] {
   const pattern = literalPattern(node);
   try {
-    if (pattern) compilePattern(pattern.args as string);
+    if (pattern) compileRe2(pattern.args as string);
     return [];
   } catch (error) {
     const help = "RE2 has no look-around and no back-references";

@@ -20,7 +20,7 @@ export function typeOf(node: ASTNode): string | undefined {
 }
 
 /** A node as it was written. Its range leaves out the parentheses of its first and last operands. */
-export function textOf(node: ASTNode): string {
+export function sourceOf(node: ASTNode): string {
   const text = node.input.slice(node.start, node.end);
   let [depth, lowest] = [0, 0];
   for (const [bracket] of text.replace(QUOTED, "").matchAll(/[()]/g)) {
@@ -31,5 +31,5 @@ export function textOf(node: ASTNode): string {
 
 /** A node as it was written, on one line. */
 export function labelOf(node: ASTNode): string {
-  return textOf(node).replace(/\s*\n\s*/g, " ");
+  return sourceOf(node).replace(/\s*\n\s*/g, " ");
 }

@@ -9,9 +9,10 @@ const MAX_ERRORS_SHOWN = 5;
 
 /** What `run` and `merge` print: the counts, the first errors, and what to do next. */
 export function describeRuns(runs: RunWithEvidence[]): string {
-  const rows = runs.map((
-    { header, outcomes },
-  ) => [header.id, header.target.label, ...Object.values(totalsOf(outcomes))]);
+  const rows = runs.map(({ header, outcomes }) => {
+    const { passed, failed, errors } = totalsOf(outcomes);
+    return [header.id, header.target.label, passed, failed, errors];
+  });
   const errors = runs.flatMap((run) =>
     run.outcomes.filter(({ passed }) => passed === undefined).map(({ case_id, repeat }) => ({ run, case_id, repeat }))
   );

@@ -8,7 +8,7 @@ export interface Review {
   /** Absent when only a saved change document was judged. */
   runs?: { baseline: RunWithEvidence; candidate: RunWithEvidence };
   /** The stored baseline that was compared with, if it was one. */
-  promoted?: { name: string; promoted_at: string };
+  promoted?: { name: string };
   /** For the baseline's age. */
   now: Date;
   /** Things about the comparison that a reader must know, such as that argument drift was not compared. */

@@ -15,8 +15,7 @@ export interface Environment {
 const environments = new WeakMap<Suite, Environment>();
 
 export function environmentOf(suite: Suite): Environment {
-  if (!environments.has(suite)) environments.set(suite, readEnvironment(suite));
-  return environments.get(suite)!;
+  return environments.getOrInsertComputed(suite, readEnvironment);
 }
 
 function readEnvironment(suite: Suite): Environment {

@@ -1,7 +1,7 @@
 import type { GradingContext } from "../assertions/types.ts";
 import { InputError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
+import { asGrader, type Provider } from "../base/provider.ts";
 import type { Reply } from "../base/sample.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 import type { Cache } from "./cache.ts";
@@ -31,9 +31,7 @@ export async function openGraders(
         help: 'add one, like "grader: { type: openai, model: gpt-5 }"',
       });
     }
-    const key = JSON.stringify(provider);
-    if (!models.has(key)) models.set(key, openModel(provider, suite));
-    return models.get(key)!;
+    return models.getOrInsertComputed(JSON.stringify(provider), () => openModel(provider, suite));
   }
 
   for (const { spec, grader_calls } of new Set(cases.flatMap((testCase) => testCase.assertions))) {
@@ -56,9 +54,4 @@ export async function openGraders(
       keep: () => unkept.forEach((write) => write()),
     };
   };
-}
-
-/** The form that a target's answers must take would keep a grader from giving its verdict. */
-function asGrader(provider: Provider): Provider {
-  return { ...provider, response_format: undefined, extra_body: undefined, max_tokens: undefined };
 }

@@ -25,8 +25,7 @@ export async function prepareTarget(
   options: PrepareOptions = {},
 ): Promise<PreparedTarget> {
   const { replay } = options;
-  const callsModels = target.kind === "agent" && target.capture !== undefined && target.capture !== "otel";
-  const regraded = callsModels ? undefined : replay;
+  const regraded = capturesModelCalls(target) ? undefined : replay;
   const open = await KINDS[target.kind]() as Opener<Target>;
   const own = await open(target, suite, regraded ? { dry: true } : options);
   const cases = own.recorded ? recordedCases(suite, target, own.recorded) : casesFor(suite, target);
@@ -54,4 +53,9 @@ export async function prepareTarget(
     sample,
     close: async () => await own.close?.(),
   };
+}
+
+/** Whether a proxy records the target's model calls, so that a replay can run the agent again on their answers. */
+export function capturesModelCalls(target: Target): boolean {
+  return target.kind === "agent" && target.capture !== undefined && target.capture !== "otel";
 }

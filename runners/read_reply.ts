@@ -7,13 +7,20 @@ import type { RawReply } from "./types.ts";
 /** A `trace_path` of `null` says that the document has no trace. */
 type Paths = Omit<ResponsePaths, "trace_path"> & { trace_path?: string | null };
 
+/** A reply that is not as its paths say. */
+export class UnreadableReply extends Error {
+  constructor(readonly reason: string) {
+    super(`Cannot read the reply: ${reason}`);
+  }
+}
+
 /** Reads `{output, trace, usage}`, or the same parts at other paths. The empty path is the whole document. */
 export function readReply(json: Json, paths: Paths = {}): RawReply {
   const { output_path = "output" } = paths;
   const output = valueAt(json, output_path);
   if (output === undefined || output === null) {
     const keys = isObject(json) ? `; its keys are ${clip(Object.keys(json).join(", "), 200) || "none"}` : "";
-    throw new Error(`Cannot read the reply: it has nothing at "${output_path}"${keys}`);
+    throw new UnreadableReply(`it has nothing at "${output_path}"${keys}`);
   }
   const reply: RawReply = asOutput(output);
   return readEvidence(json, paths, reply);
@@ -24,7 +31,7 @@ export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawRepl
   const { trace_path = "trace", usage_path = "usage" } = paths;
   const trace = trace_path === null ? undefined : valueAt(json, trace_path) ?? undefined;
   if (trace !== undefined && !Array.isArray(trace)) {
-    throw new Error(`Cannot read the reply: "${trace_path}" must be a list of steps`);
+    throw new UnreadableReply(`"${trace_path}" must be a list of steps`);
   }
   reply.trace = trace;
   reply.usage = readUsage(valueAt(json, usage_path));

@@ -46,7 +46,15 @@ export async function storedAnswers(run: RunWithEvidence, target: Target): Promi
         throw new Error("Cannot grade the stored sample again: it failed while it held a secret, which was not stored");
       }
       return {
-        ...{ output: output!, output_is_json, trace, usage, latency_ms, provider, model, finish_reason, refusal },
+        output: output!,
+        output_is_json,
+        trace,
+        usage,
+        latency_ms,
+        provider,
+        model,
+        finish_reason,
+        refusal,
         // The steps that these are about were not stored, so they cannot be found again.
         violations: sample.violations?.filter(({ kind }) => kind === "malformed_step"),
         passed: sample.checks?.find(({ id }) => id === RECORDED_OUTCOME.id)?.passed,

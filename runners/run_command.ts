@@ -10,7 +10,7 @@ const MAX_STDERR_CHARACTERS = 2000;
 const LINGER_MS = 250;
 
 /** One run of a command. */
-export interface Invocation {
+interface Invocation {
   command: string[];
   cwd: string;
   env: Record<string, string>;

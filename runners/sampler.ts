@@ -59,7 +59,9 @@ export async function openSampler(
         ask,
       };
       if (transform && raw.reused !== "replay") reply = await transform(reply, context);
-      Object.assign(sample, reply).passed = undefined;
+      Object.assign(sample, reply);
+      // A record's own outcome is for an assertion to read. Only the grade passes a sample.
+      sample.passed = undefined;
       Object.assign(sample, await gradeReply(testCase, reply, context));
       if (sample.error === undefined) grader?.keep();
     } catch (error) {

@@ -41,7 +41,7 @@ class Unreached extends Transient {}
 const NEVER_ARRIVED = /tcp connect error|dns error|\(Connect\)/;
 
 /** A server that a suite calls. */
-export interface Service<T> {
+interface Service<T> {
   /** Completes "Cannot call …". */
   name: string;
   timeout_ms: number;

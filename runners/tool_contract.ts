@@ -5,7 +5,7 @@ import type { Target } from "../suite/types.ts";
 import { readUsage } from "./read_reply.ts";
 
 /** Turns what a target reported into steps, and lists where it broke its contract. */
-export type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
+type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
 
 type ArgumentCheck = (args: unknown) => string | undefined;
 
@@ -65,9 +65,9 @@ function stepOf(entry: unknown): Step | undefined {
   if (type !== "model" && type !== "tool" && type !== "final") return undefined;
   return {
     type,
-    name: textOf(name)?.trim(),
-    provider: textOf(provider),
-    model: textOf(model),
+    name: optionalText(name)?.trim(),
+    provider: optionalText(provider),
+    model: optionalText(model),
     input,
     output,
     usage: readUsage(usage),
@@ -77,11 +77,11 @@ function stepOf(entry: unknown): Step | undefined {
 function flawOf(entry: unknown, step: Step | undefined): string | undefined {
   if (!isObject(entry)) return "is not an object";
   if (!step) return `has no "type" of model, tool or final`;
-  if ((entry.name ?? undefined) !== textOf(entry.name)) return `has a "name" that is not text`;
+  if ((entry.name ?? undefined) !== optionalText(entry.name)) return `has a "name" that is not text`;
   if ((entry.provider ?? undefined) !== step.provider) return `has a "provider" that is not text`;
   if ((entry.model ?? undefined) !== step.model) return `has a "model" that is not text`;
 }
 
-function textOf(value: unknown): string | undefined {
+function optionalText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

@@ -1,9 +1,6 @@
 import type { Suite } from "../suite/types.ts";
 
-/** The end of the time that one attempt was given. */
-export class Timeout extends Error {}
-
-/** Runs `action` with a signal that aborts with `signal`, or with a `Timeout` after `ms`. */
+/** Runs `action` with a signal that aborts with `signal`, or with an error after `ms`. */
 export async function withDeadline<T>(
   ms: number,
   signal: AbortSignal,
@@ -12,7 +9,7 @@ export async function withDeadline<T>(
   signal.throwIfAborted();
   const attempt = new AbortController();
   const abort = (): void => attempt.abort(signal.reason);
-  const timer = setTimeout(() => attempt.abort(new Timeout(`it timed out after ${ms} ms`)), ms);
+  const timer = setTimeout(() => attempt.abort(new Error(`it timed out after ${ms} ms`)), ms);
   signal.addEventListener("abort", abort);
   try {
     return await action(attempt.signal);

@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { displayPath, MAX_FILE_BYTES } from "../base/files.ts";
 
 /** A line of a file, and where its bytes are. */
-export interface Line {
+interface Line {
   text: string;
   offset: number;
   length: number;

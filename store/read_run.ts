@@ -5,7 +5,7 @@ import { type AssertionInfo, outcomeOf, type RunHeader } from "../base/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat } from "./format.ts";
 import { linesOf } from "./lines.ts";
-import { readLine, type RunLine, sealOf, type StoredRun } from "./run_lines.ts";
+import { readLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
@@ -58,9 +58,9 @@ export function readRun(path: string): StoredRun {
     } else if (line.assertion) assertions.set(line.assertion.id, line.assertion);
     else if (line.latencies) {
       line.latencies.forEach((latency, i) => {
-        if (latency !== null && run.outcomes[i]) {
-          index.latencies.set(sampleOffsets[i], run.outcomes[i].latency_ms = latency);
-        }
+        if (latency === null || !run.outcomes[i]) return;
+        run.outcomes[i].latency_ms = latency;
+        index.latencies.set(sampleOffsets[i], latency);
       });
     }
   };
@@ -77,7 +77,7 @@ export function readRun(path: string): StoredRun {
     else if (!line.end) {
       take(line, offset, length);
       sums.push(line.sum!);
-    } else if (line.end.seal === sealOf(sums)) Object.assign(run, { seal: line.end.seal, finished: true });
+    } else if (line.end.seal === sealOfSums(sums)) Object.assign(run, { seal: line.end.seal, finished: true });
     else throw damaged(path);
   }
   return run;

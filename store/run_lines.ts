@@ -54,7 +54,7 @@ export function readLine(text: string): RunLine | undefined {
 }
 
 /** The seal over the sums of all lines before the last, which shows lines that were lost, added or moved. */
-export function sealOf(sums: string[]): string {
+export function sealOfSums(sums: string[]): string {
   return fingerprint(sums.join(""));
 }
 

@@ -5,7 +5,7 @@ import { type Outcome, outcomeOf, type RunCase, type RunHeader } from "../base/r
 import type { Sample } from "../base/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { type CaseText, type RunLine, sealOf, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
+import { type CaseText, type RunLine, sealOfSums, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -83,7 +83,7 @@ export class RunWriter {
 
   /** Seals the run. */
   finish(): StoredRun {
-    const seal = sealOf(this.#sums.splice(0));
+    const seal = sealOfSums(this.#sums.splice(0));
     this.#write({ end: { ...totalsOf(this.run.outcomes), seal } });
     this.publish();
     return Object.assign(this.run, { seal, finished: true });

@@ -29,7 +29,15 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
   const { project = basename(dir), grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args } =
     settings!;
   const suite: Suite = {
-    ...{ project, dir, grader, repeats, confirm, concurrency, requests_per_minute, slices, ignore_args },
+    project,
+    dir,
+    grader,
+    repeats,
+    confirm,
+    concurrency,
+    requests_per_minute,
+    slices,
+    ignore_args,
     policy: readPolicy(root, dir),
     targets: targets.map((target) => bringsCases(target) ? { ...target, defaults } : target),
     cases,

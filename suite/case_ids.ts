@@ -30,7 +30,7 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
     const { id } = testCase;
     if (id === undefined) {
       const name = deriveId(testCase);
-      if (!derived.get(name)?.push(index)) derived.set(name, [index]);
+      derived.getOrInsert(name, []).push(index);
     } else if (!written.has(id)) written.set(id, index);
     else if (errors.length < MAX_PROBLEMS) {
       const help = `give each case its own id; the first is at ${placeOf(locate(written.get(id)!))}`;

@@ -31,8 +31,7 @@ export function checkSlices({ slices, cases, targets, warnings }: Suite, source:
 
 function requireKey(key: string, cases: Case[], part: Part): void {
   if (cases.some(({ metadata, variables }) => Object.hasOwn(metadata, key) || Object.hasOwn(variables, key))) return;
-  const keys = new Set(cases.flatMap(({ metadata, variables }) => Object.keys({ ...metadata, ...variables })));
-  part.fail(`no case has "${key}" in its metadata or variables`, suggest(key, keys));
+  part.fail(`no case has "${key}" in its metadata or variables`, suggest(key, keysOf(cases)));
 }
 
 function splitByCase(key: string, values: Set<string>, file: string): Diagnostic[] {
@@ -40,4 +39,9 @@ function splitByCase(key: string, values: Set<string>, file: string): Diagnostic
   if (!twins) return [];
   const message = `${twins.map((value) => `${key}=${value}`).join(" and ")} are separate slices`;
   return [{ file, message, help: "they differ only in letter case: spell them alike" }];
+}
+
+/** The metadata and variable keys that the cases have. */
+export function keysOf(cases: Case[]): Set<string> {
+  return new Set(cases.flatMap(({ metadata, variables }) => [...Object.keys(metadata), ...Object.keys(variables)]));
 }

@@ -1,7 +1,6 @@
 import { messageOf, type Position } from "../base/errors.ts";
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject, ownMember } from "../base/json.ts";
 import type { Path } from "../base/yaml.ts";
-import { ownMember } from "../base/template_values.ts";
 import { MAX_CASES, tooManyCases } from "./cases.ts";
 import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_columns.ts";
 import { Part } from "./part.ts";
@@ -88,7 +87,7 @@ function columnOf(path: Path, columns: Column[], cells: Json[]): number | undefi
     try {
       column(draft, cells[index]);
     } catch { /* Already reported. */ }
-    return path.slice(0, 2).map(String).reduce(ownMember, draft) !== undefined;
+    return path.slice(0, 2).map(String).reduce<unknown>(ownMember, draft) !== undefined;
   });
   return found < 0 ? undefined : found;
 }

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { exists } from "../base/files.ts";
 
-export const SUITE_NAMES: string[] = ["driftgate", "promptdiff.config", "promptfooconfig"].flatMap((
-  name,
-) => [`${name}.yaml`, `${name}.yml`]);
+const SUITE_STEMS = ["driftgate", "promptdiff.config", "promptfooconfig"];
+export const SUITE_NAMES: string[] = SUITE_STEMS.flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`]);
 
 /** The suite file in `dir`: driftgate's own, else promptdiff's, else promptfoo's. */
 export function findSuite(dir: string): string | undefined {

@@ -85,10 +85,9 @@ function requireTwoSources(target: Target, baseline: TargetInfo, candidate: Targ
   const source = ({ settings: { url, method, headers, body, file, records }, prompt_digest }: TargetInfo): string =>
     canonicalJson([url, method, headers, body, file, records, prompt_digest]);
   if (!outside || source(baseline) !== source(candidate)) return;
+  const same = target.kind === "http" ? "send the same request to the same URL" : "read the same file";
   throw new InputError({
-    message: `Cannot compare target "${target.label}" with itself: both commits ${
-      target.kind === "http" ? "send the same request to the same URL" : "read the same file"
-    }`,
+    message: `Cannot compare target "${target.label}" with itself: both commits ${same}`,
     help: "give each version a target of its own and use --baseline-target, or use --baseline FILE",
   });
 }

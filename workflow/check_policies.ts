@@ -4,7 +4,7 @@ import { exceptionWarnings, hasExpired } from "../policy/exceptions.ts";
 import { type GateOptions, loadGate } from "./load_gate.ts";
 
 /** A valid policy, with its numbers of active rules and of expired exceptions. */
-export interface CheckedPolicy {
+interface CheckedPolicy {
   file: string;
   rules: number;
   expired: number;

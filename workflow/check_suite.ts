@@ -2,6 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { displayPath } from "../base/files.ts";
 import type { RunWithEvidence } from "../base/run.ts";
 import type { Review } from "../report/types.ts";
+import { capturesModelCalls } from "../runners/prepare_target.ts";
 import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import type { Suite, Target } from "../suite/types.ts";
@@ -97,7 +98,7 @@ function refuseContradictions(target: Target, options: CheckOptions): void {
   if (against === undefined && baselineTarget === target.label) {
     refuse(`target "${target.label}" would be compared with itself`, "name the candidate with -t");
   }
-  if (rerun && replay !== undefined && !(target.kind === "agent" && target.capture && target.capture !== "otel")) {
+  if (rerun && replay !== undefined && !capturesModelCalls(target)) {
     refuse("--replay would give both sides the same stored samples", "compare with --baseline NAME_OR_FILE");
   }
 }

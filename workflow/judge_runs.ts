@@ -29,9 +29,8 @@ function* caveats(baseline: Run, candidate: Run): Generator<string> {
   const reused = candidate.outcomes.filter((outcome) => outcome.reused);
   if (reused.length > 0) {
     const source = reused[0].reused === "cache" ? "the cache" : "a replayed run";
-    yield `The candidate's answers came from ${source} in ${reused.length} of ${
-      count(candidate.outcomes.length, "sample")
-    }.`;
+    const samples = count(candidate.outcomes.length, "sample");
+    yield `The candidate's answers came from ${source} in ${reused.length} of ${samples}.`;
   }
 }
 

@@ -77,7 +77,7 @@ function unusedPolicy(dir: string): string | undefined {
   return file && `${file} is not used, as the suite beside it names no policy: add "policy: ${file}" to the suite`;
 }
 
-async function suiteSettings(file = findSuite(Deno.cwd())): Promise<GateOptions["suite"]> {
+async function suiteSettings(file: string | undefined = findSuite(Deno.cwd())): Promise<GateOptions["suite"]> {
   if (file === undefined) return undefined;
   const { readGateSettings } = await import("../suite/gate_settings.ts");
   return { dir: dirname(file), policy: readGateSettings(readText(file, "suite"), file).policy };
@@ -85,9 +85,8 @@ async function suiteSettings(file = findSuite(Deno.cwd())): Promise<GateOptions[
 
 function tuning(options: GateOptions): PolicyOptions {
   const params: PolicyOptions["params"] = { ...options.params };
-  for (
-    const [name, value] of [["max_regressions", options.maxRegressions], ["max_errors", options.maxErrors]] as const
-  ) {
+  const limits = { max_regressions: options.maxRegressions, max_errors: options.maxErrors };
+  for (const [name, value] of Object.entries(limits)) {
     if (value === undefined) continue;
     if (name in params) {
       throw new InputError({ message: `Cannot set parameter "${name}": it is given twice`, help: "keep one" });

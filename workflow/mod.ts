@@ -17,7 +17,8 @@
  *
  * @module
  */
-export { exportToFile, promoteRun } from "./approve.ts";
+export { promoteRun } from "./approve.ts";
+export { exportToFile } from "./export_to_file.ts";
 export type { ChangedMind } from "./changed_minds.ts";
 export { type CheckOptions, checkSuite } from "./check_suite.ts";
 export { type Gate, type GateOptions, loadGate } from "./load_gate.ts";

@@ -24,7 +24,7 @@ export async function openBaseline(store: Store, ref: string, commit?: string): 
   if (namesFile(ref)) return { run: readRun(commit ? await copyFromCommit(store, ref, commit) : absolutePath(ref)) };
   if (!ref.startsWith("baseline:")) return { run: store.resolve(ref) };
   const { run, promotion } = store.baseline(ref.slice("baseline:".length));
-  return { run, promoted: { name: promotion.baseline, promoted_at: promotion.promoted_at } };
+  return { run, promoted: { name: promotion.baseline } };
 }
 
 async function copyFromCommit(store: Store, file: string, commit: string): Promise<string> {

@@ -7,8 +7,9 @@ import { suggest } from "../base/nearest.ts";
 import type { AssertionInfo, Provenance, RunCase, RunHeader } from "../base/run.ts";
 import { environmentOf } from "../runners/environment.ts";
 import type { PreparedTarget } from "../runners/types.ts";
+import { keysOf } from "../suite/check_slices.ts";
 import type { Case, Suite } from "../suite/types.ts";
-import { type CaseSelection, keysOf, parseShard, selectCases } from "./select.ts";
+import { type CaseSelection, parseShard, selectCases } from "./select.ts";
 
 /** What decides which samples a run holds. */
 export interface RunShape extends CaseSelection {
@@ -29,7 +30,7 @@ export interface RunSpec {
 export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Provenance, shape: RunShape): RunSpec {
   const repeats = shape.repeat ?? suite.repeats;
   const slices = shape.slices ?? suite.slices;
-  if (shape.slices) checkSlices(shape.slices, target.cases);
+  if (shape.slices) requireSliceKeys(shape.slices, target.cases);
   const { scrubber } = environmentOf(suite);
   // A leak test names the very secret that it forbids, and its label may cut that short.
   const safe = new Map<AssertionInfo, AssertionInfo>();
@@ -47,7 +48,7 @@ export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Pro
   const codeIn = (transform: string): string => code.getOrInsertComputed(transform, () => codeOf(transform, suite.dir));
   const all = target.cases.map((testCase) => ({
     case: testCase,
-    described: cleaned(describeCase(testCase, target.samplesOf(testCase, repeats), codeIn, slices)),
+    described: cleaned(asRunCase(testCase, target.samplesOf(testCase, repeats), codeIn, slices)),
   }));
   const selected = selectCases(target.cases, shape);
   const chosen = selected === target.cases ? undefined : new Set(selected);
@@ -94,7 +95,7 @@ export function caseDigest({ input, variables, prefix, suffix, output }: Case): 
   return fingerprint([input, variables, prefix, suffix, output]);
 }
 
-function describeCase(
+function asRunCase(
   testCase: Case,
   samples: number,
   codeIn: (transform: string) => string,
@@ -128,7 +129,7 @@ function datasetDigest(cases: RunSpec["cases"]): string {
   return fingerprint(digests.sort().join(""));
 }
 
-function checkSlices(slices: string[], cases: Case[]): void {
+function requireSliceKeys(slices: string[], cases: Case[]): void {
   const keys = keysOf(cases);
   const unknown = slices.find((key) => !keys.has(key));
   if (unknown === undefined) return;

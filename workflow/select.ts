@@ -2,6 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { asText, type Json } from "../base/json.ts";
 import { suggest } from "../base/nearest.ts";
 import { compareText } from "../base/text.ts";
+import { keysOf } from "../suite/check_slices.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 
 /** Which cases to run. */
@@ -57,11 +58,6 @@ export function parseShard(shard: string): { index: number; count: number } {
   const [index, count] = /^(\d{1,5})\/(\d{1,5})$/.exec(shard)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InputError({ message: `Cannot read shard "${shard}"`, help: "write I/N with I from 1 to N, like 2/4" });
-}
-
-/** The metadata and variable keys that the cases have. */
-export function keysOf(cases: Case[]): Set<string> {
-  return new Set(cases.flatMap(({ metadata, variables }) => [...Object.keys(metadata), ...Object.keys(variables)]));
 }
 
 function parseCondition(condition: string): [key: string, value: string] {

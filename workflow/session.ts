@@ -95,7 +95,7 @@ export class Session {
    * Takes and stores the samples of these runs. The caller finishes each recording. With `fresh`, runs that have
    * nothing left to resume are made again: they tell of the code as it was then.
    */
-  async record(specs: RunSpec[], { fresh = false } = {}): Promise<Recording[]> {
+  async record(specs: RunSpec[], { fresh = false }: { fresh?: boolean } = {}): Promise<Recording[]> {
     const planned = specs.flatMap(({ cases }) => cases).reduce((sum, { described }) => sum + described.samples, 0);
     if (planned > MAX_SAMPLES) {
       throw new InputError({

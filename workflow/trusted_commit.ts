@@ -10,7 +10,7 @@ import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
 const HELP = "a change that adds or moves it needs a maintainer's approval: judge that change without --policy-ref";
 
 /** What decides a verdict, as it was in one commit. Nothing here falls back on the working tree. */
-export interface TrustedCommit {
+interface TrustedCommit {
   commit: string;
   /** The policy that the commit's suite names. */
   suite: { dir: string; policy?: string };

@@ -4,6 +4,7 @@ import { count } from "../../base/text.ts";
 import { anyJson, filledText } from "../../base/value_shapes.ts";
 import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
+import type { Judgement } from "../types.ts";
 
 /** Text that was pasted from a page has these, and they look like any other space. */
 const FIXED_SPACES = /[\u00a0\u202f]/g;
@@ -38,14 +39,17 @@ export function containsList(need: "any" | "all", caseSensitive: boolean): Kind 
     compile({ value, case_sensitive }) {
       const fold = folding(case_sensitive, value);
       const wanted = value.map(fold);
-      const isAny = need === "any";
-      const otherwise = { passed: !isAny, message: `the output contains ${isAny ? "none" : "all"} of ${quote(value)}` };
+      const verdict = (passed: boolean, how: string): Judgement => ({ passed, message: `the output ${how}` });
+      const none = verdict(false, `contains none of ${quote(value)}`);
+      const all = verdict(true, `contains all of ${quote(value)}`);
       return (reply) => {
         const output = fold(reply.output);
-        const deciding = wanted.findIndex((item) => output.includes(item) === isAny);
-        if (deciding < 0) return otherwise;
-        const verb = isAny ? "contains" : "does not contain";
-        return { passed: isAny, message: `the output ${verb} ${quote(value[deciding])}` };
+        if (need === "any") {
+          const found = wanted.findIndex((item) => output.includes(item));
+          return found < 0 ? none : verdict(true, `contains ${quote(value[found])}`);
+        }
+        const missing = wanted.findIndex((item) => !output.includes(item));
+        return missing < 0 ? all : verdict(false, `does not contain ${quote(value[missing])}`);
       };
     },
   });

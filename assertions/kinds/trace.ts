@@ -3,7 +3,7 @@ import { isObject, type Json } from "../../base/json.ts";
 import type { Reply, Step } from "../../base/sample.ts";
 import { count } from "../../base/text.ts";
 import { anyMapping, filledText } from "../../base/value_shapes.ts";
-import { type Kind, kind, quote, Unmet, whole } from "../kind.ts";
+import { type Judge, type Kind, kind, quote, Unmet, whole } from "../kind.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
 
 /** Without a trace, "it called no such tool" is unknown, and must not pass. */
@@ -33,7 +33,7 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
     Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key]));
 }
 
-function called(name: string, args: Json | undefined, min: number, max: number) {
+function called(name: string, args: Json | undefined, min: number, max: number): Judge {
   const how = args ? ` with ${quote(args)}` : "";
   return (reply: Reply) => {
     const times = callsOf(reply, name).filter((call) => !args || includes(call.input ?? {}, args)).length;

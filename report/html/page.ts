@@ -16,7 +16,7 @@ const NO_NETWORK = "default-src 'none'; style-src 'unsafe-inline'; script-src 'u
   "base-uri 'none'; form-action 'none'";
 
 /** A whole document that loads nothing. */
-export function page(title: string, header: Markup, sections: Section[], script = ""): string {
+export function page(title: string, header: Markup, sections: Section[], script: string = ""): string {
   const shown = sections.filter((section) => section.body);
   return h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

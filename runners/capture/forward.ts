@@ -13,7 +13,7 @@ import type { Call, Exchange, Take, Upstream } from "./types.ts";
 const NOT_PASSED_ON =
   /^(host|connection|keep-alive|expect|transfer-encoding|content-(length|encoding)|accept-encoding|location|(set-)?cookie|(proxy-)?authorization|(x-)?api-key)$/;
 
-interface Outcome {
+interface Forwarded {
   request: Call;
   exchange?: Exchange;
   failure?: Error;
@@ -24,7 +24,7 @@ export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite)
   const endpoint = endpointOf(provider, suite);
   const timeout_ms = provider.timeout_ms ?? target.timeout_ms;
 
-  async function relay(request: Call, init: RequestInit, respond: (response: Response) => void): Promise<Outcome> {
+  async function relay(request: Call, init: RequestInit, respond: (response: Response) => void): Promise<Forwarded> {
     const response = await fetch(endpoint.url(request.path), { ...init, redirect: "manual" });
     const { status, headers } = response;
     let agent: ReadableStreamDefaultController<Uint8Array> | undefined;
@@ -48,7 +48,7 @@ export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite)
   }
 
   return ({ signal, fail }) => {
-    const outcomes: Promise<Outcome>[] = [];
+    const outcomes: Promise<Forwarded>[] = [];
     return {
       answer: (request, headers, bytes) =>
         new Promise((respond) => {

@@ -13,7 +13,7 @@ const MAX_CAPTURED_BYTES = 256 * 2 ** 20;
 type Run = (env: Record<string, string>, signal: AbortSignal) => Promise<RawReply>;
 
 /** A loopback server that learns what an agent does without the agent's help. */
-export interface Capture {
+interface Capture {
   /** Runs the agent with variables that point it at a path of its own, and adds what arrived there to its reply. */
   record(testCase: Case, repeat: number, signal: AbortSignal, run: Run): Promise<RawReply>;
   close(): Promise<void>;

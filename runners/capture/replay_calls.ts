@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, type JsonObject } from "../../base/json.ts";
+import { canonicalJson, type Json, ownMember } from "../../base/json.ts";
 import type { RunWithEvidence } from "../../base/run.ts";
 import { clip, count } from "../../base/text.ts";
 import type { Suite } from "../../suite/types.ts";
@@ -29,13 +29,8 @@ export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => 
           const how = same
             ? "was not made that often"
             : `is not in it. ${fromNearest(call, candidates.length > 0 ? candidates : recorded)}`;
-          fail(
-            failure(
-              `request ${
-                used.size + 1
-              } of the agent ${how}\nhelp: if the change is meant, record again without --replay`,
-            ),
-          );
+          const help = "help: if the change is meant, record again without --replay";
+          fail(failure(`request ${used.size + 1} of the agent ${how}\n${help}`));
           return new Response(null, { status: 400 });
         }
         used.add(exchange);
@@ -66,10 +61,8 @@ function* differences(before: Json | undefined, after: Json | undefined, path: s
     before && after && typeof before === "object" && typeof after === "object" &&
     Array.isArray(before) === Array.isArray(after)
   ) {
-    const member = (holder: object, key: string): Json | undefined =>
-      Object.hasOwn(holder, key) ? (holder as JsonObject)[key] : undefined;
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
-      yield* differences(member(before, key), member(after, key), path ? `${path}.${key}` : key);
+      yield* differences(ownMember(before, key), ownMember(after, key), path ? `${path}.${key}` : key);
     }
     return;
   }

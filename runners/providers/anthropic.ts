@@ -2,11 +2,11 @@ import { asText, isObject } from "../../base/json.ts";
 import type { Message } from "../../base/provider.ts";
 import { amount, readUsage } from "../read_reply.ts";
 import {
-  argumentsOf,
   type Dialect,
   formatOf,
   joinParts,
   listOf,
+  parseArguments,
   textOrNothing,
   toolsOf,
   type Wire,
@@ -76,7 +76,7 @@ export const anthropicMessages: Dialect = {
     }
     const content = Array.from(
       blocks.values(),
-      ({ json, ...block }) => json ? { ...block, input: argumentsOf(json) } : block,
+      ({ json, ...block }) => json ? { ...block, input: parseArguments(json) } : block,
     );
     return body.stop_reason ? { ...body, content } : undefined;
   },

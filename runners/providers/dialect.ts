@@ -8,7 +8,7 @@ import type { Question } from "./open_model.ts";
 export type Wire = any;
 
 /** A tool call that a model asked for. */
-export interface ToolCall {
+interface ToolCall {
   id?: string;
   name?: string;
   input: Json;
@@ -56,7 +56,7 @@ export function joinParts(parts: unknown, type: string, field: string = "text"):
 }
 
 /** Arguments that are not JSON stay text, so that the tool contract reports them. */
-export function argumentsOf(written: Json | undefined): Json {
+export function parseArguments(written: Json | undefined): Json {
   return typeof written === "string" ? (written.trim() === "" ? {} : tryJson(written) ?? written) : written ?? {};
 }
 

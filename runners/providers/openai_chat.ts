@@ -1,10 +1,10 @@
 import { amount, readUsage } from "../read_reply.ts";
 import {
-  argumentsOf,
   type Dialect,
   formatOf,
   joinParts,
   listOf,
+  parseArguments,
   textOrNothing,
   toolsOf,
   type Wire,
@@ -36,7 +36,7 @@ export const openaiChat: Dialect = {
       calls: calls.map((call) => ({
         id: call?.id,
         name: (call?.function ?? call?.custom)?.name,
-        input: argumentsOf(call?.function?.arguments ?? call?.custom?.input),
+        input: parseArguments(call?.function?.arguments ?? call?.custom?.input),
         written: call,
       })),
       refusal: textOrNothing(message?.refusal),

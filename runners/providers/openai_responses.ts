@@ -1,6 +1,6 @@
 import { isObject } from "../../base/json.ts";
 import { amount, readUsage } from "../read_reply.ts";
-import { argumentsOf, type Dialect, formatOf, joinParts, listOf, textOrNothing, toolsOf } from "./dialect.ts";
+import { type Dialect, formatOf, joinParts, listOf, parseArguments, textOrNothing, toolsOf } from "./dialect.ts";
 
 /** OpenAI's Responses API. */
 export const openaiResponses: Dialect = {
@@ -31,7 +31,7 @@ export const openaiResponses: Dialect = {
       calls: items.filter((item) => /_call$/.test(item?.type)).map((call) => ({
         id: call.call_id,
         name: call.name ?? call.type.replace(/_call$/, ""),
-        input: argumentsOf(call.arguments ?? call.input ?? call.action),
+        input: parseArguments(call.arguments ?? call.input ?? call.action),
         written: call,
       })),
       refusal: joinParts(parts, "refusal", "refusal"),

@@ -8,7 +8,7 @@ const WATCH_EVERY_MS = 5_000;
 const MAX_UNSERVED_MS = 300_000;
 
 /** Sends tickets to workers and waits for their samples. */
-export interface Producer extends AsyncDisposable {
+interface Producer extends AsyncDisposable {
   take(ticket: Ticket): Promise<Sample>;
 }
 

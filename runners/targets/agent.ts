@@ -1,9 +1,8 @@
-import { messageOf } from "../../base/errors.ts";
 import { isObject, tryJson } from "../../base/json.ts";
 import { clip } from "../../base/text.ts";
 import type { AgentTarget, Case, Suite } from "../../suite/types.ts";
 import { environmentOf } from "../environment.ts";
-import { readReply } from "../read_reply.ts";
+import { readReply, UnreadableReply } from "../read_reply.ts";
 import { type Printed, runCommand } from "../run_command.ts";
 import { requireVariables } from "../select_cases.ts";
 import type { PrepareOptions, RawReply, Runner } from "../types.ts";
@@ -58,6 +57,7 @@ function readProtocol({ stdout, failure }: Printed): RawReply {
   try {
     return readReply(json);
   } catch (error) {
-    throw failure(messageOf(error).replace("Cannot read the reply: ", "its reply is not usable: "));
+    if (!(error instanceof UnreadableReply)) throw error;
+    throw failure(`its reply is not usable: ${error.reason}`);
   }
 }

@@ -1,6 +1,6 @@
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { Case, PromptTarget, Suite } from "../../suite/types.ts";
-import { type Model, openModel, type Question } from "../providers/open_model.ts";
+import { openModel, type Question } from "../providers/open_model.ts";
 import { requireVariables } from "../select_cases.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
@@ -8,7 +8,8 @@ import type { PrepareOptions, Runner } from "../types.ts";
 export async function openPromptTarget(target: PromptTarget, suite: Suite, options: PrepareOptions): Promise<Runner> {
   const template = await compilePrompt(target.prompt);
   requireVariables(suite, target, (testCase) => template.missing(testCase));
-  const model = (options.dry ? undefined : await openModel(target.provider, suite)) as Model;
+  // A dry target is never asked, so it needs no key.
+  const model = options.dry ? undefined : await openModel(target.provider, suite);
   const { tools, calls_as_output } = target;
 
   function questionOf(testCase: Case): Question {
@@ -20,10 +21,10 @@ export async function openPromptTarget(target: PromptTarget, suite: Suite, optio
   return {
     async answer(testCase, _repeat, signal) {
       const question = questionOf(testCase);
-      const reply = await model.ask(question, signal);
+      const reply = await model!.ask(question, signal);
       reply.prompt = question.prompt;
       return reply;
     },
-    request: (testCase) => [model.request(questionOf(testCase)), calls_as_output],
+    request: (testCase) => [model!.request(questionOf(testCase)), calls_as_output],
   };
 }

@@ -46,7 +46,7 @@ export function readMessage(value: JsonObject, defaultRole?: Message["role"]): M
   if (message.calls.length + message.results.length === 0) {
     message.unread ??= toolSignIn(item, /^(content|parts)$/);
   }
-  message.usage = readUsage(value) ?? readUsage(item);
+  message.usage = usageOfResponse(value) ?? usageOfResponse(item);
   return message;
 }
 
@@ -70,7 +70,7 @@ function unwrapped(value: JsonObject): JsonObject {
 }
 
 /** The usage of a response. Anthropic reports cached tokens on top of the input; the others, as part of it. */
-export function readUsage(response: JsonObject): Usage | undefined {
+export function usageOfResponse(response: JsonObject): Usage | undefined {
   const usage = objectOf(response.usage ?? response.usage_metadata);
   const input = amountOf(usage.prompt_tokens ?? usage.request_tokens);
   const uncached = amountOf(usage.input_tokens);

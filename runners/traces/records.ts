@@ -40,7 +40,11 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
   const entries = naming(paths, () => entriesOf(paths.flatMap(readDocuments), settings, failure));
 
   /** Compiles one setting. `convert` gives nothing for a value that is not what is `wanted`. */
-  async function setting<T>(key: keyof Settings, wanted: string, convert: (value: Json) => T | undefined) {
+  async function setting<T>(
+    key: keyof Settings,
+    wanted: string,
+    convert: (value: Json) => T | undefined,
+  ): Promise<((index: number) => T) | undefined> {
     if (settings[key] === undefined) return undefined;
     const expression = await compileExpression(settings[key], ["record"]).catch((error) => {
       throw failure(`"${key}" is not valid CEL: ${firstLine(error)}`);

@@ -3,7 +3,7 @@ import { asText, isObject, type Json, type JsonObject, valueAt } from "../../bas
 import { clip } from "../../base/text.ts";
 import { finished, traceOfConversation } from "./conversation.ts";
 import { dialectOf } from "./dialects.ts";
-import { readMessage, readUsage } from "./messages.ts";
+import { readMessage, usageOfResponse } from "./messages.ts";
 import { notUnderstood, toolSignIn } from "./tool_signs.ts";
 import type { Trace, TraceFile } from "./types.ts";
 import { decoded, nameOf, objectsIn, usageOf, withoutGaps } from "./values.ts";
@@ -65,7 +65,7 @@ const exchange: Transcript = (value, id, model) => {
   const mayMiss = received.length === 0 && (response !== value || !trace.steps.some(({ type }) => type === "tool"));
   const unread = mayMiss && toolSignIn(response, /^(messages|contents|input)$/);
   if (unread) throw notUnderstood("its response", unread);
-  const whole = withoutGaps({ ...trace, usage: trace.usage ?? readUsage(response) });
+  const whole = withoutGaps({ ...trace, usage: trace.usage ?? usageOfResponse(response) });
   return {
     format: dialectOf(items),
     traces: [typeof value.output === "string" ? answered(whole, value.output) : whole],

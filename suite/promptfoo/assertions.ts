@@ -9,7 +9,7 @@ import { compileTemplate, type Template } from "../../base/template.ts";
 import { withFiles } from "./files.ts";
 import type { Test } from "./layers.ts";
 import { nativeSpec } from "./native_spec.ts";
-import type { Environment } from "./secrets.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
 import { isFileReference, type Written } from "./written.ts";
 
@@ -20,7 +20,7 @@ export class Assertions {
   readonly #templates = new Map<string, Promise<Template>>();
 
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
-  constructor(readonly environment: Environment, readonly usualGrader: Written) {}
+  constructor(readonly environment: ConfigEnvironment, readonly usualGrader: Written) {}
 
   /** Those that were filled so far. */
   get templates(): Iterable<string> {

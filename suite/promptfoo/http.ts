@@ -2,7 +2,7 @@ import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
 import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
-import { type Environment, isCredential } from "./secrets.ts";
+import { type ConfigEnvironment, isCredential } from "./secrets.ts";
 import type { Written } from "./written.ts";
 
 const SETTINGS = [
@@ -21,7 +21,7 @@ const SETTINGS = [
 export function readRequest(
   id: string,
   config: Written,
-  environment: Environment,
+  environment: ConfigEnvironment,
 ): Omit<HttpTarget, "label" | "timeout_ms"> {
   config.only(SETTINGS, "the config of an HTTP provider");
   const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
@@ -58,7 +58,7 @@ export function readRequest(
 }
 
 /** The member `name` of a request, with each credential and `{{env.X}}` in it as a `${ENV:X}` to fill when it is sent. */
-function sendable(name: string, value: Json, written: Written, environment: Environment): Json {
+function sendable(name: string, value: Json, written: Written, environment: ConfigEnvironment): Json {
   if (typeof value !== "string") {
     if (Array.isArray(value)) return value.map((item) => sendable("", item, written, environment));
     if (!isObject(value)) return value;

@@ -74,6 +74,7 @@ export class Test {
       input: named.some(([, value]) => isFilled(value)) ? undefined : description,
       variables: Object.fromEntries(named),
       metadata: { description, metadata, targets, prefix, suffix, output } as JsonObject,
+      // These are no fields of an `UnnamedCase`: they only tell twins apart.
       ...{ checks: assertions.map(({ id }) => id).sort(), transform, threshold },
     };
   }

@@ -2,7 +2,7 @@ import { basename, dirname, extname } from "node:path";
 import * as v from "valibot";
 import type { Diagnostic } from "../../base/errors.ts";
 import { nearest } from "../../base/nearest.ts";
-import type { Provider } from "../../base/provider.ts";
+import { asGrader, type Provider } from "../../base/provider.ts";
 import { milliseconds } from "../../base/value_shapes.ts";
 import type { Source } from "../../base/yaml.ts";
 import { readPolicy } from "../gate_settings.ts";
@@ -14,7 +14,7 @@ import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { promptEntries, readPrompts } from "./prompts.ts";
-import { Environment } from "./secrets.ts";
+import { ConfigEnvironment } from "./secrets.ts";
 import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
 import { checkedTest, readTests } from "./tests.ts";
 import { lastGiven, Written } from "./written.ts";
@@ -22,8 +22,17 @@ import { lastGiven, Written } from "./written.ts";
 /** driftgate's own keys, which promptfoo ignores. */
 const OWN_KEYS = ["project", "slices", "confirm", "ignore_args"];
 const READ_KEYS = [
-  ...["prompts", "providers", "targets", "tests", "scenarios", "defaultTest", "env", "evaluateOptions"],
-  ...["commandLineOptions", "policy", ...OWN_KEYS],
+  "prompts",
+  "providers",
+  "targets",
+  "tests",
+  "scenarios",
+  "defaultTest",
+  "env",
+  "evaluateOptions",
+  "commandLineOptions",
+  "policy",
+  ...OWN_KEYS,
 ];
 const REFUSED_KEYS = ["extensions", "nunjucksFilters", "redteam", "basePath"];
 
@@ -61,7 +70,7 @@ export async function loadPromptfooSuite(
   const config = new Written(source, dirname(path));
   const problems = new Problems();
   const unread = config.keys().flatMap((key) => problems.attempt(() => checkKey(config, key)) ?? []);
-  const environment = new Environment(config.get("env"), dotEnv);
+  const environment = new ConfigEnvironment(config.get("env"), dotEnv);
   const options = ["evaluateOptions", "commandLineOptions"].map((key) => config.get(key).only(RUN_OPTIONS, `"${key}"`));
   const option = (key: string): Written => lastGiven(options, key);
 
@@ -95,7 +104,15 @@ export async function loadPromptfooSuite(
   const delay = Math.max(...delays.map((written) => written.as(v.number()) ?? 0));
   const grader = graderOf(cases, columns, () => readGrader(usualGrader, "text", environment));
   const suite: Suite = {
-    ...{ project, dir: config.dir, slices, confirm, ignore_args, grader, targets, cases, expansions },
+    project,
+    dir: config.dir,
+    slices,
+    confirm,
+    ignore_args,
+    grader,
+    targets,
+    cases,
+    expansions,
     policy: readPolicy(config, config.dir),
     repeats: v.parse(repeats, option("repeat").as(repeats)),
     concurrency: v.parse(concurrency, option("maxConcurrency").as(concurrency)),
@@ -123,7 +140,7 @@ function checkKey(config: Written, key: string): Diagnostic | undefined {
 
 async function columnsOf(
   config: Written,
-  environment: Environment,
+  environment: ConfigEnvironment,
   timeout_ms: number | undefined,
   problems: Problems,
 ): Promise<Column[]> {
@@ -157,6 +174,5 @@ function graderOf(cases: Case[], columns: Column[], named: () => Provider | unde
   const [first] = columns.flatMap(({ target }) =>
     target.kind === "prompt" && target.provider.type !== "mock" ? target.provider : []
   );
-  const unshaped = first && { ...first, response_format: undefined, extra_body: undefined, max_tokens: undefined };
-  return named() ?? unshaped ?? { type: "openai", model: "gpt-5" };
+  return named() ?? (first && asGrader(first)) ?? { type: "openai", model: "gpt-5" };
 }

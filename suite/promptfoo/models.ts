@@ -3,7 +3,7 @@ import type { Provider } from "../../base/provider.ts";
 import { providerShape } from "../../base/provider_shape.ts";
 import type { ToolDeclaration } from "../../base/run.ts";
 import { withFiles } from "./files.ts";
-import type { Environment } from "./secrets.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import { lastGiven, Written } from "./written.ts";
 
 function compatible(base_url: string, api_key_env?: string): Provider {
@@ -27,14 +27,48 @@ const OTHER_ENDPOINT =
 
 /** Settings that go into the request as they are. */
 const SENT = [
-  ...["top_p", "top_k", "stop", "stop_sequences", "presence_penalty", "frequency_penalty", "logit_bias", "user"],
-  ...["tool_choice", "parallel_tool_calls", "reasoning_effort", "reasoning", "verbosity", "thinking", "instructions"],
-  ...["service_tier", "store", "metadata", "provider", "transforms", "models", "route"],
+  "top_p",
+  "top_k",
+  "stop",
+  "stop_sequences",
+  "presence_penalty",
+  "frequency_penalty",
+  "logit_bias",
+  "user",
+  "tool_choice",
+  "parallel_tool_calls",
+  "reasoning_effort",
+  "reasoning",
+  "verbosity",
+  "thinking",
+  "instructions",
+  "service_tier",
+  "store",
+  "metadata",
+  "provider",
+  "transforms",
+  "models",
+  "route",
 ];
 const TOKEN_LIMITS = ["max_completion_tokens", "max_output_tokens", "max_tokens", "num_predict"];
 const SETTINGS = [
-  ...["temperature", "seed", "response_format", "tools", "passthrough", "omitDefaults", "showThinking", "maxRetries"],
-  ...["apiKey", "apiKeyEnvar", "apiKeyRequired", "apiBaseUrl", "apiHost", "headers", "cost", "inputCost", "outputCost"],
+  "temperature",
+  "seed",
+  "response_format",
+  "tools",
+  "passthrough",
+  "omitDefaults",
+  "showThinking",
+  "maxRetries",
+  "apiKey",
+  "apiKeyEnvar",
+  "apiKeyRequired",
+  "apiBaseUrl",
+  "apiHost",
+  "headers",
+  "cost",
+  "inputCost",
+  "outputCost",
   ...TOKEN_LIMITS,
   ...SENT,
 ];
@@ -48,7 +82,7 @@ export function readModel(
   id: string,
   entry: Written,
   configs: Written[],
-  environment: Environment,
+  environment: ConfigEnvironment,
 ): { provider: Provider; tools?: ToolDeclaration[] } {
   if (id === "echo") return { provider: { type: "mock", model: "echo" } };
   const [, service, endpoint, model] = ID.exec(id) ?? [];
@@ -100,7 +134,7 @@ function samplingOf(service: string, model: string, setting: Setting): object {
   };
 }
 
-function addressOf(service: string, setting: Setting, environment: Environment): object {
+function addressOf(service: string, setting: Setting, environment: ConfigEnvironment): object {
   const [host, ollama] = [setting("apiHost"), service === "ollama" && environment.lookUp("OLLAMA_BASE_URL")];
   const base_url = setting("apiBaseUrl") ?? (host ? `https://${host}/v1` : ollama && `${ollama}/v1`);
   const api_key_env = setting("apiKeyEnvar");
@@ -112,7 +146,7 @@ function addressOf(service: string, setting: Setting, environment: Environment):
   };
 }
 
-function credentialsOf(key: Written, headers: Written, environment: Environment): Partial<Provider> {
+function credentialsOf(key: Written, headers: Written, environment: ConfigEnvironment): Partial<Provider> {
   const variables = headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]);
   return {
     ...key.value !== undefined && { api_key_env: environment.variableFor(key) },

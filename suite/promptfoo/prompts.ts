@@ -36,7 +36,7 @@ export async function readPrompts(entry: Written, index: number): Promise<NamedP
   const label = entry.get("label").text() ?? entry.get("display").text() ?? (id === raw ? undefined : id);
   if (/^(exec:|(langfuse|portkey|helicone):\/\/)/.test(raw)) entry.unsupported(`the prompt source "${raw}"`);
 
-  const paths = namesFile(raw, entry.dir) ? await filesOf(raw, entry, "a prompt") : [undefined];
+  const paths = isPromptPath(raw, entry.dir) ? await filesOf(raw, entry, "a prompt") : [undefined];
   const found: NamedPrompt[] = [];
   for (const path of paths) {
     const texts = path === undefined ? [raw] : textsIn(path, entry);
@@ -55,7 +55,7 @@ export async function readPrompts(entry: Written, index: number): Promise<NamedP
   return found;
 }
 
-function namesFile(raw: string, dir: string): boolean {
+function isPromptPath(raw: string, dir: string): boolean {
   if (raw.startsWith("file://")) return true;
   if (/\n|\{[{%]/.test(raw)) return false;
   if (/\s/.test(raw)) return /\.\w+$/.test(raw) && exists(resolve(dir, raw));

@@ -4,7 +4,7 @@ import type { Written } from "./written.ts";
 const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
 
 /** A config's use of the environment. A secret is never put in a target, only the name of its variable. */
-export class Environment {
+export class ConfigEnvironment {
   /** The variables that the config itself sets. */
   readonly defined: Record<string, string> = {};
   readonly warnings: Diagnostic[] = [];

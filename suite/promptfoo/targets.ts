@@ -5,7 +5,7 @@ import { readRequest } from "./http.ts";
 import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
 import { transformIn } from "./scripts.ts";
-import type { Environment } from "./secrets.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import { isFileReference, type Written } from "./written.ts";
 
 /** An entry of `providers`, in its long form. */
@@ -30,14 +30,14 @@ const DEFAULT_TIMEOUT_MS = 300_000;
 const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
 
 /** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
-export function readProviders(written: Written, environment: Environment): NamedProvider[] {
+export function readProviders(written: Written, environment: ConfigEnvironment): NamedProvider[] {
   if (isFileReference(written.value) && /\.(ya?ml|json)$/i.test(written.value)) {
     return written.orFile().items().map((item) => readProvider(item, environment));
   }
   return [readProvider(written, environment)];
 }
 
-function readProvider(written: Written, environment: Environment): NamedProvider {
+function readProvider(written: Written, environment: ConfigEnvironment): NamedProvider {
   const [key, ...others] = isObject(written.value) ? written.keys() : [];
   const isKeyed = key !== undefined && others.length === 0 && !KEYS.includes(key);
   const entry = isKeyed ? written.get(key) : written;
@@ -58,7 +58,7 @@ function readProvider(written: Written, environment: Environment): NamedProvider
 export function readGrader(
   written: Written,
   role: "text" | "embedding",
-  environment: Environment,
+  environment: ConfigEnvironment,
 ): Provider | undefined {
   const byRole = isObject(written.value) && ("text" in written.value || "embedding" in written.value);
   const chosen = byRole ? written.get(role) : written;
@@ -101,7 +101,7 @@ export function targetOf(
   label: string,
   named: NamedPrompt,
   { id, entry }: NamedProvider,
-  environment: Environment,
+  environment: ConfigEnvironment,
   timeout_ms?: number,
 ): Target {
   const config = entry.get("config").orFile();

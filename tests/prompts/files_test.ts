@@ -44,7 +44,7 @@ Deno.test("a newer format is refused by name, in each kind of file", async () =>
     folder.edit(`${part}/${name}`, (text) => text.replace(/"format": ?1/, '"format":2'));
     const { code, stderr } = await folder.main("list", "triage");
     assert.equal(code, 2);
-    assert.match(stderr, new RegExp(`${name}.*format 2 is newer than the format 1`));
+    assert.match(stderr, new RegExp(`${name}.*format 2 is newer than this driftgate, which knows format 1`));
   }
 });
 

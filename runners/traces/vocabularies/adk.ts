@@ -1,9 +1,9 @@
 import { messagesIn, replyIn } from "../messages.ts";
-import type { Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { decoded, nameOf, objectOf } from "../values.ts";
 
 /** Google's Agent Development Kit, which has the GenAI names but keeps content in attributes of its own. */
-export const adk: Vocabulary = ({ name, attributes: a }) => {
+export function adk({ name, attributes: a }: Span): Facts | undefined {
   const args = a["gcp.vertex.agent.tool_call_args"];
   if (args !== undefined) return { kind: "tool", args, result: a["gcp.vertex.agent.tool_response"] };
   if (a["gcp.vertex.agent.llm_response"] === undefined) return undefined;
@@ -14,4 +14,4 @@ export const adk: Vocabulary = ({ name, attributes: a }) => {
     prompt: () => messagesIn(objectOf(decoded(a["gcp.vertex.agent.llm_request"])).contents, "user"),
     reply: replyIn(response.content),
   };
-};
+}

@@ -1,5 +1,5 @@
 import { messagesIn, replyIn } from "../messages.ts";
-import type { Facts, Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { nameOf, usageOf } from "../values.ts";
 
 const KINDS = new Map<unknown, Facts["kind"]>([
@@ -12,7 +12,7 @@ const KINDS = new Map<unknown, Facts["kind"]>([
 ]);
 
 /** OpenTelemetry's GenAI conventions. Other vocabularies borrow their names, so no one attribute is required. */
-export const genAi: Vocabulary = ({ name, attributes: a, events }) => {
+export function genAi({ name, attributes: a, events }: Span): Facts | undefined {
   const details = events.find((event) => event.name === "gen_ai.client.inference.operation.details")?.fields ?? {};
   const sent = a["gen_ai.input.messages"] ?? details["gen_ai.input.messages"];
   const [, operation, subject] = /^(execute_tool) (.+)/.exec(name) ?? [];
@@ -35,4 +35,4 @@ export const genAi: Vocabulary = ({ name, attributes: a, events }) => {
     args: a["gen_ai.tool.call.arguments"] ?? a.tool_arguments,
     result: a["gen_ai.tool.call.result"] ?? a.tool_response,
   };
-};
+}

@@ -1,13 +1,13 @@
 import { isObject, type JsonObject } from "../../../base/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { partsIn } from "../parts.ts";
-import type { SpanEvent, Vocabulary } from "../types.ts";
+import type { Facts, Span, SpanEvent } from "../types.ts";
 import { decoded, objectOf, objectsIn } from "../values.ts";
 
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 
 /** The older GenAI conventions, where each message is an event: of the span, in a log, or in an `events` attribute. */
-export const genAiEvents: Vocabulary = ({ attributes, events: own }) => {
+export function genAiEvents({ attributes, events: own }: Span): Facts | undefined {
   const listed = objectsIn(decoded(attributes.events)).map((fields) => ({
     name: String(fields["event.name"]),
     fields,
@@ -30,7 +30,7 @@ export const genAiEvents: Vocabulary = ({ attributes, events: own }) => {
     args: named("gen_ai.tool.message")?.content,
     result: choice?.message,
   };
-};
+}
 
 function bodyOf(event: SpanEvent | undefined): JsonObject | undefined {
   return event && { ...event.fields, ...objectOf(decoded(event.fields["gen_ai.event.content"])) };

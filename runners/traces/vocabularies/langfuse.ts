@@ -1,7 +1,7 @@
 import type { Json } from "../../../base/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { partsIn } from "../parts.ts";
-import type { Facts, Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { amountOf, decoded, nameOf, objectOf, usageOf } from "../values.ts";
 
 const KINDS = new Map<unknown, Facts["kind"]>([
@@ -12,7 +12,7 @@ const KINDS = new Map<unknown, Facts["kind"]>([
 ]);
 
 /** Langfuse's observations. */
-export const langfuse: Vocabulary = ({ name, attributes }) => {
+export function langfuse({ name, attributes }: Span): Facts | undefined {
   const type = nameOf(attributes["langfuse.observation.type"]);
   if (type === undefined) return undefined;
   const field = (key: string): Json | undefined => attributes[`langfuse.observation.${key}`] ?? undefined;
@@ -34,4 +34,4 @@ export const langfuse: Vocabulary = ({ name, attributes }) => {
     prompt: () => messagesIn(objectOf(decoded(input)).messages ?? input, "user"),
     reply: replyIn(typeof message === "string" ? { content: partsIn(message) } : output),
   };
-};
+}

@@ -1,6 +1,6 @@
 import { asText, isObject, type Json, type JsonObject } from "../../../base/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
-import type { Facts, Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { decoded, nameOf, objectOf, usageOf } from "../values.ts";
 import { indexed } from "./indexed.ts";
 
@@ -12,7 +12,7 @@ const KINDS = new Map<unknown, Facts["kind"]>([
 ]);
 
 /** Arize's OpenInference, which Phoenix and its instrumentations write. */
-export const openInference: Vocabulary = ({ name, attributes: a }) => {
+export function openInference({ name, attributes: a }: Span): Facts | undefined {
   const written = nameOf(a["openinference.span.kind"])?.toUpperCase();
   if (written === undefined) return undefined;
   const kind = KINDS.get(written);
@@ -33,7 +33,7 @@ export const openInference: Vocabulary = ({ name, attributes: a }) => {
     question: kind === "agent" || written === "CHAIN" ? questionIn(input) : undefined,
     answer: kind === "agent" ? answerIn(output) : undefined,
   };
-};
+}
 
 function messages(attributes: JsonObject, prefix: string): JsonObject[] {
   return indexed(attributes, prefix, ["message", "message_content", "tool_call"]).map((message) => ({

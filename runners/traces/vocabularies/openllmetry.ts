@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../base/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { partsIn } from "../parts.ts";
-import type { Facts, Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { decoded, nameOf, objectOf } from "../values.ts";
 import { indexed } from "./indexed.ts";
 
@@ -14,7 +14,7 @@ const KINDS = new Map<unknown, Facts["kind"]>([
 ]);
 
 /** Traceloop's OpenLLMetry. Its models and tokens have the GenAI names. */
-export const openLlmetry: Vocabulary = ({ attributes: a }) => {
+export function openLlmetry({ attributes: a }: Span): Facts | undefined {
   const isIndexed = a["gen_ai.prompt.0.role"] ?? a["gen_ai.prompt.0.content"] ?? a["gen_ai.completion.0.role"] ??
     a["gen_ai.completion.0.content"];
   const type = a["llm.request.type"] ?? a["traceloop.span.kind"];
@@ -32,7 +32,7 @@ export const openLlmetry: Vocabulary = ({ attributes: a }) => {
     prompt: () => messagesIn(indexed(a, "gen_ai.prompt.").map(withParts), "user"),
     reply: replyIn(indexed(a, "gen_ai.completion.")),
   };
-};
+}
 
 function withParts(message: JsonObject): JsonObject {
   return { ...message, content: partsIn(message.content) };

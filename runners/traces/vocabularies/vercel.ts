@@ -1,10 +1,10 @@
 import { asText } from "../../../base/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
-import type { Vocabulary } from "../types.ts";
+import type { Facts, Span } from "../types.ts";
 import { decoded, nameOf, objectOf, usageOf } from "../values.ts";
 
 /** The Vercel AI SDK's own attributes. `ai.result.*` is the spelling before version 4. */
-export const vercel: Vocabulary = ({ attributes: a }) => {
+export function vercel({ attributes: a }: Span): Facts | undefined {
   const operation = nameOf(a["ai.operationId"]);
   if (operation === undefined) return undefined;
   if (operation === "ai.toolCall") {
@@ -34,4 +34,4 @@ export const vercel: Vocabulary = ({ attributes: a }) => {
     prompt: () => messagesIn(a["ai.prompt.messages"], "user"),
     reply: replyIn({ content: text ?? null, tool_calls: a["ai.response.toolCalls"] ?? a["ai.result.toolCalls"] }),
   };
-};
+}

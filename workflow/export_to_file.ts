@@ -1,0 +1,32 @@
+import { Refusal } from "../base/errors.ts";
+import { exists, isFile } from "../base/files.ts";
+import type { Run } from "../base/run.ts";
+import { requireWholeRun } from "../store/baselines.ts";
+import { exportRun } from "../store/export_run.ts";
+import { linesOf } from "../store/lines.ts";
+import type { Store } from "../store/store.ts";
+import { redactKey } from "./redact_key.ts";
+
+/** Writes a run to a file: a baseline to commit, or a shard to merge elsewhere. */
+export async function exportToFile(store: Store, ref: string, path: string, redact: boolean = false): Promise<Run> {
+  const stored = store.resolve(ref);
+  // A shard travels with its errors, which the merged run then shows.
+  if (!stored.header.shard || !stored.finished) requireWholeRun(stored, "Cannot export");
+  if (exists(path) && !holdsRun(path)) {
+    throw new Refusal(`Cannot export to "${path}": something other than a run is there`, "name a new file");
+  }
+  let run: Run = stored;
+  if (redact && !stored.header.redacted) {
+    const { redactRun } = await import("../change/redaction.ts");
+    run = await redactRun(stored, redactKey());
+  }
+  exportRun(run, path);
+  return run;
+}
+
+/** Also one that is damaged or has merge conflicts, since exporting again is how that is mended. */
+function holdsRun(path: string): boolean {
+  if (!isFile(path)) return false;
+  const [first, second] = linesOf(path);
+  return first === undefined || [first, second].some((line) => line?.text.startsWith('{"format":'));
+}
