@@ -50,6 +50,8 @@ export interface Grade {
   passed?: boolean;
   error?: string;
   checks: Check[];
+  /** The weighted mean of the scores of the checks. */
   score?: number;
+  /** What the calls to graders used. */
   grader_usage?: Usage;
 }

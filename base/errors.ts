@@ -20,6 +20,7 @@ export interface Diagnostic extends Partial<Position> {
 /** Input that driftgate cannot use. The CLI prints every diagnostic and exits 2. */
 export class InputError extends Error {
   override name: string = "InputError";
+  /** Every problem that was found. */
   readonly diagnostics: Diagnostic[];
 
   constructor(problems: Diagnostic | Diagnostic[]) {

@@ -10,6 +10,7 @@ export interface Provider {
   response_format?: Json;
   timeout_ms?: number;
   base_url?: string;
+  /** The name of the environment variable that holds the key. */
   api_key_env?: string;
   /** Header name to the environment variable that holds its value. */
   header_env?: Record<string, string>;

@@ -7,6 +7,7 @@ export interface ToolDeclaration {
   name: string;
   description?: string;
   effect?: Effect;
+  /** A JSON Schema. A call that breaks it is a violation. */
   args_schema?: JsonObject;
   /** Argument paths of this tool that never count as drift. */
   ignore_args?: string[];
@@ -116,6 +117,7 @@ export interface Outcome {
   passed?: boolean;
   /** The ids of the assertions that failed. */
   failed: string[];
+  /** Tells whether two outputs are the same. */
   output_digest?: string;
   /** Tool calls in order. Absent when no trace was recorded. */
   calls?: { tool: string; args?: Json }[];

@@ -42,7 +42,9 @@ export interface Reply {
   provider?: string;
   /** The model that answered, which may not be the one asked for. */
   model?: string;
+  /** In the service's own words, like `stop` or `end_turn`. */
   finish_reason?: string;
+  /** The model's words, when it declined to answer. */
   refusal?: string;
   violations?: Violation[];
   /** The answer came from the cache or an earlier run, with its original measurements. */

@@ -3,15 +3,20 @@ import type { Effect, Violation } from "../base/sample.ts";
 
 /** What a change did to behaviour. Its top-level fields are the variables of a policy. */
 export interface Change {
+  /** The version of this document's layout. */
   schema: 1;
   project: string;
   baseline: RunSummary;
   candidate: RunSummary;
+  /** What differs between the two runs, their results aside. */
   changed: Aspect[];
+  /** All cases as one group. */
   summary: Group;
+  /** One group for each value of each key that is sliced by. */
   slices: Group[];
   cases: CaseChange[];
   tools: ToolChange[];
+  /** Every tool call of the candidate. */
   calls: Call[];
   drifts: Drift[];
   violations: ViolationChange[];
@@ -23,11 +28,13 @@ export type Aspect = "kind" | "prompt" | "model" | "settings" | "tools" | "cases
 /** One of the two runs. */
 export interface RunSummary {
   run_id: string;
+  /** The target's label. */
   target: string;
   kind: string;
   /** The models that answered, those of steps included. */
   models: string[];
   repeats: number;
+  /** Every planned sample is there. */
   finished: boolean;
   /** Errored samples over all cases. */
   errors: number;
@@ -44,7 +51,9 @@ export interface Tally {
   passed: number;
   total: number;
   errors: number;
+  /** `passed` over `total`, from 0 to 1. */
   pass_rate?: number;
+  /** Input and output together. */
   tokens?: number;
   cost_usd?: number;
   latency_p50_ms?: number;
@@ -62,11 +71,14 @@ export interface Group {
   candidate: Tally;
   /** The difference in pass rate. Absent when a side has no graded sample. */
   delta?: number;
+  /** This and the next three count cases by their status. */
   regressed: number;
   fixed: number;
   flaky: number;
   errored: number;
+  /** How easily chance alone would give so large a drop in passes. Small means that the drop is real. */
   p_value: number;
+  /** `p_value`, corrected for testing many slices at once. */
   p_adjusted: number;
 }
 
@@ -100,7 +112,9 @@ export interface CaseChange {
   /** Assertions that the baseline passed and the candidate no longer has. */
   dropped: string[];
   output_changed: boolean;
+  /** Absent for an added case. */
   baseline?: CaseSide;
+  /** Absent for a removed case. */
   candidate?: CaseSide;
 }
 
@@ -120,6 +134,7 @@ export interface Call {
   sample: number;
   tool: string;
   effect: Effect | "unknown";
+  /** Arguments that are not an object stand under `value`. */
   args: JsonObject;
   /** The distinct tools called before it in that sample. */
   earlier: string[];

@@ -12,6 +12,7 @@ export interface RuleSource {
 
 /** One thing that a rule objects to. */
 export interface Finding {
+  /** The rule's id. */
   rule: string;
   /** A finding that the rule's `allow` tolerates only warns. */
   level: "block" | "warn";
@@ -20,6 +21,7 @@ export interface Finding {
   message: string;
   /** The message without tool-argument values, for pull requests and CI logs. Present only where it differs. */
   public_message?: string;
+  /** An exception covers it, so it does not block. */
   waived: boolean;
   /** The exception that waives it, or would have, had it not expired. A `blanket` one has no subject and no expiry. */
   exception?: { reason: string; expires?: string; expired: boolean; blanket?: true };
@@ -34,8 +36,11 @@ export interface RuleResult {
   status: "passed" | "failed" | "waived" | "skipped" | "error";
   level: "block" | "warn";
   description?: string;
+  /** The list of the change document that the rule goes through, like `cases`. */
   each?: string;
+  /** The CEL that selects what the rule applies to. */
   when?: string;
+  /** The CEL that must hold. */
   require: string;
   /** Why it could not be evaluated, and how to guard against that. It holds no argument values. */
   error?: { message: string; help?: string };
@@ -67,18 +72,22 @@ export interface PolicyOrigin {
 export interface Decision {
   verdict: Verdict;
   policy: PolicyOrigin;
+  /** Blocking, warning and waived ones alike. */
   findings: Finding[];
   rules: RuleResult[];
   /** Each cause that makes a verdict inconclusive, as a sentence. A blocked change may have some too. */
   doubts: string[];
   idle_exceptions: IdleException[];
+  /** The document that the rules saw. */
   change: Change;
 }
 
 /** A rule as it stands once all that a policy extends is applied. */
 export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "each" | "when" | "require"> {
   level: "block" | "warn" | "off";
+  /** CEL for how many findings the rule tolerates. */
   allow?: string;
+  /** The template of a finding's message. */
   message?: string;
   /** Where the rule is defined, then each place that changes it. */
   origins: RuleSource[];

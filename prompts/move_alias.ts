@@ -14,7 +14,9 @@ import { compareVariables, describeVariables, type VariableChange } from "./vari
 
 /** Which alias to move where, and on whose word. */
 export interface MoveOptions {
+  /** The version's number. */
   to: number;
+  /** Who moves it, for the history. */
   by: string;
   /** Default: `current`. */
   alias?: string;

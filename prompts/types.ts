@@ -58,6 +58,7 @@ export interface PromptStore {
   names(): Awaitable<string[]>;
   /** The prompt's version numbers, in any order; none for an unknown prompt. */
   versions(name: string): Awaitable<number[]>;
+  /** `undefined` for an unknown prompt or version. */
   get(name: string, version: number): Awaitable<PromptVersion | undefined>;
   /** Where a version is kept, for messages. */
   locate?(name: string, version: number): string;
@@ -65,6 +66,7 @@ export interface PromptStore {
   add(version: PromptVersion): Awaitable<boolean>;
   /** The eval results of one version, or of them all, in any order. */
   evals(name: string, version?: number): Awaitable<EvalResult[]>;
+  /** Keeps the result beside all earlier ones. */
   addEval(result: EvalResult): Awaitable<void>;
 }
 

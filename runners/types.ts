@@ -42,6 +42,7 @@ export interface PrepareOptions {
 /** A target that is ready to be sampled: templates, variables and keys have all been checked. */
 export interface PreparedTarget {
   target: Target;
+  /** What a run stores of the target. */
   info: TargetInfo;
   /** The suite's cases that this target runs, or those that its file holds. */
   cases: Case[];
@@ -54,6 +55,7 @@ export interface PreparedTarget {
    * only when `signal` aborts, or with an `InputError` when the whole run must stop, as on a refused key.
    */
   sample(job: Job, signal: AbortSignal): Promise<Sample>;
+  /** Frees what the target holds open, such as a proxy. */
   close(): Promise<void>;
 }
 
@@ -61,6 +63,7 @@ export interface PreparedTarget {
 export interface Job {
   target: PreparedTarget;
   case: Case;
+  /** Counts from 0 within the case. */
   repeat: number;
   /** A confirming sample never comes from the cache. */
   confirming?: true;

@@ -15,6 +15,7 @@ export const DEFAULT_BASELINE = "production";
 export interface Promotion {
   baseline: string;
   run_id: string;
+  /** The run that was this baseline before. */
   previous_run_id?: string;
   project: string;
   target: string;
@@ -28,6 +29,7 @@ export interface Promotion {
 
 /** Who approves a run as which baseline, and why. */
 export interface Approval {
+  /** The baseline's name, like `production`. */
   baseline: string;
   actor?: string;
   reason?: string;

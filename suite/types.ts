@@ -6,6 +6,7 @@ import type { ToolDeclaration } from "../base/run.ts";
 
 /** A validated suite. Paths are absolute, named files are read, and nothing says which dialect it came from. */
 export interface Suite {
+  /** Only runs of one project are compared. */
   project: string;
   /** The suite file. Absent for a suite defined in code. */
   file?: string;
@@ -13,13 +14,19 @@ export interface Suite {
   dir: string;
   /** A path or a built-in pack. Absent means `builtin:default`. */
   policy?: string;
+  /** The model that grades rubrics. Absent means each target's own provider. */
   grader?: Provider;
+  /** Samples for each case. */
   repeats: number;
   /** Absent means 10 when there are repeats, and otherwise 0. */
   confirm?: number;
+  /** Samples taken at once. */
   concurrency: number;
+  /** Shared by all targets and graders. */
   requests_per_minute?: number;
+  /** Metadata or variable keys. Absent means each metadata key with 2 to 20 values. */
   slices?: string[];
+  /** Argument paths that never count as drift, like `items.*.id`. */
   ignore_args: string[];
   targets: Target[];
   /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
@@ -36,11 +43,14 @@ export interface Suite {
 
 /** One situation that every target is put in. */
 export interface Case extends Grading {
+  /** Cases of two runs are matched by it. */
   id: string;
   /** The id was made from the content. */
   derived_id?: true;
   input?: Json;
+  /** What templates and the target are given. */
   variables: JsonObject;
+  /** For slices, filters and policies. */
   metadata: JsonObject;
   /** The labels of the only targets that run it. */
   targets?: string[];
@@ -85,10 +95,12 @@ export interface PromptTarget extends TargetBase {
 /** A command that is run once for each sample, and never retried. */
 export interface AgentTarget extends TargetBase {
   kind: "agent";
+  /** The program and its arguments. */
   command: string[];
   /** The text of the instructions file. */
   instructions?: string;
   timeout_ms: number;
+  /** Takes the trace from OpenTelemetry spans, or from model calls through a proxy. */
   capture?: "otel" | "openai" | "anthropic";
   /** Where a capturing proxy forwards to, and the default grader. */
   provider?: Provider;
@@ -149,9 +161,11 @@ export interface TraceTarget extends TargetBase {
 
 /** What a function target is given. */
 export interface FunctionInput {
+  /** The case's id. */
   id: string;
   input?: Json;
   variables: JsonObject;
+  /** Aborts on a timeout, and when the run stops. */
   signal: AbortSignal;
 }
 

@@ -12,7 +12,9 @@ export interface Flip {
   project: string;
   target: string;
   commit?: string;
+  /** The verdict that was stored. */
   was: Verdict;
+  /** The verdict of this policy. */
   now: Verdict;
   /** The rules that block it now. */
   blocked_by: string[];
@@ -24,6 +26,7 @@ export interface Flip {
 
 /** What `driftgate policy backtest` found. */
 export interface Backtest {
+  /** How many were judged again. */
   checks: number;
   /** Newest first. */
   flips: Flip[];

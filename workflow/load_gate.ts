@@ -24,9 +24,13 @@ export interface GateOptions {
   slices?: string[];
   /** Text is read as the type of the parameter. */
   params?: PolicyOptions["params"];
+  /** How many regressed cases to tolerate. */
   maxRegressions?: number;
+  /** How many errored samples to tolerate. */
   maxErrors?: number;
+  /** Blocks on added or removed tools and on new violations. */
   gateToolDrift?: boolean;
+  /** Blocks on changed call counts. */
   gateCallDeltas?: boolean;
 }
 

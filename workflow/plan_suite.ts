@@ -17,6 +17,7 @@ import { sliceHints } from "./slice_hints.ts";
 export interface PlanOptions extends CaseSelection {
   /** Labels. */
   targets?: string[];
+  /** Samples for each case. The default is the suite's `repeats`. */
   repeat?: number;
 }
 
@@ -26,7 +27,9 @@ export interface Plan {
   cases: number;
   targets: number;
   repeats: number;
+  /** Samples over all targets and cases. */
   calls: number;
+  /** Model calls for grading, on top of `calls`. */
   grader_calls: number;
   by_target: { label: string; kind: string; model?: string; cases: number; calls: number; grader_calls: number }[];
   expansions: Suite["expansions"];

@@ -16,6 +16,7 @@ import { type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
 /** How far the samples have got. */
 export interface Progress {
   done: number;
+  /** It grows as confirming samples are added. */
   total: number;
   failed: number;
   errors: number;
@@ -27,6 +28,7 @@ export interface Progress {
 export interface SamplingOptions extends RunShape {
   /** The store's folder. The default is `.driftgate`. */
   store?: string;
+  /** Samples taken at once. The default is the suite's. */
   concurrency?: number;
   /** Go on with the newest run of each target, taking only the samples that are missing or errored. */
   resume?: boolean;
@@ -40,6 +42,7 @@ export interface SamplingOptions extends RunShape {
   queue?: string;
   /** Stops the run, leaving it unfinished and resumable. */
   signal?: AbortSignal;
+  /** Called after each sample. */
   onProgress?(progress: Progress): void;
   onWarning?(warning: string): void;
 }

@@ -17,9 +17,11 @@ export interface AddCaseOptions {
   from: string[];
   /** The id of the trace or the case, when there are several. */
   pick?: string;
+  /** The incident must fail at least one. */
   assertions: AssertionSpec[];
   /** A dataset, which is created if need be. The default is the suite's own `cases`. */
   to?: string;
+  /** The default is `incident-` and the incident's own id. */
   id?: string;
   /** In place of the incident's own. */
   input?: string;
@@ -28,8 +30,11 @@ export interface AddCaseOptions {
   keepPersonalData?: boolean;
   /** Adds a case that the incident passes. */
   force?: boolean;
+  /** Writes nothing. */
   dryRun?: boolean;
+  /** The suite file. The default is the one in the working directory. */
   config?: string;
+  /** The store's folder, when `from` names a run. */
   store?: string;
 }
 
