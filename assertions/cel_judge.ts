@@ -1,4 +1,4 @@
-import { compileExpression } from "../base/cel.ts";
+import { compileExpression } from "../base/cel_expression.ts";
 import { messageOf } from "../base/errors.ts";
 import { tryJson } from "../base/json.ts";
 import type { Reply } from "../base/sample.ts";

@@ -124,7 +124,7 @@ const FIGURES = [
   ["Rules", "policy/merge_layers.ts", "MAX_RULES"],
   ["Variables", "policy/merge_layers.ts", "MAX_VARIABLES"],
   ["An expression", "base/cel.ts", "MAX_EXPRESSION_NODES"],
-  ["CEL with several loops", "base/cel.ts", "MAX_EXPRESSION_MS", 1000],
+  ["CEL with several loops", "base/cel_expression.ts", "MAX_EXPRESSION_MS", 1000],
   ["Work in one", "policy/budget.ts", "MAX_STEPS"],
   ["Further work", "policy/budget.ts", "MAX_STEPS_PER_ITEM"],
   ["A value in a message", "policy/message.ts", "MAX_MESSAGE_LENGTH"],

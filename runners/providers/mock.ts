@@ -31,7 +31,7 @@ export async function openMock(provider: Provider): Promise<Model> {
 
 async function compileCondition(when: string | undefined): Promise<(values: Record<string, unknown>) => boolean> {
   if (when === undefined) return () => true;
-  const { compileExpression } = await import("../../base/cel.ts");
+  const { compileExpression } = await import("../../base/cel_expression.ts");
   const failure = (error: unknown): string => `Cannot evaluate the mock's condition "${when}": ${messageOf(error)}`;
   const expression = await compileExpression(when, ["prompt", "input", "variables"]).catch((error) => {
     throw new InputError({ message: failure(error), help: "write it in CEL, over prompt, input and variables" });

@@ -1,4 +1,4 @@
-import { compileExpression } from "../../base/cel.ts";
+import { compileExpression } from "../../base/cel_expression.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { displayPath } from "../../base/files.ts";
 import { isObject, type Json, valueAt } from "../../base/json.ts";
