@@ -1,7 +1,7 @@
 import { fingerprint } from "../base/digest.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { scriptFile } from "../base/script.ts";
-import { parseValue } from "../base/shape.ts";
+import { parseUnplaced } from "../base/shape.ts";
 import { judgeAll } from "./grade.ts";
 import { type Judge, quote, Unmet } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";
@@ -47,7 +47,7 @@ interface Core {
 }
 
 async function compile(written: AssertionSpec, dir: string): Promise<Assertion> {
-  const spec = parseValue(assertionShape, written);
+  const spec = parseUnplaced(assertionShape, written);
   const { type, critical, weight = 1, transform, metric: _, ...own } = spec;
   if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);

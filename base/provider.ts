@@ -29,8 +29,3 @@ export interface Message {
   role: string;
   content: Json;
 }
-
-/** The form that a target's answers must take would keep a grader from giving its verdict. */
-export function asGrader(provider: Provider): Provider {
-  return { ...provider, response_format: undefined, extra_body: undefined, max_tokens: undefined };
-}

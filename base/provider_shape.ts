@@ -39,3 +39,8 @@ export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
     ["responses"],
   ),
 );
+
+/** The form that a target's answers must take would keep a grader from giving its verdict. */
+export function asGrader(provider: Provider): Provider {
+  return { ...provider, response_format: undefined, extra_body: undefined, max_tokens: undefined };
+}

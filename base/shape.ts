@@ -33,7 +33,7 @@ export function parseShape<T>(
 }
 
 /** Like `parseShape`, for a value that stands in no file. It throws the first problem, for the caller to place. */
-export function parseValue<T>(shape: v.GenericSchema<unknown, T>, value: unknown): T {
+export function parseUnplaced<T>(shape: v.GenericSchema<unknown, T>, value: unknown): T {
   const result = v.safeParse(shape, value);
   if (result.success) return result.output;
   const [{ message, help }] = result.issues.flatMap((issue) => explain(issue, []));

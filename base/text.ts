@@ -71,3 +71,8 @@ export function withLineFeeds(text: string): string {
 export function isPack(name: string): boolean {
   return /^built-?in:/i.test(name);
 }
+
+/** The items of a cell like `a, b`. A comma inside an item is written `\,`. */
+export function splitList(cell: string): string[] {
+  return cell.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ","));
+}

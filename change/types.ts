@@ -71,14 +71,14 @@ export interface Group {
   candidate: Tally;
   /** The difference in pass rate. Absent when a side has no graded sample. */
   delta?: number;
-  /** This and the next three count cases by their status. */
+  /** A number of cases, as are `fixed`, `flaky` and `errored`. */
   regressed: number;
   fixed: number;
   flaky: number;
   errored: number;
   /** How easily chance alone would give so large a drop in passes. Small means that the drop is real. */
   p_value: number;
-  /** `p_value`, corrected for testing many slices at once. */
+  /** `p_value` after Holm's correction over the summary and all slices. */
   p_adjusted: number;
 }
 

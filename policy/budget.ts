@@ -1,7 +1,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { childrenOf, isLoop, nodesOf } from "../base/cel.ts";
 import type { Change } from "../change/types.ts";
-import { type Evaluate, type RunnableNode, typeOf } from "./syntax.ts";
+import { typeOf, watch } from "./syntax.ts";
 
 /** The work that one judgement may take, in steps of about one CEL operation. */
 const MAX_STEPS = 50_000_000;
@@ -20,11 +20,16 @@ export function budgetFor({ cases, slices, calls, drifts, violations }: Change):
 
 const SPENT = new Error("the policy takes too many steps");
 
-/** Makes an expression pay for the lists and texts that it walks, searches or builds, before it does so. */
+/** The library has no cost limit, so an expression pays ahead for the lists and texts that it walks or builds. */
 export function meter(ast: ASTNode, budget: Budget): void {
+  function pay(part: ASTNode, steps: number, size: (value: unknown) => number = lengthOf): void {
+    watch(part, (value) => {
+      if ((budget.left -= size(value) * steps) < 0) throw SPENT;
+    });
+  }
+
   for (const node of nodesOf(ast)) {
     const [first, ...rest] = childrenOf(node);
-    const pay = (part: ASTNode, steps: number, size = lengthOf): void => charge(part, (it) => size(it) * steps, budget);
     if (isLoop(node)) pay(first, rest.flatMap((part) => nodesOf(part)).length);
     else if (node.op === "call" || node.op === "rcall") {
       if (first && !/^(has|size|dyn)$/.test(node.args[0])) pay(first, node.args[0].startsWith("matches") ? 4 : 1 / 4);
@@ -48,19 +53,6 @@ export function meter(ast: ASTNode, budget: Budget): void {
 
 function mayNest(node: ASTNode): boolean {
   return /^(list|map|dyn)/.test(typeOf(node)!);
-}
-
-/** The library has no cost limit. It replaces a node's `evaluate` on first use, hence the setter. */
-function charge(node: ASTNode, price: (value: unknown) => number, budget: Budget): void {
-  let evaluate = (node as RunnableNode).evaluate;
-  const charged: Evaluate = (evaluator, self, context) => {
-    const value = evaluate.call(node, evaluator, self, context);
-    if ((budget.left -= price(value)) < 0) throw SPENT;
-    return value;
-  };
-  const earlier = Object.getOwnPropertyDescriptor(node, "evaluate");
-  const set = earlier?.set ?? ((next: Evaluate) => evaluate = next);
-  Object.defineProperty(node, "evaluate", { get: () => charged, set, configurable: true });
 }
 
 function lengthOf(value: unknown): number {

@@ -43,11 +43,11 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const budget: Budget = { left: 0 };
   const variables = checkVariables(merged, params, budget, problems);
   const scope = policyScope(params, variables, budget);
-  const scopes = new Map<string | undefined, Scope>([[undefined, scope]]);
+  const scopes = new Map<string, Scope>();
   const rules = merged.rules.map((rule) => {
     const { each } = rule.spec;
-    if (!scopes.has(each)) scopes.set(each, itemScope(scope, each!));
-    return checkRule(rule, scopes.get(each)!, scope, problems);
+    const inner = each ? scopes.getOrInsertComputed(each, () => itemScope(scope, each)) : scope;
+    return checkRule(rule, inner, scope, problems);
   }).filter(({ spec }) => spec.level !== "off");
   if (problems.length === 0 && rules.length === 0) {
     const help = 'add a rule, or add builtin:default to "extends"';

@@ -4,7 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import { nearest, suggest } from "../base/nearest.ts";
 import type { Scope } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
-import { labelOf, QUOTED, type RunnableNode, typeOf } from "./syntax.ts";
+import { copyType, labelOf, QUOTED, typeOf } from "./syntax.ts";
 
 /** Something wrong with a range of an expression's text. */
 export interface Problem {
@@ -57,11 +57,8 @@ export function syntaxProblem(error: unknown, text: string): Problem {
   const help = HABITS.find(([habit]) => habit.test(bare))?.[1] ?? "check its operators, quotes and brackets";
   // Of a word that it did not expect, the library names only the last letter.
   const word = /^unexpected character/i.test(summary) && text.slice(range.start, range.end);
-  const reason = word
-    ? `unexpected "${word}"`
-    : /\bEOF\b/.test(summary)
-    ? "the expression ends too soon"
-    : lowerFirst(summary);
+  if (word) return { ...range, reason: `unexpected "${word}"`, help };
+  const reason = /\bEOF\b/.test(summary) ? "the expression ends too soon" : lowerFirst(summary);
   return { ...range, reason, help };
 }
 
@@ -77,7 +74,7 @@ export function typeProblems(expression: ParseResult, scope: Scope): Problem[] {
     if (typeOf(node) || !nodesOf(expression.ast).includes(node)) break;
     const anything = scope.environment.parse("dyn(0)");
     anything.check();
-    Object.assign(node, { checkedType: (anything.ast as RunnableNode).checkedType });
+    copyType(anything.ast, node);
   }
   return problems;
 }
@@ -87,7 +84,9 @@ function typeProblem(error: CelError, node: ASTNode, root: ASTNode, scope: Scope
   const reason = lowerFirst(error.summary ?? messageOf(error)).replaceAll(MATCHES, "matches");
   const operands = nodesOf(root).includes(node) ? childrenOf(node) : [];
   const [left, right] = operands.map((operand) => typeOf(operand) ?? "");
-  if (node.op === "id" && error.code === "unknown_variable") return unknownName(node, root, scope);
+  if (node.op === "id" && error.code === "unknown_variable") {
+    return { start, end, reason: `there is nothing named "${node.args}"`, help: nameHelp(node.args, root, scope) };
+  }
   if (error.code === "invalid_macro_argument") {
     return { start, end, reason: "has() takes a name and fields, like a.b.c", help: 'for a key, write "key" in map' };
   }
@@ -96,15 +95,7 @@ function typeProblem(error: CelError, node: ASTNode, root: ASTNode, scope: Scope
     return unknownFunction(node, reason, scope);
   }
   if (error.code === "no_such_overload" && right) {
-    const help = [left, right].includes("null")
-      ? `an unknown value is absent, never null: test it with has(${labelOf(operands[left === "null" ? 1 : 0])})`
-      : node.op === "in" && right === "string"
-      ? "to look inside a text, write text.contains(part)"
-      : node.op === "in" && /^(int|double)$/.test(left)
-      ? `write dyn(${labelOf(operands[0])}) to look among any numbers`
-      : node.op === "+" && [left, right].includes("string")
-      ? "turn a number into text with string(x)"
-      : `${labelOf(operands[0])} has type ${left}, and ${labelOf(operands[1])} has type ${right}`;
+    const help = operatorHelp(node.op, operands);
     return { start, end, reason: `"${node.op}" does not work between ${left} and ${right}`, help };
   }
   const isMixed = error.code === "incompatible_ternary_branches" && /'int'/.test(reason) && /'double'/.test(reason);
@@ -116,19 +107,28 @@ function typeProblem(error: CelError, node: ASTNode, root: ASTNode, scope: Scope
   };
 }
 
-function unknownName({ start, end, args: name }: ASTNode & { op: "id" }, root: ASTNode, scope: Scope): Problem {
+function operatorHelp(operator: string, operands: ASTNode[]): string {
+  const types = operands.map((operand) => typeOf(operand) ?? "");
+  const [left, right] = types;
+  const [first, second] = operands.map(labelOf);
+  if (types.includes("null")) {
+    return `an unknown value is absent, never null: test it with has(${left === "null" ? second : first})`;
+  }
+  if (operator === "in" && right === "string") return "to look inside a text, write text.contains(part)";
+  if (operator === "in" && /^(int|double)$/.test(left)) return `write dyn(${first}) to look among any numbers`;
+  if (operator === "+" && types.includes("string")) return "turn a number into text with string(x)";
+  return `${first} has type ${left}, and ${second} has type ${right}`;
+}
+
+function nameHelp(name: string, root: ASTNode, scope: Scope): string | undefined {
   const each = Object.entries(BINDINGS).find(([, bound]) => bound === name)?.[0];
-  const holder = ["Params", "Variables"].find((type) => scope.records.get(type)!.has(name))?.toLowerCase();
+  if (each) return `only a rule with "each: ${each}" has it`;
+  const holder = ["Params", "Variables"].find((type) => scope.records.get(type)!.has(name));
+  if (holder) return `did you mean "${holder.toLowerCase()}.${name}"?`;
+  const fields = [...scope.records.values()].flatMap((record) => [...record.values()]);
+  if (fields.some(({ choices }) => choices?.includes(name))) return `put text in quotes: "${name}"`;
   const looped = nodesOf(root).filter(isLoop).map((loop) => labelOf(loop.args[2][0] ?? loop));
-  const isChoice = [...scope.records.values()].some((it) => [...it.values()].some((f) => f.choices?.includes(name)));
-  const help = each
-    ? `only a rule with "each: ${each}" has it`
-    : holder
-    ? `did you mean "${holder}.${name}"?`
-    : isChoice
-    ? `put text in quotes: "${name}"`
-    : suggest(name, new Set([...scope.names.keys(), ...looped, "true", "false"]));
-  return { start, end, reason: `there is nothing named "${name}"`, help };
+  return suggest(name, new Set([...scope.names.keys(), ...looped, "true", "false"]));
 }
 
 /** For a field that a value of type `holder` lacks. */

@@ -6,7 +6,7 @@ import { checkExpression, type Expression } from "./expression.ts";
 import { showValue } from "./functions.ts";
 import type { Message } from "./message.ts";
 import type { Scope, Values } from "./scope.ts";
-import { COMPARISONS, labelOf, sourceOf, typeOf } from "./syntax.ts";
+import { asWritten, COMPARISONS, labelOf, typeOf } from "./syntax.ts";
 
 /** How to get a figure of a tally recorded. To guard it with `has` would only turn the rule off. */
 const RECORDING: Record<string, string> = {
@@ -18,7 +18,7 @@ const RECORDING: Record<string, string> = {
 export function explainer(require: Expression, scope: Scope): (values: Values) => Message {
   const parts = new Map<string, Expression | undefined>();
   const texts = new Map<ASTNode, string>();
-  const written = (node: ASTNode): string => texts.getOrInsertComputed(node, sourceOf);
+  const written = (node: ASTNode): string => texts.getOrInsertComputed(node, asWritten);
 
   function part(text: string): Expression | undefined {
     return parts.getOrInsertComputed(text, () => {

@@ -4,7 +4,7 @@ import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
-import { type RunnableNode, typeOf } from "./syntax.ts";
+import { readFieldDirectly, typeOf } from "./syntax.ts";
 import { TRACE_LISTS } from "./unknown_calls.ts";
 
 /** A checked expression. */
@@ -49,7 +49,9 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
     const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
   }
-  readFieldsDirectly(ast, scope);
+  for (const node of nodesOf(ast)) {
+    if (node.op === "." && scope.records.has(typeOf(node.args[0])!)) readFieldDirectly(node);
+  }
   meter(ast, scope.budget);
   return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };
 }
@@ -61,16 +63,6 @@ function readsTraces(ast: ASTNode, scope: Scope): boolean {
     if (node.op !== "." && node.op !== "[]" || typeOf(node.args[0]) !== "Variables") return false;
     return variables.get(node.op === "." ? node.args[1] : String(node.args[1].args))?.readsTraces;
   });
-}
-
-/** The library checks a field's type again on every read, which is slow on a large document. */
-function readFieldsDirectly(ast: ASTNode, scope: Scope): void {
-  for (const node of nodesOf(ast) as RunnableNode[]) {
-    if (node.op !== "." || !scope.records.has(typeOf(node.args[0])!)) continue;
-    const [holder, name] = node.args as [RunnableNode, string];
-    node.evaluate = (evaluator, _, context) =>
-      (holder.evaluate(evaluator, holder, context) as Values)[name] ?? node.meta.evaluate(evaluator, node, context);
-  }
 }
 
 /** Errs towards yes. A value without a type may be a whole call, and an index may spell "args". */

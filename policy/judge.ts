@@ -41,7 +41,7 @@ export function judge(policy: Checked, change: Change, values: Values, now: Date
   const trials = rules.map((rule) => tryRule(rule, values, budget));
   const relying = trials.filter((_, i) => reliesOnTraces(rules[i]));
   const unknown = relying.length > 0 && unknownCalls(change);
-  if (unknown) { for (const trial of relying) trial.error ??= unknown; }
+  if (unknown) relying.forEach((trial) => trial.error ??= unknown);
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = budgetFor(change);
   const found = rules.map((rule, i) => trials[i].failures.map((item) => findingOf(rule, item, values)));
@@ -121,7 +121,7 @@ function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: 
 function settle(rule: Rule, { selected, allowed, error }: Trial, findings: Finding[]): RuleResult {
   const unwaived = findings.filter((finding) => !finding.waived);
   const isTolerated = unwaived.length <= allowed;
-  if (isTolerated) { for (const finding of unwaived) finding.level = "warn"; }
+  if (isTolerated) unwaived.forEach((finding) => finding.level = "warn");
   let status: RuleResult["status"] = selected > 0 ? "passed" : "skipped";
   if (findings.length > 0) status = unwaived.length > 0 ? "failed" : "waived";
   if (error && (isTolerated || unwaived.length === 0)) status = "error";

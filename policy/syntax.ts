@@ -1,9 +1,9 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 
-export type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown;
+type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown;
 
-/** What the library puts on a node beyond its declared type. */
-export type RunnableNode = ASTNode & {
+/** What the library puts on a node beyond its declared type. Only this file knows: re-read it on an upgrade. */
+type RunnableNode = ASTNode & {
   checkedType?: { name: string };
   evaluate: Evaluate;
   meta: { evaluate: Evaluate };
@@ -19,8 +19,35 @@ export function typeOf(node: ASTNode): string | undefined {
   return (node as RunnableNode).checkedType?.name;
 }
 
+/** Makes the checker take `node` for the type that it found for `checked`. */
+export function copyType(checked: ASTNode, node: ASTNode): void {
+  (node as RunnableNode).checkedType = (checked as RunnableNode).checkedType;
+}
+
+/** Shows `watcher` each value of a node. The library replaces a node's `evaluate` on first use, hence the setter. */
+export function watch(node: ASTNode, watcher: (value: unknown) => void): void {
+  let evaluate = (node as RunnableNode).evaluate;
+  const watched: Evaluate = (evaluator, self, context) => {
+    const value = evaluate.call(node, evaluator, self, context);
+    watcher(value);
+    return value;
+  };
+  const earlier = Object.getOwnPropertyDescriptor(node, "evaluate");
+  const set = earlier?.set ?? ((next: Evaluate) => evaluate = next);
+  Object.defineProperty(node, "evaluate", { get: () => watched, set, configurable: true });
+}
+
+/** The library checks a field's type again on every read, which is slow on a large document. */
+export function readFieldDirectly(field: ASTNode & { op: "." }): void {
+  const node = field as RunnableNode;
+  const [holder, name] = field.args as [RunnableNode, string];
+  node.evaluate = (evaluator, _, context) =>
+    (holder.evaluate(evaluator, holder, context) as Record<string, unknown>)[name] ??
+      node.meta.evaluate(evaluator, node, context);
+}
+
 /** A node as it was written. Its range leaves out the parentheses of its first and last operands. */
-export function sourceOf(node: ASTNode): string {
+export function asWritten(node: ASTNode): string {
   const text = node.input.slice(node.start, node.end);
   let [depth, lowest] = [0, 0];
   for (const [bracket] of text.replace(QUOTED, "").matchAll(/[()]/g)) {
@@ -31,5 +58,5 @@ export function sourceOf(node: ASTNode): string {
 
 /** A node as it was written, on one line. */
 export function labelOf(node: ASTNode): string {
-  return sourceOf(node).replace(/\s*\n\s*/g, " ");
+  return asWritten(node).replace(/\s*\n\s*/g, " ");
 }

@@ -1,7 +1,8 @@
 import type { GradingContext } from "../assertions/types.ts";
 import { InputError } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import { asGrader, type Provider } from "../base/provider.ts";
+import type { Provider } from "../base/provider.ts";
+import { asGrader } from "../base/provider_shape.ts";
 import type { Reply } from "../base/sample.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 import type { Cache } from "./cache.ts";

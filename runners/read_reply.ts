@@ -7,11 +7,9 @@ import type { RawReply } from "./types.ts";
 /** A `trace_path` of `null` says that the document has no trace. */
 type Paths = Omit<ResponsePaths, "trace_path"> & { trace_path?: string | null };
 
-/** A reply that is not as its paths say. */
-export class UnreadableReply extends Error {
-  constructor(readonly reason: string) {
-    super(`Cannot read the reply: ${reason}`);
-  }
+/** The reason is its `cause` too, for a caller that words the rest itself. */
+export function unreadableReply(reason: string): Error {
+  return new Error(`Cannot read the reply: ${reason}`, { cause: reason });
 }
 
 /** Reads `{output, trace, usage}`, or the same parts at other paths. The empty path is the whole document. */
@@ -20,7 +18,7 @@ export function readReply(json: Json, paths: Paths = {}): RawReply {
   const output = valueAt(json, output_path);
   if (output === undefined || output === null) {
     const keys = isObject(json) ? `; its keys are ${clip(Object.keys(json).join(", "), 200) || "none"}` : "";
-    throw new UnreadableReply(`it has nothing at "${output_path}"${keys}`);
+    throw unreadableReply(`it has nothing at "${output_path}"${keys}`);
   }
   const reply: RawReply = asOutput(output);
   return readEvidence(json, paths, reply);
@@ -31,7 +29,7 @@ export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawRepl
   const { trace_path = "trace", usage_path = "usage" } = paths;
   const trace = trace_path === null ? undefined : valueAt(json, trace_path) ?? undefined;
   if (trace !== undefined && !Array.isArray(trace)) {
-    throw new UnreadableReply(`"${trace_path}" must be a list of steps`);
+    throw unreadableReply(`"${trace_path}" must be a list of steps`);
   }
   reply.trace = trace;
   reply.usage = readUsage(valueAt(json, usage_path));

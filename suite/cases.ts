@@ -139,14 +139,11 @@ function withFiles({ part, dir, written }: Layer, files: Map<string, Json>): Jso
     const value = variables[name];
     if (typeof value !== "string" || !value.startsWith("file://")) continue;
     const path = resolve(dir, value.slice("file://".length));
-    if (!files.has(path)) {
+    const content = files.getOrInsertComputed(path, () => {
       const text = part.get("variables").get(name).readFile(path, "variable file");
-      files.set(
-        path,
-        /\.(json|ya?ml)$/i.test(path) ? parseYaml(text, displayPath(path)).value as Json : text.trimEnd(),
-      );
-    }
-    variables = { ...variables, [name]: files.get(path)! };
+      return /\.(json|ya?ml)$/i.test(path) ? parseYaml(text, displayPath(path)).value as Json : text.trimEnd();
+    });
+    variables = { ...variables, [name]: content };
   }
   return variables;
 }

@@ -1,6 +1,7 @@
 import type { AssertionSpec } from "../assertions/types.ts";
 import { isObject, type Json, type JsonObject, tryJson } from "../base/json.ts";
 import { nearest } from "../base/nearest.ts";
+import { splitList } from "../base/text.ts";
 import { parseYaml } from "../base/yaml.ts";
 
 /** A case as a suite would write it, filled cell by cell. */
@@ -15,8 +16,7 @@ const text = (cell: Json): Json => typeof cell === "number" ? String(cell) : tri
 // "1.000" is a thousand in half of the world, so it stays text and is refused.
 const number = (cell: Json): Json =>
   /^ *(?![1-9]\d*\.\d{3} *$)\d*\.?\d+(e[+-]?\d+)? *$/i.test(String(cell)) ? Number(cell) : cell;
-const list = (cell: Json): Json =>
-  typeof cell === "string" ? cell.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ",")) : cell;
+const list = (cell: Json): Json => typeof cell === "string" ? splitList(cell) : cell;
 
 const CASE_FIELDS = new Map(Object.entries({ id: text, description: text, input: asIs }));
 

@@ -28,7 +28,7 @@ export async function casesOfRecords(records: Part[], problems: Problems): Promi
   const isFlat = ({ value }: Part): boolean => isObject(value) && !NESTED_KEYS.some((key) => key in value);
   const firstWith = new Map<string, Part>();
   for (const record of records.filter(isFlat)) {
-    for (const key in record.value as JsonObject) if (!firstWith.has(key)) firstWith.set(key, record);
+    for (const key in record.value as JsonObject) firstWith.getOrInsert(key, record);
   }
   const names = [...firstWith.keys()];
   const locateName = (index: number): Position => firstWith.get(names[index])!.get(names[index]).locate("key");

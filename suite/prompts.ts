@@ -31,13 +31,13 @@ export function inlinePrompt(part: Part): Promise<Prompt> {
 /** The version that `NAME@REF` names now. */
 export async function registryPrompt(part: Part, dir: string, chosen?: string): Promise<Prompt> {
   const reference = part.value as string;
-  const beside = resolve(dir, "prompt-registry");
-  const folder = resolve(chosen ?? (exists(beside) ? beside : "prompt-registry"));
+  const { DEFAULT_REGISTRY, openRegistry } = await import("../prompts/file_registry.ts");
+  const beside = resolve(dir, DEFAULT_REGISTRY);
+  const folder = resolve(chosen ?? (exists(beside) ? beside : DEFAULT_REGISTRY));
   if (!exists(folder)) {
     const help = 'make one with "driftgate prompt add", or name it with --registry; a prompt file goes under "file"';
     part.fail(`there is no prompt registry at ${displayPath(chosen ?? beside)}`, help);
   }
-  const { openRegistry } = await import("../prompts/file_registry.ts");
   const { resolvePrompt } = await import("../prompts/resolve.ts");
   try {
     const { name, version, digest, body } = await resolvePrompt(openRegistry(folder), reference);

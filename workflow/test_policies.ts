@@ -8,7 +8,7 @@ import { completeChange } from "../policy/example_change.ts";
 import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
 import type { Policy } from "../policy/types.ts";
-import { loadGate } from "./load_gate.ts";
+import { type GateOptions, loadGate } from "./load_gate.ts";
 import { readChange } from "./read_change.ts";
 
 /** One test of a policy. It passed if it has no `problems`. */
@@ -49,7 +49,7 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
     const source = parseYaml(readText(file, "policy test"), displayPath(file));
     const spec = parseTestFile(source);
     const beside = (path: string): string => resolve(dirname(file), path);
-    const load = async (params = {}): Promise<Policy> =>
+    const load = async (params: GateOptions["params"] = {}): Promise<Policy> =>
       (await loadGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
     const policy = await load();
     for (const warning of exceptionWarnings(policy.exceptions, spec.now ? new Date(spec.now) : now)) {

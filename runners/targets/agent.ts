@@ -1,8 +1,9 @@
+import { messageOf } from "../../base/errors.ts";
 import { isObject, tryJson } from "../../base/json.ts";
 import { clip } from "../../base/text.ts";
 import type { AgentTarget, Case, Suite } from "../../suite/types.ts";
 import { environmentOf } from "../environment.ts";
-import { readReply, UnreadableReply } from "../read_reply.ts";
+import { readReply } from "../read_reply.ts";
 import { type Printed, runCommand } from "../run_command.ts";
 import { requireVariables } from "../select_cases.ts";
 import type { PrepareOptions, RawReply, Runner } from "../types.ts";
@@ -57,7 +58,6 @@ function readProtocol({ stdout, failure }: Printed): RawReply {
   try {
     return readReply(json);
   } catch (error) {
-    if (!(error instanceof UnreadableReply)) throw error;
-    throw failure(`its reply is not usable: ${error.reason}`);
+    throw failure(`its reply is not usable: ${(error as Error).cause ?? messageOf(error)}`);
   }
 }

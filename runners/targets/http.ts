@@ -4,7 +4,7 @@ import { compileScript, type Script } from "../../base/script.ts";
 import { clip } from "../../base/text.ts";
 import type { HttpTarget, Suite } from "../../suite/types.ts";
 import { ENV_REFERENCE } from "../find_secrets.ts";
-import { asOutput, readEvidence, readReply, UnreadableReply } from "../read_reply.ts";
+import { asOutput, readEvidence, readReply, unreadableReply } from "../read_reply.ts";
 import { mayPass, openSender, type Received, Transient } from "../send.ts";
 import type { PrepareOptions, RawReply, Runner } from "../types.ts";
 import { compileRequest } from "./http_request.ts";
@@ -44,12 +44,12 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
       if (isObject(value) && value.error) throw new Error(`Cannot call ${name}: ${clip(asText(value.error), 500)}`);
       const output = isObject(value) && "output" in value ? value.output : value;
       if (output === undefined || output === null) {
-        throw new UnreadableReply(`the response transform gave no value\nbody: ${clip(text, 500)}`);
+        throw unreadableReply(`the response transform gave no value\nbody: ${clip(text, 500)}`);
       }
       return readEvidence(json ?? null, found, asOutput(output));
     }
     try {
-      if (json === undefined && paths.output_path !== "") throw new UnreadableReply("it is not JSON");
+      if (json === undefined && paths.output_path !== "") throw unreadableReply("it is not JSON");
       return readReply(json ?? text, found);
     } catch (error) {
       const help = 'set response.output_path to where the output is, or to "" for the whole body';

@@ -9,7 +9,7 @@ const TOOL_KIND = /^(?!.*approval).*tool(?!s)|[_-]call$|^command_execution$/i;
 const NO_CALLS = /^(tools|functions|tool_?(choice|config)|usage)$/i;
 
 /** The first key or type in a value that tells of a tool call. What holds one must be understood, or else refused. */
-export function toolSignIn(value: Json | undefined, skip?: RegExp, depth = 0): string | undefined {
+export function toolSignIn(value: Json | undefined, skip?: RegExp, depth: number = 0): string | undefined {
   if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return undefined;
   for (const key in value) {
     const member = (value as JsonObject)[key];

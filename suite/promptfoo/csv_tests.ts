@@ -2,6 +2,7 @@ import type { AssertionSpec } from "../../assertions/types.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Json } from "../../base/json.ts";
 import { suggest } from "../../base/nearest.ts";
+import { splitList } from "../../base/text.ts";
 import type { Problems } from "../problems.ts";
 import { readTable, type Row } from "../read_table.ts";
 import { cellSlips } from "./cell_slips.ts";
@@ -68,12 +69,7 @@ function testOf(names: string[], keys: string[], cells: string[], place: Place):
     const text = content.trim();
     if (!text) return;
     const [, key, isList] = METADATA.exec(name) ?? [];
-    if (key) {
-      metadata.push([
-        key,
-        isList ? text.split(/(?<!\\),/).map((item) => item.trim().replaceAll("\\,", ",")) : text,
-      ]);
-    }
+    if (key) metadata.push([key, isList ? splitList(text) : text]);
     if (!EXPECTED.test(name)) return;
     // Alone, "__expected" and "__expected1" are the same column.
     const twin = TWINS.get(keys[column]);

@@ -2,7 +2,8 @@ import { basename, dirname, extname } from "node:path";
 import * as v from "valibot";
 import type { Diagnostic } from "../../base/errors.ts";
 import { nearest } from "../../base/nearest.ts";
-import { asGrader, type Provider } from "../../base/provider.ts";
+import type { Provider } from "../../base/provider.ts";
+import { asGrader } from "../../base/provider_shape.ts";
 import { milliseconds } from "../../base/value_shapes.ts";
 import type { Source } from "../../base/yaml.ts";
 import { readPolicy } from "../gate_settings.ts";
@@ -154,14 +155,14 @@ async function columnsOf(
     listed.items().flatMap((item) => problems.attempt(() => readProviders(item, environment)) ?? []),
   );
   refuseOverLimit(1, prompts.length * providers.length, listed);
+  const labelOf = (prompt: string, provider: string): string => {
+    if (providers.length === 1) return prompt;
+    return prompts.length === 1 ? provider : `${prompt}@${provider}`;
+  };
   return providers.flatMap((provider) =>
     problems.attempt(() =>
       allowed(provider.entry.get("prompts"), prompts).map((prompt): Column => {
-        const label = providers.length === 1
-          ? prompt.name
-          : prompts.length === 1
-          ? provider.name
-          : `${prompt.name}@${provider.name}`;
+        const label = labelOf(prompt.name, provider.name);
         return { prompt, provider, target: targetOf(label, prompt, provider, environment, timeout_ms) };
       })
     ) ?? []
