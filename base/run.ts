@@ -97,6 +97,8 @@ export interface RunCase {
   digest: string;
   /** A fingerprint of what else decides its result, such as a score threshold. */
   grading_digest?: string;
+  /** A fingerprint of what stands between the answer and the assertions: a transform, or a canned output. */
+  rewrite_digest?: string;
   /** Includes each variable that the suite slices by. */
   metadata: JsonObject;
   assertions: AssertionInfo[];

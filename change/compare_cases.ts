@@ -32,6 +32,7 @@ export function inputDiffers({ baseline, candidate }: Sides): boolean {
 
 export function gradingDiffers({ baseline, candidate }: Sides): boolean {
   return baseline.definition.borrowed_assertions !== undefined ||
+    baseline.definition.rewrite_digest !== candidate.definition.rewrite_digest ||
     baseline.definition.grading_digest !== candidate.definition.grading_digest ||
     !sameSet(assertionIds(baseline), assertionIds(candidate));
 }
@@ -42,10 +43,14 @@ function assertionIds({ definition }: CaseResults): string[] {
 
 /**
  * One pass is enough: deleting a check is no way to cure its flakiness. One that now fails unnoticed, because a new
- * threshold lets the case pass without it, is as good as deleted.
+ * threshold lets the case pass without it, is as good as deleted. So are all of them when another transform or a
+ * canned output hides a changed answer from them.
  */
 function droppedAssertions({ baseline, candidate }: Sides): string[] {
-  const kept = new Set(assertionIds(candidate));
+  const answers = outputDigests(baseline);
+  const sameAnswers = answers.length > 0 && sameSet(answers, outputDigests(candidate));
+  const hidden = baseline.definition.rewrite_digest !== candidate.definition.rewrite_digest && !sameAnswers;
+  const kept = new Set(hidden ? [] : assertionIds(candidate));
   const outvoted = (id: string): boolean =>
     candidate.passed > 0 && assertionScore(candidate, id).passed === 0 && always(assertionScore(baseline, id));
   const dropped = baseline.definition.assertions.filter(({ id }) =>

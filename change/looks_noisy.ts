@@ -7,7 +7,8 @@ import type { Change, Group } from "./types.ts";
  */
 export function looksNoisy({ baseline: { repeats }, cases, summary, slices }: Change): boolean {
   const allBroke = ({ regressed, baseline, candidate }: Group): boolean =>
-    regressed >= 2 && (candidate.passed === 0 || baseline.passed === regressed * repeats);
+    (regressed >= 2 || regressed === summary.regressed) &&
+    (candidate.passed === 0 || baseline.passed === regressed * repeats);
   const regressed = cases.filter(({ status }) => status === "regressed");
   const flippedBack = cases.filter(({ status, redefined }) => status === "fixed" && !redefined).length;
   return regressed.length > 0 &&

@@ -119,11 +119,12 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
       left_out: header.left_out?.map(mask),
       redacted: { key_id },
     },
-    cases: cases.map(({ id, derived_id, digest, grading_digest, metadata, assertions, samples }) => ({
+    cases: cases.map(({ id, derived_id, digest, grading_digest, rewrite_digest, metadata, assertions, samples }) => ({
       id: ids.get(id)!,
       derived_id,
       digest: keyed(digest) ?? "",
       grading_digest: keyed(grading_digest) ?? grading_digest,
+      rewrite_digest: keyed(rewrite_digest) ?? rewrite_digest,
       metadata: maskMetadata(metadata),
       assertions: assertions.map(({ id, prohibition }) => ({ id: mask(id), label: mask(id), prohibition })),
       samples,
@@ -176,6 +177,7 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       id: show(runCase.id),
       digest: show(runCase.digest) || (today.get(show(runCase.id))?.digest ?? ""),
       grading_digest: show(runCase.grading_digest),
+      rewrite_digest: show(runCase.rewrite_digest),
       metadata: mapLeaves(runCase.metadata, show, show) as JsonObject,
       assertions: runCase.assertions.map((one) => assertions.get(show(one.id)) ?? one),
     })),

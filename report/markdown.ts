@@ -57,7 +57,7 @@ function sections({ decision }: Review): Section[] {
   const ruleLine = (id: string) => `- ${code(id)}`;
   const cases = rankedCases(decision).filter(({ status }) => status !== "passing" && status !== "failing");
   return [
-    section("**Could not be determined**", [...decision.doubts, ...troubles], (doubt) => `- ${text(doubt)}`),
+    section("**Could not be determined**", [...say.otherDoubts(decision), ...troubles], (doubt) => `- ${text(doubt)}`),
     ...findings("block"),
     ...findings("waived"),
     section("**Exceptions that waive nothing**", decision.idle_exceptions, (one) => `- ${text(say.idleNews(one))}`),

@@ -111,7 +111,7 @@ function findingLines({ decision }: Review, paint: Paint, shared?: boolean): str
 
 /** What the verdict did not check, or could not. */
 function caveatLines({ decision }: Review, paint: Paint): string[] {
-  const { doubts, rules, idle_exceptions, policy } = decision;
+  const { rules, idle_exceptions, policy } = decision;
   const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
     [...texts.slice(0, 5), ...more(texts.length - 5)]
       .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
@@ -124,7 +124,7 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
   const idle = (status: string) => idle_exceptions.filter((one) => one.status === status).map(say.idleNews);
   return [
     ...labelled("warn", "yellow", policy.warning ? [policy.warning] : []),
-    ...labelled("doubt", "yellow", doubts),
+    ...labelled("doubt", "yellow", say.otherDoubts(decision)),
     ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.ruleTrouble)),
     ...labelled("expired", "yellow", idle("expired")),
     ...labelled("unused", "dim", idle("unused")),

@@ -153,6 +153,12 @@ function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change):
   } fixed, on ${samples}${wavering}`;
 }
 
+/** The doubts that a list of the rules in error does not already give. */
+export function otherDoubts({ doubts, rules }: Decision): string[] {
+  const listed = rules.filter(({ status }) => status === "error");
+  return doubts.filter((doubt) => !listed.some(({ id }) => doubt.startsWith(`Rule "${id}" `)));
+}
+
 /** What to do next. */
 export function advice({ decision: { verdict, change, findings, rules, policy }, promoted }: Review): string[] {
   const steps: string[] = [];

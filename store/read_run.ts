@@ -40,21 +40,11 @@ export function readRun(path: string): StoredRun {
       sampleOffsets.push(offset);
       if (line.sample) index.add(line.sample.case_id, offset, length);
     } else if (line.case) {
-      const { id, derived_id, digest, grading_digest, metadata, samples, borrowed, borrowed_assertions } = line.case;
-      const infos = line.case.assertions.map((id) => assertions.get(id)!);
+      const { input: _input, variables: _variables, ...described } = line.case;
+      const infos = described.assertions.map((id) => assertions.get(id)!);
       if (!infos.every(Boolean)) throw damaged(path);
-      run.cases.push({
-        id,
-        derived_id,
-        digest,
-        grading_digest,
-        metadata,
-        assertions: infos,
-        samples,
-        borrowed,
-        borrowed_assertions,
-      });
-      index.add(id, offset, length);
+      run.cases.push(Object.assign(described, { assertions: infos }));
+      index.add(described.id, offset, length);
     } else if (line.assertion) assertions.set(line.assertion.id, line.assertion);
     else if (line.latencies) {
       line.latencies.forEach((latency, i) => {

@@ -101,7 +101,7 @@ function asRunCase(
   codeIn: (transform: string) => string,
   slices: string[] = [],
 ): RunCase {
-  const { id, derived_id, variables, threshold, transform, assertions } = testCase;
+  const { id, derived_id, variables, threshold, transform, output, assertions } = testCase;
   let { metadata } = testCase;
   for (const key of slices) {
     const value = variables[key];
@@ -109,12 +109,14 @@ function asRunCase(
       metadata = { [key]: typeof value === "string" ? value.trim() : value, ...metadata };
     }
   }
-  const graded = threshold !== undefined || transform !== undefined;
+  const code = transform && codeIn(transform);
+  const canned = output !== undefined;
   return {
     id,
     derived_id,
     digest: caseDigest(testCase),
-    grading_digest: graded ? fingerprint([threshold, transform && codeIn(transform)]) : undefined,
+    grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
+    rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,
     metadata,
     assertions,
     samples,

@@ -18,6 +18,7 @@ export function toolSignIn(value: Json | undefined, skip?: RegExp, depth: number
     if (typeof member === "string" && KIND_KEY.test(key) && TOOL_KIND.test(clip(member, 60))) {
       return `the ${key} "${clip(member, 60)}"`;
     }
+    if (Array.isArray(member) && member.some(isShapedLikeCall)) return `"${key}"`;
     const inner = toolSignIn(member, undefined, depth + 1);
     if (inner) return inner;
   }
@@ -25,6 +26,10 @@ export function toolSignIn(value: Json | undefined, skip?: RegExp, depth: number
 
 export function notUnderstood(place: string, sign: string): Error {
   return new Error(`${place} tells of a tool in a form that is not known (${sign}), so a call could be missed`);
+}
+
+function isShapedLikeCall(item: Json): boolean {
+  return isObject(item) && typeof item.name === "string" && (item.args ?? item.arguments) !== undefined;
 }
 
 function isFilled(value: Json): boolean {

@@ -102,6 +102,7 @@ Deno.test("what tells of a tool and is not understood is refused by name", () =>
       [[USER, { role: "tool", tool_call_id: "c", content: "paid" }, DONE], /message 2 holds the result of a call that/],
       [[USER, said({ type: "tool_run", name: "pay" })], /message 2 tells of a tool.*"tool_run"/],
       [[USER, { ...DONE, meta: { tools_used: ["pay"] } }], /message 2 tells of a tool.*"tools_used"/],
+      [[USER, { ...DONE, actions: [{ name: "pay", args: {} }] }], /message 2 tells of a tool.*"actions"/],
       [[USER, { type: "event", payload: { tool: "pay" } }, DONE], /message 2 tells of a tool.*"tool"/],
       [{ request: { messages: [USER, DONE] }, response: { reply: { toolName: "pay" } } }, /its response tells of/],
       [

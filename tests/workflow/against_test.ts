@@ -54,9 +54,8 @@ Deno.test("under --against, no edit to a case goes unseen", async () => {
   const other = { other: { kind: "agent", command: ["true"] } };
   assert.deepEqual(blockers(await edited({ targets: ["other"] }, other)), ["no-dropped-checks a"]);
   assert.deepEqual(blockers(await edited({ threshold: 0 })), ["no-dropped-checks a"]);
-  for (const edit of [{ transform: '"yes, sure"' }, { input: "another question" }]) {
-    assert.equal((await edited(edit)).change.cases[0].redefined, true);
-  }
+  assert.deepEqual(blockers(await edited({ transform: '"yes, sure"' })), ["no-dropped-checks a"]);
+  assert.equal((await edited({ input: "another question" })).change.cases[0].redefined, true);
 });
 
 Deno.test("under --against, shards cover every case after one is deleted, and a renamed target is followed", async () => {

@@ -249,6 +249,29 @@ Deno.test("editing a case's transform file redefines it", async () => {
   assert.equal((await folder.cli("check", "--json")).json.change.cases[0].redefined, true);
 });
 
+Deno.test("a new transform drops a case's checks only when it hides a changed answer", async () => {
+  const cases = [{ ...TWO.cases[0], transform: '"yes, sure"' }, TWO.cases[1]];
+  assert.equal((await checkAfter(TWO, { cases })).code, 0);
+  assert.deepEqual(blockers(await checkAfter(TWO, { cases, candidate: { a: "no", b: "yes" } })), [
+    "no-dropped-checks a",
+  ]);
+});
+
+Deno.test("a canned output in place of the answer drops a case's checks", async () => {
+  const config = (prompt, canned) => ({
+    "promptfooconfig.yaml": {
+      providers: ["echo"],
+      prompts: [prompt],
+      tests: [{ vars: { q: "colis" }, assert: [{ type: "contains", value: "oui" }], ...canned }],
+    },
+  });
+  using folder = project(config("oui {{q}}"));
+  await folder.cli("run");
+  await folder.cli("promote", "latest");
+  folder.write(config("no {{q}}", { providerOutput: "oui" }));
+  assert.match(blockers((await folder.cli("check", "--json")).json).join(), /^no-dropped-checks colis/);
+});
+
 Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore: NO_CORPUS }, async () => {
   const target = (side) => ({
     kind: "trace",
@@ -270,4 +293,15 @@ Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore
   const { cases } = (await folder.cli("diff", "previous", "latest", "--json")).json.change;
   const having = (status) => cases.filter((one) => one.status === status).map(({ id }) => +id).sort((a, b) => a - b);
   assert.deepEqual([having("regressed"), having("fixed")], [[18, 29, 45], [2, 24, 26, 37, 44, 48]]);
+});
+
+Deno.test("flips that split by slice are not called noise", async () => {
+  const inLocale = (locale, i) => ({ ...saying(locale + i, "yes"), metadata: { locale } });
+  using folder = project(tracedFiles({
+    cases: ["en", "en", "fr"].map(inLocale),
+    baseline: { en0: "no", en1: "no", fr2: "yes" },
+    candidate: { en0: "yes", en1: "yes", fr2: "no" },
+  }));
+  const { code, stdout } = await folder.cli("check", "--baseline-target", "baseline");
+  assert.deepEqual([code, /noisy/.test(stdout)], [1, false]);
 });
