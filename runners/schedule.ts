@@ -1,5 +1,5 @@
 import type { Sample } from "../base/sample.ts";
-import type { Executor, Job } from "./types.ts";
+import type { Job } from "./types.ts";
 
 /** How jobs are run, and where their samples go. */
 export interface ScheduleOptions {
@@ -7,8 +7,6 @@ export interface ScheduleOptions {
   concurrency: number;
   /** Stops the run: samples under way are dropped, and their processes ended. */
   signal?: AbortSignal;
-  /** The default takes each sample in this process. */
-  executor?: Executor;
   /** Called as each sample finishes, and never after `schedule` has settled. */
   onSample(job: Job, sample: Sample): void;
 }
@@ -21,7 +19,7 @@ const BREATH_EVERY_MS = 250;
  * the others and rejects.
  */
 export async function schedule(jobs: Iterable<Job>, options: ScheduleOptions): Promise<void> {
-  const { concurrency, signal, onSample, executor = (job, signal) => job.target.sample(job, signal) } = options;
+  const { concurrency, signal, onSample } = options;
   if (signal?.aborted) return;
   const queue = jobs[Symbol.iterator]();
   const running = new AbortController();
@@ -33,7 +31,7 @@ export async function schedule(jobs: Iterable<Job>, options: ScheduleOptions): P
     while (!running.signal.aborted) {
       const next = queue.next();
       if (next.done) return void (drained = true);
-      const sample = await executor(next.value, running.signal);
+      const sample = await next.value.target.sample(next.value, running.signal);
       if (running.signal.aborted) return;
       onSample(next.value, sample);
       if (Date.now() < nextBreath) continue;

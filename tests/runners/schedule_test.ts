@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { schedule } from "../../runners/mod.ts";
 import { numbered, take } from "./take.ts";
 
-const jobs = (count) => Array.from({ length: count }, (_, repeat) => ({ repeat }));
+const jobs = (count, more) => Array.from({ length: count }, (_, repeat) => ({ repeat, ...more }));
+const takenBy = (sample) => ({ target: { sample } });
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 Deno.test("each job is taken once, and as many at a time as asked", async () => {
@@ -14,17 +15,17 @@ Deno.test("each job is taken once, and as many at a time as asked", async () => 
     active--;
     return job;
   };
-  await schedule(jobs(40), { concurrency: 8, executor, onSample: (_, { repeat }) => done.push({ repeat }) });
+  await schedule(jobs(40, takenBy(executor)), { concurrency: 8, onSample: (_, { repeat }) => done.push({ repeat }) });
   assert.deepEqual([most, done.sort((a, b) => a.repeat - b.repeat)], [8, jobs(40)]);
 });
 
 Deno.test("an abort ends the run at once, even when samples never wait or never end", async () => {
-  function* endless() {
-    for (;;) yield {};
+  function* endless(executor) {
+    for (;;) yield takenBy(executor);
   }
   for (const executor of [() => Promise.resolve({}), () => new Promise(() => {})]) {
     const signal = AbortSignal.timeout(10);
-    await schedule(endless(), { concurrency: 4, signal, executor, onSample: () => assert.ok(!signal.aborted) });
+    await schedule(endless(executor), { concurrency: 4, signal, onSample: () => assert.ok(!signal.aborted) });
     assert.ok(signal.aborted);
   }
 });
@@ -36,7 +37,7 @@ Deno.test("a sample that cannot be stored aborts the others", async () => {
     signal,
   ) => (signals.push(signal), repeat === 0 ? Promise.resolve({}) : new Promise(() => {}));
   await assert.rejects(
-    schedule(jobs(100), { concurrency: 3, executor, onSample: () => assert.fail("disk full") }),
+    schedule(jobs(100, takenBy(executor)), { concurrency: 3, onSample: () => assert.fail("disk full") }),
     /disk full/,
   );
   assert.deepEqual(signals.map(({ aborted }) => aborted), [true, true, true]);
