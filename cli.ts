@@ -3,18 +3,15 @@
  *
  * @module
  */
-import { dispatch } from "./base/dispatch.ts";
-import { processOutput } from "./base/process_output.ts";
-import { VERSION } from "./base/version.ts";
+import { dispatch } from "./base/cli/dispatch.ts";
+import { runProgram } from "./base/host/program.ts";
+import { VERSION } from "./base/model/version.ts";
 import { menu } from "./commands/menu.ts";
 
 if (import.meta.main) {
-  const output = processOutput();
-  // Deno exits 1 on an error that nothing catches, and 1 means "blocked".
-  addEventListener("unhandledrejection", (event) => {
-    output.stderr(`driftgate stopped: ${event.reason}\n`);
-    Deno.exit(2);
+  await runProgram(async (args, output) => {
+    if (args[0] !== "--version") return await dispatch("driftgate", menu, args, output);
+    output.stdout(`driftgate ${VERSION}\n`);
+    return 0;
   });
-  if (Deno.args[0] === "--version") output.stdout(`driftgate ${VERSION}\n`);
-  else Deno.exit(await dispatch("driftgate", menu, Deno.args, output));
 }

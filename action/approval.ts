@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/model/errors.ts";
 import { currentState, repository } from "./github_api.ts";
 import type { PullRequest, PullRequestEvent } from "./runner.ts";
 

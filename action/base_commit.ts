@@ -1,5 +1,5 @@
-import { InputError } from "../base/errors.ts";
-import { git } from "../base/git.ts";
+import { git } from "../base/host/git.ts";
+import { InputError } from "../base/model/errors.ts";
 import { input, type PullRequest, variable } from "./runner.ts";
 
 /** The commit that the checkout is to be compared with, fetched if the clone lacks it. */

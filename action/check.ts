@@ -1,6 +1,6 @@
 // The second step: runs `driftgate check`, and fails unless the verdict is pass.
 import { join } from "node:path";
-import { exists } from "../base/files.ts";
+import { exists } from "../base/host/files.ts";
 import { input, isOn, setOutputs, step, variable } from "./runner.ts";
 
 const REPORTS = ["review.html", "review.md", "junit.xml", "results.sarif", "decision.json"];

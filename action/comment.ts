@@ -1,7 +1,7 @@
 // The last step: keeps the verdict in one comment. Failing to post it changes no verdict.
 import { join } from "node:path";
-import { messageOf } from "../base/errors.ts";
-import { readText } from "../base/files.ts";
+import { readText } from "../base/host/files.ts";
+import { messageOf } from "../base/model/errors.ts";
 import { currentState, everyItem, ownLogin, repository } from "./github_api.ts";
 import { annotate, input, isOn, type PullRequest, readEvent, step, variable } from "./runner.ts";
 

@@ -1,5 +1,5 @@
 // What a step takes from the Actions runner and hands back to it.
-import { InputError, messageOf } from "../base/errors.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
 import { annotation } from "../report/github.ts";
 
 export interface PullRequest {

@@ -1,7 +1,7 @@
-import { compileExpression } from "../base/cel_expression.ts";
-import { messageOf } from "../base/errors.ts";
-import { tryJson } from "../base/json.ts";
-import type { Reply } from "../base/sample.ts";
+import { compileExpression } from "../base/lang/cel_expression.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { tryJson } from "../base/model/json.ts";
+import type { Reply } from "../base/model/sample.ts";
 import { type Judge, quote, Unmet } from "./kind.ts";
 import { traceOf } from "./kinds/trace.ts";
 import type { GradingContext } from "./types.ts";

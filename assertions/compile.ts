@@ -1,7 +1,7 @@
-import { fingerprint } from "../base/digest.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
-import { scriptFile } from "../base/script.ts";
-import { parseUnplaced } from "../base/shape.ts";
+import { scriptFile } from "../base/lang/script.ts";
+import { parseUnplaced } from "../base/lang/shape.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { isObject, type JsonObject } from "../base/model/json.ts";
 import { judgeAll } from "./grade.ts";
 import { type Judge, quote, Unmet } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from "../base/errors.ts";
-import { type Check, type Reply, sumUsage, type Usage } from "../base/sample.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import { type Check, type Reply, sumUsage, type Usage } from "../base/model/sample.ts";
 import { compileTransform, type Transform, whenReady } from "./transform.ts";
 import type { Assertion, Grade, Grading, GradingContext, Judgement } from "./types.ts";
 

@@ -1,8 +1,8 @@
 import type { Ajv, ErrorObject, Options } from "ajv";
-import { messageOf } from "../base/errors.ts";
-import { canonicalJson, isObject, type Json } from "../base/json.ts";
-import { nearest } from "../base/nearest.ts";
-import { withTimeLimit } from "../base/time_limit.ts";
+import { withTimeLimit } from "../base/host/time_limit.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
 import { compilePattern } from "./pattern.ts";
 
 /** Says why a value breaks a schema, without quoting the value; `undefined` when it conforms. */

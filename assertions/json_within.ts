@@ -1,4 +1,4 @@
-import { type Json, tryJson } from "../base/json.ts";
+import { type Json, tryJson } from "../base/model/json.ts";
 
 /** How many times over a text may be read before the search gives up. */
 const MAX_PASSES = 200;

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import type { Json, JsonObject } from "../base/json.ts";
-import type { Reply } from "../base/sample.ts";
-import { clip } from "../base/text.ts";
-import { wholeNumber } from "../base/value_shapes.ts";
+import { wholeNumber } from "../base/lang/value_shapes.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
+import type { Reply } from "../base/model/sample.ts";
+import { clip } from "../base/model/text.ts";
 import type { Assertion, GradingContext, Judgement } from "./types.ts";
 
 /** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */

@@ -1,8 +1,8 @@
 import type { Kind } from "./kind.ts";
 import { cel, script } from "./kinds/code.ts";
+import { llmRubric, similar } from "./kinds/graded.ts";
 import { containsJson, isJson, isValidToolsCall, jsonSchema } from "./kinds/json.ts";
 import { cost, finishReason, latency } from "./kinds/measures.ts";
-import { llmRubric, similar } from "./kinds/graded.ts";
 import { contains, containsList, equals, levenshtein, maxLength, regex, startsWith, wordCount } from "./kinds/text.ts";
 import { maxSteps, noUndeclaredTools, toolArgsMatch, toolCalled, toolNotCalled, toolOrder } from "./kinds/trace.ts";
 

@@ -1,5 +1,5 @@
-import { clip } from "../base/text.ts";
-import { TimeLimitError, withTimeLimit } from "../base/time_limit.ts";
+import { TimeLimitError, withTimeLimit } from "../base/host/time_limit.ts";
+import { clip } from "../base/model/text.ts";
 
 /** How long a pattern may take on one text. */
 const MAX_MATCH_MS = 1000;

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from "../base/json.ts";
-import { lookUp, textOf } from "../base/template_values.ts";
+import { lookUp, textOf } from "../base/lang/template_values.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Judge, Kind } from "./kind.ts";
 import { whenReady } from "./transform.ts";
 

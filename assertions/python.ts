@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
-import { isObject, tryJson } from "../base/json.ts";
-import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/script.ts";
-import { clip } from "../base/text.ts";
+import { variable } from "../base/host/environment.ts";
+import { runProcess } from "../base/host/processes.ts";
+import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/lang/script.ts";
+import { isObject, tryJson } from "../base/model/json.ts";
+import { clip } from "../base/model/text.ts";
 import { Unmet } from "./kind.ts";
 
 /** Reads a request on stdin and answers on stdout. What the user's code prints goes to stderr. */
@@ -38,18 +40,15 @@ answer.close()
 export function compilePython(code: string, defaultName: string, dir: string): Script {
   const file = scriptFile(code);
   const source = file ? { path: resolve(dir, file.path), name: file.name ?? defaultName } : { code: code.trim() };
-  const python = Deno.env.get("DRIFTGATE_PYTHON") ?? Deno.env.get("PROMPTFOO_PYTHON") ?? "python3";
+  const python = variable("DRIFTGATE_PYTHON") ?? variable("PROMPTFOO_PYTHON") ?? "python3";
   return async (...values) => {
     const signal = AbortSignal.timeout(MAX_SCRIPT_MS);
-    const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-    const child = new Deno.Command(python, { args: ["-B", "-c", HOST], cwd: dir, signal, ...pipes }).spawn();
-    // If it dies before reading, its stderr says why.
-    const sent = new Blob([JSON.stringify({ ...source, values })]).stream().pipeTo(child.stdin).catch(() => {});
-    const [{ stdout, stderr }] = await Promise.all([child.output(), sent]);
+    const stdin = JSON.stringify({ ...source, values });
+    const { stdout, stderr } = await runProcess([python, "-B", "-c", HOST], { cwd: dir, stdin, signal });
     if (signal.aborted) throw new Error(`the script was stopped after ${MAX_SCRIPT_MS} ms`);
-    const reply = tryJson(new TextDecoder().decode(stdout));
+    const reply = tryJson(stdout);
     if (!isObject(reply)) {
-      const lastLine = new TextDecoder().decode(stderr).trim().split("\n").at(-1);
+      const lastLine = stderr.trim().split("\n").at(-1);
       throw new Error(`the script failed: ${clip(lastLine || "it gave no result that JSON can hold", 300)}`);
     }
     if (reply.raised) throw new Unmet(`the script raised ${reply.raised}`);

@@ -1,8 +1,8 @@
-import { fingerprint } from "../base/digest.ts";
-import { asText, isObject, type JsonObject, tryJson } from "../base/json.ts";
-import type { Message, Provider } from "../base/provider.ts";
-import { compileJsonTemplate, compileTemplate } from "../base/template.ts";
-import { clip } from "../base/text.ts";
+import { compileJsonTemplate, compileTemplate } from "../base/lang/template.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { asText, isObject, type JsonObject, tryJson } from "../base/model/json.ts";
+import type { Message, Provider } from "../base/model/provider.ts";
+import { clip } from "../base/model/text.ts";
 import { jsonWithin } from "./json_within.ts";
 import { type Judge, outputOf } from "./kind.ts";
 import type { GradingContext, Judgement } from "./types.ts";

@@ -1,6 +1,6 @@
-import { isObject, type JsonObject, tryJson } from "../base/json.ts";
-import { compileScript } from "../base/script.ts";
-import { TimeLimitError } from "../base/time_limit.ts";
+import { TimeLimitError } from "../base/host/time_limit.ts";
+import { compileScript } from "../base/lang/script.ts";
+import { isObject, type JsonObject, tryJson } from "../base/model/json.ts";
 import { type Judge, outputOf, quote, scriptContext, Unmet } from "./kind.ts";
 import type { Judgement } from "./types.ts";
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { isObject, type JsonObject } from "../base/json.ts";
-import { fields } from "../base/shape.ts";
-import { filledText } from "../base/value_shapes.ts";
+import { fields } from "../base/lang/shape.ts";
+import { filledText } from "../base/lang/value_shapes.ts";
+import { isObject, type JsonObject } from "../base/model/json.ts";
 import { amount, type Kind } from "./kind.ts";
 import { KINDS, parseType } from "./kinds.ts";
 import type { AssertionSpec } from "./types.ts";

@@ -1,7 +1,7 @@
-import { messageOf } from "../base/errors.ts";
-import { asText } from "../base/json.ts";
-import type { Reply } from "../base/sample.ts";
-import { compileScript, type Script, scriptFile } from "../base/script.ts";
+import { compileScript, type Script, scriptFile } from "../base/lang/script.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { asText } from "../base/model/json.ts";
+import type { Reply } from "../base/model/sample.ts";
 import { outputOf, scriptContext } from "./kind.ts";
 import type { GradingContext } from "./types.ts";
 

@@ -1,7 +1,8 @@
-import type { Json, JsonObject } from "../base/json.ts";
-import type { Message, Provider } from "../base/provider.ts";
-import type { AssertionInfo, ToolDeclaration } from "../base/run.ts";
-import type { Check, Reply, Usage } from "../base/sample.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
+import type { Message, Provider } from "../base/model/provider.ts";
+import type { AssertionInfo } from "../base/model/run.ts";
+import type { Check, Reply, Usage } from "../base/model/sample.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
 
 /** An assertion as it is written in a native suite: a `type` and that type's fields. */
 export interface AssertionSpec {

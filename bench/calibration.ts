@@ -1,9 +1,10 @@
 // How often the default gate blocks a noisy suite, by seeded simulation: deno run -A bench/calibration.ts [TRIALS]
-import type { Outcome, Run, RunCase } from "../base/run.ts";
-import { table } from "../base/text.ts";
+import type { Outcome } from "../base/model/outcome.ts";
+import type { Run, RunCase } from "../base/model/run.ts";
+import { table } from "../base/model/text.ts";
 import { compareRuns } from "../change/compare_runs.ts";
 import { confirmFlips, type Sampler } from "../change/confirm.ts";
-import { loadGate } from "../workflow/load_gate.ts";
+import { loadGate } from "../gate/open_gate.ts";
 
 const CASES = 200;
 const FLAKY = 40;

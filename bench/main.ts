@@ -3,7 +3,7 @@
 //   deno task bench [NAME…] [--rounds N] [--keep DIR]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { table } from "../base/text.ts";
+import { table } from "../base/model/text.ts";
 import { rerunIsolated } from "./support/isolation.ts";
 import { measure, type Timing } from "./support/measure.ts";
 import type { Goal, Workload } from "./support/workload.ts";

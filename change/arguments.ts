@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 
 /** A call's arguments as an object. Anything else that a tool was given stands under `value`. */
 export function argumentsOf(args: Json | undefined): JsonObject {

@@ -1,6 +1,7 @@
-import { asText } from "../base/json.ts";
-import type { Outcome, Run, RunCase } from "../base/run.ts";
-import { compareText } from "../base/text.ts";
+import { asText } from "../base/model/json.ts";
+import type { Outcome } from "../base/model/outcome.ts";
+import type { Run, RunCase } from "../base/model/run.ts";
+import { compareText } from "../base/model/text.ts";
 import type { Score } from "./statistics.ts";
 
 /** All that one run has on one case. Its score counts the planned samples. */

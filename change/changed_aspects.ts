@@ -1,5 +1,6 @@
-import { canonicalJson } from "../base/json.ts";
-import type { RunHeader, TargetInfo } from "../base/run.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { RunHeader } from "../base/model/run.ts";
+import type { TargetInfo } from "../base/model/target_info.ts";
 import { answered, type CasePair, type CaseResults, isShared, type SharedPair } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
 import { sameList, sameSet } from "./sets.ts";

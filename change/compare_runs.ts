@@ -1,5 +1,5 @@
-import { InputError } from "../base/errors.ts";
-import type { Run } from "../base/run.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { Run } from "../base/model/run.ts";
 import { type CaseResults, isShared, pairCases } from "./case_results.ts";
 import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";

@@ -1,4 +1,5 @@
-import type { Outcome, Run } from "../base/run.ts";
+import type { Outcome } from "../base/model/outcome.ts";
+import type { Run } from "../base/model/run.ts";
 import { type CaseResults, isShared, pairCases, pooled } from "./case_results.ts";
 import { always } from "./case_status.ts";
 

@@ -1,5 +1,5 @@
-import { canonicalJson, type Json } from "../base/json.ts";
-import type { Outcome } from "../base/run.ts";
+import { canonicalJson, type Json } from "../base/model/json.ts";
+import type { Outcome } from "../base/model/outcome.ts";
 import { argumentsOf, differingPaths, sameJson, without } from "./arguments.ts";
 import { answered, type CaseResults, type SharedPair } from "./case_results.ts";
 import { distinct, sameSet } from "./sets.ts";

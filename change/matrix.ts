@@ -1,6 +1,6 @@
-import { InputError } from "../base/errors.ts";
-import type { Run } from "../base/run.ts";
-import { count } from "../base/text.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { Run } from "../base/model/run.ts";
+import { count } from "../base/model/text.ts";
 import { type CaseResults, resultsByCase } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
 import { sliceCases } from "./slices.ts";

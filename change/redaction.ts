@@ -1,7 +1,7 @@
-import { fingerprint } from "../base/digest.ts";
-import { InputError } from "../base/errors.ts";
-import { canonicalJson, isObject, type Json, type JsonObject } from "../base/json.ts";
-import type { Run, RunCase } from "../base/run.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { InputError } from "../base/model/errors.ts";
+import { canonicalJson, isObject, type Json, type JsonObject } from "../base/model/json.ts";
+import type { Run, RunCase } from "../base/model/run.ts";
 
 /** Gives the digest that stands for a private value. */
 type Mask = (value: unknown) => string;

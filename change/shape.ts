@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
-import { fields } from "../base/shape.ts";
+import { fields } from "../base/lang/shape.ts";
+import { type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
 import type { Change } from "./types.ts";
 
 // The one declaration of the change document. Its validator, JSON Schema, CEL types and enum checks come from here.

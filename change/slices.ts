@@ -1,5 +1,5 @@
-import type { JsonObject } from "../base/json.ts";
-import { compareText } from "../base/text.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import { compareText } from "../base/model/text.ts";
 
 /** All of some cases, or those that share one value of a metadata key. */
 interface Slice<T> {

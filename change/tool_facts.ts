@@ -1,5 +1,5 @@
-import { pathKeys } from "../base/json.ts";
-import type { RunHeader } from "../base/run.ts";
+import { pathKeys } from "../base/model/json.ts";
+import type { RunHeader } from "../base/model/run.ts";
 import type { ToolChange } from "./types.ts";
 
 /** What the suite says of a tool. */

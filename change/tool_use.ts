@@ -1,4 +1,4 @@
-import { compareText } from "../base/text.ts";
+import { compareText } from "../base/model/text.ts";
 import { argumentsOf } from "./arguments.ts";
 import type { CasePair, CaseResults } from "./case_results.ts";
 import { isTraced } from "./drifts.ts";

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../base/json.ts";
-import type { Effect, Violation } from "../base/sample.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import type { Effect, Violation } from "../base/model/sample.ts";
 
 /** What a change did to behaviour. Its top-level fields are the variables of a policy. */
 export interface Change {

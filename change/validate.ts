@@ -1,6 +1,6 @@
-import { isObject } from "../base/json.ts";
-import { parseShape } from "../base/shape.ts";
-import type { Path, Source } from "../base/yaml.ts";
+import { parseShape } from "../base/lang/shape.ts";
+import type { Path, Source } from "../base/lang/yaml.ts";
+import { isObject } from "../base/model/json.ts";
 import { changeShape, type Shape } from "./shape.ts";
 import type { Change } from "./types.ts";
 

@@ -1,4 +1,4 @@
-import type { Flags } from "../base/command.ts";
+import type { Flags } from "../base/cli/command.ts";
 
 export const STORE_FLAG = {
   store: { type: "string", value: "DIR", help: "Where runs and baselines are kept (default: .driftgate)" },

@@ -1,7 +1,7 @@
-import type { Flags, FlagValues } from "../base/command.ts";
-import { InputError } from "../base/errors.ts";
-import { pairsOf } from "../base/parse_flags.ts";
-import type { GateOptions } from "../workflow/load_gate.ts";
+import type { Flags, FlagValues } from "../base/cli/command.ts";
+import { pairsOf } from "../base/cli/parse_flags.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { GateOptions } from "../gate/open_gate.ts";
 import { SUITE_FLAGS } from "./_flags.ts";
 
 export const POLICY_FLAGS = {

@@ -1,6 +1,6 @@
-import type { Output } from "../base/command.ts";
-import { dollars } from "../base/text.ts";
-import type { Progress } from "../workflow/session.ts";
+import type { Output } from "../base/host/program.ts";
+import { dollars } from "../base/model/text.ts";
+import type { Progress } from "../engine/session.ts";
 
 const BAR_WIDTH = 20;
 const CLEAR_LINE = "\r\x1b[K";

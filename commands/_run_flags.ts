@@ -1,8 +1,8 @@
-import type { Flags, FlagValues, Invocation } from "../base/command.ts";
+import type { Flags, FlagValues, Invocation } from "../base/cli/command.ts";
+import { stopOnSignal } from "../base/host/signals.ts";
+import type { SamplingOptions } from "../engine/session.ts";
 import { MAX_CONCURRENCY, MAX_REPEATS } from "../suite/shape.ts";
-import type { SamplingOptions } from "../workflow/session.ts";
 import { STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
-import { stopOnSignal } from "./_signals.ts";
 import { progressDisplay } from "./_progress.ts";
 
 export const RUN_FLAGS = {

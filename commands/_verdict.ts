@@ -1,6 +1,7 @@
-import type { Flags, FlagValues, Output, Result } from "../base/command.ts";
-import { InputError } from "../base/errors.ts";
-import { displayPath } from "../base/files.ts";
+import type { Flags, FlagValues, Result } from "../base/cli/command.ts";
+import { displayPath } from "../base/host/paths.ts";
+import type { Output } from "../base/host/program.ts";
+import { InputError } from "../base/model/errors.ts";
 import { FORMAT_NAMES, type FormatName } from "../report/formats.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { Review } from "../report/types.ts";

@@ -1,4 +1,4 @@
-import type { Menu } from "../base/command.ts";
+import type { Menu } from "../base/cli/command.ts";
 
 export const menu: Menu = {
   add: { summary: "Add a case that a bad trace or sample fails", load: () => import("./cases/add.ts") },

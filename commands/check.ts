@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { openStore } from "../store/store.ts";
 import { checkSuite } from "../workflow/check_suite.ts";
 import { openSuite } from "../workflow/open_suite.ts";

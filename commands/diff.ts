@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { reviewRuns } from "../workflow/review_runs.ts";
 import { REF_HELP, STORE_FLAG, SUITE_FLAGS } from "./_flags.ts";
 import { gateOptions, POLICY_FLAGS } from "./_policy_flags.ts";

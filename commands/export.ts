@@ -1,5 +1,5 @@
-import { command } from "../base/command.ts";
-import { count } from "../base/text.ts";
+import { command } from "../base/cli/command.ts";
+import { count } from "../base/model/text.ts";
 import { openStore } from "../store/store.ts";
 import { exportToFile } from "../workflow/export_to_file.ts";
 import { REF_HELP, STORE_FLAG } from "./_flags.ts";

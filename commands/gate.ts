@@ -1,6 +1,6 @@
-import { command } from "../base/command.ts";
-import { loadGate } from "../workflow/load_gate.ts";
-import { readChange } from "../workflow/read_change.ts";
+import { command } from "../base/cli/command.ts";
+import { loadGate } from "../gate/open_gate.ts";
+import { readChange } from "../gate/read_change.ts";
 import { GATE_FLAGS, gateOptions } from "./_policy_flags.ts";
 import { presentVerdict, REPORT_FLAGS } from "./_verdict.ts";
 

@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { promotionTable } from "../report/promotion_table.ts";
 import { openStore } from "../store/store.ts";
 import { STORE_FLAG } from "./_flags.ts";

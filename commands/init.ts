@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { initProject } from "../workflow/init_project.ts";
 import { schemaOf } from "../workflow/schema_of.ts";
 

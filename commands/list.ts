@@ -1,5 +1,5 @@
-import { command } from "../base/command.ts";
-import { shortCommit, table } from "../base/text.ts";
+import { command } from "../base/cli/command.ts";
+import { shortCommit, table } from "../base/model/text.ts";
 import { openStore } from "../store/store.ts";
 import { STORE_FLAG } from "./_flags.ts";
 

@@ -1,5 +1,5 @@
-import { command } from "../base/command.ts";
-import { InputError } from "../base/errors.ts";
+import { command } from "../base/cli/command.ts";
+import { InputError } from "../base/model/errors.ts";
 import { renderMatrixText } from "../report/matrix_text.ts";
 import { openStore } from "../store/store.ts";
 import { matrixOf } from "../workflow/matrix_of.ts";

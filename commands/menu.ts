@@ -1,4 +1,4 @@
-import type { Menu } from "../base/command.ts";
+import type { Menu } from "../base/cli/command.ts";
 
 export const menu: Menu = {
   init: { summary: "Write a suite, a policy and prompts that run offline", load: () => import("./init.ts") },

@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { describeRuns } from "../report/run_text.ts";
 import { mergeShards } from "../store/merge_shards.ts";
 import { totalsOf } from "../store/run_lines.ts";

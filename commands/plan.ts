@@ -1,5 +1,5 @@
-import { command } from "../base/command.ts";
-import { count, table } from "../base/text.ts";
+import { command } from "../base/cli/command.ts";
+import { count, table } from "../base/model/text.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { type Plan, planSuite } from "../workflow/plan_suite.ts";
 import { SUITE_FLAGS } from "./_flags.ts";

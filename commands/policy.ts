@@ -1,4 +1,4 @@
-import type { Menu } from "../base/command.ts";
+import type { Menu } from "../base/cli/command.ts";
 
 export const menu: Menu = {
   check: { summary: "Check policies without running anything", load: () => import("./policy/check.ts") },

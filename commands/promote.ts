@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { openStore } from "../store/store.ts";
 import { promoteRun } from "../workflow/approve.ts";

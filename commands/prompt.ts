@@ -1,4 +1,4 @@
-import type { Menu } from "../base/command.ts";
+import type { Menu } from "../base/cli/command.ts";
 import { DEFAULT_REGISTRY, openRegistry } from "../prompts/file_registry.ts";
 import { promptMenu } from "../prompts/menu.ts";
 

@@ -1,8 +1,8 @@
-import { command } from "../base/command.ts";
-import { InputError } from "../base/errors.ts";
+import { command } from "../base/cli/command.ts";
+import { InputError } from "../base/model/errors.ts";
+import { describeChangedMind } from "../change/regraded.ts";
 import { describeRuns } from "../report/run_text.ts";
 import { totalsOf } from "../store/run_lines.ts";
-import { describeChangedMind } from "../workflow/changed_minds.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { runSuite } from "../workflow/run_suite.ts";
 import { RUN_FLAGS, withSampling } from "./_run_flags.ts";

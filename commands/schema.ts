@@ -1,4 +1,4 @@
-import { command } from "../base/command.ts";
+import { command } from "../base/cli/command.ts";
 import { schemaOf } from "../workflow/schema_of.ts";
 
 export default command({

@@ -1,6 +1,6 @@
-import { command } from "../base/command.ts";
-import { InputError } from "../base/errors.ts";
-import { suggest } from "../base/nearest.ts";
+import { command } from "../base/cli/command.ts";
+import { InputError } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
 import { describeCase, describeRun } from "../report/run_text.ts";
 import { totalsOf } from "../store/run_lines.ts";
 import { openStore } from "../store/store.ts";

@@ -1,8 +1,8 @@
-import { command } from "../base/command.ts";
-import { count } from "../base/text.ts";
+import { command } from "../base/cli/command.ts";
+import { count } from "../base/model/text.ts";
+import { withoutLocalSecrets } from "../base/secrets/local_secrets.ts";
 import { stepTree } from "../report/step_tree.ts";
-import { withoutLocalSecrets } from "../runners/traces/local_secrets.ts";
-import { pickTrace, readTraces } from "../runners/traces/read_traces.ts";
+import { pickTrace, readTraces } from "../traces/read_traces.ts";
 
 export default command({
   args: ["FILE..."],

@@ -1,5 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { childrenOf, isLoop, nodesOf } from "../base/cel.ts";
+import { childrenOf, isLoop, nodesOf } from "../base/lang/cel.ts";
 import type { Change } from "../change/types.ts";
 import { typeOf, watch } from "./syntax.ts";
 

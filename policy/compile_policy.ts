@@ -1,7 +1,7 @@
-import { fromCel, loadRe2For } from "../base/cel.ts";
-import { type Diagnostic, InputError } from "../base/errors.ts";
-import type { Json } from "../base/json.ts";
-import { positionAt } from "../base/yaml_positions.ts";
+import { fromCel, loadRe2For } from "../base/lang/cel.ts";
+import { positionAt } from "../base/lang/yaml_positions.ts";
+import { type Diagnostic, InputError } from "../base/model/errors.ts";
+import type { Json } from "../base/model/json.ts";
 import { type Budget, budgetFor } from "./budget.ts";
 import { explainError } from "./explain.ts";
 import { checkExpression } from "./expression.ts";

@@ -1,7 +1,7 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
-import { childrenOf, isLoop, MATCHES, MAX_EXPRESSION_NODES, nodesOf } from "../base/cel.ts";
-import { messageOf } from "../base/errors.ts";
-import { nearest, suggest } from "../base/nearest.ts";
+import { childrenOf, isLoop, MATCHES, MAX_EXPRESSION_NODES, nodesOf } from "../base/lang/cel.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { nearest, suggest } from "../base/model/nearest.ts";
 import type { Scope } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
 import { copyType, labelOf, QUOTED, typeOf } from "./syntax.ts";

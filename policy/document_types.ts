@@ -1,5 +1,5 @@
 import type { Environment } from "@marcbachmann/cel-js";
-import { toCel } from "../base/cel.ts";
+import { toCel } from "../base/lang/cel.ts";
 import { changeShape, RECORD_SHAPES, type Shape } from "../change/shape.ts";
 
 /** What CEL knows of one field or variable. */

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 import type { Change } from "../change/types.ts";
 import { validateChange } from "../change/validate.ts";
 

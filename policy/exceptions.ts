@@ -1,4 +1,4 @@
-import { placed } from "../base/errors.ts";
+import { placed } from "../base/model/errors.ts";
 import type { Exception, Finding, IdleException } from "./types.ts";
 
 /** An exception holds through the UTC day on which it expires. */

@@ -1,6 +1,6 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { childrenOf, isLoop, nodesOf } from "../base/cel.ts";
-import { messageOf } from "../base/errors.ts";
+import { childrenOf, isLoop, nodesOf } from "../base/lang/cel.ts";
+import { messageOf } from "../base/model/errors.ts";
 import { type CelError, lowerFirst } from "./diagnose.ts";
 import { checkExpression, type Expression } from "./expression.ts";
 import { showValue } from "./functions.ts";

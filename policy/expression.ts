@@ -1,5 +1,5 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
-import { nodesOf, parseCel } from "../base/cel.ts";
+import { nodesOf, parseCel } from "../base/lang/cel.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";

@@ -1,6 +1,6 @@
 import type { Environment } from "@marcbachmann/cel-js";
-import { entriesOf, fromCel } from "../base/cel.ts";
-import { clip } from "../base/text.ts";
+import { entriesOf, fromCel } from "../base/lang/cel.ts";
+import { clip } from "../base/model/text.ts";
 
 const MAX_SHOWN_ITEMS = 10;
 const MAX_SHOWN_WIDTH = 200;

@@ -1,5 +1,5 @@
-import { InputError } from "../base/errors.ts";
-import { count, isPack } from "../base/text.ts";
+import { InputError } from "../base/model/errors.ts";
+import { count, isPack } from "../base/model/text.ts";
 import type { Change } from "../change/types.ts";
 import { unexcusedErrors } from "../change/unexcused_errors.ts";
 import { type Budget, budgetFor } from "./budget.ts";

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { type Diagnostic, InputError, type Position, refuseNewer } from "../base/errors.ts";
-import { isObject } from "../base/json.ts";
-import { suggest } from "../base/nearest.ts";
-import { parseShape } from "../base/shape.ts";
-import { isPack } from "../base/text.ts";
-import { parseYaml, type Source } from "../base/yaml.ts";
+import { parseShape } from "../base/lang/shape.ts";
+import { parseYaml, type Source } from "../base/lang/yaml.ts";
+import { type Diagnostic, InputError, type Position, refuseNewer } from "../base/model/errors.ts";
+import { isObject } from "../base/model/json.ts";
+import { suggest } from "../base/model/nearest.ts";
+import { isPack } from "../base/model/text.ts";
 import { DEFAULT_PACK, PACKS } from "./packs.ts";
 import { policyShape, type PolicySpec } from "./shape.ts";
 import type { PolicyOptions } from "./types.ts";

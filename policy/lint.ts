@@ -1,7 +1,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { childrenOf, compileRe2, isLoop, literalPattern, nodesOf } from "../base/cel.ts";
-import { messageOf } from "../base/errors.ts";
-import { suggest } from "../base/nearest.ts";
+import { childrenOf, compileRe2, isLoop, literalPattern, nodesOf } from "../base/lang/cel.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
 import { type Problem, unknownField } from "./diagnose.ts";
 import type { Scope } from "./scope.ts";
 import { COMPARISONS, labelOf, typeOf } from "./syntax.ts";

@@ -1,6 +1,6 @@
-import type { Diagnostic, Position } from "../base/errors.ts";
-import { nearest, suggest } from "../base/nearest.ts";
-import type { Path, Source } from "../base/yaml.ts";
+import type { Path, Source } from "../base/lang/yaml.ts";
+import type { Diagnostic, Position } from "../base/model/errors.ts";
+import { nearest, suggest } from "../base/model/nearest.ts";
 import type { Layer } from "./layers.ts";
 import type { RuleSpec } from "./shape.ts";
 import type { Exception, RuleSource } from "./types.ts";

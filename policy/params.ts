@@ -1,9 +1,9 @@
-import { toCel } from "../base/cel.ts";
-import type { Diagnostic, Position } from "../base/errors.ts";
-import { isObject, type Json } from "../base/json.ts";
-import { nearest, suggest } from "../base/nearest.ts";
-import { clip } from "../base/text.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { toCel } from "../base/lang/cel.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import type { Diagnostic, Position } from "../base/model/errors.ts";
+import { isObject, type Json } from "../base/model/json.ts";
+import { nearest, suggest } from "../base/model/nearest.ts";
+import { clip } from "../base/model/text.ts";
 import type { Field } from "./document_types.ts";
 import { BOOL, INT, type Wanted } from "./expression.ts";
 import type { Layer } from "./layers.ts";

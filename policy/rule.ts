@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../base/errors.ts";
-import { isPack } from "../base/text.ts";
+import type { Diagnostic } from "../base/model/errors.ts";
+import { isPack } from "../base/model/text.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
 import { BOOL, checkExpression, type Expression, INT } from "./expression.ts";

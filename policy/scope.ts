@@ -1,5 +1,5 @@
 import type { Environment } from "@marcbachmann/cel-js";
-import { newEnvironment } from "../base/cel.ts";
+import { newEnvironment } from "../base/lang/cel.ts";
 import type { Change } from "../change/types.ts";
 import type { Budget } from "./budget.ts";
 import {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { fields } from "../base/shape.ts";
+import { fields } from "../base/lang/shape.ts";
 
 /** What `each` can walk, and the name that it binds. `groups` is the summary and then the slices. */
 export const BINDINGS = {

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { type Diagnostic, InputError } from "../base/errors.ts";
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
-import { suggest } from "../base/nearest.ts";
-import { fields, parseShape } from "../base/shape.ts";
-import type { Path, Source } from "../base/yaml.ts";
+import { fields, parseShape } from "../base/lang/shape.ts";
+import type { Path, Source } from "../base/lang/yaml.ts";
+import { type Diagnostic, InputError } from "../base/model/errors.ts";
+import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
+import { suggest } from "../base/model/nearest.ts";
 import { blocks } from "./findings.ts";
 import { day, filled, subject } from "./shape.ts";
 import type { Decision, Finding, Policy } from "./types.ts";

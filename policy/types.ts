@@ -1,4 +1,4 @@
-import type { Json } from "../base/json.ts";
+import type { Json } from "../base/model/json.ts";
 import type { Change } from "../change/types.ts";
 
 /** The gate's answer. `inconclusive` is no answer, and never lets a change through. */

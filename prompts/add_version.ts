@@ -1,7 +1,7 @@
-import { sha256 } from "../base/digest.ts";
-import { InputError, Refusal } from "../base/errors.ts";
-import { withLineFeeds } from "../base/text.ts";
-import { positionAt } from "../base/yaml_positions.ts";
+import { positionAt } from "../base/lang/yaml_positions.ts";
+import { sha256 } from "../base/model/digest.ts";
+import { InputError, Refusal } from "../base/model/errors.ts";
+import { withLineFeeds } from "../base/model/text.ts";
 import { checkName, DEFAULT_ALIAS } from "./names.ts";
 import { malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
 import { readVersion } from "./resolve.ts";

@@ -1,4 +1,4 @@
-import { withLineFeeds } from "../base/text.ts";
+import { withLineFeeds } from "../base/model/text.ts";
 import { fillPlaceholders } from "./placeholders.ts";
 import type { PromptVersion } from "./types.ts";
 import { compareVariables, type VariableChange } from "./variables.ts";

@@ -1,4 +1,4 @@
-import { sha256 } from "../base/digest.ts";
+import { sha256 } from "../base/model/digest.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import { versionIn } from "./names.ts";
 import { placeholdersOf } from "./placeholders.ts";

@@ -1,4 +1,4 @@
-import { Refusal } from "../base/errors.ts";
+import { Refusal } from "../base/model/errors.ts";
 
 /** The prompt, version or alias does not exist. */
 export class PromptNotFoundError extends Refusal {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { InputError, type Position, refuseNewer } from "../base/errors.ts";
-import { isObject, tryJson } from "../base/json.ts";
-import { withLineFeeds } from "../base/text.ts";
+import { InputError, type Position, refuseNewer } from "../base/model/errors.ts";
+import { isObject, tryJson } from "../base/model/json.ts";
+import { withLineFeeds } from "../base/model/text.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import type { AliasMove, EvalResult, PromptVersion } from "./types.ts";
 

@@ -1,5 +1,8 @@
 import { dirname, join } from "node:path";
-import { displayPath, exists, namesIn, readText, withLock, writeAll } from "../base/files.ts";
+import { exists, namesIn, readText } from "../base/host/files.ts";
+import { OpenFile, withLock } from "../base/host/open_file.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { makeFolder, remove, rename } from "../base/host/write_files.ts";
 import { evalFile, moveLine, parseEval, parseMove, parseVersion, versionFile } from "./file_format.ts";
 import { checkAlias, checkName, isName } from "./names.ts";
 import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
@@ -75,23 +78,24 @@ function stemsIn(folder: string, pattern: RegExp): string[] {
  */
 async function writeFile(dir: string, file: string, decide: () => string | undefined): Promise<boolean> {
   const scratch = join(dir, ".scratch");
-  Deno.mkdirSync(scratch, { recursive: true });
+  makeFolder(scratch);
   // Never truncated, so it is never empty once it has been written.
-  using ignore = Deno.openSync(join(scratch, ".gitignore"), { create: true, write: true });
-  writeAll(ignore, new TextEncoder().encode("*\n"));
+  using ignore = new OpenFile(join(scratch, ".gitignore"), "update");
+  ignore.write("*\n");
   return await withLock(join(scratch, "lock"), () => {
     const content = decide();
     if (content === undefined) return false;
     const draft = join(scratch, "draft");
     writeDurably(draft, content);
-    Deno.mkdirSync(dirname(file), { recursive: true });
-    Deno.renameSync(draft, file);
+    makeFolder(dirname(file));
+    rename(draft, file);
     return true;
   });
 }
 
 function writeDurably(path: string, content: string): void {
-  using file = Deno.createSync(path);
-  writeAll(file, new TextEncoder().encode(content));
-  file.syncDataSync();
+  remove(path);
+  using file = new OpenFile(path, "new");
+  file.write(content);
+  file.sync();
 }

@@ -1,5 +1,5 @@
-import { Refusal } from "../base/errors.ts";
-import { compareText } from "../base/text.ts";
+import { Refusal } from "../base/model/errors.ts";
+import { compareText } from "../base/model/text.ts";
 import { evalsOf, standingEval } from "./record_eval.ts";
 import { followMove, lastMoves, readVersion, resolveRef, versionNumbers } from "./resolve.ts";
 import type { AliasMove, EvalResult, PromptVersion, Registry } from "./types.ts";

@@ -1,6 +1,5 @@
-import type { Output } from "../base/command.ts";
-import { dispatch } from "../base/dispatch.ts";
-import { processOutput } from "../base/process_output.ts";
+import { dispatch } from "../base/cli/dispatch.ts";
+import { type Output, processOutput } from "../base/host/program.ts";
 import { promptMenu } from "./menu.ts";
 import type { Registry } from "./types.ts";
 

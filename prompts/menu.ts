@@ -1,4 +1,4 @@
-import type { Flags, FlagValues, Menu } from "../base/command.ts";
+import type { Flags, FlagValues, Menu } from "../base/cli/command.ts";
 import type { RegistryCommand } from "./commands/_command.ts";
 import type { Registry } from "./types.ts";
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../base/errors.ts";
+import { Refusal } from "../base/model/errors.ts";
 import { provenVariables } from "./edited.ts";
 import {
   AliasConflictError,

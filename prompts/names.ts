@@ -1,5 +1,5 @@
-import { Refusal } from "../base/errors.ts";
-import { clip } from "../base/text.ts";
+import { Refusal } from "../base/model/errors.ts";
+import { clip } from "../base/model/text.ts";
 
 export const DEFAULT_ALIAS = "current";
 

@@ -1,5 +1,5 @@
-import { asText } from "../base/json.ts";
-import { nearest } from "../base/nearest.ts";
+import { asText } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
 import { MissingPromptValueError, quoted } from "./errors.ts";
 
 // Backslashes before "${" pair up as in JavaScript: an odd one out makes it literal. Elsewhere they are plain text.

@@ -1,4 +1,4 @@
-import { compareText } from "../base/text.ts";
+import { compareText } from "../base/model/text.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import { readVersion } from "./resolve.ts";
 import type { EvalResult, PinnedVersion, Registry } from "./types.ts";

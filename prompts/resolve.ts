@@ -1,5 +1,5 @@
-import { Refusal } from "../base/errors.ts";
-import { suggest } from "../base/nearest.ts";
+import { Refusal } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
 import { PromptNotFoundError } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS, versionIn } from "./names.ts";
 import { fillPlaceholders } from "./placeholders.ts";

@@ -1,5 +1,5 @@
-import { sha256 } from "../base/digest.ts";
-import { canonicalJson } from "../base/json.ts";
+import { sha256 } from "../base/model/digest.ts";
+import { canonicalJson } from "../base/model/json.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import type { PromptVersion } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clip, isPack, printable } from "../base/text.ts";
+import { clip, isPack, printable } from "../base/model/text.ts";
 import { blocks } from "../policy/findings.ts";
 import type { RuleSource } from "../policy/types.ts";
 import { findingGroups } from "./ranking.ts";

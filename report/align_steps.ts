@@ -1,6 +1,6 @@
 import { diffArrays } from "diff/lib/diff/array.js";
-import { canonicalJson } from "../base/json.ts";
-import type { Step } from "../base/sample.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { Step } from "../base/model/sample.ts";
 
 /** A step of either trace, or one of each that correspond. */
 export interface StepPair {

@@ -1,4 +1,4 @@
-import { clip, count, printable } from "../base/text.ts";
+import { clip, count, printable } from "../base/model/text.ts";
 import { type Alert, alertsOf } from "./alerts.ts";
 import type { Review } from "./types.ts";
 

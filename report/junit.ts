@@ -1,4 +1,4 @@
-import { clip, count } from "../base/text.ts";
+import { clip, count } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision, Finding, RuleResult } from "../policy/types.ts";

@@ -1,4 +1,4 @@
-import { clip, count, printable } from "../base/text.ts";
+import { clip, count, printable } from "../base/model/text.ts";
 import type { Finding } from "../policy/types.ts";
 import { changedTools, findingGroups, handOffs, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
 import type { Review } from "./types.ts";

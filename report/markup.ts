@@ -1,4 +1,4 @@
-import { borrowUtf8 } from "../base/text.ts";
+import { borrowUtf8 } from "../base/model/text.ts";
 
 /** HTML that is safe to insert as it is. */
 export class Markup {

@@ -1,4 +1,4 @@
-import { table } from "../base/text.ts";
+import { table } from "../base/model/text.ts";
 import type { Matrix, MatrixCell } from "../change/types.ts";
 
 /** A row for each slice and a column for each target, then the conclusion. */

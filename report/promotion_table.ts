@@ -1,4 +1,4 @@
-import { shortCommit, table } from "../base/text.ts";
+import { shortCommit, table } from "../base/model/text.ts";
 import type { Promotion } from "../store/baselines.ts";
 
 export function promotionTable(promotions: Promotion[]): string {

@@ -1,7 +1,7 @@
-import { asText } from "../base/json.ts";
-import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/run.ts";
-import type { Sample } from "../base/sample.ts";
-import { clip, count, shortCommit, table } from "../base/text.ts";
+import { asText } from "../base/model/json.ts";
+import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/model/run.ts";
+import type { Sample } from "../base/model/sample.ts";
+import { clip, count, shortCommit, table } from "../base/model/text.ts";
 import { totalsOf } from "../store/run_lines.ts";
 import { runUsage } from "./usage.ts";
 

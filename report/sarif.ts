@@ -1,6 +1,6 @@
-import { fingerprint } from "../base/digest.ts";
-import { clip } from "../base/text.ts";
-import { VERSION } from "../base/version.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { clip } from "../base/model/text.ts";
+import { VERSION } from "../base/model/version.ts";
 import { type Alert, alertsOf, INCONCLUSIVE } from "./alerts.ts";
 import type { Review } from "./types.ts";
 

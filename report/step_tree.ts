@@ -1,7 +1,7 @@
-import { asText } from "../base/json.ts";
-import type { Step, Usage } from "../base/sample.ts";
-import { clip, count, dollars } from "../base/text.ts";
-import type { Trace } from "../runners/traces/types.ts";
+import { asText } from "../base/model/json.ts";
+import type { Step, Usage } from "../base/model/sample.ts";
+import { clip, count, dollars } from "../base/model/text.ts";
+import type { Trace } from "../traces/types.ts";
 
 const WIDTH = 110;
 const MAX_INDENT = 12;

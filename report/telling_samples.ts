@@ -1,4 +1,4 @@
-import type { Sample } from "../base/sample.ts";
+import type { Sample } from "../base/model/sample.ts";
 import type { CaseChange, Drift } from "../change/types.ts";
 
 /**

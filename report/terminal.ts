@@ -1,4 +1,4 @@
-import { clip, count, printable, table } from "../base/text.ts";
+import { clip, count, printable, table } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
 import { changedTools, findingGroups, handOffs, rankedSlices } from "./ranking.ts";
 import { tellingSamples } from "./telling_samples.ts";

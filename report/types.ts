@@ -1,4 +1,4 @@
-import type { RunWithEvidence } from "../base/run.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
 import type { Matrix } from "../change/types.ts";
 import type { Decision } from "../policy/types.ts";
 

@@ -1,5 +1,6 @@
-import type { Outcome, Run } from "../base/run.ts";
-import { count, dollars, grouped } from "../base/text.ts";
+import type { Outcome } from "../base/model/outcome.ts";
+import type { Run } from "../base/model/run.ts";
+import { count, dollars, grouped } from "../base/model/text.ts";
 import type { Change, Tally } from "../change/types.ts";
 import type { Review } from "./types.ts";
 

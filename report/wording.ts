@@ -1,4 +1,4 @@
-import { clip, count, isPack, shortCommit } from "../base/text.ts";
+import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";

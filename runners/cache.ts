@@ -1,10 +1,12 @@
 import { join } from "node:path";
-import { sha256 } from "../base/digest.ts";
-import { InputError, messageOf, refuseNewer } from "../base/errors.ts";
-import { displayPath, writeAtomic } from "../base/files.ts";
-import { canonicalJson, isObject, type Json } from "../base/json.ts";
-import type { Scrubber } from "./scrubber.ts";
-import type { RawReply } from "./types.ts";
+import { readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { writeAtomic } from "../base/host/write_files.ts";
+import { sha256 } from "../base/model/digest.ts";
+import { InputError, messageOf, refuseNewer } from "../base/model/errors.ts";
+import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import type { RawReply } from "../base/model/sample.ts";
+import type { Scrubber } from "../base/secrets/scrubber.ts";
 
 const FORMAT = 1;
 
@@ -38,7 +40,7 @@ export function openCache(folder: string, scrubber: Scrubber): Cache {
 function readEntry(path: string): RawReply | undefined {
   let entry: Json;
   try {
-    entry = JSON.parse(Deno.readTextFileSync(path));
+    entry = JSON.parse(readText(path, "cache"));
   } catch {
     return undefined;
   }

@@ -1,12 +1,12 @@
-import { fingerprint } from "../base/digest.ts";
-import type { JsonObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
-import type { TargetInfo } from "../base/run.ts";
-import type { Suite, Target } from "../suite/types.ts";
-import { environmentOf } from "./environment.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import type { Provider } from "../base/model/provider.ts";
+import type { TargetInfo } from "../base/model/target_info.ts";
+import type { Target } from "../suite/types.ts";
+import type { Environment } from "./environment.ts";
 
 /** What a run records about its target: nothing secret, and nothing that differs between two checkouts. */
-export function describeTarget(suite: Suite, target: Target): TargetInfo {
+export function describeTarget(target: Target, { dir, scrubber }: Environment): TargetInfo {
   const template = "prompt" in target ? target.prompt : undefined;
   const prompt = template?.text ?? (target.kind === "agent" ? target.instructions : undefined);
   const provider = target.kind === "prompt" || (target.kind === "agent" && target.capture)
@@ -14,7 +14,7 @@ export function describeTarget(suite: Suite, target: Target): TargetInfo {
     : undefined;
   const registry = template?.registry;
   const settings = JSON.stringify({ ...samplingOf(provider), ...settingsOf(target), transform: target.transform });
-  const inSuite = JSON.stringify(`${suite.dir}/`).slice(0, -1);
+  const inSuite = JSON.stringify(`${dir}/`).slice(0, -1);
   return {
     label: target.label,
     kind: target.kind,
@@ -22,7 +22,7 @@ export function describeTarget(suite: Suite, target: Target): TargetInfo {
     registry: registry && { name: registry.name, version: registry.version, digest: registry.digest },
     provider: provider?.type,
     model: provider?.model,
-    ...environmentOf(suite).scrubber.value({
+    ...scrubber.value({
       prompt,
       settings: JSON.parse(settings.replaceAll(inSuite, '"./')) as JsonObject,
       tools: target.tools,

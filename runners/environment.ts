@@ -1,37 +1,52 @@
-import { InputError } from "../base/errors.ts";
+import { allVariables } from "../base/host/environment.ts";
+import { sleep } from "../base/host/waiting.ts";
+import { InputError } from "../base/model/errors.ts";
+import { Scrubber } from "../base/secrets/scrubber.ts";
 import type { Suite } from "../suite/types.ts";
-import { findSecrets } from "./find_secrets.ts";
-import { Scrubber } from "./scrubber.ts";
+import { findSecrets } from "./suite_secrets.ts";
 
-/** A suite's variables, and which of their values must never be stored. */
-export interface Environment {
-  /** The process environment, over the `.env` file. */
-  variables: Record<string, string | undefined>;
+/** What all of one command's targets and graders share, whichever commit they come from. */
+export interface Shared {
   scrubber: Scrubber;
-  /** The value of a variable that must be set. `user` completes "Cannot call …". */
-  required(name: string, user: string): string;
+  /** Resolves when the rate limit allows another request. */
+  awaitTurn(signal: AbortSignal): Promise<void>;
 }
 
-const environments = new WeakMap<Suite, Environment>();
-
-export function environmentOf(suite: Suite): Environment {
-  return environments.getOrInsertComputed(suite, readEnvironment);
+/** What one suite's targets and graders run in. */
+export interface Environment extends Shared {
+  /** Where commands run and relative paths start. */
+  dir: string;
+  /** The process environment, over the suite's own variables. */
+  variables: Record<string, string>;
 }
 
-function readEnvironment(suite: Suite): Environment {
-  const variables: Record<string, string> = Object.assign(Object.create(null), suite.env, Deno.env.toObject());
-  const scrubber = new Scrubber();
-  for (const secret of findSecrets(suite, variables)) scrubber.add(...secret);
+export function newShared(requestsPerMinute?: number): Shared {
+  let nextTurn = 0;
+  return {
+    scrubber: new Scrubber(),
+    async awaitTurn(signal) {
+      if (!requestsPerMinute) return;
+      const now = performance.now();
+      const turn = Math.max(now, nextTurn);
+      nextTurn = turn + 60_000 / requestsPerMinute;
+      await sleep(turn - now, signal);
+    },
+  };
+}
 
-  function required(name: string, user: string): string {
-    const value = variables[name]?.trim();
-    if (!value) {
-      throw new InputError({
-        message: `Cannot call ${user}: the environment variable ${name} is not set`,
-        help: `export ${name}, or put it in a .env file beside the suite`,
-      });
-    }
-    return value;
-  }
-  return { variables, scrubber, required };
+/** Also tells the scrubber of the suite's secrets. */
+export function openEnvironment(suite: Suite, shared: Shared = newShared(suite.requests_per_minute)): Environment {
+  const variables: Record<string, string> = Object.assign(Object.create(null), suite.env, allVariables());
+  for (const secret of findSecrets(suite, variables)) shared.scrubber.add(...secret);
+  return { ...shared, dir: suite.dir, variables };
+}
+
+/** The value of a variable that must be set. `user` completes "Cannot call …". */
+export function requiredVariable({ variables }: Environment, name: string, user: string): string {
+  const value = variables[name]?.trim();
+  if (value) return value;
+  throw new InputError({
+    message: `Cannot call ${user}: the environment variable ${name} is not set`,
+    help: `export ${name}, or put it in a .env file beside the suite`,
+  });
 }

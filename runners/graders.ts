@@ -1,11 +1,12 @@
 import type { GradingContext } from "../assertions/types.ts";
-import { InputError } from "../base/errors.ts";
-import { isObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
-import { asGrader } from "../base/provider_shape.ts";
-import type { Reply } from "../base/sample.ts";
+import { asGrader } from "../base/lang/provider_shape.ts";
+import { InputError } from "../base/model/errors.ts";
+import { isObject } from "../base/model/json.ts";
+import type { Provider } from "../base/model/provider.ts";
+import type { Reply } from "../base/model/sample.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 import type { Cache } from "./cache.ts";
+import type { Environment } from "./environment.ts";
 import { type Model, openModel } from "./providers/open_model.ts";
 import type { Job } from "./types.ts";
 
@@ -18,6 +19,7 @@ interface Grader extends Pick<GradingContext, "ask"> {
 /** Opens each model that the cases' assertions ask, so that a missing key is found before the first call. */
 export async function openGraders(
   suite: Suite,
+  environment: Environment,
   target: Target,
   cases: Case[],
   cache: Cache | undefined,
@@ -32,7 +34,7 @@ export async function openGraders(
         help: 'add one, like "grader: { type: openai, model: gpt-5 }"',
       });
     }
-    return models.getOrInsertComputed(JSON.stringify(provider), () => openModel(provider, suite));
+    return models.getOrInsertComputed(JSON.stringify(provider), () => openModel(provider, environment));
   }
 
   for (const { spec, grader_calls } of new Set(cases.flatMap((testCase) => testCase.assertions))) {

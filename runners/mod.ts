@@ -24,9 +24,9 @@
  *
  * @module
  */
-export type { Check, Reply, Sample, Step, Usage, Violation } from "../base/sample.ts";
+export type { Check, Reply, Sample, Step, Usage, Violation } from "../base/model/sample.ts";
 export { prepareTarget } from "./prepare_target.ts";
-export { schedule, type ScheduleOptions } from "./schedule.ts";
-export { readTraces } from "./traces/read_traces.ts";
-export type { Trace, TraceFile } from "./traces/types.ts";
+export { schedule, type ScheduleOptions } from "../engine/schedule.ts";
+export { readTraces } from "../traces/read_traces.ts";
+export type { Trace, TraceFile } from "../traces/types.ts";
 export type { Executor, Job, PreparedTarget, PrepareOptions } from "./types.ts";

@@ -1,11 +1,12 @@
-import { InputError } from "../base/errors.ts";
+import { InputError } from "../base/model/errors.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { describeTarget } from "./describe_target.ts";
+import { type Environment, openEnvironment } from "./environment.ts";
 import { openSampler } from "./sampler.ts";
-import { casesFor, recordedCases } from "./select_cases.ts";
+import { casesFor, recordedCases, requireVariables } from "./select_cases.ts";
 import type { PreparedTarget, PrepareOptions, Runner } from "./types.ts";
 
-type Opener<T> = (target: T, suite: Suite, options: PrepareOptions) => Runner | Promise<Runner>;
+type Opener<T> = (target: T, environment: Environment, options: PrepareOptions) => Runner | Promise<Runner>;
 
 const KINDS: { [T in Target as T["kind"]]: () => Promise<Opener<T>> } = {
   prompt: async () => (await import("./targets/prompt.ts")).openPromptTarget,
@@ -27,7 +28,8 @@ export async function prepareTarget(
   const { replay } = options;
   const regraded = capturesModelCalls(target) ? undefined : replay;
   const open = await KINDS[target.kind]() as Opener<Target>;
-  const own = await open(target, suite, regraded ? { dry: true } : options);
+  const environment = openEnvironment(suite, options.shared);
+  const own = await open(target, environment, regraded ? { dry: true } : options);
   const cases = own.recorded ? recordedCases(suite, target, own.recorded) : casesFor(suite, target);
   if (cases.length === 0) {
     throw new InputError({
@@ -35,16 +37,18 @@ export async function prepareTarget(
       help: "add cases that it runs",
     });
   }
+  if (own.missing) requireVariables(cases, target, own.missing);
 
   const stored = replay && await import("./replay.ts");
   const runner = regraded ? await stored!.storedAnswers(regraded, target) : own;
   const held = replay
     ? stored!.sampleCounts(replay)
     : own.recorded && new Map(own.recorded.cases.map(({ id, samples }) => [id, samples]));
-  const sample = await openSampler(suite, target, runner, cases, options);
-  const info = describeTarget(suite, target);
+  const sample = await openSampler(suite, environment, target, runner, cases, options);
+  const info = describeTarget(target, environment);
   return {
     target,
+    scrubber: environment.scrubber,
     // Stored answers came from the target as it was then, whatever its prompt says today.
     info: regraded ? { ...regraded.header.target, label: info.label, tools: info.tools } : info,
     cases,

@@ -1,9 +1,9 @@
-import { canonicalJson } from "../base/json.ts";
-import type { RunWithEvidence } from "../base/run.ts";
-import type { Sample } from "../base/sample.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
+import type { Sample } from "../base/model/sample.ts";
+import { REDACTED } from "../base/secrets/scrubber.ts";
 import { compilePrompt } from "../suite/render_prompt.ts";
 import type { Case, Target } from "../suite/types.ts";
-import { REDACTED } from "./scrubber.ts";
 import { RECORDED_OUTCOME } from "./select_cases.ts";
 import type { Runner } from "./types.ts";
 

@@ -1,23 +1,24 @@
 import { gradeReply } from "../assertions/grade.ts";
 import { compileTransform, type Transform } from "../assertions/transform.ts";
 import type { GradingContext } from "../assertions/types.ts";
-import { InputError, messageOf } from "../base/errors.ts";
-import type { Reply, Sample } from "../base/sample.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import type { RawReply, Reply, Sample } from "../base/model/sample.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
-import { environmentOf } from "./environment.ts";
-import { asOutput } from "./read_reply.ts";
+import { asOutput } from "../traces/read_reply.ts";
+import type { Environment } from "./environment.ts";
 import { compileContract } from "./tool_contract.ts";
-import type { Executor, Job, PrepareOptions, RawReply, Runner } from "./types.ts";
+import type { Executor, Job, PrepareOptions, Runner } from "./types.ts";
 
 /** The way of one sample: answer, tool contract, transform, grade, and only then the removal of secrets. */
 export async function openSampler(
   suite: Suite,
+  environment: Environment,
   target: Target,
   runner: Runner,
   cases: Case[],
   options: PrepareOptions,
 ): Promise<Executor> {
-  const { scrubber } = environmentOf(suite);
+  const { scrubber } = environment;
   const contract = await compileContract(target);
   const transform = target.transform === undefined ? undefined : transformOf(target, suite.dir);
   const cache = options.cache === undefined
@@ -25,7 +26,7 @@ export async function openSampler(
     : (await import("./cache.ts")).openCache(options.cache, scrubber);
   const judged = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
   const graders = judged && !options.dry
-    ? await (await import("./graders.ts")).openGraders(suite, target, cases, cache)
+    ? await (await import("./graders.ts")).openGraders(suite, environment, target, cases, cache)
     : undefined;
 
   function answer({ case: testCase, repeat, confirming }: Job, signal: AbortSignal): RawReply | Promise<RawReply> {

@@ -1,9 +1,10 @@
 import type { Assertion } from "../assertions/types.ts";
-import { fingerprint } from "../base/digest.ts";
-import { InputError } from "../base/errors.ts";
-import { count } from "../base/text.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { RawReply } from "../base/model/sample.ts";
+import { count } from "../base/model/text.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
-import type { RawReply, Runner } from "./types.ts";
+import type { Runner } from "./types.ts";
 
 export const RECORDED_OUTCOME: Assertion = {
   id: fingerprint({ type: "recorded_outcome" }),
@@ -48,9 +49,9 @@ export function recordedCases(suite: Suite, target: Target, recorded: NonNullabl
 }
 
 /** Refuses, before any call, a suite in which a case lacks a variable that the target's templates use. */
-export function requireVariables(suite: Suite, target: Target, missing: (testCase: Case) => string[]): void {
+export function requireVariables(cases: Case[], target: Target, missing: (testCase: Case) => string[]): void {
   const lacking = new Map<string, string[]>();
-  for (const testCase of casesFor(suite, target)) {
+  for (const testCase of cases) {
     if (testCase.output !== undefined) continue;
     for (const name of new Set(missing(testCase))) lacking.getOrInsert(name, []).push(testCase.id);
   }

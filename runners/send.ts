@@ -1,7 +1,8 @@
-import { InputError, messageOf } from "../base/errors.ts";
-import type { Suite } from "../suite/types.ts";
-import { readBody, TooLarge } from "./read_body.ts";
-import { awaitTurn, millisecondsSince, sleep, withDeadline } from "./waiting.ts";
+import { networkReason, whyUnreachable } from "../base/host/network.ts";
+import { readBody, TooLarge } from "../base/host/streams.ts";
+import { millisecondsSince, orAbort, sleep, withDeadline } from "../base/host/waiting.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import type { Environment } from "./environment.ts";
 
 const MAX_ATTEMPTS = 5;
 const MAX_REDIRECTS = 5;
@@ -38,8 +39,6 @@ export class Transient extends Error {
 /** No connection was made, so the service cannot have acted. */
 class Unreached extends Transient {}
 
-const NEVER_ARRIVED = /tcp connect error|dns error|\(Connect\)/;
-
 /** A server that a suite calls. */
 interface Service<T> {
   /** Completes "Cannot call …". */
@@ -53,22 +52,30 @@ interface Service<T> {
 
 /** Sends requests to one service, within the suite's rate limit, with time-outs and retries. */
 export function openSender<T>(
-  suite: Suite,
+  environment: Environment,
   service: Service<T>,
 ): (request: Outgoing, signal: AbortSignal) => Promise<T> {
   let unreached = 0;
+  // Only a connection that is tried before the request shows that the service cannot have acted.
+  let tryConnection = !service.repeatable;
 
   async function attempt(request: Outgoing, signal: AbortSignal): Promise<T> {
-    await awaitTurn(suite, signal);
+    await environment.awaitTurn(signal);
     let received: Received;
     try {
-      received = await withDeadline(service.timeout_ms, signal, (deadline) => receive(request, deadline));
+      received = await withDeadline(service.timeout_ms, signal, async (deadline) => {
+        const obstacle = tryConnection && await orAbort(whyUnreachable(request.url), deadline);
+        if (obstacle) throw new Unreached(obstacle);
+        return await receive(request, deadline);
+      });
     } catch (error) {
+      tryConnection = true;
+      if (error instanceof Unreached) throw error;
       const reason = networkReason(error);
-      if (NEVER_ARRIVED.test(reason)) throw new Unreached(reason);
       throw service.repeatable && !(error instanceof TooLarge) ? new Transient(reason) : new Error(reason);
     }
     unreached = 0;
+    tryConnection = false;
     return service.read(received);
   }
 
@@ -118,11 +125,6 @@ async function receive({ url, method, headers, body }: Outgoing, signal: AbortSi
       see_other: isNear && status === 303 && method !== "GET" ? next.href : undefined,
     };
   }
-}
-
-export function networkReason(error: unknown): string {
-  const reason = error instanceof Error && error.cause ? messageOf(error.cause) : messageOf(error);
-  return reason.replace(/^error sending request .*?\((?:https?:\S*)\)(?: \(\S*\))?: /, "");
 }
 
 /** What the server asks for, or else a doubling wait with jitter. A rate limit takes longer to lift than a fault. */

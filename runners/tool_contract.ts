@@ -1,8 +1,8 @@
-import { InputError, messageOf } from "../base/errors.ts";
-import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
-import type { Reply, Step, Violation } from "../base/sample.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
+import type { Reply, Step, Violation } from "../base/model/sample.ts";
 import type { Target } from "../suite/types.ts";
-import { readUsage } from "./read_reply.ts";
+import { readUsage } from "../traces/read_reply.ts";
 
 /** Turns what a target reported into steps, and lists where it broke its contract. */
 type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;

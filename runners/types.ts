@@ -1,16 +1,10 @@
-import type { JsonObject } from "../base/json.ts";
-import type { RunWithEvidence, TargetInfo } from "../base/run.ts";
-import type { Reply, Sample } from "../base/sample.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
+import type { RawReply, Sample } from "../base/model/sample.ts";
+import type { TargetInfo } from "../base/model/target_info.ts";
+import type { Scrubber } from "../base/secrets/scrubber.ts";
 import type { Case, Target } from "../suite/types.ts";
-
-/** A reply before its steps are checked against the tool contract. */
-export interface RawReply extends Omit<Reply, "trace"> {
-  trace?: unknown[];
-  /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
-  passed?: boolean;
-  /** The text that the model was sent, for assertions. It is not stored. */
-  prompt?: string;
-}
+import type { Shared } from "./environment.ts";
 
 /** What a trace file holds for one case. */
 export interface RecordedCase extends Pick<Case, "id" | "input"> {
@@ -22,6 +16,8 @@ export interface RecordedCase extends Pick<Case, "id" | "input"> {
 export interface Runner {
   /** Set when the target's own file says which cases it has, and how many samples of each. */
   recorded?: { cases: RecordedCase[]; has_outcome: boolean };
+  /** The variables that the target's templates use and the case lacks. */
+  missing?(testCase: Case): string[];
   /** Throws when there is no answer to grade. */
   answer(testCase: Case, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
   /** All that decides the answer, as the key of the cache. A kind that cannot tell is never cached. */
@@ -31,6 +27,8 @@ export interface Runner {
 
 /** How samples are obtained. */
 export interface PrepareOptions {
+  /** The scrubber and the rate limit of the other targets that run at the same time. */
+  shared?: Shared;
   /** The folder of the answer cache. Without it nothing is cached. */
   cache?: string;
   /** The run whose answers are used in place of live ones. */
@@ -42,6 +40,7 @@ export interface PrepareOptions {
 /** A target that is ready to be sampled: templates, variables and keys have all been checked. */
 export interface PreparedTarget {
   target: Target;
+  scrubber: Scrubber;
   /** What a run stores of the target. */
   info: TargetInfo;
   /** The suite's cases that this target runs, or those that its file holds. */

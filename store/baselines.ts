@@ -1,9 +1,12 @@
 import { join } from "node:path";
-import { InputError, Refusal } from "../base/errors.ts";
-import { displayPath, exists, readText, withLock, writeAtomic } from "../base/files.ts";
-import { tryJson } from "../base/json.ts";
-import { nearest } from "../base/nearest.ts";
-import { count } from "../base/text.ts";
+import { exists, readText } from "../base/host/files.ts";
+import { withLock } from "../base/host/open_file.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { copyFile, makeFolder, rename, writeAtomic } from "../base/host/write_files.ts";
+import { InputError, Refusal } from "../base/model/errors.ts";
+import { tryJson } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
+import { count } from "../base/model/text.ts";
 import { checkFormat, FORMAT } from "./format.ts";
 import { readRun } from "./read_run.ts";
 import { type StoredRun, totalsOf } from "./run_lines.ts";
@@ -106,9 +109,9 @@ export async function promote(dir: string, run: StoredRun, { baseline, actor, re
     };
     // The snapshot comes first and the history is replaced whole, so a kill at any point leaves the two in agreement.
     const snapshot = snapshotPath(dir, promotion);
-    Deno.mkdirSync(join(dir, "baselines"), { recursive: true });
-    Deno.copyFileSync(run.path, `${snapshot}.tmp`);
-    Deno.renameSync(`${snapshot}.tmp`, snapshot);
+    makeFolder(join(dir, "baselines"));
+    copyFile(run.path, `${snapshot}.tmp`);
+    rename(`${snapshot}.tmp`, snapshot);
     const lines = [...history, promotion].map((event) => `${JSON.stringify({ format: FORMAT, ...event })}\n`);
     writeAtomic(join(dir, "history.jsonl"), lines.join(""));
     return promotion;

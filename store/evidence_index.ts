@@ -1,4 +1,5 @@
-import type { CaseEvidence } from "../base/run.ts";
+import { OpenFile } from "../base/host/open_file.ts";
+import type { CaseEvidence } from "../base/model/run.ts";
 import { textAt } from "./lines.ts";
 import type { RunLine } from "./run_lines.ts";
 
@@ -18,7 +19,7 @@ export class EvidenceIndex {
     const evidence: CaseEvidence = { samples: [] };
     const places = this.#places.get(caseId);
     if (!places) return evidence;
-    using file = Deno.openSync(path);
+    using file = new OpenFile(path);
     for (let i = 0; i < places.length; i += 2) {
       const line: RunLine = JSON.parse(textAt(file, places[i], places[i + 1]));
       if (line.case) [evidence.input, evidence.variables] = [line.case.input, line.case.variables];

@@ -1,5 +1,5 @@
-import type { Run, RunWithEvidence } from "../base/run.ts";
-import { compareText } from "../base/text.ts";
+import type { Run, RunWithEvidence } from "../base/model/run.ts";
+import { compareText } from "../base/model/text.ts";
 import { RunWriter } from "./run_writer.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { InputError, refuseNewer } from "../base/errors.ts";
-import { displayPath } from "../base/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { InputError, refuseNewer } from "../base/model/errors.ts";
 
 /** The version of every file in the store, and of exports. */
 export const FORMAT = 1;

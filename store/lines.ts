@@ -1,5 +1,7 @@
-import { InputError } from "../base/errors.ts";
-import { displayPath, MAX_FILE_BYTES } from "../base/files.ts";
+import { MAX_FILE_BYTES } from "../base/host/files.ts";
+import { OpenFile } from "../base/host/open_file.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
 
 /** A line of a file, and where its bytes are. */
 interface Line {
@@ -13,7 +15,7 @@ const decoder = new TextDecoder();
 
 /** Reads a file line by line, so that memory follows the longest line and not the file. */
 export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<Line> {
-  using file = Deno.openSync(path);
+  using file = new OpenFile(path);
   let buffer = new Uint8Array(chunkBytes);
   let [offset, filled, atEnd] = [0, 0, false];
   while (!atEnd) {
@@ -22,9 +24,9 @@ export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<
       throw new InputError({ file: displayPath(path), message, help: "check that driftgate wrote this file" });
     }
     if (filled === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(filled * 2));
-    const read = file.readSync(buffer.subarray(filled));
-    atEnd = read === null;
-    filled += read ?? 0;
+    const read = file.read(buffer.subarray(filled));
+    atEnd = read === 0;
+    filled += read;
     const whole = buffer.subarray(0, atEnd ? filled : buffer.lastIndexOf(NEWLINE, filled - 1) + 1);
     const chunk = decoder.decode(whole);
     let start = 0;
@@ -42,17 +44,14 @@ export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<
 }
 
 /** The text of some bytes of an open file. */
-export function textAt(file: Deno.FsFile, offset: number, length: number): string {
-  const bytes = new Uint8Array(length);
-  file.seekSync(offset, Deno.SeekMode.Start);
-  for (let done = 0; done < length;) done += file.readSync(bytes.subarray(done)) ?? length;
-  return decoder.decode(bytes);
+export function textAt(file: OpenFile, offset: number, length: number): string {
+  return decoder.decode(file.readAt(offset, length));
 }
 
 /** The last line of a file, if it is short. */
 export function lastLine(path: string): string {
-  using file = Deno.openSync(path);
-  const size = file.seekSync(0, Deno.SeekMode.End);
+  using file = new OpenFile(path);
+  const { size } = file;
   const length = Math.min(size, 256);
   return textAt(file, size - length, length).trimEnd().split("\n").at(-1)!;
 }

@@ -1,6 +1,6 @@
-import { Refusal } from "../base/errors.ts";
-import { canonicalJson } from "../base/json.ts";
-import type { RunHeader } from "../base/run.ts";
+import { Refusal } from "../base/model/errors.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { RunHeader } from "../base/model/run.ts";
 import type { StoredRun } from "./run_lines.ts";
 import { RunWriter } from "./run_writer.ts";
 import { newId, type Store } from "./store.ts";

@@ -1,7 +1,9 @@
-import { InputError } from "../base/errors.ts";
-import { displayPath, exists, isFolder } from "../base/files.ts";
-import { tryJson } from "../base/json.ts";
-import { type AssertionInfo, outcomeOf, type RunHeader } from "../base/run.ts";
+import { exists, isFolder } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import { tryJson } from "../base/model/json.ts";
+import { outcomeOf } from "../base/model/outcome.ts";
+import type { AssertionInfo, RunHeader } from "../base/model/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat } from "./format.ts";
 import { linesOf } from "./lines.ts";

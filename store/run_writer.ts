@@ -1,8 +1,11 @@
 import { dirname } from "node:path";
-import { InputError, messageOf } from "../base/errors.ts";
-import { displayPath, writeAll } from "../base/files.ts";
-import { type Outcome, outcomeOf, type RunCase, type RunHeader } from "../base/run.ts";
-import type { Sample } from "../base/sample.ts";
+import { OpenFile } from "../base/host/open_file.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { draftFor, makeFolder, remove, rename } from "../base/host/write_files.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
+import type { RunCase, RunHeader } from "../base/model/run.ts";
+import type { Sample } from "../base/model/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
 import { type CaseText, type RunLine, sealOfSums, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
@@ -13,7 +16,7 @@ const encoder = new TextEncoder();
 export class RunWriter {
   /** The run as far as it has been written. */
   readonly run: StoredRun;
-  readonly #file: Deno.FsFile;
+  readonly #file: OpenFile;
   readonly #index = new EvidenceIndex();
   readonly #assertions = new Set<string>();
   readonly #sums: string[] = [];
@@ -24,9 +27,9 @@ export class RunWriter {
   #failure: InputError | undefined;
 
   constructor(path: string, header: RunHeader) {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    this.#draft = `${path}.${crypto.randomUUID()}.tmp`;
-    this.#file = Deno.openSync(this.#draft, { write: true, createNew: true });
+    makeFolder(dirname(path));
+    this.#draft = draftFor(path);
+    this.#file = new OpenFile(this.#draft, "new");
     const evidence: StoredRun["evidence"] = (caseId) => this.#index.read(path, caseId);
     this.run = { path, header, cases: [], outcomes: [], finished: false, evidence };
     this.#write({ format: FORMAT, run: header });
@@ -63,7 +66,7 @@ export class RunWriter {
     // Nothing may follow a torn line.
     if (this.#failure) throw this.#failure;
     try {
-      writeAll(this.#file, this.#buffer.subarray(0, this.#filled));
+      this.#file.write(this.#buffer.subarray(0, this.#filled));
       this.#filled = 0;
     } catch (error) {
       throw this.#failure = new InputError({
@@ -77,7 +80,7 @@ export class RunWriter {
   /** Gives the draft its real name, in one step. */
   publish(): void {
     this.flush();
-    if (this.#draft) Deno.renameSync(this.#draft, this.run.path);
+    if (this.#draft) rename(this.#draft, this.run.path);
     this.#draft = undefined;
   }
 
@@ -90,8 +93,8 @@ export class RunWriter {
   }
 
   [Symbol.dispose](): void {
-    this.#file.close();
-    if (this.#draft) Deno.removeSync(this.#draft);
+    this.#file[Symbol.dispose]();
+    if (this.#draft) remove(this.#draft);
   }
 
   #write(line: RunLine, caseId?: string): void {

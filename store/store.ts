@@ -1,9 +1,11 @@
 import { join } from "node:path";
-import { InputError } from "../base/errors.ts";
-import { absolutePath, displayPath, exists, isFile, isFolder, namesIn, readText, writeAtomic } from "../base/files.ts";
-import { jsonPieces, tryJson } from "../base/json.ts";
-import { nearest } from "../base/nearest.ts";
-import type { RunHeader } from "../base/run.ts";
+import { exists, isFile, isFolder, namesIn, readText } from "../base/host/files.ts";
+import { absolutePath, displayPath } from "../base/host/paths.ts";
+import { writeAtomic } from "../base/host/write_files.ts";
+import { InputError } from "../base/model/errors.ts";
+import { jsonPieces, tryJson } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
+import type { RunHeader } from "../base/model/run.ts";
 import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
 import { checkFormat, FORMAT } from "./format.ts";
 import { lastLine } from "./lines.ts";
@@ -57,10 +59,7 @@ export class Store {
 
   /** A path in the store for something about to be written. The store is created first, ignored by git. */
   place(...parts: string[]): string {
-    if (namesIn(this.dir).length === 0) {
-      Deno.mkdirSync(this.dir, { recursive: true });
-      Deno.writeTextFileSync(join(this.dir, ".gitignore"), "*\n");
-    }
+    if (namesIn(this.dir).length === 0) writeAtomic(join(this.dir, ".gitignore"), "*\n");
     return join(this.dir, ...parts);
   }
 

@@ -1,7 +1,7 @@
 import { compileAssertion } from "../assertions/compile.ts";
 import { assertionShape } from "../assertions/shape.ts";
 import type { Assertion, AssertionSpec } from "../assertions/types.ts";
-import { InputError, messageOf } from "../base/errors.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 

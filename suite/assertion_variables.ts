@@ -1,10 +1,10 @@
 import { parseType } from "../assertions/kinds.ts";
 import { usesVariables } from "../assertions/per_case.ts";
 import type { Assertion } from "../assertions/types.ts";
-import type { JsonObject } from "../base/json.ts";
-import { suggest } from "../base/nearest.ts";
-import { compileTemplate } from "../base/template.ts";
-import { lookUp, textOf } from "../base/template_values.ts";
+import { compileTemplate } from "../base/lang/template.ts";
+import { lookUp, textOf } from "../base/lang/template_values.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import { suggest } from "../base/model/nearest.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
 import type { Case } from "./types.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { isObject } from "../base/json.ts";
-import type { Source } from "../base/yaml.ts";
+import type { Source } from "../base/lang/yaml.ts";
+import { isObject } from "../base/model/json.ts";
 import { readCases } from "./cases.ts";
 import { isPromptdiff } from "./dialect.ts";
 import { readPolicy } from "./gate_settings.ts";

@@ -1,7 +1,7 @@
-import { fingerprint } from "../base/digest.ts";
-import { type Diagnostic, InputError, placeOf, type Position } from "../base/errors.ts";
-import { canonicalJson, type Json, type JsonObject } from "../base/json.ts";
-import { clip, compareText } from "../base/text.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import { type Diagnostic, InputError, placeOf, type Position } from "../base/model/errors.ts";
+import { canonicalJson, type Json, type JsonObject } from "../base/model/json.ts";
+import { clip, compareText } from "../base/model/text.ts";
 import { MAX_PROBLEMS } from "./problems.ts";
 
 /** A case that may have no id yet. Its other fields only tell apart cases with the same input and variables. */

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type * as v from "valibot";
 import type { Assertion } from "../assertions/types.ts";
-import { displayPath } from "../base/files.ts";
-import { isObject, type Json, type JsonObject } from "../base/json.ts";
-import { suggest } from "../base/nearest.ts";
-import { count } from "../base/text.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
+import { suggest } from "../base/model/nearest.ts";
+import { count } from "../base/model/text.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";

@@ -1,6 +1,6 @@
-import type { Diagnostic } from "../base/errors.ts";
-import { suggest } from "../base/nearest.ts";
-import type { Source } from "../base/yaml.ts";
+import type { Source } from "../base/lang/yaml.ts";
+import type { Diagnostic } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
 import { Part } from "./part.ts";
 import { bringsCases } from "./targets.ts";
 import type { Case, Suite } from "./types.ts";

@@ -1,8 +1,8 @@
 import type { AssertionSpec } from "../assertions/types.ts";
-import { isObject, type Json, type JsonObject, tryJson } from "../base/json.ts";
-import { nearest } from "../base/nearest.ts";
-import { splitList } from "../base/text.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import { isObject, type Json, type JsonObject, tryJson } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
+import { splitList } from "../base/model/text.ts";
 
 /** A case as a suite would write it, filled cell by cell. */
 export type Draft = { variables: JsonObject; metadata: JsonObject; assertions: Json[] } & JsonObject;

@@ -1,6 +1,6 @@
-import { messageOf, type Position } from "../base/errors.ts";
-import { isObject, type Json, type JsonObject, ownMember } from "../base/json.ts";
-import type { Path } from "../base/yaml.ts";
+import type { Path } from "../base/lang/yaml.ts";
+import { messageOf, type Position } from "../base/model/errors.ts";
+import { isObject, type Json, type JsonObject, ownMember } from "../base/model/json.ts";
 import { MAX_CASES, tooManyCases } from "./cases.ts";
 import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_columns.ts";
 import { Part } from "./part.ts";

@@ -1,7 +1,8 @@
 import { dirname, extname, resolve } from "node:path";
-import { displayPath, filesMatching, isGlob, readText } from "../base/files.ts";
-import { isObject } from "../base/json.ts";
-import { parseYaml, type Source } from "../base/yaml.ts";
+import { filesMatching, isGlob, readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { parseYaml, type Source } from "../base/lang/yaml.ts";
+import { isObject } from "../base/model/json.ts";
 import { casesOfRecords, casesOfTable } from "./dataset_rows.ts";
 import { jsonLines, parseJson } from "./json_source.ts";
 import { helpForMissing, Part } from "./part.ts";

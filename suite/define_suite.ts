@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { AssertionSpec } from "../assertions/types.ts";
-import type { Json, JsonObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
-import type { ToolDeclaration } from "../base/run.ts";
-import type { Path } from "../base/yaml.ts";
+import type { Path } from "../base/lang/yaml.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
+import type { Provider } from "../base/model/provider.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
 import type { LoadOptions } from "./load_suite.ts";

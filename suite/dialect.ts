@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { isObject } from "../base/json.ts";
-import type { Source } from "../base/yaml.ts";
+import type { Source } from "../base/lang/yaml.ts";
+import { isObject } from "../base/model/json.ts";
 
 /** promptfoo's configs are told by content. One key of our own decides, so that a stray `tests` gets our error. */
 export function isPromptfoo(value: unknown): boolean {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { exists } from "../base/files.ts";
+import { exists } from "../base/host/files.ts";
 
 const SUITE_STEMS = ["driftgate", "promptdiff.config", "promptfooconfig"];
 export const SUITE_NAMES: string[] = SUITE_STEMS.flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`]);

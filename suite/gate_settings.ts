@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
-import { displayPath } from "../base/files.ts";
-import type { ToolDeclaration } from "../base/run.ts";
-import { isPack } from "../base/text.ts";
-import { filledText } from "../base/value_shapes.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { filledText } from "../base/lang/value_shapes.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
+import { isPack } from "../base/model/text.ts";
 import { isPromptfoo } from "./dialect.ts";
 import { Part } from "./part.ts";
 import { settingsShape, toolsShape } from "./shape.ts";

@@ -1,8 +1,9 @@
-import { InputError, messageOf } from "../base/errors.ts";
-import { displayPath, readText } from "../base/files.ts";
-import { MAX_DEPTH, nestsTooDeep } from "../base/json.ts";
-import type { Source } from "../base/yaml.ts";
-import { positionAt, yamlLocator } from "../base/yaml_positions.ts";
+import { readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import type { Source } from "../base/lang/yaml.ts";
+import { positionAt, yamlLocator } from "../base/lang/yaml_positions.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
+import { MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
 import type { Problems } from "./problems.ts";
 
 /** The records of a JSON Lines file. A line that is not JSON is a problem, and is left out. */

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
-import { absolutePath, displayPath, readEnvFile, readText } from "../base/files.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { readEnvFile, readText } from "../base/host/files.ts";
+import { absolutePath, displayPath } from "../base/host/paths.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
 import { isPromptfoo } from "./dialect.ts";

@@ -1,11 +1,12 @@
 import { basename, dirname } from "node:path";
 import type * as v from "valibot";
-import { InputError, type Position } from "../base/errors.ts";
-import { displayPath, exists, isFolder, namesIn, readText } from "../base/files.ts";
-import { nearest } from "../base/nearest.ts";
-import { parseShape } from "../base/shape.ts";
-import { withLineFeeds } from "../base/text.ts";
-import type { Path, Source } from "../base/yaml.ts";
+import { exists, isFolder, namesIn, readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { parseShape } from "../base/lang/shape.ts";
+import type { Path, Source } from "../base/lang/yaml.ts";
+import { InputError, type Position } from "../base/model/errors.ts";
+import { nearest } from "../base/model/nearest.ts";
+import { withLineFeeds } from "../base/model/text.ts";
 import { LOADING } from "./problems.ts";
 
 /** One value of a suite or dataset, such as a target or a case, and where it was written. */

@@ -1,5 +1,5 @@
-import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
-import { compareText } from "../base/text.ts";
+import { type Diagnostic, InputError, type Position } from "../base/model/errors.ts";
+import { compareText } from "../base/model/text.ts";
 
 /** How many problems are reported at once. Past that, they are nearly always one mistake made on every row. */
 export const MAX_PROBLEMS = 50;

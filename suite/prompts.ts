@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { InputError, type Position, Refusal } from "../base/errors.ts";
-import { displayPath, exists } from "../base/files.ts";
-import { TemplateError } from "../base/template.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { exists } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { TemplateError } from "../base/lang/template.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import { InputError, type Position, Refusal } from "../base/model/errors.ts";
 import type { Part } from "./part.ts";
 import { compilePrompt } from "./render_prompt.ts";
 import type { Prompt } from "./types.ts";

@@ -1,9 +1,10 @@
 import Papa from "papaparse";
-import { type Diagnostic, InputError, type Position } from "../base/errors.ts";
-import { displayPath, readText } from "../base/files.ts";
-import { count, withLineFeeds } from "../base/text.ts";
-import { findLayout, isBlank } from "./table_layout.ts";
+import { readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { type Diagnostic, InputError, type Position } from "../base/model/errors.ts";
+import { count, withLineFeeds } from "../base/model/text.ts";
 import { MAX_PROBLEMS } from "./problems.ts";
+import { findLayout, isBlank } from "./table_layout.ts";
 
 /** One row of a table, and the line of the file on which it starts. */
 export interface Row {

@@ -1,7 +1,7 @@
-import { asText, isObject, type Json, tryJson } from "../base/json.ts";
-import type { Message } from "../base/provider.ts";
-import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/template.ts";
-import { textOf, variableNamed } from "../base/template_values.ts";
+import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/lang/template.ts";
+import { textOf, variableNamed } from "../base/lang/template_values.ts";
+import { asText, isObject, type Json, tryJson } from "../base/model/json.ts";
+import type { Message } from "../base/model/provider.ts";
 import type { Case, Prompt } from "./types.ts";
 
 type Situation = Pick<Case, "id" | "input" | "variables"> & Partial<Pick<Case, "metadata" | "prefix" | "suffix">>;

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { assertionShape } from "../assertions/shape.ts";
-import { providerShape } from "../base/provider_shape.ts";
-import { fields } from "../base/shape.ts";
-import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "../base/value_shapes.ts";
+import { providerShape } from "../base/lang/provider_shape.ts";
+import { fields } from "../base/lang/shape.ts";
+import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "../base/lang/value_shapes.ts";
 
 export const MAX_REPEATS = 10_000;
 export const MAX_CONCURRENCY = 10_000;

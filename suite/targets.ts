@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { isObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
+import { isObject } from "../base/model/json.ts";
+import type { Provider } from "../base/model/provider.ts";
 import { readTools } from "./gate_settings.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";

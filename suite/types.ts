@@ -1,8 +1,9 @@
 import type { Assertion, Grading } from "../assertions/types.ts";
-import type { Diagnostic } from "../base/errors.ts";
-import type { Json, JsonObject } from "../base/json.ts";
-import type { Provider } from "../base/provider.ts";
-import type { ToolDeclaration } from "../base/run.ts";
+import type { Diagnostic } from "../base/model/errors.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
+import type { Provider } from "../base/model/provider.ts";
+import type { ResponsePaths } from "../base/model/sample.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
 
 /** A validated suite. Paths are absolute, named files are read, and nothing says which dialect it came from. */
 export interface Suite {
@@ -104,15 +105,10 @@ export interface AgentTarget extends TargetBase {
   capture?: "otel" | "openai" | "anthropic";
   /** Where a capturing proxy forwards to, and the default grader. */
   provider?: Provider;
-  /** Without the protocol: the rendered prompt, then options and context as JSON, are arguments; stdout is the output. */
+  /** Templates of more arguments, over `prompt` and `variables`. With them it reads nothing, and prints plain text. */
+  args?: string[];
+  /** Rendered for each case, for `args`. */
   prompt?: Prompt;
-}
-
-/** Where the parts of a reply are in a JSON document. */
-export interface ResponsePaths {
-  output_path?: string;
-  trace_path?: string;
-  usage_path?: string;
 }
 
 /** A service that is sent one request for each sample. */

@@ -4,8 +4,8 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseShape } from "../base/shape.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { parseShape } from "../base/lang/shape.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
 import { CLI, exec, project, ROOT, testEnv } from "./support/cli.ts";
 
 const pages = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].filter((page) => existsSync(join(ROOT, page)))

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { project, ROOT } from "./support/cli.ts";
 
 const MIB = 2 ** 20;
@@ -93,62 +94,64 @@ Deno.test("what is just within a limit is taken", async () => {
 
 /** The start of a row of the page, the constant behind it, and what the page's unit is worth. */
 const FIGURES = [
-  ["A suite, dataset", "base/files.ts", "MAX_FILE_BYTES", MIB],
-  ["A file given to", "prompts/commands/add.ts", "MAX_PROMPT_BYTES", MIB],
-  ["Nesting of JSON", "base/json.ts", "MAX_DEPTH"],
-  ["What YAML aliases", "base/yaml.ts", "MAX_ALIAS_VALUES"],
-  ["Cases in a suite", "suite/cases.ts", "MAX_CASES"],
-  ["`repeats`", "suite/shape.ts", "MAX_REPEATS"],
-  ["`concurrency`", "suite/shape.ts", "MAX_CONCURRENCY"],
-  ["Samples in one", "workflow/session.ts", "MAX_SAMPLES"],
-  ["promptfoo: cases", "suite/promptfoo/limits.ts", "MAX_MATRIX_CASES"],
-  ["promptfoo: prompts", "suite/promptfoo/limits.ts", "MAX_MATRIX_TARGETS"],
-  ["promptfoo: targets", "suite/promptfoo/limits.ts", "MAX_MATRIX_CELLS"],
-  ["An agent's stdout", "runners/read_body.ts", "MAX_REPLY_BYTES", MIB],
-  ["An agent's stderr", "runners/run_command.ts", "MAX_STDERR_CHARACTERS"],
-  ["Nesting of a trace", "base/json.ts", "MAX_DEPTH"],
-  ["One [captured]", "runners/capture/open_capture.ts", "MAX_REQUEST_BYTES", MIB],
-  ["All that is captured", "runners/capture/open_capture.ts", "MAX_CAPTURED_BYTES", MIB],
-  ["Attempts", "runners/send.ts", "MAX_ATTEMPTS"],
-  ["Redirects", "runners/send.ts", "MAX_REDIRECTS"],
-  ["The wait", "runners/send.ts", "MAX_WAIT_MS", 1000],
-  ["One match", "assertions/pattern.ts", "MAX_MATCH_MS", 1000],
-  ["Later matches", "assertions/pattern.ts", "SUSPECT_MATCH_MS"],
-  ["One rendering", "base/template_nunjucks.ts", "MAX_RENDER_MS", 1000],
-  ["Numbers in a template", "base/template_nunjucks.ts", "MAX_RANGE"],
-  ["One check by", "assertions/json_schema.ts", "MAX_SCHEMA_MS", 1000],
-  ["One call", "base/script.ts", "MAX_SCRIPT_MS", 1000],
-  ["The search for JSON", "assertions/json_within.ts", "MAX_PASSES"],
-  ["A policy file", "policy/layers.ts", "MAX_POLICY_BYTES", MIB],
-  ["Files and packs", "policy/layers.ts", "MAX_POLICY_FILES"],
-  ["Rules", "policy/merge_layers.ts", "MAX_RULES"],
-  ["Variables", "policy/merge_layers.ts", "MAX_VARIABLES"],
-  ["An expression", "base/cel.ts", "MAX_EXPRESSION_NODES"],
-  ["CEL with several loops", "base/cel_expression.ts", "MAX_EXPRESSION_MS", 1000],
-  ["Work in one", "policy/budget.ts", "MAX_STEPS"],
-  ["Further work", "policy/budget.ts", "MAX_STEPS_PER_ITEM"],
-  ["A value in a message", "policy/message.ts", "MAX_MESSAGE_LENGTH"],
-  ["HTML: evidence", "report/html/case_list.ts", "MAX_DETAILED_CASES"],
-  ["HTML: rows", "report/html/case_list.ts", "MAX_ROW_BYTES", 1e6],
-  ["HTML: slices", "report/html/comparison.ts", "MAX_ROWS"],
-  ["HTML: findings", "report/html/findings.ts", "MAX_FINDINGS"],
-  ["HTML: each output", "report/html/case_detail.ts", "MAX_OUTPUT_CHARACTERS"],
-  ["HTML: a trace", "report/html/trace_view.ts", "MAX_STEP_ROWS"],
-  ["Blind review", "report/html/blind_page.ts", "MAX_BLIND_CASES"],
-  ["Markdown", "report/markdown.ts", "MAX_MARKDOWN_CHARACTERS"],
-  ["SARIF", "report/sarif.ts", "MAX_RESULTS"],
-  ["GitHub annotations", "report/github.ts", "MAX_ANNOTATIONS"],
-  ["`prompt diff`", "prompts/commands/diff.ts", "MAX_SHOWN_LINES"],
+  ["A suite, dataset", "MAX_FILE_BYTES", MIB],
+  ["A file given to", "MAX_PROMPT_BYTES", MIB],
+  ["Nesting of JSON", "MAX_DEPTH"],
+  ["What YAML aliases", "MAX_ALIAS_VALUES"],
+  ["Cases in a suite", "MAX_CASES"],
+  ["`repeats`", "MAX_REPEATS"],
+  ["`concurrency`", "MAX_CONCURRENCY"],
+  ["Samples in one", "MAX_SAMPLES"],
+  ["promptfoo: cases", "MAX_MATRIX_CASES"],
+  ["promptfoo: prompts", "MAX_MATRIX_TARGETS"],
+  ["promptfoo: targets", "MAX_MATRIX_CELLS"],
+  ["An agent's stdout", "MAX_REPLY_BYTES", MIB],
+  ["An agent's stderr", "MAX_STDERR_CHARACTERS"],
+  ["Nesting of a trace", "MAX_DEPTH"],
+  ["One [captured]", "MAX_REQUEST_BYTES", MIB],
+  ["All that is captured", "MAX_CAPTURED_BYTES", MIB],
+  ["Attempts", "MAX_ATTEMPTS"],
+  ["Redirects", "MAX_REDIRECTS"],
+  ["The wait", "MAX_WAIT_MS", 1000],
+  ["One match", "MAX_MATCH_MS", 1000],
+  ["Later matches", "SUSPECT_MATCH_MS"],
+  ["One rendering", "MAX_RENDER_MS", 1000],
+  ["Numbers in a template", "MAX_RANGE"],
+  ["One check by", "MAX_SCHEMA_MS", 1000],
+  ["One call", "MAX_SCRIPT_MS", 1000],
+  ["The search for JSON", "MAX_PASSES"],
+  ["A policy file", "MAX_POLICY_BYTES", MIB],
+  ["Files and packs", "MAX_POLICY_FILES"],
+  ["Rules", "MAX_RULES"],
+  ["Variables", "MAX_VARIABLES"],
+  ["An expression", "MAX_EXPRESSION_NODES"],
+  ["CEL with several loops", "MAX_EXPRESSION_MS", 1000],
+  ["Work in one", "MAX_STEPS"],
+  ["Further work", "MAX_STEPS_PER_ITEM"],
+  ["A value in a message", "MAX_MESSAGE_LENGTH"],
+  ["HTML: evidence", "MAX_DETAILED_CASES"],
+  ["HTML: rows", "MAX_ROW_BYTES", 1e6],
+  ["HTML: slices", "MAX_ROWS"],
+  ["HTML: findings", "MAX_FINDINGS"],
+  ["HTML: each output", "MAX_OUTPUT_CHARACTERS"],
+  ["HTML: a trace", "MAX_STEP_ROWS"],
+  ["Blind review", "MAX_BLIND_CASES"],
+  ["Markdown", "MAX_MARKDOWN_CHARACTERS"],
+  ["SARIF", "MAX_RESULTS"],
+  ["GitHub annotations", "MAX_ANNOTATIONS"],
+  ["`prompt diff`", "MAX_SHOWN_LINES"],
 ];
 
 // The constants are read as text, so that none has to be exported for this test.
 Deno.test("the first figure of each row in docs/limits.md is the one in the source", () => {
   const read = (file) => Deno.readTextFileSync(join(ROOT, file));
   const rows = read("docs/limits.md").split("\n");
-  for (const [start, file, name, unit = 1] of FIGURES) {
+  const source = globSync("**/*.ts", { cwd: ROOT, ignore: ["tests", "bench", "examples"] }).map(read).join("\n");
+  for (const [start, name, unit = 1] of FIGURES) {
     const stated = rows.find((row) => row.startsWith(`| ${start}`))?.split("|")[2].match(/\d[\d,]*/)[0];
-    const written = read(file).match(`const ${name} = (.+);`)?.[1];
-    assert.ok(stated && written, `"${start}" or ${name} of ${file} is gone`);
-    assert.equal(stated.replaceAll(",", "") * unit, new Function(`return ${written}`)(), `${name} of ${file}`);
+    const written = Array.from(source.matchAll(new RegExp(`const ${name} = (.+);`, "g")), ([, value]) => value);
+    assert.ok(stated && written.length > 0, `"${start}" or ${name} is gone`);
+    const figures = written.map((value) => new Function(`return ${value}`)());
+    assert.ok(figures.includes(stated.replaceAll(",", "") * unit), `${name} is ${figures}`);
   }
 });

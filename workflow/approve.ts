@@ -1,5 +1,5 @@
-import { messageOf } from "../base/errors.ts";
-import { count } from "../base/text.ts";
+import { messageOf } from "../base/model/errors.ts";
+import { count } from "../base/model/text.ts";
 import type { Approval, Promotion } from "../store/baselines.ts";
 import { type StoredRun, totalsOf } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";

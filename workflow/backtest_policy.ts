@@ -1,9 +1,9 @@
-import { InputError } from "../base/errors.ts";
+import { InputError } from "../base/model/errors.ts";
 import type { Change } from "../change/types.ts";
+import { type GateOptions, loadGate } from "../gate/open_gate.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { openStore } from "../store/store.ts";
-import { type GateOptions, loadGate } from "./load_gate.ts";
 
 /** A past check that the policy judges differently. */
 export interface Flip {

@@ -1,7 +1,7 @@
-import { type Diagnostic, InputError } from "../base/errors.ts";
-import { isPack } from "../base/text.ts";
+import { type Diagnostic, InputError } from "../base/model/errors.ts";
+import { isPack } from "../base/model/text.ts";
+import { type GateOptions, loadGate } from "../gate/open_gate.ts";
 import { exceptionWarnings, hasExpired } from "../policy/exceptions.ts";
-import { type GateOptions, loadGate } from "./load_gate.ts";
 
 /** A valid policy, with its numbers of active rules and of expired exceptions. */
 interface CheckedPolicy {

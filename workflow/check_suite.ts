@@ -1,19 +1,19 @@
-import { InputError } from "../base/errors.ts";
-import { displayPath } from "../base/files.ts";
-import type { RunWithEvidence } from "../base/run.ts";
+import { displayPath, workingFolder } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
+import { changedMinds, describeChangedMind } from "../change/regraded.ts";
+import { confirmFailures } from "../engine/further_sampling.ts";
+import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
+import { selectTarget } from "../engine/select.ts";
+import { type SamplingOptions, Session } from "../engine/session.ts";
+import { comparable, judgeRuns, requireSameProject } from "../gate/judge_runs.ts";
+import { type Baseline, namesFile, openBaseline } from "../gate/open_baseline.ts";
+import { type GateOptions, loadGate } from "../gate/open_gate.ts";
 import type { Review } from "../report/types.ts";
 import { capturesModelCalls } from "../runners/prepare_target.ts";
 import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import type { Suite, Target } from "../suite/types.ts";
-import { changedMinds, describeChangedMind } from "./changed_minds.ts";
-import { confirmFailures } from "./confirm_failures.ts";
-import { comparable, judgeRuns, requireSameProject } from "./judge_runs.ts";
-import { type GateOptions, loadGate } from "./load_gate.ts";
-import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
-import { inShardOf, type RunSpec } from "./run_spec.ts";
-import { selectTarget } from "./select.ts";
-import { type SamplingOptions, Session } from "./session.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
 export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"> {
@@ -38,7 +38,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const session = stack.use(new Session(suite, options));
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
   const gate = await loadGate({ ...options, config, suite });
-  if (gate.settings) suite = (await import("./trusted_suite.ts")).trustedSuite(suite, gate.settings);
+  if (gate.settings) suite = (await import("../gate/trusted_suite.ts")).trustedSuite(suite, gate.settings);
   const candidateSpec = await session.prepare(suite, selectTarget(suite, options.target), options);
 
   const unsharded = { ...options, shard: undefined };
@@ -46,9 +46,15 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   let rerun: RunSpec | undefined;
   if (options.against !== undefined) {
     const checkout = stack.use(
-      await (await import("./checkout.ts")).checkOutSuite(suite, options.against, options.setup),
+      await (await import("../gate/checkout.ts")).checkOutSuite(suite, options.against, options.setup),
     );
-    rerun = await (await import("./against.ts")).prepareAgainst(session, checkout, suite, candidateSpec, unsharded);
+    rerun = await (await import("../gate/against.ts")).prepareAgainst(
+      session,
+      checkout,
+      suite,
+      candidateSpec,
+      unsharded,
+    );
   } else if (options.baselineTarget !== undefined) {
     rerun = await session.prepare(suite, selectTarget(suite, options.baselineTarget), unsharded);
   } else {
@@ -84,7 +90,7 @@ function emptyRun(spec: RunSpec): RunWithEvidence {
 
 /** A suite that was found by its usual name may have had another of the usual names at `--policy-ref`. */
 function customName({ file }: Suite): string | undefined {
-  return file === findSuite(Deno.cwd()) ? undefined : file;
+  return file === findSuite(workingFolder()) ? undefined : file;
 }
 
 function refuseContradictions(target: Target, options: CheckOptions): void {

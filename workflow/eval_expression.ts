@@ -1,10 +1,10 @@
-import type { Json } from "../base/json.ts";
+import type { Json } from "../base/model/json.ts";
 import { compareRuns } from "../change/compare_runs.ts";
 import type { Change } from "../change/types.ts";
+import { comparable, requireSameProject } from "../gate/judge_runs.ts";
+import { loadGate } from "../gate/open_gate.ts";
+import { readChange } from "../gate/read_change.ts";
 import { openStore } from "../store/store.ts";
-import { loadGate } from "./load_gate.ts";
-import { readChange } from "./read_change.ts";
-import { comparable, requireSameProject } from "./judge_runs.ts";
 import type { ReviewOptions } from "./review_runs.ts";
 
 /**

@@ -1,11 +1,11 @@
-import { Refusal } from "../base/errors.ts";
-import { exists, isFile } from "../base/files.ts";
-import type { Run } from "../base/run.ts";
+import { exists, isFile } from "../base/host/files.ts";
+import { Refusal } from "../base/model/errors.ts";
+import type { Run } from "../base/model/run.ts";
+import { redactKey } from "../base/secrets/redact_key.ts";
 import { requireWholeRun } from "../store/baselines.ts";
 import { exportRun } from "../store/export_run.ts";
 import { linesOf } from "../store/lines.ts";
 import type { Store } from "../store/store.ts";
-import { redactKey } from "./redact_key.ts";
 
 /** Writes a run to a file: a baseline to commit, or a shard to merge elsewhere. */
 export async function exportToFile(store: Store, ref: string, path: string, redact: boolean = false): Promise<Run> {

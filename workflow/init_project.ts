@@ -1,6 +1,8 @@
-import { dirname, join } from "node:path";
-import { InputError, messageOf, Refusal } from "../base/errors.ts";
-import { displayPath, exists } from "../base/files.ts";
+import { join } from "node:path";
+import { exists } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { writeNew } from "../base/host/write_files.ts";
+import { InputError, messageOf, Refusal } from "../base/model/errors.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import { STARTER_FILES } from "./init_files.ts";
 
@@ -31,8 +33,7 @@ export function initProject(dir: string, schemas: Record<string, object>): { cre
 
 function create(path: string, content: string): string {
   try {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    Deno.writeTextFileSync(path, content, { createNew: true });
+    writeNew(path, content);
     return path;
   } catch (error) {
     throw new InputError({ file: path, message: `Cannot write: ${messageOf(error)}`, help: "choose another folder" });

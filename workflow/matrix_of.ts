@@ -1,11 +1,11 @@
-import { InputError } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
-import { suggest } from "../base/nearest.ts";
-import type { Run, RunWithEvidence } from "../base/run.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import { suggest } from "../base/model/nearest.ts";
+import type { Run, RunWithEvidence } from "../base/model/run.ts";
 import { buildMatrix } from "../change/matrix.ts";
+import { sliceHints } from "../change/slice_hints.ts";
 import type { Matrix } from "../change/types.ts";
 import type { Store } from "../store/store.ts";
-import { sliceHints } from "./slice_hints.ts";
 
 /** How many cases are read to find out which variables there are. */
 const CASES_SAMPLED = 200;

@@ -1,11 +1,12 @@
-import { InputError } from "../base/errors.ts";
+import { workingFolder } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import { loadSuite } from "../suite/load_suite.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** Loads the suite that `config` names, or else the one in the working directory. */
 export function openSuite({ config, registry }: { config?: string; registry?: string }): Promise<Suite> {
-  const file = config ?? findSuite(Deno.cwd());
+  const file = config ?? findSuite(workingFolder());
   if (file === undefined) {
     throw new InputError({
       message: "Cannot find a suite: this folder has no driftgate.yaml, promptdiff.config.yml or promptfooconfig.yaml",

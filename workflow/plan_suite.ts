@@ -1,17 +1,17 @@
-import { type Diagnostic, InputError } from "../base/errors.ts";
-import { canonicalJson } from "../base/json.ts";
-import type { TargetInfo } from "../base/run.ts";
-import { TemplateError } from "../base/template.ts";
-import { count } from "../base/text.ts";
+import { TemplateError } from "../base/lang/template.ts";
+import { type Diagnostic, InputError } from "../base/model/errors.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { TargetInfo } from "../base/model/target_info.ts";
+import { count } from "../base/model/text.ts";
+import { sliceHints } from "../change/slice_hints.ts";
 import { sliceCases } from "../change/slices.ts";
+import { countCalls } from "../engine/count_calls.ts";
+import { type CaseSelection, selectCases, selectTarget } from "../engine/select.ts";
 import { prepareTarget } from "../runners/prepare_target.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import { Problems } from "../suite/problems.ts";
 import { compilePrompt } from "../suite/render_prompt.ts";
 import type { Case, Suite } from "../suite/types.ts";
-import { countCalls } from "./count_calls.ts";
-import { type CaseSelection, selectCases, selectTarget } from "./select.ts";
-import { sliceHints } from "./slice_hints.ts";
 
 /** Which part of a suite to plan. By default, every target on every case. */
 export interface PlanOptions extends CaseSelection {

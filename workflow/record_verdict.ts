@@ -1,4 +1,4 @@
-import type { RunHeader } from "../base/run.ts";
+import type { RunHeader } from "../base/model/run.ts";
 import type { Decision, Verdict } from "../policy/types.ts";
 import { openRegistry } from "../prompts/file_registry.ts";
 import { recordEval } from "../prompts/record_eval.ts";

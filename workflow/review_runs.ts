@@ -1,8 +1,8 @@
+import { judgeRuns, requireSameProject } from "../gate/judge_runs.ts";
+import { openBaseline } from "../gate/open_baseline.ts";
+import { type GateOptions, loadGate } from "../gate/open_gate.ts";
 import type { Review } from "../report/types.ts";
 import { openStore } from "../store/store.ts";
-import { judgeRuns, requireSameProject } from "./judge_runs.ts";
-import { type GateOptions, loadGate } from "./load_gate.ts";
-import { openBaseline } from "./open_baseline.ts";
 
 /** Where the runs are, and what judges them. */
 export interface ReviewOptions extends GateOptions {

@@ -1,8 +1,8 @@
+import { type ChangedMind, changedMinds } from "../change/regraded.ts";
+import { selectTarget } from "../engine/select.ts";
+import { type SamplingOptions, Session } from "../engine/session.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import type { Suite } from "../suite/types.ts";
-import { type ChangedMind, changedMinds } from "./changed_minds.ts";
-import { selectTarget } from "./select.ts";
-import { type SamplingOptions, Session } from "./session.ts";
 
 /** What to run. */
 export interface RunOptions extends SamplingOptions {

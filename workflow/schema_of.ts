@@ -1,7 +1,7 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { GenericSchema } from "valibot";
-import { InputError } from "../base/errors.ts";
-import { suggest } from "../base/nearest.ts";
+import { InputError } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
 
 const SHAPES = new Map<string, () => Promise<GenericSchema>>([
   ["suite", async () => (await import("../suite/shape.ts")).suiteShape],

@@ -1,15 +1,16 @@
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../base/errors.ts";
-import { displayPath, isFolder, readText } from "../base/files.ts";
-import { isPack } from "../base/text.ts";
-import { parseYaml } from "../base/yaml.ts";
+import { isFolder, isLink, namesIn, readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import { InputError } from "../base/model/errors.ts";
+import { isPack } from "../base/model/text.ts";
 import { validateChange } from "../change/validate.ts";
+import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { readChange } from "../gate/read_change.ts";
 import { completeChange } from "../policy/example_change.ts";
 import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
 import type { Policy } from "../policy/types.ts";
-import { type GateOptions, loadGate } from "./load_gate.ts";
-import { readChange } from "./read_change.ts";
 
 /** One test of a policy. It passed if it has no `problems`. */
 export interface PolicyTestResult {
@@ -79,8 +80,9 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
 
 /** Hidden folders are searched, since policies may live in `.github`. */
 function testFilesIn(folder: string): string[] {
-  return Array.from(Deno.readDirSync(folder)).flatMap(({ name, isDirectory }) => {
-    if (!isDirectory) return /\.test\.ya?ml$/i.test(name) ? [join(folder, name)] : [];
-    return /^(node_modules|\.git|\.driftgate|\.?venv)$/.test(name) ? [] : testFilesIn(join(folder, name));
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    if (!isFolder(path) || isLink(path)) return /\.test\.ya?ml$/i.test(name) ? [path] : [];
+    return /^(node_modules|\.git|\.driftgate|\.?venv)$/.test(name) ? [] : testFilesIn(path);
   }).sort();
 }

@@ -1,6 +1,9 @@
 import { dirname, join } from "node:path";
-import { InputError, messageOf } from "../base/errors.ts";
-import { absolutePath, displayPath, exists, isFile, portablePath, writeAtomic } from "../base/files.ts";
+import { variableIfAllowed } from "../base/host/environment.ts";
+import { exists, isFile, mayRead } from "../base/host/files.ts";
+import { absolutePath, displayPath, portablePath, workingFolder } from "../base/host/paths.ts";
+import { appendText, draftFor, remove, writeAtomic, writeNew } from "../base/host/write_files.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
 import type { Review } from "../report/types.ts";
 
@@ -23,7 +26,9 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
       if (exists(path) && !isFile(path)) throw new Error("it is not a regular file");
       let folder = dirname(absolutePath(path));
       while (!exists(folder)) folder = dirname(folder);
-      Deno.removeSync(Deno.makeTempFileSync({ dir: folder }));
+      const probe = draftFor(join(folder, "report"));
+      writeNew(probe, "");
+      remove(probe);
     });
     return { path, format: chosen };
   });
@@ -36,10 +41,10 @@ export async function renderReport(review: Review, format: FormatName): Promise<
 
 /** Code hosts know files by their path from the top of the repository. */
 function inRepository(review: Review): Review {
-  for (let top = Deno.cwd(); top !== dirname(top); top = dirname(top)) {
+  for (let top = workingFolder(); top !== dirname(top); top = dirname(top)) {
     const git = join(top, ".git");
-    if (Deno.permissions.querySync({ name: "read", path: git }).state !== "granted") break;
-    if (exists(git)) return { ...review, folder: portablePath(Deno.cwd(), top) };
+    if (!mayRead(git)) break;
+    if (exists(git)) return { ...review, folder: portablePath(workingFolder(), top) };
   }
   return review;
 }
@@ -72,12 +77,12 @@ export function writeReport(path: string, content: string): void {
 
 /** Under GitHub Actions, adds the Markdown report to the job summary and returns the annotations to print. */
 export async function reportToActions(review: Review): Promise<string> {
-  if (variable("GITHUB_ACTIONS") !== "true") return "";
+  if (variableIfAllowed("GITHUB_ACTIONS") !== "true") return "";
   const { annotation, renderAnnotations } = await import("../report/github.ts");
   const annotations = renderAnnotations(inRepository(review));
-  const summary = variable("GITHUB_STEP_SUMMARY");
+  const summary = variableIfAllowed("GITHUB_STEP_SUMMARY");
   try {
-    if (summary) Deno.writeTextFileSync(summary, `${await renderReport(review, "markdown")}\n`, { append: true });
+    if (summary) appendText(summary, `${await renderReport(review, "markdown")}\n`);
     return annotations;
   } catch (error) {
     // The summary is a courtesy: losing it must not change the verdict.
@@ -87,13 +92,9 @@ export async function reportToActions(review: Review): Promise<string> {
 
 /** Whether what is printed lands in a log that others read. */
 export function inCi(): boolean {
-  return ["CI", "GITHUB_ACTIONS", "GITLAB_CI"].some((name) => !["", "0", "false"].includes(variable(name) ?? ""));
-}
-
-/** Judging needs no access to the environment, so this never asks for any. */
-function variable(name: string): string | undefined {
-  const allowed = Deno.permissions.querySync({ name: "env", variable: name }).state === "granted";
-  return allowed ? Deno.env.get(name) : undefined;
+  return ["CI", "GITHUB_ACTIONS", "GITLAB_CI"].some((name) =>
+    !["", "0", "false"].includes(variableIfAllowed(name) ?? "")
+  );
 }
 
 function attempt(path: string, action: () => void): void {

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { readText } from "../../base/files.ts";
-import { scriptFile } from "../../base/script.ts";
-import { withLineFeeds } from "../../base/text.ts";
-import { anyMapping, filledText } from "../../base/value_shapes.ts";
+import { readText } from "../../base/host/files.ts";
+import { scriptFile } from "../../base/lang/script.ts";
+import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
+import { withLineFeeds } from "../../base/model/text.ts";
 import { type Kind, kind } from "../kind.ts";
 
 export const cel: Kind = kind({

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { tryJson } from "../../base/json.ts";
-import { providerShape } from "../../base/provider_shape.ts";
-import { filledText } from "../../base/value_shapes.ts";
+import { providerShape } from "../../base/lang/provider_shape.ts";
+import { filledText } from "../../base/lang/value_shapes.ts";
+import { tryJson } from "../../base/model/json.ts";
 import { type Kind, kind } from "../kind.ts";
 
 const messages = v.array(v.strictObject({ role: filledText, content: v.string() }, "role content"));

@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { displayPath, readText } from "../../base/files.ts";
-import { type Json, type JsonObject, tryJson } from "../../base/json.ts";
-import { parseYaml } from "../../base/yaml.ts";
+import { readText } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import { compileSchema, type Validator } from "../json_schema.ts";
 import { jsonWithin } from "../json_within.ts";
-import { anyMapping, filledText } from "../../base/value_shapes.ts";
 import { type Kind, kind, Unmet } from "../kind.ts";
 
 /** A JSON Schema, or the path of a JSON or YAML file that holds one. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { Reply } from "../../base/sample.ts";
-import { filledText } from "../../base/value_shapes.ts";
+import { filledText } from "../../base/lang/value_shapes.ts";
+import type { Reply } from "../../base/model/sample.ts";
 import { amount, type Kind, kind, quote } from "../kind.ts";
 
 /** An upper limit on a figure. One that was not recorded is unknown, never zero. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { canonicalJson, nestsTooDeep, tryJson } from "../../base/json.ts";
-import { count } from "../../base/text.ts";
-import { anyJson, filledText } from "../../base/value_shapes.ts";
+import { anyJson, filledText } from "../../base/lang/value_shapes.ts";
+import { canonicalJson, nestsTooDeep, tryJson } from "../../base/model/json.ts";
+import { count } from "../../base/model/text.ts";
 import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
 import type { Judgement } from "../types.ts";

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { isObject, type Json } from "../../base/json.ts";
-import type { Reply, Step } from "../../base/sample.ts";
-import { count } from "../../base/text.ts";
-import { anyMapping, filledText } from "../../base/value_shapes.ts";
+import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
+import { isObject, type Json } from "../../base/model/json.ts";
+import type { Reply, Step } from "../../base/model/sample.ts";
+import { count } from "../../base/model/text.ts";
 import { type Judge, type Kind, kind, quote, Unmet, whole } from "../kind.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
 

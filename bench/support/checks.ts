@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { openStore } from "../../store/store.ts";
 import type { Change } from "../../change/types.ts";
+import { openStore } from "../../store/store.ts";
 import { arrange, type Contender, driftgate, script } from "./workload.ts";
 
 /** Runs the target `baseline` and approves it. */

@@ -1,5 +1,5 @@
-import { exec } from "../../tests/support/cli.ts";
 import { openStore } from "../../store/store.ts";
+import { exec } from "../../tests/support/cli.ts";
 import { POLICY } from "../support/rules.ts";
 import { traceProject } from "../support/traces.ts";
 import { driftgate, overFloor, parsing, prints, type Workload, write } from "../support/workload.ts";

@@ -1,4 +1,4 @@
-import { sha256 } from "../../base/digest.ts";
+import { sha256 } from "../../base/model/digest.ts";
 import { versionFile } from "../../prompts/file_format.ts";
 import { addVersion, openRegistry } from "../../prompts/mod.ts";
 import { sealOf } from "../../prompts/seal.ts";

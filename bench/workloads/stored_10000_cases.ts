@@ -1,5 +1,5 @@
-import { arrange, driftgate, overFloor, parsing, prints, type Workload } from "../support/workload.ts";
 import { traceProject } from "../support/traces.ts";
+import { arrange, driftgate, overFloor, parsing, prints, type Workload } from "../support/workload.ts";
 
 export default {
   title: "the other commands, on runs of 10,000 traces",

@@ -1,10 +1,10 @@
 import type { AssertionSpec } from "../../assertions/types.ts";
-import { command } from "../../base/command.ts";
-import { pairsOf } from "../../base/parse_flags.ts";
-import { count } from "../../base/text.ts";
-import { parseYaml } from "../../base/yaml.ts";
-import { addCase, type AddedCase } from "../../workflow/cases/add_case.ts";
-import { yamlItem } from "../../workflow/cases/append_yaml.ts";
+import { command } from "../../base/cli/command.ts";
+import { pairsOf } from "../../base/cli/parse_flags.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { count } from "../../base/model/text.ts";
+import { addCase, type AddedCase } from "../../incidents/add_case.ts";
+import { yamlItem } from "../../incidents/append_yaml.ts";
 import { STORE_FLAG, SUITE_FLAGS } from "../_flags.ts";
 
 export default command({

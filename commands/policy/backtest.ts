@@ -1,5 +1,5 @@
-import { command } from "../../base/command.ts";
-import { clip, count, shortCommit, table } from "../../base/text.ts";
+import { command } from "../../base/cli/command.ts";
+import { clip, count, shortCommit, table } from "../../base/model/text.ts";
 import { backtestPolicy, type Flip } from "../../workflow/backtest_policy.ts";
 import { STORE_FLAG } from "../_flags.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";

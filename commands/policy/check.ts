@@ -1,5 +1,5 @@
-import { command } from "../../base/command.ts";
-import { count } from "../../base/text.ts";
+import { command } from "../../base/cli/command.ts";
+import { count } from "../../base/model/text.ts";
 import { checkPolicies } from "../../workflow/check_policies.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 

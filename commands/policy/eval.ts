@@ -1,4 +1,4 @@
-import { command } from "../../base/command.ts";
+import { command } from "../../base/cli/command.ts";
 import { evalExpression } from "../../workflow/eval_expression.ts";
 import { STORE_FLAG } from "../_flags.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";

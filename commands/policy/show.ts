@@ -1,6 +1,6 @@
-import { command } from "../../base/command.ts";
+import { command } from "../../base/cli/command.ts";
+import { loadGate } from "../../gate/open_gate.ts";
 import { policyYaml } from "../../policy/policy_yaml.ts";
-import { loadGate } from "../../workflow/load_gate.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 
 export default command({

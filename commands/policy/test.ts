@@ -1,6 +1,6 @@
-import { command } from "../../base/command.ts";
-import { placed } from "../../base/errors.ts";
-import { count } from "../../base/text.ts";
+import { command } from "../../base/cli/command.ts";
+import { placed } from "../../base/model/errors.ts";
+import { count } from "../../base/model/text.ts";
 import { type PolicyTestReport, testPolicies } from "../../workflow/test_policies.ts";
 
 export default command({

@@ -1,4 +1,4 @@
-import type { Command, Flags, Invocation, Result } from "../../base/command.ts";
+import type { Command, Flags, Invocation, Result } from "../../base/cli/command.ts";
 import type { Registry } from "../types.ts";
 
 /** A command that is handed the stores that it works on. */

@@ -1,4 +1,4 @@
-import type { Flags, Result } from "../../base/command.ts";
+import type { Flags, Result } from "../../base/cli/command.ts";
 import type { Moved } from "../move_alias.ts";
 import { describeVariables } from "../variables.ts";
 import { describeMove } from "./_words.ts";

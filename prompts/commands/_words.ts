@@ -1,4 +1,4 @@
-import { clip } from "../../base/text.ts";
+import { clip } from "../../base/model/text.ts";
 import type { AliasMove } from "../types.ts";
 
 const VERBS = { add: "added", promote: "promoted", rollback: "rolled back" };

@@ -1,5 +1,5 @@
-import { readText } from "../../base/files.ts";
-import { pairsOf } from "../../base/parse_flags.ts";
+import { pairsOf } from "../../base/cli/parse_flags.ts";
+import { readText } from "../../base/host/files.ts";
 import { addVersion } from "../add_version.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_words.ts";

@@ -1,7 +1,8 @@
-import { InputError } from "../../base/errors.ts";
-import { displayPath, readText } from "../../base/files.ts";
-import { isObject, type JsonObject } from "../../base/json.ts";
-import { count } from "../../base/text.ts";
+import { readText } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { isObject, type JsonObject } from "../../base/model/json.ts";
+import { count } from "../../base/model/text.ts";
 import { diffVersions, type VersionDiff } from "../diff_versions.ts";
 import { readAsItIs } from "../edited.ts";
 import { describeVariables } from "../variables.ts";
@@ -39,7 +40,7 @@ export default registryCommand({
 });
 
 async function readValues(file: string): Promise<JsonObject> {
-  const { parseYaml } = await import("../../base/yaml.ts");
+  const { parseYaml } = await import("../../base/lang/yaml.ts");
   const source = parseYaml(readText(file, "values"), displayPath(file));
   if (isObject(source.value)) return source.value;
   const help = 'write a line like "customer: Ada" for each variable, or one JSON object';

@@ -1,5 +1,5 @@
-import type { Result } from "../../base/command.ts";
-import { table } from "../../base/text.ts";
+import type { Result } from "../../base/cli/command.ts";
+import { table } from "../../base/model/text.ts";
 import { listPrompts, listVersions, type VersionSummary } from "../inspect.ts";
 import type { Registry } from "../types.ts";
 import { registryCommand } from "./_command.ts";

@@ -1,5 +1,5 @@
-import { InputError } from "../../base/errors.ts";
-import { clip } from "../../base/text.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { clip } from "../../base/model/text.ts";
 import { showVersion, type VersionDetails } from "../inspect.ts";
 import { registryCommand } from "./_command.ts";
 import { describeMove, shortTime } from "./_words.ts";

@@ -1,6 +1,6 @@
-import { InputError } from "../../base/errors.ts";
-import type { RunWithEvidence } from "../../base/run.ts";
-import { clip, compareText, count } from "../../base/text.ts";
+import { InputError } from "../../base/model/errors.ts";
+import type { RunWithEvidence } from "../../base/model/run.ts";
+import { clip, compareText, count } from "../../base/model/text.ts";
 import { h, type Markup } from "../markup.ts";
 import type { Review } from "../types.ts";
 import { inputText } from "./case_detail.ts";

@@ -1,7 +1,7 @@
-import { asText } from "../../base/json.ts";
-import type { CaseEvidence } from "../../base/run.ts";
-import type { Sample } from "../../base/sample.ts";
-import { clip } from "../../base/text.ts";
+import { asText } from "../../base/model/json.ts";
+import type { CaseEvidence } from "../../base/model/run.ts";
+import type { Sample } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
 import type { CaseChange, Drift, ViolationChange } from "../../change/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { tellingSamples } from "../telling_samples.ts";

@@ -1,4 +1,4 @@
-import { clip, count } from "../../base/text.ts";
+import { clip, count } from "../../base/model/text.ts";
 import { sliceCases } from "../../change/slices.ts";
 import type { CaseChange, CaseStatus, Change, Drift } from "../../change/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";

@@ -1,6 +1,6 @@
-import { asText, canonicalJson } from "../../base/json.ts";
-import type { TargetInfo, ToolDeclaration } from "../../base/run.ts";
-import { clip, count } from "../../base/text.ts";
+import { asText, canonicalJson } from "../../base/model/json.ts";
+import type { TargetInfo, ToolDeclaration } from "../../base/model/target_info.ts";
+import { clip, count } from "../../base/model/text.ts";
 import { wilson } from "../../change/statistics.ts";
 import type { Change, Group, RunSummary } from "../../change/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";

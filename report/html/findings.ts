@@ -1,4 +1,4 @@
-import { clip, count } from "../../base/text.ts";
+import { clip, count } from "../../base/model/text.ts";
 import type { Finding, RuleResult } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { findingGroups } from "../ranking.ts";

@@ -1,4 +1,4 @@
-import { clip, count } from "../../base/text.ts";
+import { clip, count } from "../../base/model/text.ts";
 import type { Matrix, MatrixCell } from "../../change/types.ts";
 import { type Content, h } from "../markup.ts";
 import { fraction } from "../wording.ts";

@@ -1,4 +1,4 @@
-import { count } from "../../base/text.ts";
+import { count } from "../../base/model/text.ts";
 import { type Content, h, Markup } from "../markup.ts";
 import { abridge, wordDiff } from "../word_diff.ts";
 import { STYLES } from "./styles.ts";

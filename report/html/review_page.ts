@@ -1,5 +1,5 @@
-import { clip, count } from "../../base/text.ts";
-import { VERSION } from "../../base/version.ts";
+import { clip, count } from "../../base/model/text.ts";
+import { VERSION } from "../../base/model/version.ts";
 import { blocks, rulesOf } from "../../policy/findings.ts";
 import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";

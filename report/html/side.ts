@@ -1,4 +1,4 @@
-import type { AssertionInfo, CaseEvidence, RunWithEvidence } from "../../base/run.ts";
+import type { AssertionInfo, CaseEvidence, RunWithEvidence } from "../../base/model/run.ts";
 
 /** All that one run has on a case. */
 export interface Side extends CaseEvidence {

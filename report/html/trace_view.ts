@@ -1,6 +1,6 @@
-import { asText, canonicalJson, isObject, type Json } from "../../base/json.ts";
-import type { Step } from "../../base/sample.ts";
-import { clip, count } from "../../base/text.ts";
+import { asText, canonicalJson, isObject, type Json } from "../../base/model/json.ts";
+import type { Step } from "../../base/model/sample.ts";
+import { clip, count } from "../../base/model/text.ts";
 import { alignSteps, type StepPair } from "../align_steps.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { badge, cut, leftOut, markedSides } from "./page.ts";

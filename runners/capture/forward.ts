@@ -1,11 +1,13 @@
-import { InputError } from "../../base/errors.ts";
-import type { Provider } from "../../base/provider.ts";
-import type { AgentTarget, Suite } from "../../suite/types.ts";
+import { networkReason } from "../../base/host/network.ts";
+import { MAX_REPLY_BYTES, readStream } from "../../base/host/streams.ts";
+import { withDeadline } from "../../base/host/waiting.ts";
+import { InputError } from "../../base/model/errors.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import type { AgentTarget } from "../../suite/types.ts";
+import type { Environment } from "../environment.ts";
 import { type Endpoint, endpointOf } from "../providers/endpoint.ts";
 import { failureOf } from "../providers/failures.ts";
-import { MAX_REPLY_BYTES, readBytes } from "../read_body.ts";
-import { networkReason, Transient } from "../send.ts";
-import { awaitTurn, withDeadline } from "../waiting.ts";
+import { Transient } from "../send.ts";
 import { bodyOf, dialectOf } from "./read_exchanges.ts";
 import type { Call, Exchange, Take, Upstream } from "./types.ts";
 
@@ -20,8 +22,8 @@ interface Forwarded {
 }
 
 /** Sends an agent's calls to the provider, with its key, and passes each response on as it arrives. */
-export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite): (take: Take) => Upstream {
-  const endpoint = endpointOf(provider, suite);
+export function forwardTo(provider: Provider, target: AgentTarget, environment: Environment): (take: Take) => Upstream {
+  const endpoint = endpointOf(provider, environment);
   const timeout_ms = provider.timeout_ms ?? target.timeout_ms;
 
   async function relay(request: Call, init: RequestInit, respond: (response: Response) => void): Promise<Forwarded> {
@@ -34,7 +36,7 @@ export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite)
     });
     respond(new Response(response.body && stream, { status, headers: passedOn(headers) }));
     // Read to the end even if the agent stops listening: usage comes last.
-    const bytes = await readBytes(response.body, MAX_REPLY_BYTES, (chunk) => agent?.enqueue(chunk)).finally(() =>
+    const bytes = await readStream(response.body, MAX_REPLY_BYTES, (chunk) => agent?.enqueue(chunk)).finally(() =>
       agent?.close()
     );
     const text = new TextDecoder().decode(bytes);
@@ -59,7 +61,7 @@ export function forwardTo(provider: Provider, target: AgentTarget, suite: Suite)
           };
           outcomes.push((async () => {
             try {
-              await awaitTurn(suite, signal);
+              await environment.awaitTurn(signal);
               const outcome = await withDeadline(timeout_ms, signal, (signal) =>
                 relay(request, { ...init, signal }, respond));
               if (outcome.failure instanceof InputError && dialectOf(request)) {

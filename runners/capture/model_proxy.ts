@@ -1,11 +1,11 @@
-import { sha256 } from "../../base/digest.ts";
-import { InputError } from "../../base/errors.ts";
-import { MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import type { RunWithEvidence } from "../../base/run.ts";
-import type { AgentTarget, Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
-import type { RawReply } from "../types.ts";
+import { sha256 } from "../../base/model/digest.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import type { RunWithEvidence } from "../../base/model/run.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import type { AgentTarget } from "../../suite/types.ts";
+import type { Environment } from "../environment.ts";
 import { forwardTo } from "./forward.ts";
 import { bodyOf, readExchanges } from "./read_exchanges.ts";
 import { replayFrom } from "./replay_calls.ts";
@@ -15,15 +15,19 @@ import type { Exchange, Recorder, Take } from "./types.ts";
 const STAND_IN_KEY = "added-by-driftgate";
 
 /** Stands where the agent's SDK expects its provider, and answers from that provider or from a stored run. */
-export function openProxy(target: AgentTarget, suite: Suite, replay?: RunWithEvidence): (take: Take) => Recorder {
+export function openProxy(
+  target: AgentTarget,
+  environment: Environment,
+  replay?: RunWithEvidence,
+): (take: Take) => Recorder {
   const provider = providerOf(target, replay);
-  const begin = replay ? replayFrom(replay, suite) : forwardTo(provider, target, suite);
+  const begin = replay ? replayFrom(replay, environment) : forwardTo(provider, target, environment);
   const sdk = target.capture!.toUpperCase();
   const prefix = target.capture === "openai" ? "/v1" : "";
   const keys = Object.fromEntries(
     [`${sdk}_API_KEY`, provider.api_key_env ?? []].flat().map((name) => [name, STAND_IN_KEY]),
   );
-  const { scrubber } = environmentOf(suite);
+  const { scrubber } = environment;
 
   /** A secret that a stream spells a few letters at a time cannot be taken out of it. */
   function isStorable(exchange: Exchange): boolean {

@@ -1,9 +1,10 @@
-import { messageOf } from "../../base/errors.ts";
-import type { RunWithEvidence } from "../../base/run.ts";
-import type { AgentTarget, Case, Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
-import { readBytes, TooLarge } from "../read_body.ts";
-import type { RawReply } from "../types.ts";
+import { type LoopbackServer, serveOnLoopback } from "../../base/host/network.ts";
+import { readStream, TooLarge } from "../../base/host/streams.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import type { RunWithEvidence } from "../../base/model/run.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import type { AgentTarget, Case } from "../../suite/types.ts";
+import type { Environment } from "../environment.ts";
 import type { Recorder } from "./types.ts";
 
 /** The most that an agent may send in one request, and in one sample, once unzipped. */
@@ -19,14 +20,18 @@ interface Capture {
   close(): Promise<void>;
 }
 
-export async function openCapture(target: AgentTarget, suite: Suite, replay?: RunWithEvidence): Promise<Capture> {
+export async function openCapture(
+  target: AgentTarget,
+  environment: Environment,
+  replay?: RunWithEvidence,
+): Promise<Capture> {
   const begin = target.capture === "otel"
-    ? (await import("./otel_receiver.ts")).openReceiver(suite)
-    : (await import("./model_proxy.ts")).openProxy(target, suite, replay);
-  const { NO_PROXY, no_proxy } = environmentOf(suite).variables;
+    ? (await import("./otel_receiver.ts")).openReceiver(environment)
+    : (await import("./model_proxy.ts")).openProxy(target, environment, replay);
+  const { NO_PROXY, no_proxy } = environment.variables;
   const direct = [no_proxy ?? NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
   const handlers = new Map<string, (request: Request, path: string) => Promise<Response>>();
-  let server: Deno.HttpServer<Deno.NetAddr> | undefined;
+  let server: LoopbackServer | undefined;
 
   function route(request: Request): Response | Promise<Response> {
     const { pathname, search } = new URL(request.url);
@@ -37,14 +42,14 @@ export async function openCapture(target: AgentTarget, suite: Suite, replay?: Ru
   async function readRequest(request: Request, allowance: { bytes: number }): Promise<Uint8Array<ArrayBuffer>> {
     const zipped = request.headers.get("content-encoding") === "gzip";
     const body = zipped ? request.body?.pipeThrough(new DecompressionStream("gzip")) : request.body;
-    const bytes = await readBytes(body ?? null, MAX_REQUEST_BYTES);
+    const bytes = await readStream(body ?? null, MAX_REQUEST_BYTES);
     if ((allowance.bytes -= bytes.length) < 0) throw new TooLarge(MAX_CAPTURED_BYTES);
     return bytes;
   }
 
   return {
     async record(testCase, repeat, signal, run) {
-      server ??= Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, route);
+      server ??= serveOnLoopback(route);
       const token = crypto.randomUUID();
       const sample = new AbortController();
       const ended = AbortSignal.any([signal, sample.signal]);
@@ -60,7 +65,7 @@ export async function openCapture(target: AgentTarget, suite: Suite, replay?: Ru
         }
       });
       try {
-        const env = recorder.variables(`http://127.0.0.1:${server.addr.port}/${token}`);
+        const env = recorder.variables(`${server.origin}/${token}`);
         const reply = await run({ ...env, NO_PROXY: direct, no_proxy: direct }, ended);
         const recorded = await recorder.finish();
         sample.signal.throwIfAborted();
@@ -72,6 +77,6 @@ export async function openCapture(target: AgentTarget, suite: Suite, replay?: Ru
         sample.abort();
       }
     },
-    close: async () => await server?.shutdown(),
+    close: async () => await server?.close(),
   };
 }

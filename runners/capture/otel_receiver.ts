@@ -1,10 +1,9 @@
-import { totalUsage } from "../../base/sample.ts";
-import { messageOf } from "../../base/errors.ts";
-import { type Json, MAX_DEPTH, nestsTooDeep } from "../../base/json.ts";
-import type { Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { type Json, MAX_DEPTH, nestsTooDeep } from "../../base/model/json.ts";
+import { totalUsage } from "../../base/model/sample.ts";
+import { tracesOfOtlp } from "../../traces/read_traces.ts";
+import type { Environment } from "../environment.ts";
 import { listOf, type Wire } from "../providers/dialect.ts";
-import { tracesOfOtlp } from "../traces/read_traces.ts";
 import type { Recorder } from "./types.ts";
 
 /** A span's flag for a parent in another process. */
@@ -13,8 +12,8 @@ const REMOTE_PARENT = 0x200;
 const FLUSH = "shut its tracer provider down before it exits";
 
 /** Receives OTLP over HTTP, as protobuf or JSON. */
-export function openReceiver(suite: Suite): () => Recorder {
-  const { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT = "true" } = environmentOf(suite).variables;
+export function openReceiver(environment: Environment): () => Recorder {
+  const { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT = "true" } = environment.variables;
   return () => {
     const documents: Json[] = [];
     return {

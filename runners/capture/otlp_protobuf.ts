@@ -1,5 +1,5 @@
 import protobuf from "protobufjs";
-import type { Json } from "../../base/json.ts";
+import type { Json } from "../../base/model/json.ts";
 
 /** The fields of OTLP that traces are read from, under their names in OTLP/JSON. */
 const { root } = protobuf.parse(`

@@ -1,14 +1,13 @@
 import { createParser } from "eventsource-parser";
-import { isObject, type Json, tryJson } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import { type Step, totalUsage } from "../../base/sample.ts";
+import { isObject, type Json, tryJson } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import { type RawReply, type Step, totalUsage } from "../../base/model/sample.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
 import type { Dialect, Wire } from "../providers/dialect.ts";
 import { errorIn } from "../providers/failures.ts";
 import { openaiChat } from "../providers/openai_chat.ts";
 import { openaiResponses } from "../providers/openai_responses.ts";
 import { priced } from "../providers/remote.ts";
-import type { RawReply } from "../types.ts";
 import type { Call, Exchange } from "./types.ts";
 
 /** The API that a call speaks. Absent for one that asks no model for a reply, such as an embedding. */

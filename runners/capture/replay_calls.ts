@@ -1,17 +1,16 @@
-import { canonicalJson, type Json, ownMember } from "../../base/json.ts";
-import type { RunWithEvidence } from "../../base/run.ts";
-import { clip, count } from "../../base/text.ts";
-import type { Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
+import { canonicalJson, type Json, ownMember } from "../../base/model/json.ts";
+import type { RunWithEvidence } from "../../base/model/run.ts";
+import { clip, count } from "../../base/model/text.ts";
+import type { Environment } from "../environment.ts";
 import { sampleCounts, storedSample } from "../replay.ts";
 import type { Call, Exchange, Take, Upstream } from "./types.ts";
 
 const SHOWN_DIFFERENCES = 5;
 
 /** Answers each call with the response that the same call got in a stored run. Nothing goes to the provider. */
-export function replayFrom(run: RunWithEvidence, suite: Suite): (take: Take) => Upstream {
+export function replayFrom(run: RunWithEvidence, environment: Environment): (take: Take) => Upstream {
   const counts = sampleCounts(run);
-  const { scrubber } = environmentOf(suite);
+  const { scrubber } = environment;
   return ({ testCase, repeat, fail }) => {
     const { exchanges, latency_ms } = storedSample(run, counts, testCase, repeat);
     const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);

@@ -1,6 +1,6 @@
-import type { Json } from "../../base/json.ts";
+import type { Json } from "../../base/model/json.ts";
+import type { RawReply } from "../../base/model/sample.ts";
 import type { Case } from "../../suite/types.ts";
-import type { RawReply } from "../types.ts";
 
 /** The sample that is being captured. */
 export interface Take {

@@ -1,6 +1,6 @@
-import { asText, isObject } from "../../base/json.ts";
-import type { Message } from "../../base/provider.ts";
-import { amount, readUsage } from "../read_reply.ts";
+import { asText, isObject } from "../../base/model/json.ts";
+import type { Message } from "../../base/model/provider.ts";
+import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
   type Dialect,
   formatOf,

@@ -1,6 +1,6 @@
-import { isObject, type Json, type JsonObject, tryJson } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import type { Usage } from "../../base/sample.ts";
+import { isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import type { Usage } from "../../base/model/sample.ts";
 import type { Question } from "./open_model.ts";
 
 /** A service's JSON, read with `?.` because any part of it may be absent. */

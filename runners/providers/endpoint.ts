@@ -1,7 +1,6 @@
-import { InputError, messageOf } from "../../base/errors.ts";
-import type { Provider } from "../../base/provider.ts";
-import type { Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import { type Environment, requiredVariable } from "../environment.ts";
 
 interface Defaults {
   base_url?: string;
@@ -40,8 +39,8 @@ export interface Endpoint {
 }
 
 /** Throws an `InputError` when a key is missing or the address is not one. */
-export function endpointOf(provider: Provider, suite: Suite): Endpoint {
-  const { variables, required, scrubber } = environmentOf(suite);
+export function endpointOf(provider: Provider, environment: Environment): Endpoint {
+  const { variables, scrubber } = environment;
   const defaults = DEFAULTS[provider.type as keyof typeof DEFAULTS];
   const { type, api_key_env = defaults.api_key_env, model = defaults.model, header_env = {} } = provider;
   const base = URL.parse(provider.base_url ?? (variables[defaults.base_url_env ?? ""] || defaults.base_url) ?? "");
@@ -56,7 +55,7 @@ export function endpointOf(provider: Provider, suite: Suite): Endpoint {
 
   const headers = new Headers(type === "anthropic" ? { "anthropic-version": "2023-06-01" } : {});
   function addSecret(header: string, variable: string, scheme: string = ""): void {
-    const value = required(variable, name);
+    const value = requiredVariable(environment, variable, name);
     scrubber.add(variable, value);
     try {
       headers.set(header, scheme + value);

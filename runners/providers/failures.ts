@@ -1,6 +1,6 @@
-import { InputError } from "../../base/errors.ts";
-import { asText } from "../../base/json.ts";
-import { clip } from "../../base/text.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { asText } from "../../base/model/json.ts";
+import { clip } from "../../base/model/text.ts";
 import { mayPass, type Received, Transient } from "../send.ts";
 import type { Wire } from "./dialect.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,7 +1,7 @@
-import { InputError, messageOf } from "../../base/errors.ts";
-import { asText, type Json } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import { asOutput } from "../read_reply.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import { asText, type Json } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import { asOutput } from "../../traces/read_reply.ts";
 import type { Model, Question } from "./open_model.ts";
 
 /** Answers from the provider's `responses`, and otherwise echoes the last message, or as model `echo` the prompt. */
@@ -31,7 +31,7 @@ export async function openMock(provider: Provider): Promise<Model> {
 
 async function compileCondition(when: string | undefined): Promise<(values: Record<string, unknown>) => boolean> {
   if (when === undefined) return () => true;
-  const { compileExpression } = await import("../../base/cel_expression.ts");
+  const { compileExpression } = await import("../../base/lang/cel_expression.ts");
   const failure = (error: unknown): string => `Cannot evaluate the mock's condition "${when}": ${messageOf(error)}`;
   const expression = await compileExpression(when, ["prompt", "input", "variables"]).catch((error) => {
     throw new InputError({ message: failure(error), help: "write it in CEL, over prompt, input and variables" });

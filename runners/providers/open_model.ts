@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from "../../base/json.ts";
-import type { Message, Provider } from "../../base/provider.ts";
-import type { ToolDeclaration } from "../../base/run.ts";
-import type { Suite } from "../../suite/types.ts";
-import type { RawReply } from "../types.ts";
+import type { Json, JsonObject } from "../../base/model/json.ts";
+import type { Message, Provider } from "../../base/model/provider.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import type { ToolDeclaration } from "../../base/model/target_info.ts";
+import type { Environment } from "../environment.ts";
 
 /** One call of a model. */
 export interface Question {
@@ -22,7 +22,7 @@ export interface Model {
   request(question: Question): unknown;
 }
 
-export async function openModel(provider: Provider, suite: Suite): Promise<Model> {
+export async function openModel(provider: Provider, environment: Environment): Promise<Model> {
   if (provider.type === "mock") return (await import("./mock.ts")).openMock(provider);
-  return (await import("./remote.ts")).openRemote(provider, suite);
+  return (await import("./remote.ts")).openRemote(provider, environment);
 }

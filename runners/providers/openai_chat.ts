@@ -1,4 +1,4 @@
-import { amount, readUsage } from "../read_reply.ts";
+import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
   type Dialect,
   formatOf,

@@ -1,4 +1,4 @@
-import { readUsage } from "../read_reply.ts";
+import { readUsage } from "../../traces/read_reply.ts";
 import { type Dialect, listOf, textOrNothing } from "./dialect.ts";
 
 /** Embeddings, for assertions on similarity. The text of the reply is the list of vectors, one for each message. */

@@ -1,5 +1,5 @@
-import { isObject } from "../../base/json.ts";
-import { amount, readUsage } from "../read_reply.ts";
+import { isObject } from "../../base/model/json.ts";
+import { amount, readUsage } from "../../traces/read_reply.ts";
 import { type Dialect, formatOf, joinParts, listOf, parseArguments, textOrNothing, toolsOf } from "./dialect.ts";
 
 /** OpenAI's Responses API. */

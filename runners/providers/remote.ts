@@ -1,9 +1,9 @@
-import { isObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import type { Usage } from "../../base/sample.ts";
-import { clip } from "../../base/text.ts";
-import type { Suite } from "../../suite/types.ts";
-import { asOutput } from "../read_reply.ts";
+import { isObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import type { Usage } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
+import { asOutput } from "../../traces/read_reply.ts";
+import type { Environment } from "../environment.ts";
 import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
 import { anthropicMessages } from "./anthropic.ts";
 import type { Completion } from "./dialect.ts";
@@ -20,9 +20,9 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 const OPENAI_APIS = { chat: openaiChat, responses: openaiResponses, embeddings: openaiEmbeddings };
 
 /** A model behind an HTTP API. */
-export function openRemote(provider: Provider, suite: Suite): Model {
+export function openRemote(provider: Provider, environment: Environment): Model {
   const dialect = provider.type === "anthropic" ? anthropicMessages : OPENAI_APIS[provider.api ?? "chat"];
-  const endpoint = endpointOf(provider, suite);
+  const endpoint = endpointOf(provider, environment);
   const asked = { ...provider, model: endpoint.model };
   const url = endpoint.url(dialect.path);
   const headers = { "content-type": "application/json", ...endpoint.headers };
@@ -42,7 +42,7 @@ export function openRemote(provider: Provider, suite: Suite): Model {
     return [completion, received.latency_ms];
   }
   const timeout_ms = provider.timeout_ms ?? DEFAULT_TIMEOUT_MS;
-  const send = openSender(suite, { name: endpoint.name, timeout_ms, repeatable: true, read });
+  const send = openSender(environment, { name: endpoint.name, timeout_ms, repeatable: true, read });
 
   function requestOf(question: Question): Outgoing {
     const body = JSON.stringify({ ...dialect.request(asked, question), ...provider.extra_body });

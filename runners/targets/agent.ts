@@ -1,51 +1,70 @@
-import { messageOf } from "../../base/errors.ts";
-import { isObject, tryJson } from "../../base/json.ts";
-import { clip } from "../../base/text.ts";
-import type { AgentTarget, Case, Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
-import { readReply } from "../read_reply.ts";
-import { type Printed, runCommand } from "../run_command.ts";
-import { requireVariables } from "../select_cases.ts";
-import type { PrepareOptions, RawReply, Runner } from "../types.ts";
-import { awaitTurn } from "../waiting.ts";
+import { type Printed, runCommand } from "../../base/host/process_tree.ts";
+import { compileTemplate } from "../../base/lang/template.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { isObject, tryJson } from "../../base/model/json.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
+import { compilePrompt } from "../../suite/render_prompt.ts";
+import type { AgentTarget, Case } from "../../suite/types.ts";
+import { readReply } from "../../traces/read_reply.ts";
+import type { Environment } from "../environment.ts";
+import type { PrepareOptions, Runner } from "../types.ts";
 
 /** Runs the command once for each sample. */
-export async function openAgentTarget(target: AgentTarget, suite: Suite, options: PrepareOptions): Promise<Runner> {
+export async function openAgentTarget(
+  target: AgentTarget,
+  environment: Environment,
+  options: PrepareOptions,
+): Promise<Runner> {
   const { label, instructions, tools = [], timeout_ms } = target;
   const about = { label, instructions, tools: tools.map((tool) => tool.name), tool_declarations: tools };
-  const { variables: inherited } = environmentOf(suite);
-  const dotEnv = Object.fromEntries(Object.keys(suite.env).map((name) => [name, inherited[name]!]));
-  const template = target.prompt && await (await import("../../suite/render_prompt.ts")).compilePrompt(target.prompt);
-  if (template) requireVariables(suite, target, (testCase) => template.missing(testCase));
+  const commandLine = await compileCommandLine(target);
   const capture = target.capture && !options.dry
-    ? await (await import("../capture/open_capture.ts")).openCapture(target, suite, options.replay)
+    ? await (await import("../capture/open_capture.ts")).openCapture(target, environment, options.replay)
     : undefined;
 
   async function run(testCase: Case, env: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
     const { id, input, variables } = testCase;
-    const prompt = template?.text(testCase);
-    const args = prompt === undefined
-      ? []
-      : [prompt, JSON.stringify({ config: {} }), JSON.stringify({ vars: variables })];
+    const { command, prompt } = commandLine.render(testCase);
     const printed = await runCommand({
-      command: [...target.command, ...args],
-      cwd: suite.dir,
-      env: { ...dotEnv, ...env },
-      stdin: template ? "" : `${JSON.stringify({ target: about, case: { id, input, variables } })}\n`,
+      command,
+      cwd: environment.dir,
+      env: { ...environment.variables, ...env },
+      stdin: target.args ? "" : `${JSON.stringify({ target: about, case: { id, input, variables } })}\n`,
       timeout_ms,
     }, signal);
-    const reply = template || capture ? { output: printed.stdout.trim(), prompt } : readProtocol(printed);
+    const reply = target.args || capture ? { output: printed.stdout.trim(), prompt } : readProtocol(printed);
     return { ...reply, latency_ms: printed.latency_ms };
   }
 
   return {
+    missing: commandLine.missing,
     async answer(testCase, repeat, signal) {
       // A proxy waits its turn for each model call.
-      if (!capture || target.capture === "otel") await awaitTurn(suite, signal);
+      if (!capture || target.capture === "otel") await environment.awaitTurn(signal);
       if (!capture) return await run(testCase, {}, signal);
       return await capture.record(testCase, repeat, signal, (env, signal) => run(testCase, env, signal));
     },
     close: () => capture?.close(),
+  };
+}
+
+/** The words that start an agent on a case. */
+interface CommandLine {
+  render(testCase: Case): { command: string[]; prompt?: string };
+  missing?(testCase: Case): string[];
+}
+
+async function compileCommandLine({ command, args, prompt }: AgentTarget): Promise<CommandLine> {
+  if (!args || !prompt) return { render: () => ({ command }) };
+  const template = await compilePrompt(prompt);
+  const words = await Promise.all(args.map((word) => compileTemplate(word)));
+  return {
+    missing: template.missing,
+    render(testCase) {
+      const values = { prompt: template.text(testCase), variables: testCase.variables };
+      return { command: [...command, ...words.map((word) => word.render(values))], prompt: values.prompt };
+    },
   };
 }
 

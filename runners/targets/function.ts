@@ -1,15 +1,16 @@
-import { messageOf } from "../../base/errors.ts";
-import { isObject, type Json } from "../../base/json.ts";
-import type { FunctionTarget, Suite } from "../../suite/types.ts";
-import { readReply } from "../read_reply.ts";
+import { millisecondsSince, orAbort, withDeadline } from "../../base/host/waiting.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { isObject, type Json } from "../../base/model/json.ts";
+import type { FunctionTarget } from "../../suite/types.ts";
+import { readReply } from "../../traces/read_reply.ts";
+import type { Environment } from "../environment.ts";
 import type { Runner } from "../types.ts";
-import { awaitTurn, millisecondsSince, orAbort, withDeadline } from "../waiting.ts";
 
 /** Calls the function once for each sample. Like an agent, it may have acted, so it is never retried. */
-export function openFunctionTarget(target: FunctionTarget, suite: Suite): Runner {
+export function openFunctionTarget(target: FunctionTarget, environment: Environment): Runner {
   return {
     async answer({ id, input, variables }, _repeat, signal) {
-      await awaitTurn(suite, signal);
+      await environment.awaitTurn(signal);
       // Copies both ways: a function that changes what it was given, or returned, must not change other samples.
       const given = structuredClone({ id, input, variables });
       const start = performance.now();

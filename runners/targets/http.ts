@@ -1,20 +1,26 @@
-import { InputError, messageOf } from "../../base/errors.ts";
-import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
-import { compileScript, type Script } from "../../base/script.ts";
-import { clip } from "../../base/text.ts";
-import type { HttpTarget, Suite } from "../../suite/types.ts";
-import { ENV_REFERENCE } from "../find_secrets.ts";
-import { asOutput, readEvidence, readReply, unreadableReply } from "../read_reply.ts";
+import { compileScript, type Script } from "../../base/lang/script.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import { asText, isObject, type Json, tryJson } from "../../base/model/json.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
+import type { HttpTarget } from "../../suite/types.ts";
+import { asOutput, readEvidence, readReply, unreadableReply } from "../../traces/read_reply.ts";
+import type { Environment } from "../environment.ts";
 import { mayPass, openSender, type Received, Transient } from "../send.ts";
-import type { PrepareOptions, RawReply, Runner } from "../types.ts";
+import { ENV_REFERENCE } from "../suite_secrets.ts";
+import type { PrepareOptions, Runner } from "../types.ts";
 import { compileRequest } from "./http_request.ts";
 
 /** Sends one request for each sample. */
-export async function openHttpTarget(target: HttpTarget, suite: Suite, options: PrepareOptions): Promise<Runner> {
+export async function openHttpTarget(
+  target: HttpTarget,
+  environment: Environment,
+  options: PrepareOptions,
+): Promise<Runner> {
   const name = `target "${target.label}"`;
-  const requestOf = await compileRequest(target, suite, options);
+  const { render: requestOf, missing } = await compileRequest(target, environment, options);
   const { transform: code, ...paths } = target.response;
-  const transform = code === undefined ? undefined : compileResponseTransform(code, name, suite.dir);
+  const transform = code === undefined ? undefined : compileResponseTransform(code, name, environment.dir);
   const keys = Array.from(asText(target.headers).matchAll(ENV_REFERENCE), ([, variable]) => variable);
   const repeatable = target.retry ?? false;
 
@@ -31,7 +37,7 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
     // Only a 429 says that the service did not act.
     throw status === 429 || (repeatable && mayPass(status)) ? new Transient(reason, received) : new Error(reason);
   }
-  const send = openSender(suite, { name, timeout_ms: target.timeout_ms, repeatable, read: accept });
+  const send = openSender(environment, { name, timeout_ms: target.timeout_ms, repeatable, read: accept });
 
   async function read({ text, status, headers }: Received, vars: Json): Promise<RawReply> {
     const json = tryJson(text);
@@ -58,6 +64,7 @@ export async function openHttpTarget(target: HttpTarget, suite: Suite, options: 
   }
 
   return {
+    missing,
     async answer(testCase, _repeat, signal) {
       const { request, prompt } = requestOf(testCase);
       let received = await send(request, signal);

@@ -1,13 +1,12 @@
-import { InputError, messageOf } from "../../base/errors.ts";
-import { isObject, type Json, tryJson } from "../../base/json.ts";
-import { compileJsonTemplate, compileTemplate, intoJson, type Template } from "../../base/template.ts";
-import { textOf, type Values } from "../../base/template_values.ts";
+import { compileJsonTemplate, compileTemplate, intoJson, type Template } from "../../base/lang/template.ts";
+import { textOf, type Values } from "../../base/lang/template_values.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
-import type { Case, HttpTarget, Suite } from "../../suite/types.ts";
-import { environmentOf } from "../environment.ts";
-import { ENV_REFERENCE } from "../find_secrets.ts";
-import { requireVariables } from "../select_cases.ts";
+import type { Case, HttpTarget } from "../../suite/types.ts";
+import { type Environment, requiredVariable } from "../environment.ts";
 import type { Outgoing } from "../send.ts";
+import { ENV_REFERENCE } from "../suite_secrets.ts";
 import type { PrepareOptions } from "../types.ts";
 
 /** Every value in a URL is encoded, so this filter would do it twice. */
@@ -18,14 +17,19 @@ class Verbatim {
   constructor(readonly text: string) {}
 }
 
+/** A target's request, ready for any case. */
+interface RequestTemplate {
+  render(testCase: Case): { request: Outgoing; prompt?: string };
+  missing(testCase: Case): string[];
+}
+
 /** Compiles the URL, headers and body. Each value is inserted once, escaped for the place where it stands. */
 export async function compileRequest(
   target: HttpTarget,
-  suite: Suite,
+  environment: Environment,
   { dry }: PrepareOptions,
-): Promise<(testCase: Case) => { request: Outgoing; prompt?: string }> {
+): Promise<RequestTemplate> {
   const { label, method } = target;
-  const environment = environmentOf(suite);
   const fromEnvironment: Record<string, unknown> = {};
 
   // A reference becomes one more template variable, so that case data that spells one is never expanded.
@@ -33,7 +37,7 @@ export async function compileRequest(
     return JSON.parse(
       JSON.stringify(template).replace(ENV_REFERENCE, (_, name) => {
         const key = `${verbatim ? "url" : "text"}_of_env_${name}`;
-        const value = dry ? "" : environment.required(name, `target "${label}"`);
+        const value = dry ? "" : requiredVariable(environment, name, `target "${label}"`);
         fromEnvironment[key] = verbatim ? new Verbatim(value) : value;
         return `{{${key}}}`;
       }),
@@ -54,12 +58,12 @@ export async function compileRequest(
     return { ...templateValues(testCase), ...fromEnvironment, ...prompt && { prompt: rendered } };
   }
 
-  requireVariables(suite, target, (testCase) => {
+  function missing(testCase: Case): string[] {
     const values = valuesOf(testCase, "");
     return [...prompt?.missing(testCase) ?? [], ...[url, headers, body].flatMap((part) => part?.missing(values) ?? [])];
-  });
+  }
 
-  return (testCase) => {
+  function render(testCase: Case): ReturnType<RequestTemplate["render"]> {
     const { id, input, variables } = testCase;
     const rendered = prompt?.text(testCase);
     const values = valuesOf(testCase, target.prompt?.chat ? tryJson(rendered!) ?? rendered : rendered);
@@ -83,7 +87,9 @@ export async function compileRequest(
       throw new Error(`Cannot call target "${label}": ${messageOf(error)}; send such a value in the body`);
     }
     return { request, prompt: rendered };
-  };
+  }
+
+  return { render, missing };
 }
 
 function intoUrl(value: unknown): string {

@@ -1,28 +1,31 @@
 import { resolve } from "node:path";
 import type { Assertion } from "../../assertions/types.ts";
-import { InputError, messageOf } from "../../base/errors.ts";
-import { displayPath, filesMatching } from "../../base/files.ts";
-import { asText, type Json } from "../../base/json.ts";
-import type { Case, Suite, TraceTarget } from "../../suite/types.ts";
-import { hasRole, nativeReply } from "../traces/native.ts";
-import { readDocuments } from "../traces/read_documents.ts";
-import type { RecordedReply } from "../traces/recognise.ts";
-import type { RawReply, Runner } from "../types.ts";
+import { filesMatching } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import { asText, type Json } from "../../base/model/json.ts";
+import type { RawReply } from "../../base/model/sample.ts";
+import type { Case, TraceTarget } from "../../suite/types.ts";
+import { hasRole, nativeReply } from "../../traces/native.ts";
+import { readDocuments } from "../../traces/read_documents.ts";
+import type { RecordedReply } from "../../traces/recognise.ts";
+import type { Environment } from "../environment.ts";
+import type { Runner } from "../types.ts";
 import { compileTracePath } from "./trace_path.ts";
 
 /** Answers from what was captured elsewhere: a file for each case, or many `records` in one. */
-export async function openTraceTarget(target: TraceTarget, suite: Suite): Promise<Runner> {
+export async function openTraceTarget(target: TraceTarget, environment: Environment): Promise<Runner> {
   const failure = (reason: string, help?: string): InputError =>
     new InputError({ message: `Cannot open target "${target.label}": ${reason}`, help });
-  const pathOf = compileTracePath(target, suite.dir);
+  const pathOf = compileTracePath(target, environment.dir);
   if (pathOf && target.records) throw failure('"records" reads one file for all cases', 'take {{…}} out of "file"');
   if (pathOf) return { answer: (testCase) => answerFrom([pathOf(testCase)], target, testCase) };
 
-  const found = await filesMatching(target.file, suite.dir);
+  const found = await filesMatching(target.file, environment.dir);
   // Reading a file that is not there gives the error.
-  const paths = found.length > 0 ? found : [resolve(suite.dir, target.file)];
+  const paths = found.length > 0 ? found : [resolve(environment.dir, target.file)];
   if (!target.records) return { answer: (testCase) => answerFrom(paths, target, testCase) };
-  const { readRecords } = await import("../traces/records.ts");
+  const { readRecords } = await import("./records.ts");
   const records = await readRecords(paths, target);
   const cases = Array.from(records.values(), ({ replies, ...rest }) => ({ ...rest, samples: replies.length }));
   return {
@@ -49,7 +52,7 @@ function answerFrom(paths: string[], target: TraceTarget, testCase: Case): RawRe
   } catch (error) {
     throw sampleError(error, paths);
   }
-  return import("../traces/recognise.ts")
+  return import("../../traces/recognise.ts")
     .then(({ soleReply }) => gradable(soleReply(documents, { paths: target.response }), testCase))
     .catch((error) => Promise.reject(sampleError(error, paths)));
 }

@@ -1,6 +1,6 @@
 import { resolve, sep } from "node:path";
-import { InputError } from "../../base/errors.ts";
-import { asText, valueAt } from "../../base/json.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { asText, valueAt } from "../../base/model/json.ts";
 import type { Case, TraceTarget } from "../../suite/types.ts";
 
 const PLACEHOLDER = /\{\{\s*(.*?)\s*\}\}/;

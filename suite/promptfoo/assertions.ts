@@ -1,11 +1,11 @@
 import { compileAssertion } from "../../assertions/compile.ts";
 import { parseType } from "../../assertions/kinds.ts";
 import type { Assertion, AssertionSpec } from "../../assertions/types.ts";
-import { InputError, messageOf } from "../../base/errors.ts";
-import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import { scriptFile } from "../../base/script.ts";
-import { compileTemplate, type Template } from "../../base/template.ts";
+import { scriptFile } from "../../base/lang/script.ts";
+import { compileTemplate, type Template } from "../../base/lang/template.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
+import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
 import { withFiles } from "./files.ts";
 import type { Test } from "./layers.ts";
 import { nativeSpec } from "./native_spec.ts";

@@ -1,15 +1,15 @@
 import * as v from "valibot";
 import type { Assertion } from "../../assertions/types.ts";
-import { messageOf } from "../../base/errors.ts";
-import { asText, type Json } from "../../base/json.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { asText, type Json } from "../../base/model/json.ts";
 import { assignIds, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
+import { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { transformIn } from "./scripts.ts";
 import { allowed, type Column } from "./targets.ts";
-import { Test } from "./layers.ts";
 import type { Layers } from "./tests.ts";
 import { combinations, loaded, withReferences } from "./variables.ts";
 import type { Written } from "./written.ts";

@@ -1,6 +1,6 @@
 import { KINDS } from "../../assertions/kinds.ts";
-import type { Diagnostic } from "../../base/errors.ts";
-import { nearest } from "../../base/nearest.ts";
+import type { Diagnostic } from "../../base/model/errors.ts";
+import { nearest } from "../../base/model/nearest.ts";
 import type { Table } from "../read_table.ts";
 import { EXPECTED, parseCell, SHORT_TYPES } from "./csv_cells.ts";
 

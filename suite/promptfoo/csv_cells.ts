@@ -1,5 +1,5 @@
 import { KINDS, parseType } from "../../assertions/kinds.ts";
-import type { Json } from "../../base/json.ts";
+import type { Json } from "../../base/model/json.ts";
 
 /** An assertion as promptfoo writes it. */
 export interface PromptfooAssertion {

@@ -1,8 +1,8 @@
 import type { AssertionSpec } from "../../assertions/types.ts";
-import { messageOf } from "../../base/errors.ts";
-import type { Json } from "../../base/json.ts";
-import { suggest } from "../../base/nearest.ts";
-import { splitList } from "../../base/text.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import type { Json } from "../../base/model/json.ts";
+import { suggest } from "../../base/model/nearest.ts";
+import { splitList } from "../../base/model/text.ts";
 import type { Problems } from "../problems.ts";
 import { readTable, type Row } from "../read_table.ts";
 import { cellSlips } from "./cell_slips.ts";

@@ -1,6 +1,7 @@
-import { displayPath, filesMatching, isGlob, readText } from "../../base/files.ts";
-import { isObject, type Json } from "../../base/json.ts";
-import { withLineFeeds } from "../../base/text.ts";
+import { filesMatching, isGlob, readText } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { isObject, type Json } from "../../base/model/json.ts";
+import { withLineFeeds } from "../../base/model/text.ts";
 import { isFileReference, type Written } from "./written.ts";
 
 /** Code that promptfoo would run to get a prompt, a variable or tests. It may end in `:function`. */

@@ -1,4 +1,4 @@
-import { asText, isObject, type Json, tryJson } from "../../base/json.ts";
+import { asText, isObject, type Json, tryJson } from "../../base/model/json.ts";
 import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
 import { scriptIn } from "./scripts.ts";

@@ -1,6 +1,7 @@
 import * as v from "valibot";
-import type { Json, JsonObject } from "../../base/json.ts";
-import { anyMapping } from "../../base/value_shapes.ts";
+import { variable } from "../../base/host/environment.ts";
+import { anyMapping } from "../../base/lang/value_shapes.ts";
+import type { Json, JsonObject } from "../../base/model/json.ts";
 import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
 import type { Layers } from "./tests.ts";
@@ -48,7 +49,7 @@ export class Test {
     const layers = await Promise.all(this.#all.map((layer) => variablesIn(layer.get("vars"))));
     for (const [name, { value }] of layers.slice(1).flat()) this.#own.set(name, value);
     const whole = this.option("disableVarExpansion").as(FLAG) ||
-      /^(1|true|yes)$/i.test(Deno.env.get("PROMPTFOO_DISABLE_VAR_EXPANSION") ?? "");
+      /^(1|true|yes)$/i.test(variable("PROMPTFOO_DISABLE_VAR_EXPANSION") ?? "");
     const variables: Variable[] = [];
     for (const [name, given] of await transformed(new Map(layers.flat()), this.option("transformVars"))) {
       variables.push({ name, ...given, values: whole ? [given.value] : await expanded(given) });

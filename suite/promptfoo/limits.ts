@@ -1,4 +1,4 @@
-import { count } from "../../base/text.ts";
+import { count } from "../../base/model/text.ts";
 import type { Written } from "./written.ts";
 
 /** The most cases that list variables and scenarios may multiply into. */

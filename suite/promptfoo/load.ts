@@ -1,11 +1,11 @@
 import { basename, dirname, extname } from "node:path";
 import * as v from "valibot";
-import type { Diagnostic } from "../../base/errors.ts";
-import { nearest } from "../../base/nearest.ts";
-import type { Provider } from "../../base/provider.ts";
-import { asGrader } from "../../base/provider_shape.ts";
-import { milliseconds } from "../../base/value_shapes.ts";
-import type { Source } from "../../base/yaml.ts";
+import { asGrader } from "../../base/lang/provider_shape.ts";
+import { milliseconds } from "../../base/lang/value_shapes.ts";
+import type { Source } from "../../base/lang/yaml.ts";
+import type { Diagnostic } from "../../base/model/errors.ts";
+import { nearest } from "../../base/model/nearest.ts";
+import type { Provider } from "../../base/model/provider.ts";
 import { readPolicy } from "../gate_settings.ts";
 import { Problems } from "../problems.ts";
 import { settingsShape } from "../shape.ts";

@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
-import { providerShape } from "../../base/provider_shape.ts";
-import type { ToolDeclaration } from "../../base/run.ts";
+import { providerShape } from "../../base/lang/provider_shape.ts";
+import { isObject, type Json, type JsonObject } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
+import type { ToolDeclaration } from "../../base/model/target_info.ts";
 import { withFiles } from "./files.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { lastGiven, Written } from "./written.ts";

@@ -1,7 +1,7 @@
 import { KINDS, parseType } from "../../assertions/kinds.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
-import { asText, type Json } from "../../base/json.ts";
-import { parseYaml } from "../../base/yaml.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { asText, type Json } from "../../base/model/json.ts";
 import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
 import { isFileReference } from "./written.ts";
 

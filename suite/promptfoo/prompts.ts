@@ -1,9 +1,10 @@
 import { basename, extname, resolve } from "node:path";
-import { InputError } from "../../base/errors.ts";
-import { displayPath, exists } from "../../base/files.ts";
-import { isObject, type Json, tryJson } from "../../base/json.ts";
-import { TemplateError } from "../../base/template.ts";
-import { parseYaml } from "../../base/yaml.ts";
+import { exists } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { TemplateError } from "../../base/lang/template.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
 import { filesOf, textIn, withFiles } from "./files.ts";

@@ -1,5 +1,5 @@
-import { messageOf } from "../../base/errors.ts";
-import { compileScript, type Script, scriptFile } from "../../base/script.ts";
+import { compileScript, type Script, scriptFile } from "../../base/lang/script.ts";
+import { messageOf } from "../../base/model/errors.ts";
 import type { Written } from "./written.ts";
 
 /** The JavaScript at `written`, if there is any. */

@@ -1,4 +1,5 @@
-import type { Diagnostic } from "../../base/errors.ts";
+import { variable } from "../../base/host/environment.ts";
+import type { Diagnostic } from "../../base/model/errors.ts";
 import type { Written } from "./written.ts";
 
 const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
@@ -51,7 +52,7 @@ export class ConfigEnvironment {
   }
 
   lookUp(name: string): string | undefined {
-    return Deno.env.get(name) ?? this.dotEnv[name] ?? this.defined[name];
+    return variable(name) ?? this.dotEnv[name] ?? this.defined[name];
   }
 }
 

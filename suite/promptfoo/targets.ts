@@ -1,5 +1,5 @@
-import { isObject } from "../../base/json.ts";
-import type { Provider } from "../../base/provider.ts";
+import { isObject } from "../../base/model/json.ts";
+import type { Provider } from "../../base/model/provider.ts";
 import type { Target } from "../types.ts";
 import { readRequest } from "./http.ts";
 import { isEmbedding, readModel } from "./models.ts";
@@ -27,6 +27,8 @@ export interface Column {
 
 const KEYS = ["id", "label", "config", "prompts", "transform", "delay"];
 const DEFAULT_TIMEOUT_MS = 300_000;
+/** What promptfoo passes to an `exec:` command: the prompt, the provider's options and the test's context. */
+const EXEC_ARGUMENTS = ["{{ prompt }}", '{"config":{}}', '{"vars":{{ variables }}}'];
 const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
 
 /** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
@@ -115,6 +117,7 @@ export function targetOf(
       ...common,
       ...waiting,
       kind: "agent",
+      args: EXEC_ARGUMENTS,
       command: words.length > 0 ? words : entry.fail('"exec:" names no command'),
     };
   }

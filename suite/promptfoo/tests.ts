@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { displayPath } from "../../base/files.ts";
-import { isObject } from "../../base/json.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { isObject } from "../../base/model/json.ts";
 import { jsonLines } from "../json_source.ts";
 import type { Problems } from "../problems.ts";
 import { filesOf } from "./files.ts";

@@ -1,6 +1,6 @@
-import { messageOf } from "../../base/errors.ts";
-import { portablePath } from "../../base/files.ts";
-import { asText, isObject, type Json, type JsonObject } from "../../base/json.ts";
+import { portablePath } from "../../base/host/paths.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { filesOf, textIn } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
 import { isFileReference, type Written } from "./written.ts";

@@ -1,9 +1,10 @@
 import { dirname, resolve } from "node:path";
 import type { GenericSchema } from "valibot";
-import { displayPath, exists, readText } from "../../base/files.ts";
-import { isObject, type Json, MAX_DEPTH } from "../../base/json.ts";
-import { suggest } from "../../base/nearest.ts";
-import { MAX_ALIAS_VALUES, parseYaml, type Path, type Source } from "../../base/yaml.ts";
+import { exists, readText } from "../../base/host/files.ts";
+import { displayPath } from "../../base/host/paths.ts";
+import { MAX_ALIAS_VALUES, parseYaml, type Path, type Source } from "../../base/lang/yaml.ts";
+import { isObject, type Json, MAX_DEPTH } from "../../base/model/json.ts";
+import { suggest } from "../../base/model/nearest.ts";
 import { helpForMissing, Part } from "../part.ts";
 
 /** A value of a promptfoo config that knows where it was written, through `$ref` and across files. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../base/errors.ts";
+import { InputError } from "../../base/model/errors.ts";
 import { project } from "../support/cli.ts";
 import { grade, verdict } from "./support.ts";
 

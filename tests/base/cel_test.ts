@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { compileExpression } from "../../base/cel_expression.ts";
+import { compileExpression } from "../../base/lang/cel_expression.ts";
 
 const evaluate = async (text, x) => (await compileExpression(text, ["x"]))({ x });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { fingerprint } from "../../base/digest.ts";
+import { fingerprint } from "../../base/model/digest.ts";
 
 Deno.test("a fingerprint does not depend on what was hashed before", async () => {
   await fc.assert(

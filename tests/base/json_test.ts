@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { jsonPieces } from "../../base/json.ts";
+import { jsonPieces } from "../../base/model/json.ts";
 
 Deno.test("the pieces of a document join to what JSON.stringify gives", async () => {
   const list = fc.tuple(fc.integer({ min: 0, max: 650 }), fc.jsonValue({ maxDepth: 1 }))

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { compileJsonTemplate, compileTemplate, intoJson } from "../../base/template.ts";
+import { compileJsonTemplate, compileTemplate, intoJson } from "../../base/lang/template.ts";
 
 const render = async (text, values) => (await compileTemplate(text)).render(values);
 const missing = async (text, values = {}) => (await compileTemplate(text)).missing(values);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { load } from "js-yaml";
-import { parseYaml } from "../../base/yaml.ts";
-import { parseLongList } from "../../base/yaml_long_list.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { parseLongList } from "../../base/lang/yaml_long_list.ts";
 
 const FILLER = `- input: ${"word ".repeat(2500)}\n`;
 const SOUND = [

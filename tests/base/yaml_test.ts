@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as v from "valibot";
-import { fingerprint } from "../../base/digest.ts";
-import { formatDiagnostic } from "../../base/format_diagnostic.ts";
-import { fields, parseShape } from "../../base/shape.ts";
-import { printable } from "../../base/text.ts";
-import { parseYaml } from "../../base/yaml.ts";
+import { fields, parseShape } from "../../base/lang/shape.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
+import { fingerprint } from "../../base/model/digest.ts";
+import { formatDiagnostic } from "../../base/model/format_diagnostic.ts";
+import { printable } from "../../base/model/text.ts";
 
 Deno.test("an offset inside any style of scalar maps to its line and column", () => {
   const text =

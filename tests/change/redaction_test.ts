@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { fingerprint } from "../../base/digest.ts";
+import { fingerprint } from "../../base/model/digest.ts";
 import { alignRedacted, compareRuns, redactRun } from "../../change/mod.ts";
 import { runOf } from "../support/runs.ts";
 import { anyRun } from "./arbitrary_runs.ts";

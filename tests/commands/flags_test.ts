@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { dispatch } from "../../base/dispatch.ts";
-import { VERSION } from "../../base/version.ts";
+import { dispatch } from "../../base/cli/dispatch.ts";
+import { VERSION } from "../../base/model/version.ts";
 import { describeProgress, progressDisplay } from "../../commands/_progress.ts";
 import { menu } from "../../commands/menu.ts";
-import manifest from "../../deno.json" with { type: "json" };
 import { project } from "../support/cli.ts";
+import manifest from "../../deno.json" with { type: "json" };
 
 async function invoke(...argv) {
   const printed = { stdout: "", stderr: "" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { compileSchema } from "../../assertions/json_schema.ts";
-import { parseYaml } from "../../base/yaml.ts";
+import { parseYaml } from "../../base/lang/yaml.ts";
 import { project } from "../support/cli.ts";
 
 Deno.test("init writes a project in which the commands that it prints do what it says", async () => {

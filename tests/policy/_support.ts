@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../base/errors.ts";
+import { InputError } from "../../base/model/errors.ts";
 import { compilePolicy, exampleChange } from "../../policy/mod.ts";
 
 export const NOW = new Date("2027-01-15T12:00:00Z");

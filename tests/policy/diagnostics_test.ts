@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { InputError } from "../../base/errors.ts";
-import { formatDiagnostic } from "../../base/format_diagnostic.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { formatDiagnostic } from "../../base/model/format_diagnostic.ts";
 import { compilePolicy, exampleChange } from "../../policy/mod.ts";
 import { NOW, only, refusal } from "./_support.ts";
 

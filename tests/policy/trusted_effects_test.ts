@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { judgeWithEffects } from "../../gate/trusted_effects.ts";
 import { compilePolicy, exampleChange } from "../../policy/mod.ts";
-import { judgeWithEffects } from "../../policy/trusted_effects.ts";
 import { NOW, only } from "./_support.ts";
 
 const pay = (effect) => [{ name: "pay", effect }];

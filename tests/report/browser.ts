@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { exists } from "../../base/files.ts";
+import { exists } from "../../base/host/files.ts";
 
 const CHROMIUM = Deno.env.get("PATH").split(":")
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { exists } from "../../base/files.ts";
+import { exists } from "../../base/host/files.ts";
 import { CLI, exec, project } from "../support/cli.ts";
 
 const CHECK = ["check", "--baseline-target", "baseline"];

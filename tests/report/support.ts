@@ -1,4 +1,4 @@
-import { outcomeOf } from "../../base/run.ts";
+import { outcomeOf } from "../../base/model/outcome.ts";
 import { compareRuns } from "../../change/compare_runs.ts";
 import { openPolicy } from "../../policy/compile_policy.ts";
 import { runOf } from "../support/runs.ts";

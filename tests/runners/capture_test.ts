@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { project } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { failing, KEY, numbered, take, takeOne, textUnder } from "./take.ts";
-import { project } from "../support/cli.ts";
 
 /** An agent whose code has `input`, `env` and `post(url, body, headers)`. */
 function agent(capture, code, more) {

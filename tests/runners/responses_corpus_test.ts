@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../base/errors.ts";
+import { InputError } from "../../base/model/errors.ts";
 import { CORPUS, NO_CORPUS } from "../support/cli.ts";
 import { modelServer } from "../support/model_server.ts";
 import { prompt, takeOne, toolsOf } from "./take.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { Scrubber } from "../../base/secrets/scrubber.ts";
 import { prepareTarget } from "../../runners/mod.ts";
-import { Scrubber } from "../../runners/scrubber.ts";
 import { defineSuite } from "../../suite/define_suite.ts";
 import { project } from "../support/cli.ts";
 import { modelServer } from "../support/model_server.ts";

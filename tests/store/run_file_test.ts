@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { InputError } from "../../base/errors.ts";
+import { InputError } from "../../base/model/errors.ts";
+import { OpenFile } from "../../base/host/open_file.ts";
 import { linesOf, textAt } from "../../store/lines.ts";
 import { reviewRuns } from "../../workflow/review_runs.ts";
 import { project } from "../support/cli.ts";
@@ -14,7 +15,7 @@ Deno.test("lines and their offsets are right for any text and chunk size", async
       folder.write({ file: lines.join(end) });
       const read = [...linesOf(folder.path("file"), chunk)];
       assert.deepEqual(read.map(({ text }) => text), lines.filter(Boolean));
-      using file = Deno.openSync(folder.path("file"));
+      using file = new OpenFile(folder.path("file"));
       for (const { text, offset, length } of read) assert.equal(textAt(file, offset, length).trimEnd(), text);
     }),
     { seed: 1, numRuns: 200 },

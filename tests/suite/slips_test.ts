@@ -1,7 +1,7 @@
 // Suites that load, or used to, and would not check what their author meant.
 import assert from "node:assert/strict";
 import { compileSchema } from "../../assertions/json_schema.ts";
-import { compileTemplate } from "../../base/template.ts";
+import { compileTemplate } from "../../base/lang/template.ts";
 import { project } from "../support/cli.ts";
 import { AGENT, assertAllMatch, load, problemsOf } from "./loading.ts";
 

@@ -1,4 +1,4 @@
-import { tryJson } from "../../base/json.ts";
+import { tryJson } from "../../base/model/json.ts";
 
 /** A Chat Completions body. `calls` is a list of `[name, arguments]`. */
 export function completion(content, { calls = [], ...rest } = {}) {

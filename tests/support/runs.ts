@@ -1,4 +1,4 @@
-import { fingerprint } from "../../base/digest.ts";
+import { fingerprint } from "../../base/model/digest.ts";
 
 /**
  * A finished Run, from its cases by id. A case is its samples, or `{samples, assertions, metadata, input}` with any other

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { tryJson } from "../../../base/json.ts";
+import { tryJson } from "../../../base/model/json.ts";
 import { prepareTarget } from "../../../runners/prepare_target.ts";
 import { loadSuite } from "../../../suite/load_suite.ts";
 import { compilePrompt } from "../../../suite/render_prompt.ts";

@@ -1,0 +1,122 @@
+import { messageOf } from "../model/errors.ts";
+import { IS_WINDOWS } from "./environment.ts";
+import { failureCode } from "./failures.ts";
+import { namesIn } from "./files.ts";
+import { feed } from "./processes.ts";
+import { readStream } from "./streams.ts";
+import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
+
+/** How much of the end of standard error an error message shows. */
+const MAX_STDERR_CHARACTERS = 2000;
+
+/** How long a command's output may stay open after it exits, held by a process that it left behind. */
+const LINGER_MS = 250;
+
+/** One run of a command. */
+interface Invocation {
+  command: string[];
+  cwd: string;
+  env: Record<string, string>;
+  stdin: string;
+  timeout_ms: number;
+}
+
+/** What a command that exited 0 printed. */
+export interface Printed {
+  stdout: string;
+  latency_ms: number;
+  /** An error that also shows standard error. */
+  failure(reason: string): Error;
+}
+
+const running = new Set<number>();
+// Commands have their own process group, so a Ctrl-C that ends this process does not reach them.
+addEventListener("unload", () => running.forEach(killTree));
+
+/** Runs a command to its end. On a time-out, too much output or `signal`, every process that it started is ended. */
+export async function runCommand(invocation: Invocation, signal: AbortSignal): Promise<Printed> {
+  const { command: [program, ...args], cwd, env, stdin, timeout_ms } = invocation;
+  let stderr = "";
+  const failure = (reason: string): Error =>
+    new Error(`Cannot get an answer from the agent: ${reason}${stderr.trim() && `\nstderr: ${stderr.trim()}`}`);
+
+  async function watch(child: Deno.ChildProcess, deadline: AbortSignal): Promise<Printed> {
+    const start = performance.now();
+    const pipes = [child.stdout.getReader(), child.stderr.getReader()];
+    const end = (): void => {
+      if (running.delete(child.pid)) killTree(child.pid);
+      for (const pipe of pipes) pipe.cancel().catch(() => {});
+    };
+    running.add(child.pid);
+    deadline.addEventListener("abort", end);
+    feed(child.stdin, stdin);
+    let linger: ReturnType<typeof setTimeout> | undefined;
+    let latency_ms = 0;
+    const exited = child.status.then((status) => {
+      latency_ms = millisecondsSince(start);
+      if (running.has(child.pid)) linger = setTimeout(end, LINGER_MS);
+      return status;
+    });
+    try {
+      const [status, stdout] = await orAbort(
+        Promise.all([exited, readStream(chunksOf(pipes[0])), keepEnd(pipes[1])]),
+        deadline,
+      );
+      if (!status.success) {
+        throw new Error(status.signal ? `it was ended by ${status.signal}` : `it exited with code ${status.code}`);
+      }
+      return { stdout: new TextDecoder().decode(stdout), latency_ms, failure };
+    } catch (error) {
+      end();
+      await exited;
+      throw error;
+    } finally {
+      clearTimeout(linger);
+      running.delete(child.pid);
+    }
+  }
+
+  async function keepEnd(pipe: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+    const decoder = new TextDecoder();
+    for await (const chunk of chunksOf(pipe)) {
+      stderr = (stderr + decoder.decode(chunk, { stream: true })).slice(-MAX_STDERR_CHARACTERS);
+    }
+  }
+
+  try {
+    return await withDeadline(timeout_ms, signal, (deadline) => {
+      const piped = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+      const detached = !IS_WINDOWS;
+      return watch(new Deno.Command(program, { args, cwd, env, detached, ...piped }).spawn(), deadline);
+    });
+  } catch (error) {
+    throw failure(failureCode(error) === "ENOENT" ? `the program "${program}" was not found` : messageOf(error));
+  }
+}
+
+async function* chunksOf(pipe: ReadableStreamDefaultReader<Uint8Array>): AsyncIterable<Uint8Array> {
+  for (let read; !(read = await pipe.read()).done;) yield read.value;
+}
+
+function killTree(pid: number): void {
+  if (IS_WINDOWS) {
+    new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", String(pid)] }).outputSync();
+    return;
+  }
+  for (const member of [pid, ...descendantsOf(pid)]) {
+    try {
+      Deno.kill(-member, "SIGKILL");
+    } catch { /* It leads no group, or has ended. */ }
+  }
+}
+
+/** Linux tells of descendants that started a group of their own. */
+function descendantsOf(pid: number): number[] {
+  try {
+    return namesIn(`/proc/${pid}/task`)
+      .flatMap((thread) => Deno.readTextFileSync(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
+      .flatMap((child) => [Number(child), ...descendantsOf(Number(child))]);
+  } catch {
+    return [];
+  }
+}

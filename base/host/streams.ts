@@ -1,0 +1,38 @@
+/** The most that is read of one answer, from a service or a command. */
+export const MAX_REPLY_BYTES = 32 * 2 ** 20;
+
+/** More bytes than a reader takes. */
+export class TooLarge extends Error {
+  constructor(maxBytes: number) {
+    super(`it sent more than the limit of ${maxBytes / 2 ** 20} MiB`);
+  }
+}
+
+/** Everything in a stream. It stops reading as soon as the limit is passed. */
+export async function readStream(
+  stream: AsyncIterable<Uint8Array> | null,
+  maxBytes: number = MAX_REPLY_BYTES,
+  onChunk?: (chunk: Uint8Array) => void,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream ?? []) {
+    if ((size += chunk.length) > maxBytes) throw new TooLarge(maxBytes);
+    chunks.push(chunk);
+    onChunk?.(chunk);
+  }
+  const bytes = new Uint8Array(size);
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}
+
+export async function readBody(response: Response): Promise<string> {
+  // A known length needs no stream, which costs as much as the rest of a loopback request.
+  const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
+  if (length !== null && Number(length) <= MAX_REPLY_BYTES) return await response.text();
+  return new TextDecoder().decode(await readStream(response.body));
+}

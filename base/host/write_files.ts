@@ -1,0 +1,57 @@
+import { dirname } from "node:path";
+import { exists, modeOf } from "./files.ts";
+import { OpenFile } from "./open_file.ts";
+import { realPath } from "./paths.ts";
+
+/** Readers see the old content or the new, never a part. The file keeps its mode, and missing folders are made. */
+export function writeAtomic(path: string, content: string | Iterable<string>): void {
+  const draft = draftFor(path);
+  try {
+    writeNew(draft, content, modeOf(path));
+    rename(draft, path);
+  } catch (error) {
+    remove(draft);
+    throw error;
+  }
+}
+
+/** Writes a file that must not exist yet. Missing folders are made. */
+export function writeNew(path: string, content: string | Iterable<string>, mode?: number): void {
+  makeFolder(dirname(path));
+  using file = new OpenFile(path, "new");
+  if (mode !== undefined) Deno.chmodSync(path, mode);
+  for (const piece of typeof content === "string" ? [content] : content) file.write(piece);
+}
+
+export function appendText(path: string, text: string): void {
+  using file = new OpenFile(path, "append");
+  file.write(text);
+}
+
+/** A name beside `path` that no other process uses, so that a rename can put the file in place in one step. */
+export function draftFor(path: string): string {
+  return `${path}.${crypto.randomUUID()}.tmp`;
+}
+
+export function makeFolder(path: string): void {
+  Deno.mkdirSync(path, { recursive: true });
+}
+
+/** A new, empty folder that is removed with all that it holds. */
+export function temporaryFolder(): Disposable & { path: string } {
+  const path = realPath(Deno.makeTempDirSync({ prefix: "driftgate-" }));
+  return { path, [Symbol.dispose]: () => remove(path) };
+}
+
+export function rename(from: string, to: string): void {
+  Deno.renameSync(from, to);
+}
+
+export function copyFile(from: string, to: string): void {
+  Deno.copyFileSync(from, to);
+}
+
+/** Removes a file or a folder, if it is there. */
+export function remove(path: string): void {
+  if (exists(path)) Deno.removeSync(path, { recursive: true });
+}

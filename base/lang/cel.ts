@@ -1,0 +1,122 @@
+import { type ASTNode, Environment, type ParseResult } from "@marcbachmann/cel-js";
+import type { RE2JS } from "re2js";
+import { messageOf } from "../model/errors.ts";
+import { isObject } from "../model/json.ts";
+
+/** The most parts that one expression may have. More would overflow the stack of the checker. */
+export const MAX_EXPRESSION_NODES = 2_000;
+const MAX_CACHED_PATTERNS = 1_000;
+
+const LOOPS = new Set(["all", "exists", "exists_one", "map", "filter"]);
+
+/** The library's own `matches` backtracks and cannot be replaced, so calls to it are given this name. */
+export const MATCHES = "matches_re2";
+
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+};
+
+let root: Environment | undefined;
+let re2: typeof RE2JS | undefined;
+const patterns = new Map<string, RE2JS>();
+
+/** CEL in which `matches` is RE2, and ints and doubles mix: JSON has only one kind of number. */
+export function newEnvironment(): Environment {
+  if (root) return root.clone();
+  root = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: MAX_EXPRESSION_NODES } });
+  const matches = (text: string, pattern: string): boolean => compileRe2(pattern).test(text);
+  root.registerFunction(`string.${MATCHES}(string): bool`, matches, { async: false });
+  root.registerFunction("matches(string, string): bool", matches, { async: false });
+  root.registerOperator("double == int", (a: number, b: bigint) => a === Number(b));
+  root.registerOperator("double % int", (a: number, b: bigint) => a % Number(b));
+  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
+    root.registerOperator(`double ${operator} int: double`, (a: number, b: bigint) => apply(a, Number(b)));
+    root.registerOperator(`int ${operator} double: double`, (a: bigint, b: number) => apply(Number(a), b));
+  }
+  return root.clone();
+}
+
+/** Must come before these expressions are checked or run. */
+export async function loadRe2For(texts: string[]): Promise<void> {
+  if (texts.some((text) => text.includes("matches"))) re2 ??= (await import("re2js")).RE2JS;
+}
+
+export function parseCel(environment: Environment, text: string): ParseResult {
+  const expression = environment.parse(text);
+  for (const node of nodesOf(expression.ast)) {
+    if (node.op === "rcall" && node.args[0] === "matches") node.args[0] = MATCHES;
+  }
+  return expression;
+}
+
+/** The pattern of a call to `matches`, where it is written out. */
+export function literalPattern(node: ASTNode): ASTNode | undefined {
+  const isMatch = (node.op === "rcall" && node.args[0] === MATCHES) ||
+    (node.op === "call" && node.args[0] === "matches");
+  const pattern = isMatch ? childrenOf(node)[1] : undefined;
+  return pattern?.op === "value" && typeof pattern.args === "string" ? pattern : undefined;
+}
+
+export function compileRe2(pattern: string): RE2JS {
+  let compiled = patterns.get(pattern);
+  if (compiled) return compiled;
+  try {
+    compiled = re2!.compile(pattern);
+  } catch (error) {
+    throw new Error(`the pattern is not valid RE2 (${messageOf(error).replace("error parsing regexp: ", "")})`);
+  }
+  if (patterns.size < MAX_CACHED_PATTERNS) patterns.set(pattern, compiled);
+  return compiled;
+}
+
+export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {
+  return node.op === "rcall" && LOOPS.has(node.args[0]);
+}
+
+/** A node's operands, the receiver of a method first. */
+export function childrenOf(node: ASTNode): ASTNode[] {
+  if (node.op === "value" || node.op === "id") return [];
+  return [node.args as unknown].flat(2).filter((part): part is ASTNode => typeof part !== "string");
+}
+
+/** A node and all below it, parents first. */
+export function nodesOf(node: ASTNode, found: ASTNode[] = []): ASTNode[] {
+  found.push(node);
+  for (const child of childrenOf(node)) nodesOf(child, found);
+  return found;
+}
+
+/** The library tells types by `constructor`, so an object with that key becomes a Map. The rest is not copied. */
+export function toCel(value: unknown): unknown {
+  if (!hasConstructorKey(value)) return value;
+  if (Array.isArray(value)) return value.map(toCel);
+  return new Map(Object.entries(value as object).map(([key, member]) => [key, toCel(member)]));
+}
+
+function hasConstructorKey(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some(hasConstructorKey);
+  for (const key in value) if (key === "constructor" || hasConstructorKey(value[key as never])) return true;
+  return false;
+}
+
+/** A result as JSON holds it. Timestamps and durations become text. */
+export function fromCel(value: unknown): unknown {
+  if (typeof value === "bigint") return Number(value);
+  if (Array.isArray(value)) return value.map(fromCel);
+  if (!isObject(value)) return value;
+  if (value instanceof Date) return value.toISOString();
+  if (!(value instanceof Map) && Symbol.toStringTag in value) return String(value);
+  return Object.fromEntries(entriesOf(value).map(([key, member]) => [key, fromCel(member)]));
+}
+
+/** The members of a CEL map or record. A record may have them as getters of its class. */
+export function entriesOf(value: object): [string, unknown][] {
+  if (value instanceof Map) return [...value];
+  const entries: [string, unknown][] = [];
+  for (const key in value) entries.push([key, value[key as never]]);
+  return entries.filter(([, member]) => member !== undefined);
+}

@@ -1,0 +1,46 @@
+import * as v from "valibot";
+import type { Provider } from "../model/provider.ts";
+import { fields } from "./shape.ts";
+import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "./value_shapes.ts";
+
+// The message leaves the value out: what people put here by mistake is the key itself.
+const variableName = v.pipe(
+  v.string(),
+  v.check(
+    (name) => /^[A-Za-z_]\w*$/.test(name),
+    "this must be the name of an environment variable\nwrite a name like OPENAI_API_KEY, and keep its value out of the file",
+  ),
+);
+const dollars = v.pipe(v.number(), v.minValue(0));
+
+/** A provider as a suite writes it. */
+export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
+  fields({
+    type: v.picklist(["openai", "openrouter", "openai-compatible", "anthropic", "mock"]),
+    model: v.optional(filledText),
+    temperature: v.optional(v.number()),
+    max_tokens: v.optional(wholeNumber(1)),
+    seed: v.optional(v.pipe(v.number(), v.integer())),
+    response_format: v.optional(anyJson),
+    timeout_ms: v.optional(milliseconds),
+    base_url: v.optional(filledText),
+    api_key_env: v.optional(variableName),
+    header_env: v.optional(mappingOf(variableName)),
+    price: v.optional(fields({ input: dollars, output: dollars, cached_input: v.optional(dollars) })),
+    api: v.optional(v.picklist(["chat", "responses", "embeddings"])),
+    extra_body: v.optional(anyMapping),
+    responses: v.optional(v.array(fields({ when: v.optional(filledText), output: anyJson }))),
+  }),
+  v.forward(
+    v.check(
+      (provider) => provider.type === "mock" || !provider.responses,
+      'only a mock has "responses"\nremove them, or use "type: mock"',
+    ),
+    ["responses"],
+  ),
+);
+
+/** The form that a target's answers must take would keep a grader from giving its verdict. */
+export function asGrader(provider: Provider): Provider {
+  return { ...provider, response_format: undefined, extra_body: undefined, max_tokens: undefined };
+}

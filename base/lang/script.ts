@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { requireFile } from "../host/modules.ts";
+import { withTimeLimit } from "../host/time_limit.ts";
+import { messageOf } from "../model/errors.ts";
+
+/** A user's code, ready to call. The result may be a promise. */
+export type Script = (...values: unknown[]) => unknown;
+
+/** How long one call may take. */
+export const MAX_SCRIPT_MS = 30_000;
+
+/** The file, and the function in it, that `file://checks.js:tone` names. */
+export function scriptFile(code: string): { path: string; name?: string } | undefined {
+  const [, path, name] = /^file:\/\/(.+?)(?::([\w$]+))?$/.exec(code.trim()) ?? [];
+  return path === undefined ? undefined : { path, name };
+}
+
+/**
+ * Compiles a JavaScript expression, function or function body over `parameters`, or loads the function that
+ * `file://PATH[:NAME]` names, from `dir`. Throws if it does not parse. It runs with all of this process's permissions.
+ */
+export function compileScript(code: string, parameters: string[], dir: string = "."): Script {
+  const file = scriptFile(code);
+  const script = file ? exportedBy(resolve(dir, file.path), file.name) : inline(code, parameters);
+  return (...values) => {
+    const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
+      const result = script(...values);
+      return typeof result === "function" ? result(...values) : result;
+    });
+    return result instanceof Promise ? inTime(result) : result;
+  };
+}
+
+function inTime(pending: Promise<unknown>): Promise<unknown> {
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    () => late.reject(new Error(`the script took over ${MAX_SCRIPT_MS / 1000} s`)),
+    MAX_SCRIPT_MS,
+  );
+  return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
+}
+
+const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
+
+function inline(code: string, parameters: string[]): Script {
+  const text = code.trim().replace(/;+$/, "");
+  const last = text.lastIndexOf(";") + 1;
+  // An expression; statements that end in one; statements that return.
+  const readings = [`return (${text}\n)`, `${text.slice(0, last)}return (${text.slice(last)}\n)`, text];
+  let failure: unknown;
+  for (const maker of [Function, AsyncFunction]) {
+    for (const body of /\breturn\b/.test(text) ? readings.toSpliced(1, 1) : readings) {
+      try {
+        return maker(...parameters, body) as Script;
+      } catch (error) {
+        failure = error;
+      }
+    }
+  }
+  throw new Error(`the JavaScript does not parse: ${messageOf(failure)}`);
+}
+
+function exportedBy(path: string, name: string | undefined): Script {
+  if (!/\.[cm]?[jt]s$/.test(path)) throw new Error(`"${path}" is not a JavaScript file`);
+  const exports = requireFile(path);
+  const script = name === undefined ? exports.default ?? exports : exports[name] ?? Object(exports.default)[name];
+  if (typeof script !== "function") throw new Error(`"${path}" exports no function ${name ?? "by default"}`);
+  return script as Script;
+}

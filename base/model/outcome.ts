@@ -1,0 +1,62 @@
+import { fingerprint } from "./digest.ts";
+import type { Json } from "./json.ts";
+import type { Sample, Usage, Violation } from "./sample.ts";
+
+/** The part of a sample that comparing needs. It is small whatever the size of the output. */
+export interface Outcome {
+  case_id: string;
+  repeat: number;
+  confirming?: true;
+  /** Absent for an error. */
+  passed?: boolean;
+  /** The ids of the assertions that failed. */
+  failed: string[];
+  /** Tells whether two outputs are the same. */
+  output_digest?: string;
+  /** Tool calls in order. Absent when no trace was recorded. */
+  calls?: { tool: string; args?: Json }[];
+  /** The model of the response and of each step, in order, with immediate repeats dropped. */
+  models: string[];
+  /** Likewise for providers. */
+  providers: string[];
+  violations?: Violation[];
+  usage?: Usage;
+  grader_usage?: Usage;
+  latency_ms?: number;
+  reused?: "cache" | "replay";
+}
+
+/** Reduces a sample to what comparing needs. */
+export function outcomeOf(sample: Sample): Outcome {
+  const models: string[] = [];
+  const providers: string[] = [];
+  const calls: Outcome["calls"] = sample.trace && [];
+  for (const step of sample.trace ?? []) {
+    if (step.type === "tool" && step.name) calls!.push({ tool: step.name, args: step.input });
+    appendChanged(models, step.model);
+    appendChanged(providers, step.provider);
+  }
+  appendChanged(models, sample.model);
+  appendChanged(providers, sample.provider);
+  // A list that was pushed to keeps room for more items, and its copy does not. Every outcome stays in memory.
+  return {
+    case_id: sample.case_id,
+    repeat: sample.repeat,
+    confirming: sample.confirming,
+    passed: sample.error === undefined ? sample.passed : undefined,
+    failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
+    output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
+    calls: calls?.slice(),
+    models: models.slice(),
+    providers: providers.slice(),
+    violations: sample.violations,
+    usage: sample.usage,
+    grader_usage: sample.grader_usage,
+    latency_ms: sample.latency_ms,
+    reused: sample.reused,
+  };
+}
+
+function appendChanged(names: string[], name: string | undefined): void {
+  if (name && names.at(-1) !== name) names.push(name);
+}

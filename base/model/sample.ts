@@ -1,0 +1,113 @@
+import type { Json } from "./json.ts";
+
+/** What a tool does to the world. */
+export type Effect = "read" | "write" | "external";
+
+/** Tokens and cost. A figure that was not reported is absent, never zero. */
+export interface Usage {
+  input_tokens?: number;
+  output_tokens?: number;
+  cost_usd?: number;
+}
+
+/** One thing that a target did. A tool step has its arguments in `input` and its result in `output`. */
+export interface Step {
+  type: "model" | "tool" | "final";
+  name?: string;
+  provider?: string;
+  model?: string;
+  input?: Json;
+  output?: Json;
+  usage?: Usage;
+}
+
+/** A breach of the contract that a target's declared tools make. Its message holds no argument values. */
+export interface Violation {
+  /** Empty when the step named no tool. */
+  tool: string;
+  kind: "undeclared_tool" | "invalid_args" | "malformed_step" | "missing_tool_name";
+  message: string;
+}
+
+/** What a target answered to one case. */
+export interface Reply {
+  output: string;
+  /** The target gave a JSON value that is not text, and `output` spells it. */
+  output_is_json?: true;
+  /** Absent when no trace was recorded; empty when the target reported doing nothing. */
+  trace?: Step[];
+  usage?: Usage;
+  /** Of the attempt that succeeded. */
+  latency_ms?: number;
+  provider?: string;
+  /** The model that answered, which may not be the one asked for. */
+  model?: string;
+  /** In the service's own words, like `stop` or `end_turn`. */
+  finish_reason?: string;
+  /** The model's words, when it declined to answer. */
+  refusal?: string;
+  violations?: Violation[];
+  /** The answer came from the cache or an earlier run, with its original measurements. */
+  reused?: "cache" | "replay";
+  /** A captured agent's model calls, as `--replay` serves them again. */
+  exchanges?: Json[];
+}
+
+/** A reply before its steps are checked against the tool contract. */
+export interface RawReply extends Omit<Reply, "trace"> {
+  trace?: unknown[];
+  /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
+  passed?: boolean;
+  /** The text that the model was sent, for assertions. It is not stored. */
+  prompt?: string;
+}
+
+/** Where the parts of a reply are in a JSON document. */
+export interface ResponsePaths {
+  output_path?: string;
+  trace_path?: string;
+  usage_path?: string;
+}
+
+/** The result of one assertion on one sample. */
+export interface Check {
+  /** The `id` of the assertion. */
+  id: string;
+  passed: boolean;
+  /** Why it failed, or what a grader said. */
+  message?: string;
+  score?: number;
+}
+
+/** One try of one target on one case. It has either `passed` or `error`: an error is neither a pass nor a failure. */
+export interface Sample extends Partial<Reply> {
+  case_id: string;
+  /** Counts from 0 within the case. Confirming samples go on from the last ordinary one. */
+  repeat: number;
+  /** Taken by `--confirm`, and so kept out of tallies. */
+  confirming?: true;
+  passed?: boolean;
+  error?: string;
+  checks?: Check[];
+  score?: number;
+  /** What grading cost, apart from `usage`. */
+  grader_usage?: Usage;
+}
+
+/** Adds up each figure over the usages that have it. */
+export function sumUsage(usages: Iterable<Usage | undefined>): Usage | undefined {
+  let sum: Usage | undefined;
+  for (const usage of usages) {
+    for (const key of ["input_tokens", "output_tokens", "cost_usd"] as const) {
+      if (usage?.[key] !== undefined) (sum ??= {})[key] = (sum[key] ?? 0) + usage[key];
+    }
+  }
+  return sum;
+}
+
+/** The figures that every part reported. A sum over only some would pass for a saving. */
+export function totalUsage(parts: { usage?: Usage }[]): Usage | undefined {
+  const sums = Object.entries(sumUsage(parts.map(({ usage }) => usage)) ?? {});
+  const known = sums.filter(([key]) => parts.every(({ usage }) => usage?.[key as keyof Usage] !== undefined));
+  return known.length > 0 ? Object.fromEntries(known) : undefined;
+}

@@ -1,0 +1,31 @@
+import type { JsonObject } from "./json.ts";
+import type { Effect } from "./sample.ts";
+
+/** A tool that a target may call. */
+export interface ToolDeclaration {
+  name: string;
+  description?: string;
+  effect?: Effect;
+  /** A JSON Schema. A call that breaks it is a violation. */
+  args_schema?: JsonObject;
+  /** Argument paths of this tool that never count as drift. */
+  ignore_args?: string[];
+}
+
+/** What was run, as far as a reviewer needs to know. It holds no secret. */
+export interface TargetInfo {
+  label: string;
+  kind: string;
+  /** The prompt template or the agent's instructions. */
+  prompt?: string;
+  prompt_digest?: string;
+  /** The registry version that the prompt came from. */
+  registry?: { name: string; version: number; digest: string };
+  /** The provider and model that were asked for. */
+  provider?: string;
+  model?: string;
+  /** All else that shapes the answers: sampling, command, URL and request, trace file. No path of one machine. */
+  settings: JsonObject;
+  /** Absent when the target opts out of the tool contract. */
+  tools?: ToolDeclaration[];
+}

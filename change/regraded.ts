@@ -1,0 +1,29 @@
+import type { Run } from "../base/model/run.ts";
+
+/** An assertion that judged the same output differently the second time. */
+export interface ChangedMind {
+  case_id: string;
+  repeat: number;
+  assertion: string;
+  /** The second verdict. */
+  passed: boolean;
+}
+
+export function changedMinds(original: Run, replay: Run): ChangedMind[] {
+  const before = new Map(original.outcomes.map((outcome) => [`${outcome.repeat} ${outcome.case_id}`, outcome]));
+  const hadAssertions = new Map(original.cases.map(({ id, assertions }) => [id, assertions]));
+  const hasAssertions = new Map(replay.cases.map(({ id, assertions }) => [id, assertions]));
+  return replay.outcomes.flatMap(({ case_id, repeat, passed, failed, output_digest }) => {
+    const earlier = before.get(`${repeat} ${case_id}`);
+    if (passed === undefined || earlier?.passed === undefined || earlier.output_digest !== output_digest) return [];
+    return hasAssertions.get(case_id)!
+      .filter(({ id }) => failed.includes(id) !== earlier.failed.includes(id))
+      .filter(({ id }) => hadAssertions.get(case_id)!.some((old) => old.id === id))
+      .map(({ id, label }) => ({ case_id, repeat, assertion: label, passed: !failed.includes(id) }));
+  });
+}
+
+export function describeChangedMind({ case_id, repeat, assertion, passed }: ChangedMind): string {
+  const now = passed ? "now passes" : "now fails";
+  return `A grader changed its mind on an unchanged output: ${case_id}, sample ${repeat + 1}, ${now} ${assertion}`;
+}

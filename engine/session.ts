@@ -1,0 +1,181 @@
+import { InputError, Refusal } from "../base/model/errors.ts";
+import type { Outcome } from "../base/model/outcome.ts";
+import type { Provenance } from "../base/model/run.ts";
+import type { Sample } from "../base/model/sample.ts";
+import { count } from "../base/model/text.ts";
+import { newShared, type Shared } from "../runners/environment.ts";
+import { prepareTarget } from "../runners/prepare_target.ts";
+import type { Job } from "../runners/types.ts";
+import type { StoredRun } from "../store/run_lines.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { Suite, Target } from "../suite/types.ts";
+import { provenanceOf } from "./provenance.ts";
+import type { Workers } from "./queue/workers.ts";
+import { jobsOf, Recording } from "./recording.ts";
+import { type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
+import { schedule } from "./schedule.ts";
+
+/** How far the samples have got. */
+export interface Progress {
+  done: number;
+  /** It grows as confirming samples are added. */
+  total: number;
+  failed: number;
+  errors: number;
+  /** Of the samples and grader calls that reported one. */
+  cost_usd?: number;
+}
+
+/** How samples are taken and where they go. */
+export interface SamplingOptions extends RunShape {
+  /** The store's folder. The default is `.driftgate`. */
+  store?: string;
+  /** Samples taken at once. The default is the suite's. */
+  concurrency?: number;
+  /** Go on with the newest run of each target, taking only the samples that are missing or errored. */
+  resume?: boolean;
+  /** Reuse answers to identical requests. */
+  cache?: boolean;
+  /** The most calls, graders' included, that may be made. */
+  maxCalls?: number;
+  /** A run whose answers are used in place of live ones. */
+  replay?: string;
+  /** A `redis://` URL. Workers on that server take the samples, and this process stores them. */
+  queue?: string;
+  /** Stops the run, leaving it unfinished and resumable. */
+  signal?: AbortSignal;
+  /** Called after each sample. */
+  onProgress?(progress: Progress): void;
+  onWarning?(warning: string): void;
+}
+
+/** How many samples wait on a queue at once. The workers decide how many of them run. */
+const QUEUE_WINDOW = 512;
+
+/** The most samples that one command takes. */
+const MAX_SAMPLES = 5_000_000;
+
+/** The runs that one command makes: their targets, their files, and the budget and scheduler that they share. */
+export class Session {
+  readonly store: Store;
+  readonly replayed?: StoredRun;
+  readonly #options: SamplingOptions;
+  readonly #concurrency: number;
+  readonly #shared: Shared;
+  readonly #provenance: Promise<Provenance>;
+  readonly #stack = new AsyncDisposableStack();
+  readonly #recordings = new Map<Job["target"], Recording>();
+  readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0 };
+  readonly #closing = new AbortController();
+  readonly #signal: AbortSignal;
+  readonly #waiting: (() => void)[] = [];
+  #workers?: Workers;
+  #confirming = 0;
+  #calls = 0;
+
+  constructor(suite: Suite, options: SamplingOptions) {
+    this.store = openStore(options.store);
+    this.replayed = options.replay === undefined ? undefined : this.store.resolve(options.replay);
+    this.#options = options;
+    this.#shared = newShared(suite.requests_per_minute);
+    this.#concurrency = options.concurrency ?? (options.queue ? QUEUE_WINDOW : suite.concurrency);
+    this.#signal = this.#closing.signal;
+    if (options.signal) this.#signal = AbortSignal.any([this.#signal, options.signal]);
+    this.#provenance = provenanceOf(suite);
+  }
+
+  /** Checks all that can be checked about a target without calling it. `origin` overrides where it came from. */
+  async prepare(suite: Suite, target: Target, shape: RunShape, origin?: Partial<Provenance>): Promise<RunSpec> {
+    const cache = this.#options.cache ? this.store.place("cache") : undefined;
+    // Workers have their own checkout, which is never that of `--against`.
+    const dry = this.#options.queue !== undefined && !origin?.against;
+    const prepared = await prepareTarget(suite, target, { shared: this.#shared, cache, replay: this.replayed, dry });
+    this.#stack.defer(() => prepared.close());
+    const spec = specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, shape);
+    if (!dry) return spec;
+    const { connectToWorkers } = await import("./queue/workers.ts");
+    this.#workers ??= this.#stack.use(await connectToWorkers(suite, this.#options));
+    return { ...spec, target: { ...prepared, sample: this.#workers.executorFor(spec) } };
+  }
+
+  /**
+   * Takes and stores the samples of these runs. The caller finishes each recording. With `fresh`, runs that have
+   * nothing left to resume are made again: they tell of the code as it was then.
+   */
+  async record(specs: RunSpec[], { fresh = false }: { fresh?: boolean } = {}): Promise<Recording[]> {
+    const planned = specs.flatMap(({ cases }) => cases).reduce((sum, { described }) => sum + described.samples, 0);
+    if (planned > MAX_SAMPLES) {
+      throw new InputError({
+        message: `Cannot run: it takes ${count(planned, "sample")}, and the limit is ${count(MAX_SAMPLES, "sample")}`,
+        help: "use fewer repeats, or split the run with --shard",
+      });
+    }
+    const earlier = this.#options.resume ? (await import("./resume.ts")).runsToResume(this.store, specs, fresh) : [];
+    const jobs = specs.flatMap((spec, i) => [...jobsOf(spec, earlier[i])]);
+    this.#spend(jobs, "run");
+    const recordings = specs.map((spec, i) => this.#stack.use(new Recording(this.store, spec, earlier[i])));
+    for (const recording of recordings) this.#recordings.set(recording.spec.target, recording);
+    await this.#take(jobs);
+    return recordings;
+  }
+
+  /** Takes one confirming sample, within the budget and the concurrency. */
+  async confirm(job: Job): Promise<Outcome> {
+    this.#spend([job], "confirm the failures");
+    if (this.#confirming++ >= this.#concurrency) await new Promise<void>((go) => this.#waiting.push(go));
+    try {
+      let outcome: Outcome | undefined;
+      await this.#take([job], (taken) => outcome = taken);
+      return outcome!;
+    } finally {
+      this.#confirming--;
+      this.#waiting.shift()?.();
+    }
+  }
+
+  async #take(jobs: Job[], onOutcome?: (outcome: Outcome) => void): Promise<void> {
+    this.#progress.total += jobs.length;
+    await schedule(jobs, {
+      concurrency: this.#concurrency,
+      signal: this.#signal,
+      onSample: (job, sample) => {
+        const outcome = this.#recordings.get(job.target)!.add(sample);
+        this.#count(sample);
+        onOutcome?.(outcome);
+      },
+    });
+    if (!this.#signal.aborted) return;
+    for (const recording of this.#recordings.values()) recording.flush();
+    const { done, total } = this.#progress;
+    throw new InputError({
+      message: `Stopped after ${done} of ${count(total, "sample")}: the run is unfinished`,
+      help: "the finished samples are stored; add --resume to the same command to take the rest",
+    });
+  }
+
+  #spend(jobs: Job[], action: string): void {
+    const { maxCalls } = this.#options;
+    if (maxCalls === undefined) return;
+    for (const job of jobs) this.#calls += job.case.assertions.reduce((sum, one) => sum + one.grader_calls, 1);
+    if (this.#calls <= maxCalls) return;
+    throw new Refusal(
+      `Cannot ${action}: it takes ${count(this.#calls, "call")}, graders' included, and --max-calls is ${maxCalls}`,
+      'raise --max-calls, or narrow the run with --filter or --repeat; "driftgate plan" shows what multiplies',
+    );
+  }
+
+  #count({ passed, usage, grader_usage, reused }: Sample): void {
+    const progress = this.#progress;
+    progress.done++;
+    if (passed !== true) progress[passed === false ? "failed" : "errors"]++;
+    for (const cost of [reused ? undefined : usage?.cost_usd, grader_usage?.cost_usd]) {
+      if (cost !== undefined) progress.cost_usd = (progress.cost_usd ?? 0) + cost;
+    }
+    this.#options.onProgress?.(progress);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    this.#closing.abort();
+    return this.#stack.disposeAsync();
+  }
+}

@@ -1,0 +1,105 @@
+import { dirname } from "node:path";
+import { namesIn, readText } from "../base/host/files.ts";
+import { absolutePath, portablePath, workingFolder } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import { isPack } from "../base/model/text.ts";
+import type { Change } from "../change/types.ts";
+import { openPolicy } from "../policy/compile_policy.ts";
+import { MAX_POLICY_BYTES } from "../policy/layers.ts";
+import { DEFAULT_PACK } from "../policy/packs.ts";
+import type { Decision, Policy, PolicyOptions } from "../policy/types.ts";
+import { findSuite } from "../suite/find_suite.ts";
+import type { GateSettings } from "../suite/gate_settings.ts";
+
+/** Which policy judges, and how it is tuned. */
+export interface GateOptions {
+  /** The suite file that names the policy. By default, the one in the working directory, if there is one. */
+  config?: string;
+  /** That suite, where it is already loaded, so that it is not read again. */
+  suite?: { dir: string; policy?: string };
+  /** A policy file or built-in pack, in place of the suite's. */
+  policy?: string;
+  /** A git ref to take the policy and the tools' effects from, in place of the working tree. */
+  policyRef?: string;
+  /** Under `policyRef`, the keys to slice by in place of the commit's. */
+  slices?: string[];
+  /** Text is read as the type of the parameter. */
+  params?: PolicyOptions["params"];
+  /** How many regressed cases to tolerate. */
+  maxRegressions?: number;
+  /** How many errored samples to tolerate. */
+  maxErrors?: number;
+  /** Blocks on added or removed tools and on new violations. */
+  gateToolDrift?: boolean;
+  /** Blocks on changed call counts. */
+  gateCallDeltas?: boolean;
+}
+
+/** A checked policy, ready to judge changes. */
+export interface Gate {
+  /** Under `policyRef`, it gives tools the effects that the commit declares. */
+  judge(change: Change, now: Date): Decision;
+  policy: Policy;
+  /** The commit that `policyRef` names. */
+  commit?: string;
+  /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
+  settings?: GateSettings;
+  /** Why this may not be the policy that was meant. Each decision repeats it. */
+  warning?: string;
+}
+
+/** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
+export async function loadGate(options: GateOptions = {}): Promise<Gate> {
+  const trusted = options.policyRef === undefined
+    ? undefined
+    : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
+  const suite = options.policy !== undefined
+    ? { dir: ".", policy: options.policy }
+    : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
+  const { dir = ".", policy: name = DEFAULT_PACK } = suite ?? {};
+  const policy = await openPolicy(isPack(name) ? name : portablePath(absolutePath(dir, name)), {
+    read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
+    ...tuning(options),
+  });
+  const warning = suite && !suite.policy && !options.suite?.policy ? unusedPolicy(dir) : undefined;
+  const origin = { ...trusted && { ref: options.policyRef, commit: trusted.commit }, ...warning && { warning } };
+  const judge = trusted?.guard(policy) ?? policy.judge;
+  return {
+    policy,
+    commit: trusted?.commit,
+    settings: trusted?.settings,
+    warning,
+    judge(change, now) {
+      const decision = judge(change, now);
+      return { ...decision, policy: { ...decision.policy, ...origin } };
+    },
+  };
+}
+
+/** For a suite that names no policy. */
+function unusedPolicy(dir: string): string | undefined {
+  const [file] = namesIn(dir).filter((name) => /\.policy\.ya?ml$/i.test(name)).sort();
+  return file && `${file} is not used, as the suite beside it names no policy: add "policy: ${file}" to the suite`;
+}
+
+async function suiteSettings(file: string | undefined = findSuite(workingFolder())): Promise<GateOptions["suite"]> {
+  if (file === undefined) return undefined;
+  const { readGateSettings } = await import("../suite/gate_settings.ts");
+  return { dir: dirname(file), policy: readGateSettings(readText(file, "suite"), file).policy };
+}
+
+function tuning(options: GateOptions): PolicyOptions {
+  const params: PolicyOptions["params"] = { ...options.params };
+  const limits = { max_regressions: options.maxRegressions, max_errors: options.maxErrors };
+  for (const [name, value] of Object.entries(limits)) {
+    if (value === undefined) continue;
+    if (name in params) {
+      throw new InputError({ message: `Cannot set parameter "${name}": it is given twice`, help: "keep one" });
+    }
+    params[name] = value;
+  }
+  const packs: PolicyOptions["packs"] = [];
+  if (options.gateToolDrift) packs.push("builtin:tool-drift");
+  if (options.gateCallDeltas) packs.push("builtin:call-deltas");
+  return { params, packs };
+}

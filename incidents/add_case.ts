@@ -1,0 +1,170 @@
+import { resolve } from "node:path";
+import type { AssertionSpec } from "../assertions/types.ts";
+import { exists } from "../base/host/files.ts";
+import { displayPath, realPath, workingFolder } from "../base/host/paths.ts";
+import { writeAtomic } from "../base/host/write_files.ts";
+import { InputError, Refusal } from "../base/model/errors.ts";
+import type { JsonObject } from "../base/model/json.ts";
+import { nearest } from "../base/model/nearest.ts";
+import { findPrivate, masked, type Masks, SECRET } from "../base/secrets/mask.ts";
+import { findSuite } from "../suite/find_suite.ts";
+import { loadSuite } from "../suite/load_suite.ts";
+import { withCase } from "./append_case.ts";
+import { checksOn, conduct, type IncidentCheck, toolsCalled } from "./check_incident.ts";
+import { type Incident, readIncident } from "./incident.ts";
+
+/** Where an incident is, what must hold from now on, and where the case goes. */
+export interface AddCaseOptions {
+  /** Trace files, or one reference to a run. */
+  from: string[];
+  /** The id of the trace or the case, when there are several. */
+  pick?: string;
+  /** The incident must fail at least one. */
+  assertions: AssertionSpec[];
+  /** A dataset, which is created if need be. The default is the suite's own `cases`. */
+  to?: string;
+  /** The default is `incident-` and the incident's own id. */
+  id?: string;
+  /** In place of the incident's own. */
+  input?: string;
+  metadata?: JsonObject;
+  /** Leaves personal data as it is. Secrets are masked all the same. */
+  keepPersonalData?: boolean;
+  /** Adds a case that the incident passes. */
+  force?: boolean;
+  /** Writes nothing. */
+  dryRun?: boolean;
+  /** The suite file. The default is the one in the working directory. */
+  config?: string;
+  /** The store's folder, when `from` names a run. */
+  store?: string;
+}
+
+/** The case that was added, or would be. */
+export interface AddedCase {
+  file: string;
+  written: boolean;
+  case: JsonObject;
+  /** How many values of each kind were masked. */
+  masked: Record<string, number>;
+  /** How the incident itself fares. */
+  checks: IncidentCheck[];
+  /** What may keep the case from catching the incident again. */
+  warnings: string[];
+  /** Whether the suite now runs the case. Absent when nothing was written, or no suite loads. */
+  in_suite?: boolean;
+}
+
+/** Turns a trace or a stored sample into a case. Refuses one that would not have caught that very incident. */
+export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
+  const suiteFile = options.config ?? findSuite(workingFolder());
+  const destination = options.to ?? suiteFile;
+  if (destination === undefined) throw failure("this folder has no suite", 'name a dataset with "--to FILE"');
+  if (options.config !== undefined && !exists(options.config)) throw failure(`${options.config} does not exist`);
+  const path = exists(destination) ? realPath(destination) : resolve(destination);
+
+  const recorded = await readIncident(options.from, options.pick, options.store);
+  const { assertions: specs } = options;
+  const turns = options.input === undefined ? turnsUpToFault(recorded, specs) : [];
+  const input = options.input ?? (turns.length > 0 ? turns.join("\n\n") : recorded.input);
+  const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
+  const masks = findPrivate([input, recorded.variables, metadata, recorded.origin]);
+  for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
+  const incident = masked({ ...recorded, input, metadata }, masks);
+  const assertions = masked(specs, masks);
+  const id = options.id ??
+    `incident-${incident.id.replace(/^([\da-f]{8})[\da-f]{8,}$/, "$1").replace(/[^\p{L}\d_-]+/gu, "-")}`;
+  const testCase = caseOf(id, incident, assertions);
+
+  const checks = await checksOn(incident, assertions);
+  if (checks.every((check) => check.passed) && !options.force) {
+    const help = `${conduct(incident)}. Say what went wrong, or use --force to add it all the same`;
+    throw new Refusal(`Cannot add case "${id}": the incident passes it, so it would not have been caught`, help);
+  }
+  const warnings = checks.flatMap(({ assertion, passed }) =>
+    passed ? `The incident passes ${assertion}, so that would not have caught it: ${conduct(incident)}` : []
+  );
+  if (turns.length > 0) {
+    const used = turns.length === 1 ? "the first" : `turns 1 to ${turns.length} in one text, without the answers`;
+    warnings.push(`The user spoke ${recorded.turns!.length} times, and the input is ${used}; --input gives another`);
+  }
+  if (!options.force) refuseSlips(id, incident, assertions);
+  const taken = await idsInSuite(suiteFile);
+  const { text, ids } = withCase(path, testCase);
+  if (ids.includes(id) || taken?.includes(id)) {
+    throw new Refusal(`Cannot add case "${id}": there is already a case with that id`, "give it another with --id");
+  }
+  if (!options.dryRun) writeAtomic(path, text);
+  const in_suite = options.dryRun ? undefined : (await idsInSuite(suiteFile))?.includes(id);
+  return {
+    file: displayPath(path),
+    written: !options.dryRun,
+    case: testCase,
+    masked: tally(masks),
+    checks,
+    warnings,
+    in_suite,
+  };
+}
+
+function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): JsonObject {
+  const { origin, input, variables = {}, metadata } = incident;
+  const hasVariables = Object.keys(variables).length > 0;
+  if (id.trim() === "") throw failure("its id is empty");
+  if (input === undefined && !hasVariables) {
+    throw failure("the incident did not record its input", 'give it with "--input TEXT"');
+  }
+  if (assertions.length === 0) {
+    throw failure("it would check nothing", `${conduct(incident)}. Say what went wrong, as with --forbid-tool NAME`);
+  }
+  if ([...findPrivate(assertions).values()].some(({ kind }) => kind === SECRET)) {
+    throw failure(
+      "an assertion holds a secret",
+      `forbid its form instead: --assert '{type: not_regex, value: "sk-\\\\w+"}'`,
+    );
+  }
+  const written = { id, description: `From ${origin}`, input, variables: hasVariables ? variables : undefined };
+  return JSON.parse(JSON.stringify({ ...written, metadata, assertions }));
+}
+
+/** What the user said before the last forbidden call, or else all of it. The first message may be only a greeting. */
+function turnsUpToFault({ turns = [] }: Incident, specs: AssertionSpec[]): string[] {
+  const forbidden = forbiddenTools(specs);
+  const last = turns.findLastIndex(({ tools }) => tools.some((name) => forbidden.includes(name)));
+  const hasOtherFault = forbidden.length < specs.length;
+  return turns.slice(0, last < 0 || hasOtherFault ? undefined : last + 1).map(({ input }) => input);
+}
+
+/** A misspelt prohibition passes for ever, and another assertion that fails would hide that. */
+function refuseSlips(id: string, incident: Incident, specs: AssertionSpec[]): void {
+  const called = toolsCalled(incident);
+  const forbidden = forbiddenTools(specs);
+  for (const name of forbidden.filter((name) => !called.includes(name))) {
+    const meant = nearest(name, called);
+    if (meant === undefined || forbidden.includes(meant)) continue;
+    const help = `did you mean "${meant}"? If not, use --force`;
+    throw new Refusal(`Cannot add case "${id}": it forbids "${name}", which the incident never called`, help);
+  }
+}
+
+function forbiddenTools(specs: AssertionSpec[]): string[] {
+  return specs.flatMap((spec) => spec?.type === "tool_not_called" && typeof spec.name === "string" ? spec.name : []);
+}
+
+/** A suite that has no case yet does not load, and must still be able to get its first. */
+async function idsInSuite(file: string | undefined): Promise<string[] | undefined> {
+  try {
+    return file === undefined ? undefined : (await loadSuite(file)).cases.map(({ id }) => id);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+function tally(masks: Masks): Record<string, number> {
+  const byKind = Map.groupBy(masks.values(), ({ kind }) => kind);
+  return Object.fromEntries(Array.from(byKind, ([kind, values]) => [kind, values.length]));
+}
+
+function failure(reason: string, help?: string): InputError {
+  return new InputError({ message: `Cannot add a case: ${reason}`, help });
+}

@@ -1,0 +1,71 @@
+import { extname } from "node:path";
+import { exists, readBytes, readText } from "../base/host/files.ts";
+import { displayPath } from "../base/host/paths.ts";
+import { parseYaml } from "../base/lang/yaml.ts";
+import { InputError } from "../base/model/errors.ts";
+import { isObject, type JsonObject, tryJson } from "../base/model/json.ts";
+import { withLineFeeds } from "../base/model/text.ts";
+import { isPromptfoo } from "../suite/dialect.ts";
+import { appendTable } from "./append_table.ts";
+import { appendYaml } from "./append_yaml.ts";
+
+/** A file's text with the case in it, or nothing if that cannot be done safely; and the ids that it already has. */
+export interface Appended {
+  text?: string;
+  ids: unknown[];
+}
+
+/** `text` is the file's, with plain line feeds. It is empty when the file is new. */
+type Appender = (text: string, path: string, testCase: JsonObject) => Appended;
+
+const toYaml: Appender = (text, path, testCase) => {
+  const file = displayPath(path);
+  const { value } = parseYaml(text, file);
+  if (isPromptfoo(value)) {
+    const help = 'add it to a driftgate suite, or with "--to FILE" to a dataset that one reads';
+    throw new InputError({ file, message: "Cannot add a case: this is a promptfoo config", help });
+  }
+  // Any other mapping is one case alone, or no file of ours.
+  if (isObject(value) && !["cases", "targets", "prompts", "project"].some((key) => key in value)) return { ids: [] };
+  return { text: appendYaml(text, file, testCase), ids: idsIn(isObject(value) ? value.cases : value) };
+};
+
+const toJson: Appender = (text, path, testCase) =>
+  text.trim() ? toYaml(text, path, testCase) : { text: `${JSON.stringify([testCase], null, 2)}\n`, ids: [] };
+
+const toLines: Appender = (text, _path, testCase) => {
+  const rows = text.split("\n").filter((line) => line.trim()).map(tryJson);
+  const added = `${text}${/(^|\n)$/.test(text) ? "" : "\n"}${JSON.stringify(testCase)}\n`;
+  return { text: rows.every(isObject) ? added : undefined, ids: idsIn(rows) };
+};
+
+const APPENDERS = new Map<string, Appender>([
+  [".yaml", toYaml],
+  [".yml", toYaml],
+  [".json", toJson],
+  [".jsonl", toLines],
+  [".ndjson", toLines],
+  [".csv", appendTable],
+  [".tsv", appendTable],
+]);
+
+/** What the suite or dataset at `path` would hold with the case added. Its line ends and byte-order mark stay. */
+export function withCase(path: string, testCase: JsonObject): { text: string; ids: string[] } {
+  const failure = (reason: string, help: string): InputError =>
+    new InputError({ file: displayPath(path), message: `Cannot add a case: ${reason}`, help });
+  const append = APPENDERS.get(extname(path).toLowerCase());
+  if (!append) {
+    throw failure("this is no kind of dataset", `name a file that ends in ${[...APPENDERS.keys()].join(", ")}`);
+  }
+  const before = exists(path) ? readText(path, "dataset") : "";
+  const { text, ids } = append(withLineFeeds(before), path, testCase);
+  if (text === undefined) {
+    throw failure("found no list of cases that it can safely be added to", 'add it to another file with "--to FILE"');
+  }
+  const mark = exists(path) && readBytes(path)[0] === 0xef ? "\ufeff" : "";
+  return { text: mark + text.replaceAll("\n", /\r\n?|\n/.exec(before)?.[0] ?? "\n"), ids: ids.map(String) };
+}
+
+function idsIn(rows: unknown): unknown[] {
+  return Array.isArray(rows) ? rows.map((row) => row?.id) : [];
+}

@@ -1,0 +1,91 @@
+import Papa from "papaparse";
+import { displayPath } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { Json, JsonObject } from "../base/model/json.ts";
+import { columnNamed, type Draft, variableColumn } from "../suite/dataset_columns.ts";
+import { readTable } from "../suite/read_table.ts";
+import { findLayout, isBlank } from "../suite/table_layout.ts";
+import type { Appended } from "./append_case.ts";
+
+const FORMULA = /^\s*(?:[=@]|[+-].*[(|!])/;
+
+/** Adds a row to a CSV or TSV file. Columns that it lacks go on the right, empty in the other rows. */
+export function appendTable(text: string, path: string, testCase: JsonObject): Appended {
+  const failure = (reason: string): InputError =>
+    new InputError({
+      file: displayPath(path),
+      message: `Cannot add a case: ${reason}`,
+      help: "add it to a YAML or JSONL dataset",
+    });
+  const cells = new Map<string, string>();
+  for (const [column, value] of columnsOf(testCase)) {
+    if (typeof value !== "string") throw failure(`its ${column} is not text, as a cell is`);
+    if (FORMULA.test(value)) throw failure(`a spreadsheet would run its ${column} as a formula`);
+    cells.set(column, value);
+  }
+  const isTsv = /\.tsv$/i.test(path);
+  const { delimiter, headerIndex } = findLayout(text, isTsv);
+  const rowOf = (values: string[]): string => Papa.unparse([values], { delimiter });
+  if (text.trim() === "") return { text: `${rowOf([...cells.keys()])}\n${rowOf([...cells.values()])}\n`, ids: [] };
+
+  const table = readTable(path);
+  if (table.header.cells.some((name) => name.startsWith("__"))) throw failure("this is a promptfoo dataset");
+  const records = recordsOf(text, delimiter);
+  const header = records.slice(headerIndex).find((record) => !isBlank(record.cells))!.cells;
+  const keys = header.map((name) => [...cells.keys()].find((column) => isColumn(name, column)));
+  const added = [...cells.keys()].filter((column) => !keys.includes(column));
+  const lines = records.map((record, index) => {
+    if (added.length === 0 || index < headerIndex || isBlank(record.cells)) return record.text;
+    const more = record.cells.join() === header.join() ? added : added.map(() => "");
+    return record.text + delimiter.repeat(header.length - record.cells.length) + ["", ...more].join(delimiter);
+  });
+  const row = rowOf([...keys, ...added].map((column) => cells.get(column!) ?? ""));
+  const idColumn = table.header.cells.findIndex((name) => isColumn(name, "id"));
+  const isSafe = added.every((name) => rowOf([name]) === name);
+  return {
+    text: isSafe ? [...lines, row, ""].join("\n") : undefined,
+    ids: table.rows.map((row) => row.cells[idColumn]),
+  };
+}
+
+function columnsOf({ assertions, variables = {}, metadata = {}, ...rest }: JsonObject): [string, Json][] {
+  // A cell of its own can hold only text, and a blank one means that there is no value.
+  const group = (name: string, values: Json): [string, Json][] =>
+    Object.values(values as JsonObject).every((value) => typeof value === "string" && value.trim() !== "")
+      ? Object.entries(values as JsonObject).map(([key, value]) => [`${name}.${key}`, value])
+      : [[name, JSON.stringify(values)]];
+  return [
+    ...Object.entries(rest),
+    ...group("variables", variables),
+    ...group("metadata", metadata),
+    ["assertions", JSON.stringify(assertions)],
+  ];
+}
+
+/** A column has several spellings, like `plan` and `variables.plan`: two are one if they put a cell in one place. */
+function isColumn(written: string, column: string): boolean {
+  const [one, other] = [written.trim(), column].map((name) => {
+    const draft: Draft = { variables: {}, metadata: {}, assertions: [] };
+    try {
+      (columnNamed(name) ?? variableColumn(name))(draft, '{"probe":1}');
+    } catch { /* The suite's loader reports a misspelt name. */ }
+    return JSON.stringify(draft);
+  });
+  return one === other;
+}
+
+/** Each record with the text that spells it, so that what is there is kept as it was typed. */
+function recordsOf(text: string, delimiter: string): { cells: string[]; text: string }[] {
+  const records: { cells: string[]; text: string }[] = [];
+  const body = text.replace(/\n+$/, "");
+  let start = 0;
+  Papa.parse(body, {
+    delimiter,
+    newline: "\n",
+    step({ data, meta }: { data: string[]; meta: { cursor: number } }) {
+      records.push({ cells: data, text: body.slice(start, meta.cursor).replace(/\n$/, "") });
+      start = meta.cursor;
+    },
+  });
+  return records;
+}

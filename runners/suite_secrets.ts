@@ -1,0 +1,45 @@
+import type { Provider } from "../base/model/provider.ts";
+import { credentialsIn, SECRET_NAME, secretsInVariables, SETTING_NAME } from "../base/secrets/variable_secrets.ts";
+import type { Suite } from "../suite/types.ts";
+
+/** How a suite names a variable in a request. */
+export const ENV_REFERENCE = /\$\{ENV:(\w+)\}/g;
+
+/** Each value that must never be stored, after the name that stands for it, and whether it is sent as a credential. */
+export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string, boolean?]> {
+  for (const [name, sentAs] of namedVariables(suite)) {
+    for (const value of [variables[name], suite.env[name]]) {
+      if (value) yield [name, value, SECRET_NAME.test(`${sentAs}_${name}`)];
+    }
+  }
+  yield* secretsInVariables(variables, suite.env);
+
+  // A credential that was written into the suite is not stored with the target's settings either.
+  const isLiteral = (text: string): boolean => !/\$\{ENV:|\{\{/.test(text);
+  for (const target of suite.targets) {
+    const url = target.kind === "http" ? target.url : "provider" in target ? target.provider?.base_url : undefined;
+    for (const secret of credentialsIn(url ?? "").filter(isLiteral)) yield ["url", secret];
+    for (const [header, value] of Object.entries(target.kind === "http" ? target.headers : {})) {
+      if (SECRET_NAME.test(header) && isLiteral(value)) yield [header, value];
+    }
+  }
+}
+
+/** Every target's secrets count for all of them: an agent inherits the whole environment. */
+function* namedVariables({ grader, targets }: Suite): Iterable<[name: string, sentAs: string]> {
+  const providers: (Provider | undefined)[] = [grader];
+  for (const target of targets) {
+    if ("provider" in target) providers.push(target.provider);
+    if (target.kind !== "http") continue;
+    for (const [header, value] of Object.entries(target.headers)) {
+      for (const [, name] of value.matchAll(ENV_REFERENCE)) yield [name, header];
+    }
+    for (const [, name] of JSON.stringify([target.url, target.body]).matchAll(ENV_REFERENCE)) {
+      if (!SETTING_NAME.test(name)) yield [name, ""];
+    }
+  }
+  for (const provider of providers) {
+    if (provider?.api_key_env) yield [provider.api_key_env, "key"];
+    for (const [header, name] of Object.entries(provider?.header_env ?? {})) yield [name, header];
+  }
+}

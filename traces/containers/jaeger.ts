@@ -1,0 +1,45 @@
+import type { JsonObject } from "../../base/model/json.ts";
+import type { Batch, Span } from "../types.ts";
+import { amountOf, nameOf, objectOf, objectsIn } from "../values.ts";
+import { attributesOf, identify } from "./fields.ts";
+
+/** What Jaeger's UI and query API give: `{data: [trace]}`, or one such trace. */
+export function jaeger(value: JsonObject): Batch | undefined {
+  const traces = Array.isArray(value.data) ? objectsIn(value.data) : [value];
+  if (!traces.some((trace) => objectsIn(trace.spans).some((span) => span.operationName !== undefined))) {
+    return undefined;
+  }
+  const spans = traces.flatMap((trace) => {
+    const resources = new Map(
+      Object.entries(objectOf(trace.processes)).map(([id, process]) => [id, resourceOf(objectOf(process))]),
+    );
+    return objectsIn(trace.spans).map((span) => readSpan(span, resources.get(nameOf(span.processID) ?? "")));
+  });
+  return { format: "jaeger", spans };
+}
+
+function resourceOf(process: JsonObject): JsonObject {
+  return { "service.name": process.serviceName ?? null, ...attributesOf(process.tags) };
+}
+
+function readSpan(span: JsonObject, resource?: JsonObject): Span {
+  const references = objectsIn(span.references).filter(({ traceID = span.traceID }) => traceID === span.traceID);
+  const parent = references.find(({ refType }) => refType === "CHILD_OF") ?? references[0];
+  const attributes = attributesOf(span.tags);
+  const [start, duration] = [span.startTime, span.duration].map((time) =>
+    BigInt(Math.round(amountOf(time) ?? 0)) * 1000n
+  );
+  return {
+    ...identify(span.traceID, span.spanID, parent?.spanID ?? span.parentSpanID),
+    name: nameOf(span.operationName) ?? "",
+    scope: nameOf(attributes["otel.scope.name"] ?? attributes["otel.library.name"]),
+    start,
+    end: start + duration,
+    attributes,
+    resource,
+    events: objectsIn(span.logs).map((log) => {
+      const fields = attributesOf(log.fields);
+      return { name: nameOf(fields.event), fields };
+    }),
+  };
+}

@@ -1,0 +1,61 @@
+import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
+import { messagesIn, replyIn } from "../messages.ts";
+import type { Facts, Span } from "../types.ts";
+import { decoded, nameOf, objectOf, usageOf } from "../values.ts";
+import { indexed } from "./indexed.ts";
+
+const KINDS = new Map<unknown, Facts["kind"]>([
+  ["LLM", "model"],
+  ["EMBEDDING", "embedding"],
+  ["TOOL", "tool"],
+  ["AGENT", "agent"],
+]);
+
+/** Arize's OpenInference, which Phoenix and its instrumentations write. */
+export function openInference({ name, attributes: a }: Span): Facts | undefined {
+  const written = nameOf(a["openinference.span.kind"])?.toUpperCase();
+  if (written === undefined) return undefined;
+  const kind = KINDS.get(written);
+  const [input, output] = [a["input.value"], a["output.value"]];
+  if (kind === "tool") {
+    const call_id = nameOf(a["tool.id"] ?? a["tool_call.id"]);
+    const schema = objectOf(decoded(a["tool.parameters"]));
+    const parameters = Object.keys(objectOf(schema.properties ?? schema));
+    return { kind, tool: nameOf(a["tool.name"]) ?? nameOf(name), call_id, parameters, args: input, result: output };
+  }
+  return {
+    kind,
+    provider: nameOf(a["llm.provider"] ?? a["llm.system"]),
+    model: nameOf(a["llm.model_name"] ?? a["embedding.model_name"]),
+    usage: usageOf(a["llm.token_count.prompt"], a["llm.token_count.completion"], a["llm.cost.total"]),
+    prompt: () => messagesIn(messages(a, "llm.input_messages."), "user"),
+    reply: replyIn(messages(a, "llm.output_messages.")) ?? (kind === "model" ? replyIn(output) : undefined),
+    question: kind === "agent" || written === "CHAIN" ? questionIn(input) : undefined,
+    answer: kind === "agent" ? answerIn(output) : undefined,
+  };
+}
+
+function messages(attributes: JsonObject, prefix: string): JsonObject[] {
+  return indexed(attributes, prefix, ["message", "message_content", "tool_call"]).map((message) => ({
+    ...message,
+    content: nameOf(message.content) ?? message.contents,
+    function_call: message.function_call_name
+      ? { name: message.function_call_name, arguments: message.function_call_arguments_json }
+      : null,
+  }));
+}
+
+function questionIn(written: Json | undefined): string | undefined {
+  const value = decoded(written);
+  const { input, task, query, question } = objectOf(value);
+  return nameOf(isObject(value) ? input ?? task ?? query ?? question : value);
+}
+
+/** A framework's state or event is not the answer: the last model call gives that instead. */
+function answerIn(written: Json | undefined): string | undefined {
+  if (written === undefined || written === null) return undefined;
+  const value = decoded(written);
+  if (!isObject(value)) return asText(written);
+  if (value.output !== undefined || value.raw !== undefined) return nameOf(value.output ?? value.raw);
+  return value.messages === undefined && !isObject(value.content) ? asText(written) : undefined;
+}
