@@ -7,7 +7,8 @@ import type { Reply } from "../base/model/sample.ts";
 import type { Case, Suite, Target } from "../suite/types.ts";
 import type { Cache } from "./cache.ts";
 import type { Environment } from "./environment.ts";
-import { type Model, openModel } from "./providers/open_model.ts";
+import type { Model } from "./providers/model_api.ts";
+import { openModel } from "./providers/open_model.ts";
 import type { Job } from "./types.ts";
 
 /** The grader calls of one sample. */

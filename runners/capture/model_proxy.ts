@@ -9,7 +9,7 @@ import type { Environment } from "../environment.ts";
 import { forwardTo } from "./forward.ts";
 import { bodyOf, readExchanges } from "./read_exchanges.ts";
 import { replayFrom } from "./replay_calls.ts";
-import type { Exchange, Recorder, Take } from "./types.ts";
+import type { Exchange, LiveSample, Recorder } from "./types.ts";
 
 /** SDKs refuse to start without a key. The real one is added on the way, so the agent cannot go round the proxy. */
 const STAND_IN_KEY = "added-by-driftgate";
@@ -19,7 +19,7 @@ export function openProxy(
   target: AgentTarget,
   environment: Environment,
   replay?: RunWithEvidence,
-): (take: Take) => Recorder {
+): (sample: LiveSample) => Recorder {
   const provider = providerOf(target, replay);
   const begin = replay ? replayFrom(replay, environment) : forwardTo(provider, target, environment);
   const sdk = target.capture!.toUpperCase();
@@ -35,8 +35,8 @@ export function openProxy(
     return scrubber.value(body) === body;
   }
 
-  return (take) => {
-    const upstream = begin(take);
+  return (sample) => {
+    const upstream = begin(sample);
     return {
       variables: (address) => ({
         ...keys,
@@ -53,13 +53,13 @@ export function openProxy(
 
       async finish(): Promise<Partial<RawReply>> {
         const { exchanges, ...measured } = await upstream.finish();
-        const did = readExchanges(exchanges, provider);
-        if (!did) {
+        const conversation = readExchanges(exchanges, provider);
+        if (!conversation) {
           throw new Error(
             `Cannot capture the agent: it made no model call through ${sdk}_BASE_URL; let its SDK read that variable`,
           );
         }
-        return { ...did, ...measured, exchanges: exchanges.filter(isStorable) };
+        return { ...conversation, ...measured, exchanges: exchanges.filter(isStorable) };
       },
     };
   };

@@ -3,7 +3,7 @@ import { type Json, MAX_DEPTH, nestsTooDeep } from "../../base/model/json.ts";
 import { totalUsage } from "../../base/model/sample.ts";
 import { tracesOfOtlp } from "../../traces/read_traces.ts";
 import type { Environment } from "../environment.ts";
-import { listOf, type Wire } from "../providers/dialect.ts";
+import { type AnyJson, listOf } from "../providers/model_api.ts";
 import type { Recorder } from "./types.ts";
 
 /** A span's flag for a parent in another process. */
@@ -76,7 +76,7 @@ async function decode(signal: string, body: Uint8Array, isJson: boolean): Promis
   }
 }
 
-function spansIn(document: Wire): Wire[] {
+function spansIn(document: AnyJson): AnyJson[] {
   return listOf(document?.resourceSpans).flatMap((group) => listOf(group?.scopeSpans))
     .flatMap((scoped) => listOf(scoped?.spans)).filter(Boolean);
 }
@@ -85,7 +85,7 @@ function spansIn(document: Wire): Wire[] {
  * Spans are sent as they end, parents last. One with neither parent nor child here shows that the last batch was lost.
  * The top span of a whole trace may well name a parent that is elsewhere.
  */
-function strayAmong(spans: Wire[]): Wire {
+function strayAmong(spans: AnyJson[]): AnyJson {
   const ids = new Set(spans.map((span) => span.spanId));
   const parents = new Set(spans.map((span) => span.parentSpanId));
   return spans.find(({ spanId, parentSpanId, flags }) =>

@@ -3,25 +3,25 @@ import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { type RawReply, type Step, totalUsage } from "../../base/model/sample.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
-import type { Dialect, Wire } from "../providers/dialect.ts";
 import { errorIn } from "../providers/failures.ts";
+import type { AnyJson, ModelApi } from "../providers/model_api.ts";
 import { openaiChat } from "../providers/openai_chat.ts";
 import { openaiResponses } from "../providers/openai_responses.ts";
-import { priced } from "../providers/remote.ts";
-import type { Call, Exchange } from "./types.ts";
+import { usageWithCost } from "../providers/remote.ts";
+import type { ApiRequest, Exchange } from "./types.ts";
 
 /** The API that a call speaks. Absent for one that asks no model for a reply, such as an embedding. */
-export function dialectOf({ method, path }: Call): Dialect | undefined {
+export function apiOf({ method, path }: ApiRequest): ModelApi | undefined {
   if (method !== "POST") return undefined;
-  return [openaiChat, openaiResponses, anthropicMessages].find((dialect) => path.split("?")[0] === dialect.path);
+  return [openaiChat, openaiResponses, anthropicMessages].find((api) => path.split("?")[0] === api.path);
 }
 
 /** The JSON of a response, or what its stream adds up to. Absent when it is cut short. */
-export function bodyOf({ request, type, text }: Exchange): Wire {
+export function bodyOf({ request, type, text }: Exchange): AnyJson {
   if (!type.includes("event-stream")) return tryJson(text);
   const events: (Json | undefined)[] = [];
   createParser({ onEvent: ({ data }) => events.push(tryJson(data)) }).feed(`${text}\n\n`);
-  return dialectOf(request)?.assemble(events.filter(isObject));
+  return apiOf(request)?.assemble(events.filter(isObject));
 }
 
 /** The steps of a conversation: each model call, then the tools that it asked for, with the results sent back later. */
@@ -30,11 +30,11 @@ export function readExchanges(exchanges: Exchange[], provider: Provider): Partia
   const unanswered = new Map<string, Step[]>();
   let last: Partial<RawReply> | undefined;
   for (const exchange of exchanges) {
-    const dialect = dialectOf(exchange.request);
-    if (!dialect) continue;
-    const request: Wire = exchange.request.body ?? {};
+    const api = apiOf(exchange.request);
+    if (!api) continue;
+    const request: AnyJson = exchange.request.body ?? {};
     // Ids can repeat or be empty, and each request repeats the older results: the newest of an id are the answers.
-    for (const [id, results] of Map.groupBy(dialect.results(request), (result) => result.id ?? "")) {
+    for (const [id, results] of Map.groupBy(api.results(request), (result) => result.id ?? "")) {
       const steps = unanswered.get(id) ?? [];
       results.slice(-steps.length).forEach(({ output }, i) => steps[i] && (steps[i].output = output));
       unanswered.delete(id);
@@ -42,14 +42,14 @@ export function readExchanges(exchanges: Exchange[], provider: Provider): Partia
 
     const body = bodyOf(exchange);
     if (exchange.status >= 300 || !isObject(body) || errorIn(body)) continue;
-    const completion = dialect.read(body);
+    const completion = api.read(body);
     const { text, calls, finish_reason, refusal, model = request.model } = completion;
     trace.push({
       type: "model",
       provider: provider.type,
       model,
       output: text || refusal,
-      usage: priced(completion, provider),
+      usage: usageWithCost(completion, provider),
     });
     for (const [id] of Map.groupBy(calls, (call) => call.id ?? "")) unanswered.set(id, []);
     for (const { id, name, input } of calls) {

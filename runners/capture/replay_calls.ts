@@ -3,12 +3,12 @@ import type { RunWithEvidence } from "../../base/model/run.ts";
 import { clip, count } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
 import { sampleCounts, storedSample } from "../replay.ts";
-import type { Call, Exchange, Take, Upstream } from "./types.ts";
+import type { ApiRequest, Exchange, OpenUpstream } from "./types.ts";
 
 const SHOWN_DIFFERENCES = 5;
 
 /** Answers each call with the response that the same call got in a stored run. Nothing goes to the provider. */
-export function replayFrom(run: RunWithEvidence, environment: Environment): (take: Take) => Upstream {
+export function replayFrom(run: RunWithEvidence, environment: Environment): OpenUpstream {
   const counts = sampleCounts(run);
   const { scrubber } = environment;
   return ({ testCase, repeat, fail }) => {
@@ -45,7 +45,7 @@ export function replayFrom(run: RunWithEvidence, environment: Environment): (tak
   };
 }
 
-function fromNearest(call: Call, recorded: Exchange[]): string {
+function fromNearest(call: ApiRequest, recorded: Exchange[]): string {
   const nearest = recorded
     .map(({ request }) => [...differences(request, call, "")])
     .reduce((best, found) => found.length < best.length ? found : best);

@@ -3,7 +3,7 @@ import type { RawReply } from "../../base/model/sample.ts";
 import type { Case } from "../../suite/types.ts";
 
 /** The sample that is being captured. */
-export interface Take {
+export interface LiveSample {
   testCase: Case;
   repeat: number;
   /** Aborts when the sample is over. */
@@ -23,14 +23,14 @@ export interface Recorder {
 }
 
 /** A request to a provider, without its headers. A body that is not JSON is a digest. */
-export type Call = { method: string; path: string; body: Json };
+export type ApiRequest = { method: string; path: string; body: Json };
 
 /** A call and its response, as a run stores them. */
-export type Exchange = { request: Call; status: number; type: string; text: string };
+export type Exchange = { request: ApiRequest; status: number; type: string; text: string };
 
 /** Where one sample's calls are answered. */
-export interface Upstream {
-  answer(call: Call, headers: Headers, body: Uint8Array<ArrayBuffer>): Response | Promise<Response>;
+export type OpenUpstream = (sample: LiveSample) => {
+  answer(call: ApiRequest, headers: Headers, body: Uint8Array<ArrayBuffer>): Response | Promise<Response>;
   /** The exchanges in order, and what else the reply should say. */
   finish(): Promise<Pick<RawReply, "latency_ms" | "reused"> & { exchanges: Exchange[] }>;
-}
+};

@@ -2,21 +2,21 @@ import { asText, isObject } from "../../base/model/json.ts";
 import type { Message } from "../../base/model/provider.ts";
 import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
-  type Dialect,
+  type AnyJson,
   formatOf,
   joinParts,
   listOf,
+  type ModelApi,
   parseArguments,
   textOrNothing,
   toolsOf,
-  type Wire,
-} from "./dialect.ts";
+} from "./model_api.ts";
 
 /** The API requires a limit. */
 const DEFAULT_MAX_TOKENS = 4096;
 
 /** Anthropic's Messages API. */
-export const anthropicMessages: Dialect = {
+export const anthropicMessages: ModelApi = {
   path: "/v1/messages",
 
   request(provider, question) {
@@ -50,7 +50,7 @@ export const anthropicMessages: Dialect = {
       text: text ?? (stop_reason === "end_turn" ? "" : undefined),
       calls: listOf(content)
         .filter((block) => /tool_use$/.test(block?.type))
-        .map((call) => ({ id: call.id, name: call.name, input: call.input ?? {}, written: call })),
+        .map((call) => ({ id: call.id, name: call.name, input: call.input ?? {}, raw: call })),
       refusal: stop_reason === "refusal" ? text || "refused" : undefined,
       finish_reason: textOrNothing(stop_reason),
       model: textOrNothing(model),
@@ -60,8 +60,8 @@ export const anthropicMessages: Dialect = {
   },
 
   assemble(events) {
-    const body: Wire = {};
-    const blocks = new Map<number, Wire>();
+    const body: AnyJson = {};
+    const blocks = new Map<number, AnyJson>();
     for (const { type, index, message, content_block, delta, usage, error } of events) {
       const block = blocks.get(index);
       if (type === "error") return { error };

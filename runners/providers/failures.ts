@@ -2,8 +2,8 @@ import { InputError } from "../../base/model/errors.ts";
 import { asText } from "../../base/model/json.ts";
 import { clip } from "../../base/model/text.ts";
 import { mayPass, type Received, Transient } from "../send.ts";
-import type { Wire } from "./dialect.ts";
 import type { Endpoint } from "./endpoint.ts";
+import type { AnyJson } from "./model_api.ts";
 
 const EMPTY_QUOTA =
   /^(insufficient_quota|credit_balance_exhausted|billing_error|\w+_(spend|usage)_limit_(exceeded|reached))$/;
@@ -13,7 +13,11 @@ const PASSING_FAULT = /^(server_error|api_error|overloaded_error|rate_limit_\w+|
  * Why a response is no answer, if it is none: an `InputError` when no later request can succeed either, a `Transient`
  * when this one may, and otherwise an `Error`. A failure can come under status 200.
  */
-export function failureOf(received: Omit<Received, "latency_ms">, body: Wire, endpoint: Endpoint): Error | undefined {
+export function failureOf(
+  received: Omit<Received, "latency_ms">,
+  body: AnyJson,
+  endpoint: Endpoint,
+): Error | undefined {
   const { headers, text } = received;
   const ok = received.status >= 200 && received.status < 300;
   const error = errorIn(Array.isArray(body) ? body[0] : body);
@@ -43,7 +47,7 @@ export function failureOf(received: Omit<Received, "latency_ms">, body: Wire, en
   return retry ? new Transient(reason, received) : new Error(reason);
 }
 
-export function errorIn(body: Wire): Wire {
+export function errorIn(body: AnyJson): AnyJson {
   const choice = body?.choices?.[0];
   if (body?.error || choice?.error) return body.error || choice.error;
   const ending = choice?.finish_reason ?? body?.stop_reason ?? body?.status;

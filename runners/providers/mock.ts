@@ -2,7 +2,7 @@ import { InputError, messageOf } from "../../base/model/errors.ts";
 import { asText, type Json } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { asOutput } from "../../traces/read_reply.ts";
-import type { Model, Question } from "./open_model.ts";
+import type { Model, Question } from "./model_api.ts";
 
 /** Answers from the provider's `responses`, and otherwise echoes the last message, or as model `echo` the prompt. */
 export async function openMock(provider: Provider): Promise<Model> {

@@ -1,17 +1,17 @@
 import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
-  type Dialect,
+  type AnyJson,
   formatOf,
   joinParts,
   listOf,
+  type ModelApi,
   parseArguments,
   textOrNothing,
   toolsOf,
-  type Wire,
-} from "./dialect.ts";
+} from "./model_api.ts";
 
 /** Chat Completions, as OpenAI, OpenRouter and compatible servers speak it. */
-export const openaiChat: Dialect = {
+export const openaiChat: ModelApi = {
   path: "/chat/completions",
 
   request: (provider, question) => ({
@@ -37,7 +37,7 @@ export const openaiChat: Dialect = {
         id: call?.id,
         name: (call?.function ?? call?.custom)?.name,
         input: parseArguments(call?.function?.arguments ?? call?.custom?.input),
-        written: call,
+        raw: call,
       })),
       refusal: textOrNothing(message?.refusal),
       finish_reason: textOrNothing(finish_reason),
@@ -48,10 +48,10 @@ export const openaiChat: Dialect = {
   },
 
   assemble(chunks) {
-    const body: Wire = {};
-    const message: Wire = {};
-    const calls: Wire[] = [];
-    const open = new Map<unknown, Wire>();
+    const body: AnyJson = {};
+    const message: AnyJson = {};
+    const calls: AnyJson[] = [];
+    const open = new Map<unknown, AnyJson>();
     let finish_reason;
     for (const { choices, model, usage, error } of chunks) {
       Object.assign(body, model && { model }, usage && { usage }, error && { error });

@@ -1,8 +1,8 @@
 import { readUsage } from "../../traces/read_reply.ts";
-import { type Dialect, listOf, textOrNothing } from "./dialect.ts";
+import { listOf, type ModelApi, textOrNothing } from "./model_api.ts";
 
 /** Embeddings, for assertions on similarity. The text of the reply is the list of vectors, one for each message. */
-export const openaiEmbeddings: Pick<Dialect, "path" | "request" | "read"> = {
+export const openaiEmbeddings: Pick<ModelApi, "path" | "request" | "read"> = {
   path: "/embeddings",
 
   request: ({ model }, { messages }) => ({ model, input: messages.map(({ content }) => content) }),

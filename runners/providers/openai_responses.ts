@@ -1,9 +1,9 @@
 import { isObject } from "../../base/model/json.ts";
 import { amount, readUsage } from "../../traces/read_reply.ts";
-import { type Dialect, formatOf, joinParts, listOf, parseArguments, textOrNothing, toolsOf } from "./dialect.ts";
+import { formatOf, joinParts, listOf, type ModelApi, parseArguments, textOrNothing, toolsOf } from "./model_api.ts";
 
 /** OpenAI's Responses API. */
-export const openaiResponses: Dialect = {
+export const openaiResponses: ModelApi = {
   path: "/responses",
 
   request(provider, question) {
@@ -32,7 +32,7 @@ export const openaiResponses: Dialect = {
         id: call.call_id,
         name: call.name ?? call.type.replace(/_call$/, ""),
         input: parseArguments(call.arguments ?? call.input ?? call.action),
-        written: call,
+        raw: call,
       })),
       refusal: joinParts(parts, "refusal", "refusal"),
       finish_reason: textOrNothing(incomplete_details?.reason ?? status),

@@ -6,10 +6,9 @@ import { asOutput } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
 import { anthropicMessages } from "./anthropic.ts";
-import type { Completion } from "./dialect.ts";
 import { endpointOf } from "./endpoint.ts";
 import { failureOf } from "./failures.ts";
-import type { Model, Question } from "./open_model.ts";
+import type { Completion, Model, Question } from "./model_api.ts";
 import { openaiChat } from "./openai_chat.ts";
 import { openaiEmbeddings } from "./openai_embeddings.ts";
 import { openaiResponses } from "./openai_responses.ts";
@@ -21,10 +20,10 @@ const OPENAI_APIS = { chat: openaiChat, responses: openaiResponses, embeddings: 
 
 /** A model behind an HTTP API. */
 export function openRemote(provider: Provider, environment: Environment): Model {
-  const dialect = provider.type === "anthropic" ? anthropicMessages : OPENAI_APIS[provider.api ?? "chat"];
+  const api = provider.type === "anthropic" ? anthropicMessages : OPENAI_APIS[provider.api ?? "chat"];
   const endpoint = endpointOf(provider, environment);
   const asked = { ...provider, model: endpoint.model };
-  const url = endpoint.url(dialect.path);
+  const url = endpoint.url(api.path);
   const headers = { "content-type": "application/json", ...endpoint.headers };
 
   function read(received: Received): [Completion, number] {
@@ -33,7 +32,7 @@ export function openRemote(provider: Provider, environment: Environment): Model 
     const failure = failureOf(received, body, endpoint);
     if (failure) throw failure;
     if (!isObject(body)) throw new Transient(`its response is not JSON: "${clip(received.text, 200)}"`);
-    const completion = dialect.read(body);
+    const completion = api.read(body);
     const { text, calls, refusal, finish_reason } = completion;
     if (text === undefined && calls.length === 0 && !refusal && finish_reason !== "content_filter") {
       const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received.text, 200);
@@ -45,7 +44,7 @@ export function openRemote(provider: Provider, environment: Environment): Model 
   const send = openSender(environment, { name: endpoint.name, timeout_ms, repeatable: true, read });
 
   function requestOf(question: Question): Outgoing {
-    const body = JSON.stringify({ ...dialect.request(asked, question), ...provider.extra_body });
+    const body = JSON.stringify({ ...api.request(asked, question), ...provider.extra_body });
     return { url, method: "POST", headers, body };
   }
 
@@ -58,9 +57,9 @@ export function openRemote(provider: Provider, environment: Environment): Model 
         ...calls.map(({ name, input }) => ({ type: "tool", name, input })),
       ];
       const output = asOutput(
-        question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.written) : text,
+        question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.raw) : text,
       );
-      const usage = priced(completion, provider);
+      const usage = usageWithCost(completion, provider);
       return { ...output, trace, usage, latency_ms, provider: provider.type, model, finish_reason, refusal };
     },
     request: (question) => [requestOf(question), provider.price],
@@ -68,7 +67,7 @@ export function openRemote(provider: Provider, environment: Environment): Model 
 }
 
 /** The cost that the service reported stands. Otherwise it comes from the price, when both token counts are known. */
-export function priced({ usage, cached_tokens = 0 }: Completion, { price }: Provider): Usage | undefined {
+export function usageWithCost({ usage, cached_tokens = 0 }: Completion, { price }: Provider): Usage | undefined {
   const { input_tokens, output_tokens, cost_usd } = usage ?? {};
   if (!price || cost_usd !== undefined || input_tokens === undefined || output_tokens === undefined) return usage;
   const cached = Math.min(cached_tokens, input_tokens);

@@ -1,7 +1,8 @@
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { Case, PromptTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
-import { openModel, type Question } from "../providers/open_model.ts";
+import type { Question } from "../providers/model_api.ts";
+import { openModel } from "../providers/open_model.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
 /** Renders the prompt for each case and asks the model. */

@@ -1,11 +1,29 @@
 import { isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
-import type { Provider } from "../../base/model/provider.ts";
-import type { Usage } from "../../base/model/sample.ts";
-import type { Question } from "./open_model.ts";
+import type { Message, Provider } from "../../base/model/provider.ts";
+import type { RawReply, Usage } from "../../base/model/sample.ts";
+import type { ToolDeclaration } from "../../base/model/target_info.ts";
 
 /** A service's JSON, read with `?.` because any part of it may be absent. */
 // deno-lint-ignore no-explicit-any
-export type Wire = any;
+export type AnyJson = any;
+
+/** One call of a model. */
+export interface Question {
+  messages: Message[];
+  tools?: ToolDeclaration[];
+  calls_as_output?: true;
+  /** These three are what a mock's `when` sees. */
+  prompt?: string;
+  input?: Json;
+  variables: JsonObject;
+}
+
+/** A provider whose key has been found. */
+export interface Model {
+  ask(question: Question, signal: AbortSignal): RawReply | Promise<RawReply>;
+  /** All that decides the reply, as the key of the cache. */
+  request(question: Question): unknown;
+}
 
 /** A tool call that a model asked for. */
 interface ToolCall {
@@ -13,7 +31,7 @@ interface ToolCall {
   name?: string;
   input: Json;
   /** As the service wrote it. */
-  written: Json;
+  raw: Json;
 }
 
 /** One response of a model, whatever the API. */
@@ -30,18 +48,18 @@ export interface Completion {
 }
 
 /** One API for calling a model. */
-export interface Dialect {
+export interface ModelApi {
   /** Under the provider's base URL. */
   path: string;
   request(provider: Provider, question: Question): Record<string, unknown>;
-  read(body: Wire): Completion;
+  read(body: AnyJson): Completion;
   /** The body that a stream's events add up to. Absent when the stream ended early. */
-  assemble(events: Wire[]): Wire;
+  assemble(events: AnyJson[]): AnyJson;
   /** The tool results that a request carries, in order. */
-  results(request: Wire): { id?: string; output: Json }[];
+  results(request: AnyJson): { id?: string; output: Json }[];
 }
 
-export function listOf(value: unknown): Wire[] {
+export function listOf(value: unknown): AnyJson[] {
   return Array.isArray(value) ? value : [];
 }
 
@@ -66,13 +84,13 @@ export function formatOf({ response_format }: Provider): JsonObject | undefined 
   return isObject(response_format) ? response_format : undefined;
 }
 
-/** The declared tools, each spelt by `spell`. Absent when there are none: services refuse an empty list. */
+/** The declared tools, each in the form that `format` gives. Absent when there are none: services refuse an empty list. */
 export function toolsOf(
   { tools }: Question,
-  spell: (name: string, description: string | undefined, schema: JsonObject) => object,
+  format: (name: string, description: string | undefined, schema: JsonObject) => object,
 ): object[] | undefined {
   if (!tools?.length) return undefined;
   return tools.map((tool) =>
-    spell(tool.name, tool.description, tool.args_schema ?? { type: "object", properties: {} })
+    format(tool.name, tool.description, tool.args_schema ?? { type: "object", properties: {} })
   );
 }
