@@ -34,8 +34,3 @@ export type * from "./base/model/provider.ts";
 export type { Outcome } from "./base/model/outcome.ts";
 export type * from "./base/model/run.ts";
 export type * from "./base/model/target_info.ts";
-export type { Scrubber } from "./base/secrets/scrubber.ts";
-export type { Shared } from "./runners/environment.ts";
-export type * from "./base/model/sample.ts";
-export { VERSION } from "./base/model/version.ts";
-export type { GateSettings } from "./suite/gate_settings.ts";

@@ -21,6 +21,6 @@
  *
  * @module
  */
-export { compilePolicy, openPolicy } from "./compile_policy.ts";
+export { compilePolicy } from "./compile_policy.ts";
 export { exampleChange } from "./example_change.ts";
 export type * from "./types.ts";

@@ -40,8 +40,7 @@ export {
 } from "./inspect.ts";
 export { promptsMain } from "./main.ts";
 export { type Moved, type MoveOptions, promotePrompt, rollbackPrompt } from "./move_alias.ts";
-export { fillPlaceholders, placeholdersOf } from "./placeholders.ts";
 export { recordEval } from "./record_eval.ts";
-export { type RenderedPrompt, renderPrompt, resolvePrompt } from "./resolve.ts";
+export { type RenderedPrompt, renderPrompt } from "./resolve.ts";
 export type * from "./types.ts";
 export type { VariableChange } from "./variables.ts";

@@ -13,8 +13,5 @@
  * @module
  */
 export type { Approval, Promotion } from "./baselines.ts";
-export { exportRun } from "./export_run.ts";
-export { mergeShards } from "./merge_shards.ts";
-export { readRun } from "./read_run.ts";
-export { type StoredRun, type Totals, totalsOf } from "./run_lines.ts";
+export type { StoredRun, Totals } from "./run_lines.ts";
 export { openStore, type RunListing, type SavedCheck, Store } from "./store.ts";

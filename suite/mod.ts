@@ -18,6 +18,5 @@
  * @module
  */
 export { type CaseDefaults, type CaseSpec, defineSuite, type SuiteSpec, type TargetSpec } from "./define_suite.ts";
-export { findSuite } from "./find_suite.ts";
 export { type LoadOptions, loadSuite } from "./load_suite.ts";
 export type * from "./types.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { exportRun, openStore } from "../../store/mod.ts";
+import { exportRun } from "../../store/export_run.ts";
+import { openStore } from "../../store/mod.ts";
 import { newId } from "../../store/store.ts";
 import { traceProject } from "../support/traces.ts";
 import { driftgate, overFloor, prints, script, type Workload } from "../support/workload.ts";

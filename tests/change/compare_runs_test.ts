@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { compareRuns, looksNoisy, unexcusedErrors } from "../../change/mod.ts";
+import { looksNoisy } from "../../change/looks_noisy.ts";
+import { compareRuns } from "../../change/mod.ts";
+import { unexcusedErrors } from "../../change/unexcused_errors.ts";
 import { runOf } from "../support/runs.ts";
 
 const compare = (before, after, header = {}) => compareRuns(runOf(before), runOf(after, header));

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { compareRuns, confirmFlips } from "../../change/mod.ts";
+import { confirmFlips } from "../../change/confirm.ts";
+import { compareRuns } from "../../change/mod.ts";
 import { runOf } from "../support/runs.ts";
 
 /** Confirms one case, whose later samples follow the letters. Gives its status and how many samples each side has. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { compareRuns, confirmFlips } from "../../change/mod.ts";
+import { confirmFlips } from "../../change/confirm.ts";
+import { compareRuns } from "../../change/mod.ts";
 import { calling, runOf } from "../support/runs.ts";
 
 const compare = (before, after) => compareRuns(runOf(before), runOf(after));

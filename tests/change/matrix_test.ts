@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { buildMatrix } from "../../change/mod.ts";
+import { buildMatrix } from "../../change/matrix.ts";
 import { project } from "../support/cli.ts";
 import { runOf } from "../support/runs.ts";
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { compareRuns, unexcusedErrors } from "../../change/mod.ts";
+import { compareRuns } from "../../change/mod.ts";
+import { unexcusedErrors } from "../../change/unexcused_errors.ts";
 import { runOf } from "../support/runs.ts";
 
 /** The run without one sample of case "a". */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { fingerprint } from "../../base/model/digest.ts";
-import { alignRedacted, compareRuns, redactRun } from "../../change/mod.ts";
+import { compareRuns } from "../../change/mod.ts";
+import { alignRedacted, redactRun } from "../../change/redaction.ts";
 import { runOf } from "../support/runs.ts";
 import { anyRun } from "./arbitrary_runs.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { looksNoisy } from "../../change/mod.ts";
+import { looksNoisy } from "../../change/looks_noisy.ts";
 import { CORPUS, NO_CORPUS, project } from "../support/cli.ts";
 
 const TRIALS = [0, 1, 2, 3];

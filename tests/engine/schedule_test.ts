@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { schedule } from "../../runners/mod.ts";
+import { schedule } from "../../engine/schedule.ts";
 import { numbered, take } from "../runners/take.ts";
 
 const jobs = (count, more) => Array.from({ length: count }, (_, repeat) => ({ repeat, ...more }));

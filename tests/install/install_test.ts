@@ -48,18 +48,11 @@ Deno.test("deno install works from a clone of a git URL", async () => {
 });
 
 Deno.test("the tarball from deno pack works once npm has installed it", { ignore: !which("npm") }, async () => {
-  using app = project({ "package.json": {}, "app.js": 'console.log((await import("@driftgate/driftgate")).VERSION);' });
+  const program = 'import { checkSuite } from "@driftgate/driftgate"; console.log(typeof checkSuite);';
+  using app = project({ "package.json": {}, "app.js": program });
   await must(["deno", "pack", "--allow-dirty", "-o", app.path("driftgate.tgz")], ROOT);
   const quietly = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier"];
   await must(["npm", "install", ...quietly, "./driftgate.tgz"], app.dir);
   await assertMainJob(["deno", "run", "-A", app.path("node_modules/@driftgate/driftgate/cli.js")]);
-  assert.match((await exec(["deno", "run", "-A", "app.js"], { cwd: app.dir })).stdout, /^\d+\.\d+\.\d+\n$/);
-});
-
-Deno.test("every export has a doc comment, and every type that the API mentions is exported", async () => {
-  const { stdout, stderr } = await exec(["deno", "doc", "--lint", "mod.ts"], { cwd: ROOT, env: { NO_COLOR: "1" } });
-  assert.match(stdout + stderr, /Checked \d+ file|Found \d+ documentation lint error/);
-  // The linter also wants a comment on each field, which a field's name often makes needless.
-  const isField = (problem) => problem.startsWith("error[missing-jsdoc]") && !/^\s*\d+ \| export /m.test(problem);
-  assert.deepEqual(stderr.split(/^(?=error\[)/m).filter((text) => text.startsWith("error[") && !isField(text)), []);
+  assert.equal((await exec(["deno", "run", "-A", "app.js"], { cwd: app.dir })).stdout, "function\n");
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { compilePolicy, openPolicy } from "../../policy/mod.ts";
+import { openPolicy } from "../../policy/compile_policy.ts";
+import { compilePolicy } from "../../policy/mod.ts";
 import { PACKS } from "../../policy/packs.ts";
 import { policyYaml } from "../../policy/policy_yaml.ts";
 import { decide, listed } from "./_support.ts";

@@ -1,14 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import {
-  addVersion,
-  listVersions,
-  openRegistry,
-  promotePrompt,
-  renderPrompt,
-  resolvePrompt,
-  showVersion,
-} from "../../prompts/mod.ts";
+import { addVersion, listVersions, openRegistry, promotePrompt, renderPrompt, showVersion } from "../../prompts/mod.ts";
+import { resolvePrompt } from "../../prompts/resolve.ts";
 import { CLI, ROOT, testEnv } from "../support/cli.ts";
 import { registryOf } from "./support.ts";
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { promotePrompt, recordEval, resolvePrompt, rollbackPrompt } from "../../prompts/mod.ts";
+import { promotePrompt, recordEval, rollbackPrompt } from "../../prompts/mod.ts";
+import { resolvePrompt } from "../../prompts/resolve.ts";
 import { registryOf } from "./support.ts";
 
 const FORCE = ["--force", "--reason", "incident"];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { fillPlaceholders, placeholdersOf } from "../../prompts/mod.ts";
+import { fillPlaceholders, placeholdersOf } from "../../prompts/placeholders.ts";
 
 Deno.test("placeholders are filled, and backslashes escape them", () => {
   const values = { a: "A", prénom: "Zoé", zero: 0, no: false, empty: "", list: [{ b: 1 }] };

@@ -1,5 +1,6 @@
 import { sqliteAliases } from "../../examples/sqlite-aliases/sqlite_aliases.ts";
-import { addVersion, openRegistry, promptsMain, recordEval, resolvePrompt } from "../../prompts/mod.ts";
+import { addVersion, openRegistry, promptsMain, recordEval } from "../../prompts/mod.ts";
+import { resolvePrompt } from "../../prompts/resolve.ts";
 import { project } from "../support/cli.ts";
 
 export const ALIAS_STORES = {

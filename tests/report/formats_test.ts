@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { renderAnnotations, renderJunit, renderMarkdown, renderSarif, renderTerminal } from "../../report/mod.ts";
+import { renderAnnotations } from "../../report/github.ts";
+import { renderJunit, renderMarkdown, renderSarif } from "../../report/mod.ts";
+import { renderTerminal } from "../../report/terminal.ts";
 import { casesOf, MARKUP, reviewOf, tool } from "./support.ts";
 
 const FAILING = { fails: "rude" };

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { buildMatrix } from "../../change/matrix.ts";
-import { renderBlindReview, renderHtml, renderJunit, renderMatrixPage } from "../../report/mod.ts";
+import { renderBlindReview } from "../../report/html/blind_page.ts";
+import { renderMatrixPage } from "../../report/html/matrix_page.ts";
+import { renderHtml, renderJunit } from "../../report/mod.ts";
 import { project } from "../support/cli.ts";
 import { NO_BROWSER, startBrowser } from "./browser.ts";
 import { casesOf, MARKUP, reviewOf, runWith, tool } from "./support.ts";

@@ -1,4 +1,5 @@
-import { prepareTarget, schedule } from "../../runners/mod.ts";
+import { schedule } from "../../engine/schedule.ts";
+import { prepareTarget } from "../../runners/mod.ts";
 import { defineSuite } from "../../suite/define_suite.ts";
 import { project } from "../support/cli.ts";
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { findSuite } from "../../suite/find_suite.ts";
 import { readGateSettings } from "../../suite/gate_settings.ts";
-import { defineSuite, findSuite, loadSuite } from "../../suite/mod.ts";
+import { defineSuite, loadSuite } from "../../suite/mod.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import { project } from "../support/cli.ts";
 import { AGENT, assertAllMatch, load, problemsOf } from "./loading.ts";
