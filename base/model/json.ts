@@ -11,14 +11,40 @@ export const MAX_DEPTH = 100;
 
 const ITEMS_PER_PIECE = 200;
 
+/** An integer that a number would round, as made by `JSON.rawJSON`. `JSON.stringify` writes its digits unquoted. */
+export type LongInteger = { readonly rawJSON: string };
+
+const { rawJSON, isRawJSON } = JSON as unknown as {
+  rawJSON(digits: string): LongInteger;
+  isRawJSON(value: unknown): boolean;
+};
+
+/** A long integer is a leaf: whatever walks or copies JSON must pass it on as it is. */
+export function isLongInteger(value: unknown): value is LongInteger {
+  return isRawJSON(value);
+}
+
+/** The integer that `digits` spell, exactly. */
+export function integerOf(digits: string): number | LongInteger {
+  return Number.isSafeInteger(Number(digits)) ? Number(digits) : rawJSON(BigInt(digits).toString());
+}
+
+/** `JSON.parse`, except that integers keep all their digits. Only text that may hold a long one pays for that. */
+export function parseExact(text: string): Json {
+  if (!/(?:^|[:,[])\s*-?\d{16}/.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_key, value, context?: { source: string }) => {
+    return typeof value === "number" && /^-?\d{16,}$/.test(context!.source) ? integerOf(context!.source) : value;
+  });
+}
+
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !isRawJSON(value);
 }
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   if (value === undefined) return "null";
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (typeof value !== "object" || value === null || isRawJSON(value)) return JSON.stringify(value) ?? "null";
   let members = "";
   if (Array.isArray(value)) {
     for (const item of value) members += `${members && ","}${canonicalJson(item)}`;
@@ -71,6 +97,15 @@ export function asText(value: unknown): string {
 export function tryJson(text: string): Json | undefined {
   try {
     return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Like `tryJson`, for text whose integers must keep all their digits. */
+export function tryExact(text: string): Json | undefined {
+  try {
+    return parseExact(text);
   } catch {
     return undefined;
   }

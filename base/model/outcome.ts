@@ -1,6 +1,6 @@
 import { fingerprint } from "./digest.ts";
 import type { Json } from "./json.ts";
-import type { Sample, Usage, Violation } from "./sample.ts";
+import type { CallStatus, Sample, Unknown, Usage, Violation } from "./sample.ts";
 
 /** The part of a sample that comparing needs. It is small whatever the size of the output. */
 export interface Outcome {
@@ -14,7 +14,8 @@ export interface Outcome {
   /** Tells whether two outputs are the same. */
   output_digest?: string;
   /** Tool calls in order. Absent when no trace was recorded. */
-  calls?: { tool: string; args?: Json }[];
+  calls?: { tool: string; args?: Json; status?: CallStatus; turn?: number }[];
+  unknown?: Unknown;
   /** The model of the response and of each step, in order, with immediate repeats dropped. */
   models: string[];
   /** Likewise for providers. */
@@ -32,7 +33,8 @@ export function outcomeOf(sample: Sample): Outcome {
   const providers: string[] = [];
   const calls: Outcome["calls"] = sample.trace && [];
   for (const step of sample.trace ?? []) {
-    if (step.type === "tool" && step.name) calls!.push({ tool: step.name, args: step.input });
+    const { name, input, status, turn } = step;
+    if (step.type === "tool" && name) calls!.push({ tool: name, args: input, status, turn });
     appendChanged(models, step.model);
     appendChanged(providers, step.provider);
   }
@@ -47,6 +49,7 @@ export function outcomeOf(sample: Sample): Outcome {
     failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
     calls: calls?.slice(),
+    unknown: sample.unknown,
     models: models.slice(),
     providers: providers.slice(),
     violations: sample.violations,

@@ -10,15 +10,45 @@ export interface Usage {
   cost_usd?: number;
 }
 
-/** One thing that a target did. A tool step has its arguments in `input` and its result in `output`. */
+/** How a tool call ended. A `rejected` call was refused, by a person or a guard, and did not run. */
+export type CallStatus = "ok" | "error" | "rejected";
+
+/**
+ * One thing that happened in a run. A tool step has its arguments in `input` and its result in `output`. A user step
+ * has the person's words in `input`.
+ */
 export interface Step {
-  type: "model" | "tool" | "final";
+  type: "user" | "model" | "tool" | "final";
   name?: string;
   provider?: string;
   model?: string;
   input?: Json;
   output?: Json;
+  /** Of a tool step, where it is known. */
+  status?: CallStatus;
+  /** Calls that a model asked for together share it, and none of them is earlier. A call without one stands alone. */
+  turn?: number;
   usage?: Usage;
+}
+
+/** A part of a sample that its record may lack. */
+export type SamplePart = "calls" | "arguments" | "results" | "output" | "usage";
+
+/** The parts that a record lacks, wholly or partly, each with why. What the record does hold is still true. */
+export type Unknown = Partial<Record<SamplePart, string>>;
+
+/** A tool as it was described to a model. */
+export interface OfferedTool {
+  name: string;
+  description?: string;
+  /** The JSON Schema of its arguments. */
+  schema?: Json;
+}
+
+/** What a model was told before the conversation. Each distinct prompt and definition is listed once. */
+export interface Offered {
+  system_prompts?: string[];
+  tools?: OfferedTool[];
 }
 
 /** A breach of the contract that a target's declared tools make. Its message holds no argument values. */
@@ -36,6 +66,9 @@ export interface Reply {
   output_is_json?: true;
   /** Absent when no trace was recorded; empty when the target reported doing nothing. */
   trace?: Step[];
+  /** Absent when the record is complete. A check that needs an unknown part cannot pass. */
+  unknown?: Unknown;
+  offered?: Offered;
   usage?: Usage;
   /** Of the attempt that succeeded. */
   latency_ms?: number;

@@ -11,15 +11,15 @@ export function jaeger(value: JsonObject): Batch | undefined {
   }
   const spans = traces.flatMap((trace) => {
     const resources = new Map(
-      Object.entries(objectOf(trace.processes)).map(([id, process]) => [id, resourceOf(objectOf(process))]),
+      Object.entries(objectOf(trace.processes)).map(([id, service]) => [id, resourceOf(objectOf(service))]),
     );
     return objectsIn(trace.spans).map((span) => readSpan(span, resources.get(nameOf(span.processID) ?? "")));
   });
   return { format: "jaeger", spans };
 }
 
-function resourceOf(process: JsonObject): JsonObject {
-  return { "service.name": process.serviceName ?? null, ...attributesOf(process.tags) };
+function resourceOf(service: JsonObject): JsonObject {
+  return { "service.name": service.serviceName ?? null, ...attributesOf(service.tags) };
 }
 
 function readSpan(span: JsonObject, resource?: JsonObject): Span {
