@@ -1,16 +1,36 @@
 // Runs the manual. The fences of a page share one temporary folder:
 //   ```yaml file=NAME   is saved there         ```sh [exit=N]   is run there by bash
 //   in=FOLDER           copies a folder first  ```yaml suite    and ```yaml policy must validate
+//   ```text             is an excerpt of what the last sh fence printed; ```text demo, of what the demo prints
+// An excerpt is whole lines that follow each other. A line of "…" skips lines, and any run id or time matches any other.
+// A diagram has no language.
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseShape } from "../base/lang/shape.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
-import { CLI, exec, project, ROOT, testEnv } from "./support/cli.ts";
+import { exec, project, ROOT } from "./support/cli.ts";
+import { driftgateOnPath } from "./support/programs.ts";
 
 const pages = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].filter((page) => existsSync(join(ROOT, page)))
   .concat(Array.from(Deno.readDirSync(join(ROOT, "docs")), ({ name }) => `docs/${name}`))
   .filter((page) => page.endsWith(".md"));
+
+const RUN_ID_OR_TIME = /\d{8}-\d{9}-\w{4}|\d{4}-\d\d-\d\d[T ][\d:.]+Z?/g;
+const steady = (text) => text.replace(RUN_ID_OR_TIME, "TIME").replace(/ +$/gm, "");
+
+function isExcerpt(excerpt, printed) {
+  const parts = steady(excerpt).split(/^ *…\n/m).map(RegExp.escape);
+  return new RegExp(`^${parts.join("(?:.*\\n)*?")}`, "m").test(steady(printed));
+}
+
+Deno.test("an excerpt may skip lines and differ in times, and in nothing else", () => {
+  const printed = "PASS at 2027-01-02T09:12:40Z\n4 of 4 passing\n\nRun 20270102-122501377-k3f9\n";
+  assert.ok(isExcerpt("PASS at 2030-05-06T00:00:00Z\n…\nRun 20300506-000000000-aaaa\n", printed));
+  for (const wrong of ["3 of 4 passing\n", "4 of 4\n", "of 4 passing\n", "4 of 4 passing\n…\n4 of 4 passing\n"]) {
+    assert.ok(!isExcerpt(wrong, printed), wrong);
+  }
+});
 
 for (const page of pages) {
   const text = Deno.readTextFileSync(join(ROOT, page));
@@ -20,18 +40,24 @@ for (const page of pages) {
       assert.ok(existsSync(join(ROOT, dirname(page), link)), `${page} links to ${link}`);
     }
 
-    using bin = project({ driftgate: `#!/bin/sh\nexec ${CLI.map((word) => `'${word}'`).join(" ")} "$@"\n` });
-    Deno.chmodSync(bin.path("driftgate"), 0o755);
+    using bin = driftgateOnPath();
     using folder = project();
-    const env = { PATH: `${bin.dir}:${testEnv().PATH}` };
+    const env = { PATH: bin.PATH };
+    let printed = "";
 
-    for (const [, language, info, body] of text.matchAll(/^```(\w+)(.*)\n([^]*?)^```$/gm)) {
+    for (const [, language, info, body] of text.matchAll(/^```(\w*)(.*)\n([^]*?)^```$/gm)) {
       const options = Object.fromEntries(info.trim().split(/\s+/).map((word) => [...word.split("="), true]));
       if (options.in) cpSync(join(ROOT, options.in), folder.dir, { recursive: true });
       if (options.file) folder.write({ [options.file]: body });
       else if (language === "sh") {
-        const { code, stdout, stderr } = await exec(["bash", "-e", "-c", body], { cwd: folder.dir, env });
-        assert.equal(code, Number(options.exit ?? 0), `${body}\n${stdout}\n${stderr}`);
+        const { code, stdout } = await exec(["bash", "-e", "-c", `exec 2>&1\n${body}`], { cwd: folder.dir, env });
+        printed = stdout;
+        assert.equal(code, Number(options.exit ?? 0), `${body}\n${printed}`);
+      } else if (language === "text") {
+        if (options.demo) {
+          printed = (await exec(["deno", "task", "demo"], { cwd: ROOT, env: { TMPDIR: bin.dir } })).stdout;
+        }
+        assert.ok(isExcerpt(body, printed), `${page} shows\n${body}\nbut the command printed\n${printed}`);
       } else if (options.policy) {
         bin.write({ "policy.yaml": body });
         const { code, stderr } = await bin.cli("policy", "check", "--policy", "policy.yaml");

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { Redis } from "ioredis";
 import { project } from "../support/cli.ts";
 import { saying } from "../support/traced.ts";
+import { until } from "../support/until.ts";
 import { NO_VALKEY, startValkey, startWorker } from "../support/valkey.ts";
 
 const files = (word = "yes") => ({
@@ -39,7 +40,7 @@ Deno.test(
     await using _second = await startWorker(checkout, valkey.url);
     await using _third = await startWorker(checkout, valkey.url);
     const queued = folder.cli("check", "--queue", valkey.url, "--json");
-    while (!existsSync(checkout.path("busy"))) await new Promise((wake) => setTimeout(wake, 10));
+    await until(() => existsSync(checkout.path("busy")));
     doomed.kill("SIGKILL");
     await doomed.status;
 
@@ -55,9 +56,9 @@ Deno.test("only references travel, and a worker refuses a suite that differs", {
   using folder = project(files());
   const run = folder.cli("run", "--queue", valkey.url);
   const redis = new Redis(valkey.url);
-  let jobs = [];
-  while (jobs.length < 60) jobs = await redis.keys("driftgate:*:????????-????-*");
-  const ticket = JSON.parse(await redis.hget(jobs[0], "data"));
+  const jobs = () => redis.keys("driftgate:*:????????-????-*");
+  await until(async () => (await jobs()).length >= 60);
+  const ticket = JSON.parse(await redis.hget((await jobs())[0], "data"));
   await redis.quit();
   assert.deepEqual(Object.keys(ticket).sort(), ["case_id", "digest", "repeat", "target"]);
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { CLI, exec, project } from "../support/cli.ts";
 import { saying } from "../support/traced.ts";
+import { until } from "../support/until.ts";
 
 // The agent logs each call, and hangs on case "c" for as long as the file "stuck" exists.
 const files = (cases = ["a", "b", "c"]) => ({
@@ -19,7 +20,7 @@ echo '{"output":"yes"}'`,
 async function stuck(folder) {
   folder.write({ stuck: "" });
   const child = folder.spawn("run");
-  while (!existsSync(folder.path("waiting"))) await new Promise((wake) => setTimeout(wake, 20));
+  await until(() => existsSync(folder.path("waiting")));
   return child;
 }
 

@@ -7,7 +7,7 @@ import { assertMainJob, must } from "./main_job.ts";
 // Deno 2 downloads the runtime that it compiles with. Deno 1.41 is its own, so it works with no such download.
 const DENO1 = Deno.env.get("DRIFTGATE_DENO1") ?? which("deno1");
 
-Deno.test("a compiled binary runs check with no Deno on PATH", { ignore: !DENO1 }, async () => {
+Deno.test("a stand-in binary, compiled by Deno 1.41, runs check with no Deno on PATH", { ignore: !DENO1 }, async () => {
   using build = project({
     "deno.json": { imports: { "core-js": "npm:core-js@3.51.0", "@pkgjs/parseargs": "npm:@pkgjs/parseargs@0.11.0" } },
     "source.js": Deno.readTextFileSync(join(import.meta.dirname, "deno1_prelude.js")),

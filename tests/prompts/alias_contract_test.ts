@@ -67,6 +67,7 @@ for (const [kind, open] of Object.entries(ALIAS_STORES)) {
     let before = 1;
     let killedAtWork = 0;
     for (let wait = 5; killedAtWork < 5; wait += 7) {
+      assert.ok(wait < 1000, "the mover is never at work when it is killed");
       const mover = await startMover(kind, folder.dir);
       await new Promise((resolve) => setTimeout(resolve, wait));
       mover.kill("SIGKILL");

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { project } from "../support/cli.ts";
+import { until } from "../support/until.ts";
 import { numbered, shell, take, takeOne } from "./take.ts";
 
 const printing = (reply, more) => shell(`echo '${JSON.stringify(reply)}'`, more);
 const defaults = { assertions: [{ type: "not_contains", value: "secret" }] };
 
-async function until(holds) {
-  for (let tries = 0; !holds(); tries++) {
-    assert.ok(tries < 1000, `never held: ${holds}`);
-    await new Promise((resume) => setTimeout(resume, 20));
-  }
-}
+/** Time limits that double, for a test that needs its agent to get somewhere first, however busy the machine is. */
+const RISING_LIMITS = [250, 500, 1000, 2000, 4000, 8000, 16000, 32000];
 
 /** A command whose children each hold a lock for as long as they live. One of them starts a group of its own. */
 function family(folder) {
@@ -28,8 +26,7 @@ function family(folder) {
   };
   return {
     command: [Deno.execPath(), "eval", child("near", false) + child("far", Deno.build.os === "linux")],
-    started: () =>
-      until(() => [...Deno.readDirSync(folder.dir)].filter(({ name }) => name.endsWith(".up")).length === 2),
+    hasStarted: () => names.every((name) => existsSync(folder.path(`${name}.up`))),
     ended: () => until(() => names.every(isFree)),
   };
 }
@@ -59,7 +56,7 @@ Deno.test("a broken agent is an error with its cause, never a pass", async () =>
     [printing({ output: "x", trace: {} }), /list of steps/],
     [shell(`echo '{"output": "x", "trace": ${"[".repeat(9000)}${"]".repeat(9000)}}'`), /nests over/],
     [shell("yes"), /limit of 32 MiB/],
-    [shell("echo slow >&2; sleep 60", { timeout_ms: 500 }), /timed out after 500 ms\nstderr: slow/],
+    [shell("sleep 60", { timeout_ms: 100 }), /timed out after 100 ms/],
     [{ kind: "agent", command: ["no-such-program"] }, /"no-such-program" was not found/],
   ];
   await Promise.all(broken.map(async ([target, cause]) => {
@@ -98,22 +95,33 @@ Deno.test("the tool contract lists each breach, and malformed steps even without
   ]);
 });
 
+Deno.test("a time-out keeps what the agent had written to stderr", async () => {
+  for (const timeout_ms of RISING_LIMITS) {
+    using folder = project();
+    const { error } = await takeOne(shell(`echo slow >&2; touch ${folder.path("said")}; sleep 60`, { timeout_ms }));
+    if (existsSync(folder.path("said"))) return assert.match(error, /timed out after .*\nstderr: slow/);
+  }
+  assert.fail("the agent never started");
+});
+
 Deno.test("a time-out ends the whole process tree", async () => {
-  using folder = project();
-  const { command, started, ended } = family(folder);
-  assert.match((await takeOne({ kind: "agent", command, timeout_ms: 4000 })).error, /timed out/);
-  await started();
-  await ended();
+  for (const timeout_ms of RISING_LIMITS) {
+    using folder = project();
+    const { command, hasStarted, ended } = family(folder);
+    assert.match((await takeOne({ kind: "agent", command, timeout_ms })).error, /timed out/);
+    if (hasStarted()) return await ended();
+  }
+  assert.fail("the agent's children never started");
 });
 
 Deno.test("Ctrl-C ends the whole process tree", async () => {
   using folder = project();
-  const { command, started, ended } = family(folder);
+  const { command, hasStarted, ended } = family(folder);
   folder.write({
     "driftgate.yaml": { project: "p", targets: { agent: { kind: "agent", command } }, cases: numbered(1) },
   });
   const cli = folder.spawn("run");
-  await started();
+  await until(hasStarted);
   cli.kill("SIGINT");
   assert.equal((await cli.output()).code, 2);
   await ended();

@@ -1,4 +1,5 @@
 import { exec } from "./cli.ts";
+import { PATIENCE_MS } from "./until.ts";
 
 /** For `ignore:` on tests that need a queue. */
 export const NO_VALKEY = await exec(["valkey-server", "--version"], {}).then(() => false, () => true);
@@ -7,6 +8,7 @@ export const NO_VALKEY = await exec(["valkey-server", "--version"], {}).then(() 
 export function printed(stream, text) {
   const { promise, resolve, reject } = Promise.withResolvers();
   let seen = "";
+  AbortSignal.timeout(PATIENCE_MS).onabort = () => reject(new Error(`never printed "${text}": ${seen}`));
   const write = (chunk) => void ((seen += chunk).includes(text) && resolve());
   stream.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write })).then(() => reject(new Error(seen)));
   return promise;
