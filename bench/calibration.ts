@@ -3,8 +3,8 @@ import type { Outcome } from "../base/model/outcome.ts";
 import type { Run, RunCase } from "../base/model/run.ts";
 import { table } from "../base/model/text.ts";
 import { compareRuns } from "../change/compare_runs.ts";
-import { confirmFlips, type Sampler } from "../change/confirm.ts";
-import { loadGate } from "../gate/open_gate.ts";
+import { wantedSamples } from "../change/wanted_samples.ts";
+import { openGate } from "../gate/open_gate.ts";
 
 const CASES = 200;
 const FLAKY = 40;
@@ -48,19 +48,19 @@ export const SCENARIOS: Scenario[] = [
 
 /** With `storedRepeats`, the baseline was recorded with that many repeats and cannot be sampled again. */
 export async function calibrate(scenario: Scenario, trials: number, storedRepeats?: number): Promise<Calibration> {
-  const gate = await loadGate({ policy: "builtin:default" });
+  const gate = await openGate({ policy: "builtin:default" });
   const random = seeded(1);
   const sums = { blocked: 0, flipped: 0, calls: 0 };
   for (let trial = 0; trial < trials; trial++) {
     const chances = Array.from({ length: CASES }, (_, i) => i < FLAKY ? 0.3 + 0.6 * random() : 1);
     const baseline = simulate(chances, storedRepeats ?? 1, random);
     const candidate = simulate(chances.map(scenario.harm), 1, random);
-    await confirmFlips(baseline.run, candidate.run, CONFIRM, {
-      baseline: storedRepeats ? undefined : baseline.sampler,
-      candidate: candidate.sampler,
-    });
+    const limits = { perCase: CONFIRM, liveBaseline: !storedRepeats };
+    for (let round; (round = wantedSamples(baseline.run, candidate.run, limits)).length > 0;) {
+      for (const { side, case_id, repeat } of round) ({ baseline, candidate })[side].sample(case_id, repeat);
+    }
     const change = compareRuns(baseline.run, candidate.run);
-    if (gate.judge(change, new Date(0)).verdict === "block") sums.blocked++;
+    if (gate.judgeSaved(change).decision.verdict === "block") sums.blocked++;
     if (change.cases.some((one) => one.baseline!.pass_rate === 1 && one.candidate!.pass_rate! < 1)) sums.flipped++;
     const live = storedRepeats ? [candidate] : [baseline, candidate];
     for (const { run } of live) sums.calls += run.outcomes.length / (CASES * live.length);
@@ -68,7 +68,11 @@ export async function calibrate(scenario: Scenario, trials: number, storedRepeat
   return { blocked: sums.blocked / trials, flipped: sums.flipped / trials, calls: sums.calls / trials };
 }
 
-function simulate(chances: number[], repeats: number, random: () => number): { run: Run; sampler: Sampler } {
+function simulate(
+  chances: number[],
+  repeats: number,
+  random: () => number,
+): { run: Run; sample(id: string, repeat: number): Outcome } {
   const cases = chances.map((_, i): RunCase => ({
     id: String(i),
     digest: String(i),
@@ -104,7 +108,7 @@ function simulate(chances: number[], repeats: number, random: () => number): { r
   };
   return {
     run: { header, cases, outcomes, finished: true },
-    sampler: (id, repeat) => Promise.resolve(sample(id, repeat)),
+    sample,
   };
 }
 

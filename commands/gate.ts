@@ -1,5 +1,5 @@
 import { command } from "../base/cli/command.ts";
-import { loadGate } from "../gate/open_gate.ts";
+import { openGate } from "../gate/open_gate.ts";
 import { readChange } from "../gate/read_change.ts";
 import { GATE_FLAGS, gateOptions } from "./_policy_flags.ts";
 import { presentVerdict, REPORT_FLAGS } from "./_verdict.ts";
@@ -10,8 +10,7 @@ export default command({
     "FILE is a change document, or a decision as --json or -o FILE.json writes it. Only read permission is needed.",
   flags: { ...GATE_FLAGS, ...REPORT_FLAGS },
   async run({ args: [file], flags, output }) {
-    const gate = await loadGate(gateOptions(flags));
-    const now = new Date();
-    return presentVerdict({ decision: gate.judge(readChange(file), now), now, notes: [] }, flags, output);
+    const gate = await openGate(gateOptions(flags));
+    return presentVerdict(gate.judgeSaved(readChange(file)), flags, output);
   },
 });

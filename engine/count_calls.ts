@@ -1,17 +1,17 @@
-import type { PreparedTarget } from "../runners/types.ts";
+import type { Case } from "../suite/types.ts";
 
-/** How many samples the targets take of their cases, and how many model calls grading those takes. */
-export function countCalls(
-  targets: Pick<PreparedTarget, "cases" | "samplesOf">[],
-  repeats: number,
-): { calls: number; grader_calls: number } {
-  let [calls, grader_calls] = [0, 0];
-  for (const target of targets) {
-    for (const testCase of target.cases) {
-      const samples = target.samplesOf(testCase, repeats);
-      calls += samples;
-      for (const assertion of testCase.assertions) grader_calls += samples * assertion.grader_calls;
-    }
+/** Calls of the target, and on top of them the model calls that grade its answers. */
+export interface CallCount {
+  calls: number;
+  grader_calls: number;
+}
+
+/** What these samples take, or `samples` of each. */
+export function countCalls(planned: { case: Case; samples?: number }[]): CallCount {
+  const count = { calls: 0, grader_calls: 0 };
+  for (const { case: { assertions }, samples = 1 } of planned) {
+    count.calls += samples;
+    for (const { grader_calls } of assertions) count.grader_calls += samples * grader_calls;
   }
-  return { calls, grader_calls };
+  return count;
 }

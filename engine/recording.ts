@@ -7,6 +7,7 @@ import type { Job } from "../runners/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { RunWriter } from "../store/run_writer.ts";
 import { newId, type Store } from "../store/store.ts";
+import type { Case } from "../suite/types.ts";
 import type { RunSpec } from "./run_spec.ts";
 
 /** The jobs of a run, less those that `earlier` has graded. */
@@ -28,6 +29,7 @@ function isKept({ passed, confirming }: Outcome | Sample): boolean {
 export class Recording {
   readonly #stack: DisposableStack;
   readonly #writer: RunWriter;
+  #cases?: Map<string, Case>;
 
   /** Starts a run, or writes `earlier` again without its errors, so that each sample ends up stored once. */
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
@@ -58,11 +60,16 @@ export class Recording {
     return this.#writer.run;
   }
 
-  add(sample: Sample): Outcome {
-    const outcome = this.#writer.addSample(sample);
+  /** The job of a sample beyond the planned ones. */
+  furtherJob(caseId: string, repeat: number): Job {
+    this.#cases ??= new Map(this.spec.cases.map((one) => [one.case.id, one.case]));
+    return { target: this.spec.target, case: this.#cases.get(caseId)!, repeat, confirming: true };
+  }
+
+  add(sample: Sample): void {
+    this.#writer.addSample(sample);
     // A sample that only took reading a file is not worth a write of its own.
     if (this.spec.target.live || sample.grader_usage) this.#writer.flush();
-    return outcome;
   }
 
   flush(): void {

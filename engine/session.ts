@@ -1,5 +1,4 @@
 import { InputError, Refusal } from "../base/model/errors.ts";
-import type { Outcome } from "../base/model/outcome.ts";
 import type { Provenance } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { count } from "../base/model/text.ts";
@@ -9,6 +8,7 @@ import type { Job } from "../runners/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { Suite, Target } from "../suite/types.ts";
+import { countCalls } from "./count_calls.ts";
 import { provenanceOf } from "./provenance.ts";
 import type { Workers } from "./queue/workers.ts";
 import { jobsOf, Recording } from "./recording.ts";
@@ -68,9 +68,7 @@ export class Session {
   readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0 };
   readonly #closing = new AbortController();
   readonly #signal: AbortSignal;
-  readonly #waiting: (() => void)[] = [];
   #workers?: Workers;
-  #confirming = 0;
   #calls = 0;
 
   constructor(suite: Suite, options: SamplingOptions) {
@@ -119,29 +117,20 @@ export class Session {
     return recordings;
   }
 
-  /** Takes one confirming sample, within the budget and the concurrency. */
-  async confirm(job: Job): Promise<Outcome> {
-    this.#spend([job], "confirm the failures");
-    if (this.#confirming++ >= this.#concurrency) await new Promise<void>((go) => this.#waiting.push(go));
-    try {
-      let outcome: Outcome | undefined;
-      await this.#take([job], (taken) => outcome = taken);
-      return outcome!;
-    } finally {
-      this.#confirming--;
-      this.#waiting.shift()?.();
-    }
+  /** Takes and stores further samples of the runs that are being recorded. */
+  async takeFurther(jobs: Job[]): Promise<void> {
+    this.#spend(jobs, "confirm the failures");
+    await this.#take(jobs);
   }
 
-  async #take(jobs: Job[], onOutcome?: (outcome: Outcome) => void): Promise<void> {
+  async #take(jobs: Job[]): Promise<void> {
     this.#progress.total += jobs.length;
     await schedule(jobs, {
       concurrency: this.#concurrency,
       signal: this.#signal,
       onSample: (job, sample) => {
-        const outcome = this.#recordings.get(job.target)!.add(sample);
+        this.#recordings.get(job.target)!.add(sample);
         this.#count(sample);
-        onOutcome?.(outcome);
       },
     });
     if (!this.#signal.aborted) return;
@@ -156,7 +145,8 @@ export class Session {
   #spend(jobs: Job[], action: string): void {
     const { maxCalls } = this.#options;
     if (maxCalls === undefined) return;
-    for (const job of jobs) this.#calls += job.case.assertions.reduce((sum, one) => sum + one.grader_calls, 1);
+    const { calls, grader_calls } = countCalls(jobs);
+    this.#calls += calls + grader_calls;
     if (this.#calls <= maxCalls) return;
     throw new Refusal(
       `Cannot ${action}: it takes ${count(this.#calls, "call")}, graders' included, and --max-calls is ${maxCalls}`,

@@ -3,13 +3,12 @@ import { namesIn, readText } from "../base/host/files.ts";
 import { absolutePath, portablePath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
-import type { Change } from "../change/types.ts";
 import { openPolicy } from "../policy/compile_policy.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
 import { DEFAULT_PACK } from "../policy/packs.ts";
-import type { Decision, Policy, PolicyOptions } from "../policy/types.ts";
+import type { PolicyOptions } from "../policy/types.ts";
 import { findSuite } from "../suite/find_suite.ts";
-import type { GateSettings } from "../suite/gate_settings.ts";
+import { Gate } from "./gate.ts";
 
 /** Which policy judges, and how it is tuned. */
 export interface GateOptions {
@@ -35,21 +34,8 @@ export interface GateOptions {
   gateCallDeltas?: boolean;
 }
 
-/** A checked policy, ready to judge changes. */
-export interface Gate {
-  /** Under `policyRef`, it gives tools the effects that the commit declares. */
-  judge(change: Change, now: Date): Decision;
-  policy: Policy;
-  /** The commit that `policyRef` names. */
-  commit?: string;
-  /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
-  settings?: GateSettings;
-  /** Why this may not be the policy that was meant. Each decision repeats it. */
-  warning?: string;
-}
-
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
-export async function loadGate(options: GateOptions = {}): Promise<Gate> {
+export async function openGate(options: GateOptions = {}): Promise<Gate> {
   const trusted = options.policyRef === undefined
     ? undefined
     : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
@@ -62,18 +48,7 @@ export async function loadGate(options: GateOptions = {}): Promise<Gate> {
     ...tuning(options),
   });
   const warning = suite && !suite.policy && !options.suite?.policy ? unusedPolicy(dir) : undefined;
-  const origin = { ...trusted && { ref: options.policyRef, commit: trusted.commit }, ...warning && { warning } };
-  const judge = trusted?.guard(policy) ?? policy.judge;
-  return {
-    policy,
-    commit: trusted?.commit,
-    settings: trusted?.settings,
-    warning,
-    judge(change, now) {
-      const decision = judge(change, now);
-      return { ...decision, policy: { ...decision.policy, ...origin } };
-    },
-  };
+  return new Gate(policy, trusted, warning);
 }
 
 /** For a suite that names no policy. */

@@ -3,21 +3,19 @@ import { exists } from "../base/host/files.ts";
 import { readAtCommit, resolveCommit } from "../base/host/git.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
-import type { Policy } from "../policy/types.ts";
 import { SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
-import { judgeWithEffects } from "./trusted_effects.ts";
 
 const HELP = "a change that adds or moves it needs a maintainer's approval: judge that change without --policy-ref";
 
 /** What decides a verdict, as it was in one commit. Nothing here falls back on the working tree. */
-interface TrustedCommit {
+export interface TrustedCommit {
+  ref: string;
   commit: string;
   /** The policy that the commit's suite names. */
   suite: { dir: string; policy?: string };
   read(file: string): Promise<string>;
-  /** Makes a policy judge with the commit's tool effects. */
-  guard(policy: Policy): Policy["judge"];
+  /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
   settings?: GateSettings;
 }
 
@@ -34,6 +32,7 @@ export async function openTrustedCommit(
     throw new InputError({ message: `Cannot take the policy from ${ref}: that commit has no ${missing}`, help: HELP });
   }
   return {
+    ref,
     commit,
     suite: { dir, policy: settings?.policy },
     async read(file) {
@@ -41,7 +40,6 @@ export async function openTrustedCommit(
       if (text !== undefined) return text;
       throw new InputError({ file, message: `Cannot read policy: ${ref} has no such file`, help: HELP });
     },
-    guard: (policy) => (change, now) => judgeWithEffects(policy, settings?.tools ?? {}, change, now),
     settings: settings && { ...settings, slices: slices ?? settings.slices },
   };
 }

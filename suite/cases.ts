@@ -5,18 +5,14 @@ import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
-import { count } from "../base/model/text.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
 import { isPromptdiff } from "./dialect.ts";
 import type { Part } from "./part.ts";
-import type { Problems } from "./problems.ts";
+import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
 import { CASE_SHAPES } from "./shape.ts";
 import type { Case, Defaults } from "./types.ts";
-
-export const MAX_CASES = 1_000_000;
-export const tooManyCases = (): string => `it has over ${count(MAX_CASES, "case")}`;
 
 /** What a case is given by the suite's `defaults`, by its dataset's entry or by itself. */
 interface Layer {

@@ -1,10 +1,9 @@
 import type { Path } from "../base/lang/yaml.ts";
 import { messageOf, type Position } from "../base/model/errors.ts";
 import { isObject, type Json, type JsonObject, ownMember } from "../base/model/json.ts";
-import { MAX_CASES, tooManyCases } from "./cases.ts";
 import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_columns.ts";
 import { Part } from "./part.ts";
-import type { Problems } from "./problems.ts";
+import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
 import type { Table } from "./read_table.ts";
 
 /** Keys that only a case in the suite's own form has. */

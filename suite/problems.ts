@@ -1,8 +1,11 @@
 import { type Diagnostic, InputError, type Position } from "../base/model/errors.ts";
-import { compareText } from "../base/model/text.ts";
+import { compareText, count } from "../base/model/text.ts";
 
 /** How many problems are reported at once. Past that, they are nearly always one mistake made on every row. */
 export const MAX_PROBLEMS = 50;
+
+export const MAX_CASES = 1_000_000;
+export const tooManyCases = (): string => `it has over ${count(MAX_CASES, "case")}`;
 
 export const LOADING = "Cannot load suite";
 

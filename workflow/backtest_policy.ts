@@ -1,6 +1,6 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Change } from "../change/types.ts";
-import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { openStore } from "../store/store.ts";
@@ -34,12 +34,11 @@ export interface Backtest {
 
 /** Judges the stored checks again, or the `last` ones. Exceptions expire by today's date, as in every command. */
 export async function backtestPolicy(options: GateOptions & { store?: string; last?: number } = {}): Promise<Backtest> {
-  const gate = await loadGate(options);
-  const today = new Date();
+  const gate = await openGate(options);
   const flips: Flip[] = [];
   let checks = 0;
   for (const { id, checked_at, verdict: was, change } of openStore(options.store).checks<Change>()) {
-    const { verdict: now, findings, doubts } = gate.judge(change, today);
+    const { verdict: now, findings, doubts } = gate.judgeSaved(change).decision;
     if (now !== was) {
       const { project, candidate: { target, commit } } = change;
       const blocked_by = rulesOf(findings.filter(blocks));

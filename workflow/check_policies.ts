@@ -1,6 +1,6 @@
 import { type Diagnostic, InputError } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
-import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { exceptionWarnings, hasExpired } from "../policy/exceptions.ts";
 
 /** A valid policy, with its numbers of active rules and of expired exceptions. */
@@ -18,7 +18,7 @@ export async function checkPolicies(choices: GateOptions[]): Promise<CheckedPoli
   const now = new Date();
   for (const options of choices) {
     try {
-      const { policy: { files, rules, exceptions }, warning } = await loadGate(options);
+      const { policy: { files, rules, exceptions }, warning } = await openGate(options);
       policies.push({
         file: options.policy ?? files.findLast((file) => !isPack(file)) ?? files.join(" + "),
         rules: rules.filter(({ level }) => level !== "off").length,

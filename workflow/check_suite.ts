@@ -1,14 +1,15 @@
 import { displayPath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
-import type { RunWithEvidence } from "../base/model/run.ts";
 import { changedMinds, describeChangedMind } from "../change/regraded.ts";
-import { confirmFailures } from "../engine/further_sampling.ts";
+import type { SamplingLimits } from "../change/wanted_samples.ts";
+import { sampleFurther } from "../engine/further_sampling.ts";
 import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
 import { selectTarget } from "../engine/select.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
-import { comparable, judgeRuns, requireSameProject } from "../gate/judge_runs.ts";
+import { requireComparable } from "../gate/gate.ts";
 import { type Baseline, namesFile, openBaseline } from "../gate/open_baseline.ts";
-import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { type GateOptions, openGate } from "../gate/open_gate.ts";
+import { trustedSuite } from "../gate/trusted_suite.ts";
 import type { Review } from "../report/types.ts";
 import { capturesModelCalls } from "../runners/prepare_target.ts";
 import { DEFAULT_BASELINE } from "../store/baselines.ts";
@@ -37,8 +38,8 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   await using stack = new AsyncDisposableStack();
   const session = stack.use(new Session(suite, options));
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
-  const gate = await loadGate({ ...options, config, suite });
-  if (gate.settings) suite = (await import("../gate/trusted_suite.ts")).trustedSuite(suite, gate.settings);
+  const gate = await openGate({ ...options, config, suite });
+  if (gate.trusted?.settings) suite = trustedSuite(suite, gate.trusted.settings);
   const candidateSpec = await session.prepare(suite, selectTarget(suite, options.target), options);
 
   const unsharded = { ...options, shard: undefined };
@@ -60,20 +61,20 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   } else {
     const name = options.baseline ?? DEFAULT_BASELINE;
     const ref = namesFile(name) || name.startsWith("baseline:") ? name : `baseline:${name}`;
-    stored = await openBaseline(session.store, ref, gate.commit);
-    requireSameProject(stored.run.header.project, suite.project);
-    // A missing or wrong key for a redacted baseline shows here, before any call is paid for.
-    await comparable(stored.run, emptyRun(candidateSpec));
+    stored = await openBaseline(session.store, ref, gate.trusted?.commit);
+    await requireComparable(stored.run, { id: "", created_at: "", ...candidateSpec.header });
   }
 
   const specs = rerun ? [inShardOf(candidateSpec, rerun), candidateSpec] : [candidateSpec];
   const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;
   const baseline = stored ?? { run: recordings[0].run };
-  const { whole, notes } = await confirmFailures(session, baseline.run, recordings, options.confirm);
+  const sides = { baseline: rerun && recordings[0], candidate };
+  const wanted = (limits: SamplingLimits) => gate.wantedSamples(baseline.run, candidate.run, limits);
+  const { whole, notes } = await sampleFurther(session, sides, wanted, options.confirm);
   if (whole) recordings.forEach((recording) => recording.finish());
 
-  const review = await judgeRuns(gate, baseline, candidate.run);
+  const review = await gate.judgeRuns(baseline, candidate.run);
   session.store.saveCheck(review.decision);
   if (session.replayed) {
     notes.push(...changedMinds(session.replayed, candidate.run).slice(0, 5).map(describeChangedMind));
@@ -81,11 +82,6 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
     await (await import("./record_verdict.ts")).recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }
   return { ...review, notes: [...review.notes, ...notes], suite_file: suite.file && displayPath(suite.file) };
-}
-
-function emptyRun(spec: RunSpec): RunWithEvidence {
-  const header = { id: "", created_at: "", ...spec.header };
-  return { header, cases: [], outcomes: [], finished: false, evidence: () => ({ samples: [] }) };
 }
 
 /** A suite that was found by its usual name may have had another of the usual names at `--policy-ref`. */

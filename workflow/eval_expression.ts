@@ -1,10 +1,11 @@
 import type { Json } from "../base/model/json.ts";
-import { compareRuns } from "../change/compare_runs.ts";
 import type { Change } from "../change/types.ts";
-import { comparable, requireSameProject } from "../gate/judge_runs.ts";
-import { loadGate } from "../gate/open_gate.ts";
+import { Gate } from "../gate/gate.ts";
+import { openBaseline } from "../gate/open_baseline.ts";
+import { openGate } from "../gate/open_gate.ts";
 import { readChange } from "../gate/read_change.ts";
-import { openStore } from "../store/store.ts";
+import type { Review } from "../report/types.ts";
+import { openStore, Store } from "../store/store.ts";
 import type { ReviewOptions } from "./review_runs.ts";
 
 /**
@@ -16,21 +17,17 @@ export async function evalExpression(
   on: string[] = [],
   options: ReviewOptions = {},
 ): Promise<{ value: Json; baseline: string; candidate: string }> {
-  const gate = await loadGate(options);
-  const change = await findChange(on, options.store);
-  const now = new Date();
-  // Under `policyRef`, rules see the commit's tool effects, and the decision holds the document that they saw.
-  const value = await gate.policy.query(expression, gate.commit ? gate.judge(change, now).change : change, now);
+  const gate = await openGate(options);
+  const { decision: { change }, now } = await judgeNamed(gate, on, openStore(options.store));
+  const value = await gate.policy.query(expression, change, now);
   return { value, baseline: change.baseline.run_id, candidate: change.candidate.run_id };
 }
 
-async function findChange(on: string[], storeDir?: string): Promise<Change> {
-  if (on.length === 1) return readChange(on[0]);
-  const store = openStore(storeDir);
+/** The decision holds the document as the rules see it. */
+async function judgeNamed(gate: Gate, on: string[], store: Store): Promise<Review> {
+  if (on.length === 1) return gate.judgeSaved(readChange(on[0]));
   const [newest] = on.length === 0 ? store.checks<Change>() : [];
-  if (newest) return newest.change;
-  const [before, after] = (on.length === 0 ? ["previous", "latest"] : on).map((ref) => store.resolve(ref));
-  requireSameProject(before.header.project, after.header.project);
-  const { baseline, candidate } = await comparable(before, after);
-  return compareRuns(baseline, candidate);
+  if (newest) return gate.judgeSaved(newest.change);
+  const [baseline = "previous", candidate = "latest"] = on;
+  return await gate.judgeRuns(await openBaseline(store, baseline, gate.trusted?.commit), store.resolve(candidate));
 }

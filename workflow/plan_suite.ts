@@ -60,15 +60,17 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const ids = new Set(cases.map(({ id }) => id));
   const targets = prepared.map((target) => ({ ...target, cases: target.cases.filter(({ id }) => ids.has(id)) }));
   const repeats = options.repeat ?? suite.repeats;
+  const samplesOf = (target: PreparedTarget) =>
+    target.cases.map((one) => ({ case: one, samples: target.samplesOf(one, repeats) }));
   const isSliced = suite.slices || sliceCases(cases, ({ metadata }) => metadata).length > 1;
   return {
     cases: cases.length,
     targets: targets.length,
     repeats,
-    ...countCalls(targets, repeats),
+    ...countCalls(targets.flatMap(samplesOf)),
     by_target: targets.map((target) => {
       const { label, kind, provider, model } = target.info;
-      return { label, kind, model: model ?? provider, cases: target.cases.length, ...countCalls([target], repeats) };
+      return { label, kind, model: model ?? provider, cases: target.cases.length, ...countCalls(samplesOf(target)) };
     }),
     expansions: suite.expansions,
     slice_hints: isSliced ? [] : sliceHints(cases.map(({ variables }) => variables)),

@@ -1,6 +1,5 @@
-import { judgeRuns, requireSameProject } from "../gate/judge_runs.ts";
 import { openBaseline } from "../gate/open_baseline.ts";
-import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import type { Review } from "../report/types.ts";
 import { openStore } from "../store/store.ts";
 
@@ -12,11 +11,10 @@ export interface ReviewOptions extends GateOptions {
 
 /** Compares two stored or exported runs, named by REFs, and judges the change. */
 export async function reviewRuns(baseline: string, candidate: string, options: ReviewOptions = {}): Promise<Review> {
-  const gate = await loadGate(options);
+  const gate = await openGate(options);
   const store = openStore(options.store);
-  const [before, after] = [await openBaseline(store, baseline, gate.commit), store.resolve(candidate)];
-  requireSameProject(before.run.header.project, after.header.project);
-  const review = await judgeRuns(gate, before, after);
+  const [before, after] = [await openBaseline(store, baseline, gate.trusted?.commit), store.resolve(candidate)];
+  const review = await gate.judgeRuns(before, after);
   const { batch } = after.header;
   if (batch !== undefined && batch === before.run.header.batch) {
     const { buildMatrix } = await import("../change/matrix.ts");

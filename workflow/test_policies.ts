@@ -5,7 +5,7 @@ import { parseYaml } from "../base/lang/yaml.ts";
 import { InputError } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
 import { validateChange } from "../change/validate.ts";
-import { type GateOptions, loadGate } from "../gate/open_gate.ts";
+import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { readChange } from "../gate/read_change.ts";
 import { completeChange } from "../policy/example_change.ts";
 import { exceptionWarnings } from "../policy/exceptions.ts";
@@ -51,7 +51,7 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
     const spec = parseTestFile(source);
     const beside = (path: string): string => resolve(dirname(file), path);
     const load = async (params: GateOptions["params"] = {}): Promise<Policy> =>
-      (await loadGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
+      (await openGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
     const policy = await load();
     for (const warning of exceptionWarnings(policy.exceptions, spec.now ? new Date(spec.now) : now)) {
       warnings.add(warning);

@@ -1,5 +1,5 @@
 import { command } from "../../base/cli/command.ts";
-import { loadGate } from "../../gate/open_gate.ts";
+import { openGate } from "../../gate/open_gate.ts";
 import { policyYaml } from "../../policy/policy_yaml.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 
@@ -8,7 +8,7 @@ export default command({
   details: "With no argument, shows the suite's policy. What it prints is itself a policy.",
   flags: GATE_FLAGS,
   async run({ args: [name], flags }) {
-    const { policy } = await loadGate(gateOptions(flags, name));
+    const { policy } = await openGate(gateOptions(flags, name));
     const { files, params, variables, rules, exceptions } = policy;
     return { json: { files, params, variables, rules, exceptions }, text: () => policyYaml(policy) };
   },

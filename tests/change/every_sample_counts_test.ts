@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { confirmFlips } from "../../change/confirm.ts";
+import { wantedSamples } from "../../change/wanted_samples.ts";
 import { compareRuns } from "../../change/mod.ts";
 import { calling, runOf } from "../support/runs.ts";
 
@@ -34,13 +34,11 @@ Deno.test("what a new case does with tools reaches the policy", () => {
   assert.deepEqual(violations, [{ case_id: "fresh", ...violation, is_new: true }]);
 });
 
-Deno.test("a reused failure of the baseline does not end the confirming", async () => {
-  const asked = [];
-  await confirmFlips(runOf({ a: "P" }), runOf({ a: "F" }), 2, {
-    baseline: () => Promise.resolve({ passed: false, reused: "cache" }),
-    candidate: (_id, repeat) => Promise.resolve(asked.push(repeat)),
-  });
-  assert.deepEqual(asked, [1, 2]);
+Deno.test("a reused failure of the baseline does not end the confirming", () => {
+  const baseline = runOf({ a: "Pff" });
+  for (const outcome of baseline.outcomes.slice(1)) outcome.reused = "cache";
+  const wanted = wantedSamples(baseline, runOf({ a: "F" }), { perCase: 2, liveBaseline: true });
+  assert.deepEqual(wanted.map(({ side, repeat }) => [side, repeat]), [["candidate", 1], ["candidate", 2]]);
 });
 
 Deno.test("latencies are ordered as numbers", () => {

@@ -35,7 +35,7 @@ Deno.test("a sample that cannot be stored aborts the others", async () => {
   const executor = (
     { repeat },
     signal,
-  ) => (signals.push(signal), repeat === 0 ? Promise.resolve({}) : new Promise(() => {}));
+  ) => (signals.push(signal), repeat === 2 ? Promise.resolve({}) : new Promise(() => {}));
   await assert.rejects(
     schedule(jobs(100, takenBy(executor)), { concurrency: 3, onSample: () => assert.fail("disk full") }),
     /disk full/,
