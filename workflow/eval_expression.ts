@@ -1,11 +1,11 @@
 import type { Json } from "../base/model/json.ts";
 import type { Change } from "../change/types.ts";
-import { Gate } from "../gate/gate.ts";
+import type { Gate } from "../gate/gate.ts";
 import { openBaseline } from "../gate/open_baseline.ts";
 import { openGate } from "../gate/open_gate.ts";
 import { readChange } from "../gate/read_change.ts";
 import type { Review } from "../report/types.ts";
-import { openStore, Store } from "../store/store.ts";
+import { openStore, type Store } from "../store/store.ts";
 import type { ReviewOptions } from "./review_runs.ts";
 
 /**

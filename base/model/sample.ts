@@ -95,6 +95,13 @@ export interface RawReply extends Omit<Reply, "trace"> {
   prompt?: string;
 }
 
+/** A target gave no answer, but some of what it did first was recorded. */
+export class FailedAnswer extends Error {
+  constructor(message: string, readonly recorded: Partial<RawReply>) {
+    super(message);
+  }
+}
+
 /** Where the parts of a reply are in a JSON document. */
 export interface ResponsePaths {
   output_path?: string;
