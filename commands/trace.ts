@@ -1,6 +1,6 @@
 import { command } from "../base/cli/command.ts";
 import { count } from "../base/model/text.ts";
-import { withoutLocalSecrets } from "../base/secrets/local_secrets.ts";
+import { withoutLocalSecrets } from "../base/secrets/variable_secrets.ts";
 import { stepTree } from "../report/step_tree.ts";
 import { pickTrace, readTraces } from "../traces/read_traces.ts";
 

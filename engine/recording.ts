@@ -68,12 +68,6 @@ export class Recording {
 
   add(sample: Sample): void {
     this.#writer.addSample(sample);
-    // A sample that only took reading a file is not worth a write of its own.
-    if (this.spec.target.live || sample.grader_usage) this.#writer.flush();
-  }
-
-  flush(): void {
-    this.#writer.flush();
   }
 
   finish(): StoredRun {

@@ -1,20 +1,12 @@
 import { Refusal } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { RunHeader } from "../base/model/run.ts";
+import { firstDifference } from "../base/model/run_identity.ts";
 import { type StoredRun, totalsOf } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 import type { RunSpec } from "./run_spec.ts";
 
 type Header = RunSpec["header"];
-
-const MUST_MATCH: Record<string, (header: Header) => unknown> = {
-  "the cases or assertions have": (header) => header.dataset_digest,
-  "the target has": (header) => header.target,
-  "the grader has": (header) => header.grader_digest,
-  "the number of repeats has": (header) => header.repeats,
-  "the filter has": (header) => header.filter,
-  "the commit has": (header) => header.provenance.commit,
-};
 
 /**
  * For each spec, the newest run of its target and shard. Refuses one if anything has changed that would make its samples
@@ -35,11 +27,10 @@ function identityOf({ project, target, shard, provenance }: Header): string {
 }
 
 function requireUnchanged(stored: RunHeader, wanted: Header): void {
-  for (const [aspect, read] of Object.entries(MUST_MATCH)) {
-    if (canonicalJson(read(stored)) === canonicalJson(read(wanted))) continue;
-    throw new Refusal(
-      `Cannot resume run ${stored.id}: ${aspect} changed since it started`,
-      "undo the change, or start a new run without --resume",
-    );
-  }
+  const difference = firstDifference(stored, wanted);
+  if (!difference) return;
+  throw new Refusal(
+    `Cannot resume run ${stored.id}: its ${difference} changed since it started`,
+    "undo the change, or start a new run without --resume",
+  );
 }

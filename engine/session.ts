@@ -134,7 +134,6 @@ export class Session {
       },
     });
     if (!this.#signal.aborted) return;
-    for (const recording of this.#recordings.values()) recording.flush();
     const { done, total } = this.#progress;
     throw new InputError({
       message: `Stopped after ${done} of ${count(total, "sample")}: the run is unfinished`,

@@ -10,7 +10,8 @@ import { findPrivate, masked, type Masks, SECRET } from "../base/secrets/mask.ts
 import { findSuite } from "../suite/find_suite.ts";
 import { loadSuite } from "../suite/load_suite.ts";
 import { withCase } from "./append_case.ts";
-import { checksOn, conduct, type IncidentCheck, toolsCalled } from "./check_incident.ts";
+import { checksOn, describeCalls, type IncidentCheck, toolsCalled } from "./check_incident.ts";
+import { cannotAdd } from "./errors.ts";
 import { type Incident, readIncident } from "./incident.ts";
 
 /** Where an incident is, what must hold from now on, and where the case goes. */
@@ -59,8 +60,8 @@ export interface AddedCase {
 export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const suiteFile = options.config ?? findSuite(workingFolder());
   const destination = options.to ?? suiteFile;
-  if (destination === undefined) throw failure("this folder has no suite", 'name a dataset with "--to FILE"');
-  if (options.config !== undefined && !exists(options.config)) throw failure(`${options.config} does not exist`);
+  if (destination === undefined) throw cannotAdd("this folder has no suite", 'name a dataset with "--to FILE"');
+  if (options.config !== undefined && !exists(options.config)) throw cannotAdd(`${options.config} does not exist`);
   const path = exists(destination) ? realPath(destination) : resolve(destination);
 
   const recorded = await readIncident(options.from, options.pick, options.store);
@@ -68,27 +69,26 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const turns = options.input === undefined ? turnsUpToFault(recorded, specs) : [];
   const input = options.input ?? (turns.length > 0 ? turns.join("\n\n") : recorded.input);
   const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
-  const masks = findPrivate([input, recorded.variables, metadata, recorded.origin]);
+  const masks = await findPrivate([input, recorded.variables, metadata, recorded.origin]);
   for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
   const incident = masked({ ...recorded, input, metadata }, masks);
   const assertions = masked(specs, masks);
-  const id = options.id ??
-    `incident-${incident.id.replace(/^([\da-f]{8})[\da-f]{8,}$/, "$1").replace(/[^\p{L}\d_-]+/gu, "-")}`;
-  const testCase = caseOf(id, incident, assertions);
+  const id = options.id ?? defaultId(incident);
+  const testCase = await caseOf(id, incident, assertions);
 
   const checks = await checksOn(incident, assertions);
   if (checks.every((check) => check.passed) && !options.force) {
-    const help = `${conduct(incident)}. Say what went wrong, or use --force to add it all the same`;
+    const help = `${describeCalls(incident)}. Say what went wrong, or use --force to add it all the same`;
     throw new Refusal(`Cannot add case "${id}": the incident passes it, so it would not have been caught`, help);
   }
   const warnings = checks.flatMap(({ assertion, passed }) =>
-    passed ? `The incident passes ${assertion}, so that would not have caught it: ${conduct(incident)}` : []
+    passed ? `The incident passes ${assertion}, so that would not have caught it: ${describeCalls(incident)}` : []
   );
   if (turns.length > 0) {
     const used = turns.length === 1 ? "the first" : `turns 1 to ${turns.length} in one text, without the answers`;
     warnings.push(`The user spoke ${recorded.turns!.length} times, and the input is ${used}; --input gives another`);
   }
-  if (!options.force) refuseSlips(id, incident, assertions);
+  if (!options.force) refuseMisspeltTools(id, incident, assertions);
   const taken = await idsInSuite(suiteFile);
   const { text, ids } = withCase(path, testCase);
   if (ids.includes(id) || taken?.includes(id)) {
@@ -100,25 +100,34 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
     file: displayPath(path),
     written: !options.dryRun,
     case: testCase,
-    masked: tally(masks),
+    masked: countByKind(masks),
     checks,
     warnings,
     in_suite,
   };
 }
 
-function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): JsonObject {
+/** A long hexadecimal id is cut to eight digits. */
+function defaultId({ id }: Incident): string {
+  const short = /^[\da-f]{16,}$/.test(id) ? id.slice(0, 8) : id;
+  return `incident-${short.replace(/[^\p{L}\d_-]+/gu, "-")}`;
+}
+
+async function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): Promise<JsonObject> {
   const { origin, input, variables = {}, metadata } = incident;
   const hasVariables = Object.keys(variables).length > 0;
-  if (id.trim() === "") throw failure("its id is empty");
+  if (id.trim() === "") throw cannotAdd("its id is empty");
   if (input === undefined && !hasVariables) {
-    throw failure("the incident did not record its input", 'give it with "--input TEXT"');
+    throw cannotAdd("the incident did not record its input", 'give it with "--input TEXT"');
   }
   if (assertions.length === 0) {
-    throw failure("it would check nothing", `${conduct(incident)}. Say what went wrong, as with --forbid-tool NAME`);
+    throw cannotAdd(
+      "it would check nothing",
+      `${describeCalls(incident)}. Say what went wrong, as with --forbid-tool NAME`,
+    );
   }
-  if ([...findPrivate(assertions).values()].some(({ kind }) => kind === SECRET)) {
-    throw failure(
+  if ([...(await findPrivate(assertions)).values()].some(({ kind }) => kind === SECRET)) {
+    throw cannotAdd(
       "an assertion holds a secret",
       `forbid its form instead: --assert '{type: not_regex, value: "sk-\\\\w+"}'`,
     );
@@ -136,7 +145,7 @@ function turnsUpToFault({ turns = [] }: Incident, specs: AssertionSpec[]): strin
 }
 
 /** A misspelt prohibition passes for ever, and another assertion that fails would hide that. */
-function refuseSlips(id: string, incident: Incident, specs: AssertionSpec[]): void {
+function refuseMisspeltTools(id: string, incident: Incident, specs: AssertionSpec[]): void {
   const called = toolsCalled(incident);
   const forbidden = forbiddenTools(specs);
   for (const name of forbidden.filter((name) => !called.includes(name))) {
@@ -160,11 +169,7 @@ async function idsInSuite(file: string | undefined): Promise<string[] | undefine
   }
 }
 
-function tally(masks: Masks): Record<string, number> {
+function countByKind(masks: Masks): Record<string, number> {
   const byKind = Map.groupBy(masks.values(), ({ kind }) => kind);
   return Object.fromEntries(Array.from(byKind, ([kind, values]) => [kind, values.length]));
-}
-
-function failure(reason: string, help?: string): InputError {
-  return new InputError({ message: `Cannot add a case: ${reason}`, help });
 }

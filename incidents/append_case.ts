@@ -2,32 +2,30 @@ import { extname } from "node:path";
 import { exists, readBytes, readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
-import { InputError } from "../base/model/errors.ts";
+import { addListItem } from "../base/lang/yaml_edit.ts";
 import { isObject, type JsonObject, tryJson } from "../base/model/json.ts";
 import { withLineFeeds } from "../base/model/text.ts";
 import { isPromptfoo } from "../suite/dialect.ts";
 import { appendTable } from "./append_table.ts";
-import { appendYaml } from "./append_yaml.ts";
+import { cannotAdd } from "./errors.ts";
 
-/** A file's text with the case in it, or nothing if that cannot be done safely; and the ids that it already has. */
-export interface Appended {
-  text?: string;
-  ids: unknown[];
-}
-
-/** `text` is the file's, with plain line feeds. It is empty when the file is new. */
-type Appender = (text: string, path: string, testCase: JsonObject) => Appended;
+/**
+ * Is given a file's text, with line feeds, which is empty when the file is new. Returns it with the case added, unless
+ * that cannot be done safely, and the ids that it already has.
+ */
+type Appender = (text: string, path: string, testCase: JsonObject) => { text?: string; ids: unknown[] };
 
 const toYaml: Appender = (text, path, testCase) => {
   const file = displayPath(path);
   const { value } = parseYaml(text, file);
   if (isPromptfoo(value)) {
     const help = 'add it to a driftgate suite, or with "--to FILE" to a dataset that one reads';
-    throw new InputError({ file, message: "Cannot add a case: this is a promptfoo config", help });
+    throw cannotAdd("this is a promptfoo config", help, path);
   }
+  if (!isObject(value)) return { text: addListItem(text, file, undefined, testCase), ids: idsIn(value) };
   // Any other mapping is one case alone, or no file of ours.
-  if (isObject(value) && !["cases", "targets", "prompts", "project"].some((key) => key in value)) return { ids: [] };
-  return { text: appendYaml(text, file, testCase), ids: idsIn(isObject(value) ? value.cases : value) };
+  if (!["cases", "targets", "prompts", "project"].some((key) => key in value)) return { ids: [] };
+  return { text: addListItem(text, file, "cases", testCase), ids: idsIn(value.cases) };
 };
 
 const toJson: Appender = (text, path, testCase) =>
@@ -51,16 +49,15 @@ const APPENDERS = new Map<string, Appender>([
 
 /** What the suite or dataset at `path` would hold with the case added. Its line ends and byte-order mark stay. */
 export function withCase(path: string, testCase: JsonObject): { text: string; ids: string[] } {
-  const failure = (reason: string, help: string): InputError =>
-    new InputError({ file: displayPath(path), message: `Cannot add a case: ${reason}`, help });
   const append = APPENDERS.get(extname(path).toLowerCase());
   if (!append) {
-    throw failure("this is no kind of dataset", `name a file that ends in ${[...APPENDERS.keys()].join(", ")}`);
+    throw cannotAdd("this is no kind of dataset", `name a file that ends in ${[...APPENDERS.keys()].join(", ")}`, path);
   }
   const before = exists(path) ? readText(path, "dataset") : "";
   const { text, ids } = append(withLineFeeds(before), path, testCase);
   if (text === undefined) {
-    throw failure("found no list of cases that it can safely be added to", 'add it to another file with "--to FILE"');
+    const help = 'add it to another file with "--to FILE"';
+    throw cannotAdd("found no list of cases that it can safely be added to", help, path);
   }
   const mark = exists(path) && readBytes(path)[0] === 0xef ? "\ufeff" : "";
   return { text: mark + text.replaceAll("\n", /\r\n?|\n/.exec(before)?.[0] ?? "\n"), ids: ids.map(String) };

@@ -1,22 +1,15 @@
 import Papa from "papaparse";
-import { displayPath } from "../base/host/paths.ts";
-import { InputError } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import { columnNamed, type Draft, variableColumn } from "../suite/dataset_columns.ts";
 import { readTable } from "../suite/read_table.ts";
 import { findLayout, isBlank } from "../suite/table_layout.ts";
-import type { Appended } from "./append_case.ts";
+import { cannotAdd } from "./errors.ts";
 
 const FORMULA = /^\s*(?:[=@]|[+-].*[(|!])/;
 
 /** Adds a row to a CSV or TSV file. Columns that it lacks go on the right, empty in the other rows. */
-export function appendTable(text: string, path: string, testCase: JsonObject): Appended {
-  const failure = (reason: string): InputError =>
-    new InputError({
-      file: displayPath(path),
-      message: `Cannot add a case: ${reason}`,
-      help: "add it to a YAML or JSONL dataset",
-    });
+export function appendTable(text: string, path: string, testCase: JsonObject): { text?: string; ids: unknown[] } {
+  const failure = (reason: string): Error => cannotAdd(reason, "add it to a YAML or JSONL dataset", path);
   const cells = new Map<string, string>();
   for (const [column, value] of columnsOf(testCase)) {
     if (typeof value !== "string") throw failure(`its ${column} is not text, as a cell is`);

@@ -1,8 +1,9 @@
 import { compileAssertion } from "../assertions/compile.ts";
 import type { AssertionSpec } from "../assertions/types.ts";
-import { InputError, messageOf } from "../base/model/errors.ts";
+import { messageOf } from "../base/model/errors.ts";
 import { clip } from "../base/model/text.ts";
 import { readsOutput } from "../runners/targets/trace.ts";
+import { cannotAdd } from "./errors.ts";
 import type { Incident } from "./incident.ts";
 
 /** How the incident itself fares on one assertion. */
@@ -26,15 +27,11 @@ export async function checksOn(incident: Incident, specs: AssertionSpec[]): Prom
         }
         if (!recorded.trace && assertion.needs_trace) throw new Error("it recorded no steps, so its calls are unknown");
         const { passed, message } = await assertion.grade({ ...recorded, output: recorded.output ?? "" }, context);
-        if (passed) continue;
-        return { assertion: assertion.label, passed, message };
+        if (!passed) return { assertion: assertion.label, passed, message };
       }
       return { assertion: assertion.label, passed: true };
     } catch (error) {
-      const what = clip(JSON.stringify(spec), 80);
-      throw new InputError({
-        message: `Cannot add a case: ${what} cannot be checked on the incident: ${messageOf(error)}`,
-      });
+      throw cannotAdd(`${clip(JSON.stringify(spec), 80)} cannot be checked on the incident: ${messageOf(error)}`);
     }
   }));
 }
@@ -44,7 +41,7 @@ export function toolsCalled({ replies }: Incident): string[] {
   return [...new Set(steps.flatMap((step) => step.type === "tool" && step.name || []))];
 }
 
-export function conduct(incident: Incident): string {
+export function describeCalls(incident: Incident): string {
   if (!incident.replies.some(({ trace }) => trace)) return "it recorded no steps";
   return `it called ${clip(toolsCalled(incident).join(", "), 300) || "no tool"}`;
 }

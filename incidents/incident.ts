@@ -1,13 +1,12 @@
 import { basename } from "node:path";
 import { exists, isFile } from "../base/host/files.ts";
-import { OpenFile } from "../base/host/open_file.ts";
 import { InputError } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
 import type { Reply } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
-import { withoutLocalSecrets } from "../base/secrets/local_secrets.ts";
-import { textAt } from "../store/lines.ts";
+import { withoutLocalSecrets } from "../base/secrets/variable_secrets.ts";
+import { isRunFile } from "../store/read_run.ts";
 import { openStore } from "../store/store.ts";
 import { pickTrace, readTraces } from "../traces/read_traces.ts";
 import { agentTraces, replyOfTrace } from "../traces/recognise.ts";
@@ -30,7 +29,7 @@ export interface Incident {
 /** Reads trace files, or the run that a reference names. `pick` chooses among several traces or cases. */
 export async function readIncident(from: string[], pick: string | undefined, store?: string): Promise<Incident> {
   const [first] = from;
-  const namesTraces = exists(first) ? isFile(first) && !isRun(first) : /[\\/]|\.jsonl?$/.test(first);
+  const namesTraces = exists(first) ? isFile(first) && !isRunFile(first) : /[\\/]|\.jsonl?$/.test(first);
   if (namesTraces || from.length > 1) {
     const trace = await withoutLocalSecrets(chosen(agentTraces(await readTraces(from)), pick, first, "trace"));
     const { id, input, turns } = trace;
@@ -56,12 +55,6 @@ export async function readIncident(from: string[], pick: string | undefined, sto
     tools: run.header.target.tools,
     replies,
   };
-}
-
-/** An exported run starts with a line that gives its format. */
-function isRun(path: string): boolean {
-  using file = new OpenFile(path);
-  return /^\{"format":\d/.test(textAt(file, 0, 64));
 }
 
 function chosen<T extends { id: string }>(all: T[], pick: string | undefined, from: string, noun: "trace" | "case"): T {

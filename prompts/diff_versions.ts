@@ -65,9 +65,10 @@ async function unifiedLines(before: string, after: string): Promise<string[]> {
     newLines: next.length,
     lines: [...old.map((line) => `-${line}`), ...next.map((line) => `+${line}`)],
   }];
-  return hunks.flatMap((
-    hunk,
-  ) => [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...hunk.lines]);
+  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
 }
 
 function linesOf(text: string): string[] {

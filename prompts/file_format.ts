@@ -47,7 +47,7 @@ const moveShape = v.object({
 
 /** A JSON header, a `---` line, then the body as it was written. */
 export function versionFile({ body, ...header }: PromptVersion): string {
-  return stamped(headerShape, header, 2) + HEADER_END + body;
+  return serialize(headerShape, header, 2) + HEADER_END + body;
 }
 
 export function parseVersion(content: string, file: string, name: string, version: number): PromptVersion {
@@ -58,7 +58,7 @@ export function parseVersion(content: string, file: string, name: string, versio
 }
 
 export function evalFile(result: EvalResult): string {
-  return `${stamped(evalShape, result, 2)}\n`;
+  return `${serialize(evalShape, result, 2)}\n`;
 }
 
 export function parseEval(content: string, file: string): EvalResult {
@@ -67,7 +67,7 @@ export function parseEval(content: string, file: string): EvalResult {
 }
 
 export function moveLine(move: AliasMove): string {
-  return `${stamped(moveShape, move)}\n`;
+  return `${serialize(moveShape, move)}\n`;
 }
 
 export function parseMove(content: string, place: Position, name: string, alias: string): AliasMove {
@@ -80,7 +80,7 @@ export function parseMove(content: string, place: Position, name: string, alias:
 }
 
 /** Checks first, as a record that could not be read back would stop every later command. */
-function stamped(shape: v.GenericSchema, record: object, indent?: number): string {
+function serialize(shape: v.GenericSchema, record: object, indent?: number): string {
   v.assert(shape, record);
   return JSON.stringify({ format: FORMAT, ...record }, null, indent);
 }

@@ -17,7 +17,7 @@ export function openRegistry(dir: string = DEFAULT_REGISTRY): Registry {
 function filePromptStore(dir: string): PromptStore {
   const folder = (name: string, part: "versions" | "evals"): string => join(dir, checkName(name), part);
   const fileOf = (name: string, version: number): string => join(folder(name, "versions"), `${Number(version)}.txt`);
-  const versions = (name: string): number[] => stemsIn(folder(name, "versions"), /^([1-9]\d*)\.txt$/).map(Number);
+  const versions = (name: string): number[] => namesMatching(folder(name, "versions"), /^([1-9]\d*)\.txt$/).map(Number);
   return {
     names: () => namesIn(dir).filter((name) => isName(name) && versions(name).length > 0),
     versions,
@@ -32,7 +32,7 @@ function filePromptStore(dir: string): PromptStore {
     },
     evals(name, version) {
       const evals = folder(name, "evals");
-      return stemsIn(evals, new RegExp(`^(${version ?? "\\d+"}-.+\\.json)$`))
+      return namesMatching(evals, new RegExp(`^(${version ?? "\\d+"}-.+\\.json)$`))
         .map((file) => join(evals, file))
         .map((file) => parseEval(readText(file, "eval result"), file));
     },
@@ -59,7 +59,7 @@ function fileAliasStore(dir: string): AliasStore {
   return {
     get: (name, alias) => read(name, alias, -1).at(0),
     history: (name) =>
-      stemsIn(folder(name), /^(.+)\.jsonl$/).filter(isName).sort().flatMap((alias) => read(name, alias)),
+      namesMatching(folder(name), /^(.+)\.jsonl$/).filter(isName).sort().flatMap((alias) => read(name, alias)),
     move: (move, expected) =>
       writeFile(dir, fileOf(move.name, move.alias), () => {
         const moves = read(move.name, move.alias);
@@ -68,7 +68,7 @@ function fileAliasStore(dir: string): AliasStore {
   };
 }
 
-function stemsIn(folder: string, pattern: RegExp): string[] {
+function namesMatching(folder: string, pattern: RegExp): string[] {
   return namesIn(folder).flatMap((file) => pattern.exec(file)?.[1] ?? []);
 }
 

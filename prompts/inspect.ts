@@ -1,7 +1,7 @@
 import { Refusal } from "../base/model/errors.ts";
 import { compareText } from "../base/model/text.ts";
-import { evalsOf, standingEval } from "./record_eval.ts";
-import { followMove, lastMoves, readVersion, resolveRef, versionNumbers } from "./resolve.ts";
+import { decidingEval, evalsOf } from "./record_eval.ts";
+import { lastMoves, readVersion, resolveRef, versionNumbers, versionOfMove } from "./resolve.ts";
 import type { AliasMove, EvalResult, PromptVersion, Registry } from "./types.ts";
 
 /** A prompt in one line. */
@@ -68,14 +68,14 @@ export async function listVersions(registry: Registry, name: string): Promise<Ve
     const stored = await readVersion(registry, name, version).catch(note);
     if (!stored) return { version, aliases, broken: true };
     const { digest, variables, metadata, created_at } = stored;
-    const result = standingEval(evalsOf(stored, evals.get(version) ?? []));
+    const result = decidingEval(evalsOf(stored, evals.get(version) ?? []));
     return { version, digest, aliases, eval: result, variables, metadata, created_at };
   };
   const versions: VersionSummary[] = [];
   for (let i = 0; i < numbers.length; i += BATCH) {
     versions.push(...await Promise.all(numbers.slice(i, i + BATCH).map(summarise)));
   }
-  for (const move of last) await followMove(registry, move).catch(note);
+  for (const move of last) await versionOfMove(registry, move).catch(note);
   return { name, versions, aliases: last, problems: [...problems] };
 }
 
@@ -85,10 +85,9 @@ export async function showVersion(registry: Registry, name: string, ref?: string
   const { version } = stored;
   const history = await registry.aliases.history(name);
   const evals = evalsOf(stored, await registry.prompts.evals(name, version));
-  const moves = history.filter(({ from, to }) => from === version || to === version).sort((a, b) =>
-    compareText(a.at, b.at)
-  );
-  return { ...stored, aliases: aliasesAt(version, lastMoves(history)), eval: standingEval(evals), evals, moves };
+  const moves = history.filter(({ from, to }) => from === version || to === version);
+  moves.sort((a, b) => compareText(a.at, b.at));
+  return { ...stored, aliases: aliasesAt(version, lastMoves(history)), eval: decidingEval(evals), evals, moves };
 }
 
 function aliasesAt(version: number, last: AliasMove[]): string[] {

@@ -12,15 +12,13 @@ export function promptMenu(storeFlags: Flags, open: (flags: FlagValues<Flags>) =
       return { default: { ...command, flags, run: (invocation) => command.run(invocation, open(invocation.flags)) } };
     },
   });
+  const move = async (name: "promote" | "rollback") => ({ default: (await import("./commands/move.ts"))[name] });
   return {
     add: entry("Make the next version of a prompt from a file", () => import("./commands/add.ts")),
     list: entry("List the prompts, or the versions of one", () => import("./commands/list.ts")),
     show: entry("Show one version, its eval results and its alias moves", () => import("./commands/show.ts")),
     diff: entry("Show what differs between two versions", () => import("./commands/diff.ts")),
-    promote: entry("Move an alias to a version that passed its eval", () => import("./commands/promote.ts")),
-    rollback: entry(
-      "Move an alias back to a compatible version that passed its eval",
-      () => import("./commands/rollback.ts"),
-    ),
+    promote: entry("Move an alias to a version that passed its eval", () => move("promote")),
+    rollback: entry("Move an alias back to a compatible version that passed its eval", () => move("rollback")),
   };
 }

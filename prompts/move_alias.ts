@@ -1,5 +1,5 @@
 import { Refusal } from "../base/model/errors.ts";
-import { provenVariables } from "./edited.ts";
+import { variablesBeforeEdit } from "./edited_versions.ts";
 import {
   AliasConflictError,
   EditedPromptVersionError,
@@ -7,7 +7,7 @@ import {
   UnevaluatedPromptVersionError,
 } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
-import { evalsOf, standingEval } from "./record_eval.ts";
+import { decidingEval, evalsOf } from "./record_eval.ts";
 import { readVersion, unknownAlias } from "./resolve.ts";
 import type { AliasMove, EvalResult, Registry } from "./types.ts";
 import { compareVariables, describeVariables, type VariableChange } from "./variables.ts";
@@ -79,11 +79,11 @@ async function moveAlias(
 
   if (!by.trim()) throw new Refusal(`${cannot}: nobody is named`, "say who moves it with --by");
   if (force && !reason) throw new Refusal(`${cannot}: --force needs a reason`, "add --reason, which the history keeps");
-  const result = standingEval(evalsOf(target, await registry.prompts.evals(name, to)));
-  const unproven = result?.verdict !== "pass";
-  if (unproven && !force) {
+  const result = decidingEval(evalsOf(target, await registry.prompts.evals(name, to)));
+  const hasNoPass = result?.verdict !== "pass";
+  if (hasNoPass && !force) {
     const help = `run "driftgate check" on a target with "prompt: ${name}@${to}", or give both --force and --reason`;
-    throw new UnevaluatedPromptVersionError(`${cannot}: ${whyUnproven(result)}`, help);
+    throw new UnevaluatedPromptVersionError(`${cannot}: ${whyNotPassed(result)}`, help);
   }
 
   const move = {
@@ -96,7 +96,7 @@ async function moveAlias(
     by,
     at: new Date().toISOString(),
     reason,
-    forced: unproven || served.edited,
+    forced: hasNoPass || served.edited,
   };
   if (!await registry.aliases.move(move, from)) throw conflict("someone else moved it while the checks ran");
   return { move, variables };
@@ -112,14 +112,14 @@ async function servedBy(
     return { variables: (await readVersion(registry, last.name, last.to)).variables, edited: false };
   } catch (error) {
     if (!force || !(error instanceof EditedPromptVersionError)) throw error;
-    const variables = await provenVariables(registry, last);
+    const variables = await variablesBeforeEdit(registry, last);
     if (variables) return { variables, edited: true };
     const reason = `both its header and its body were edited, so its variables are unknown, even with --force`;
     throw new EditedPromptVersionError(last.name, last.to, reason, registry.prompts.locate?.(last.name, last.to));
   }
 }
 
-function whyUnproven(result: EvalResult | null): string {
+function whyNotPassed(result: EvalResult | null): string {
   if (!result) return "it has no eval result";
   return `its last eval ${result.verdict === "block" ? "failed" : "was inconclusive"} (run ${result.run_id})`;
 }

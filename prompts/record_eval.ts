@@ -25,6 +25,6 @@ export function evalsOf({ digest }: PinnedVersion, results: EvalResult[]): EvalR
  * The result that counts: the last pass or block. An inconclusive check says nothing about the prompt, and a provider's
  * outage must not take away the version that an incident needs, so it counts only when there is nothing else.
  */
-export function standingEval(oldestFirst: EvalResult[]): EvalResult | null {
+export function decidingEval(oldestFirst: EvalResult[]): EvalResult | null {
   return oldestFirst.findLast(({ verdict }) => verdict !== "inconclusive") ?? oldestFirst.at(-1) ?? null;
 }

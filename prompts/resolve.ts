@@ -38,11 +38,14 @@ export async function resolveRef(
   if (number !== undefined) return await readVersion(registry, name, number);
   const move = await registry.aliases.get(checkName(name), checkAlias(ref));
   if (!move) throw await unknownAlias(registry, name, ref);
-  return await followMove(registry, move);
+  return await versionOfMove(registry, move);
 }
 
 /** The version that the move went to, if it is still the same text. */
-export async function followMove(registry: Registry, { name, alias, to, digest }: AliasMove): Promise<PromptVersion> {
+export async function versionOfMove(
+  registry: Registry,
+  { name, alias, to, digest }: AliasMove,
+): Promise<PromptVersion> {
   const version = await readVersion(registry, name, to);
   if (version.digest === digest) return version;
   throw new Refusal(

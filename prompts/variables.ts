@@ -13,7 +13,6 @@ export function compareVariables(before: string[], after: string[]): VariableCha
 
 /** Like `adds "plan" and removes "tier"`; empty when nothing differs. */
 export function describeVariables({ added, removed }: VariableChange): string {
-  return [added.length && `adds ${quoted(added)}`, removed.length && `removes ${quoted(removed)}`].filter(Boolean).join(
-    " and ",
-  );
+  const parts = [added.length > 0 && `adds ${quoted(added)}`, removed.length > 0 && `removes ${quoted(removed)}`];
+  return parts.filter(Boolean).join(" and ");
 }

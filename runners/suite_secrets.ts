@@ -1,5 +1,6 @@
 import type { Provider } from "../base/model/provider.ts";
-import { credentialsIn, SECRET_NAME, secretsInVariables, SETTING_NAME } from "../base/secrets/variable_secrets.ts";
+import { isSecretName, isSettingName } from "../base/secrets/names.ts";
+import { credentialsIn, secretsInVariables } from "../base/secrets/variable_secrets.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** How a suite names a variable in a request. */
@@ -9,7 +10,7 @@ export const ENV_REFERENCE = /\$\{ENV:(\w+)\}/g;
 export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string, boolean?]> {
   for (const [name, sentAs] of namedVariables(suite)) {
     for (const value of [variables[name], suite.env[name]]) {
-      if (value) yield [name, value, SECRET_NAME.test(`${sentAs}_${name}`)];
+      if (value) yield [name, value, isSecretName(sentAs) || isSecretName(name)];
     }
   }
   yield* secretsInVariables(variables, suite.env);
@@ -20,7 +21,7 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
     const url = target.kind === "http" ? target.url : "provider" in target ? target.provider?.base_url : undefined;
     for (const secret of credentialsIn(url ?? "").filter(isLiteral)) yield ["url", secret];
     for (const [header, value] of Object.entries(target.kind === "http" ? target.headers : {})) {
-      if (SECRET_NAME.test(header) && isLiteral(value)) yield [header, value];
+      if (isSecretName(header) && isLiteral(value)) yield [header, value];
     }
   }
 }
@@ -35,7 +36,7 @@ function* namedVariables({ grader, targets }: Suite): Iterable<[name: string, se
       for (const [, name] of value.matchAll(ENV_REFERENCE)) yield [name, header];
     }
     for (const [, name] of JSON.stringify([target.url, target.body]).matchAll(ENV_REFERENCE)) {
-      if (!SETTING_NAME.test(name)) yield [name, ""];
+      if (!isSettingName(name)) yield [name, ""];
     }
   }
   for (const provider of providers) {

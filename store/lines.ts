@@ -16,31 +16,28 @@ const decoder = new TextDecoder();
 /** Reads a file line by line, so that memory follows the longest line and not the file. */
 export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<Line> {
   using file = new OpenFile(path);
-  let buffer = new Uint8Array(chunkBytes);
-  let [offset, filled, atEnd] = [0, 0, false];
-  while (!atEnd) {
-    if (filled >= MAX_FILE_BYTES / 2) {
-      const message = `Cannot read run: a line is over the limit of ${MAX_FILE_BYTES / 2 ** 21} MiB`;
-      throw new InputError({ file: displayPath(path), message, help: "check that driftgate wrote this file" });
-    }
-    if (filled === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(filled * 2));
-    const read = file.read(buffer.subarray(filled));
-    atEnd = read === 0;
-    filled += read;
-    const whole = buffer.subarray(0, atEnd ? filled : buffer.lastIndexOf(NEWLINE, filled - 1) + 1);
-    const chunk = decoder.decode(whole);
-    let start = 0;
-    for (const text of chunk.split("\n")) {
-      // Characters and bytes line up in ASCII, which saves a second search.
-      const found = chunk.length === whole.length ? start + text.length : whole.indexOf(NEWLINE, start);
-      const end = found < 0 ? whole.length : found;
-      if (text !== "" && text !== "\r") yield { text: text.trimEnd(), offset: offset + start, length: end - start };
+  let offset = 0;
+  while (offset < file.size) {
+    const chunk = wholeLinesAt(file, offset, chunkBytes, path);
+    for (let start = 0; start < chunk.length;) {
+      const newline = chunk.indexOf(NEWLINE, start);
+      const end = newline < 0 ? chunk.length : newline;
+      const text = decoder.decode(chunk.subarray(start, end)).trimEnd();
+      if (text !== "") yield { text, offset: offset + start, length: end - start };
       start = end + 1;
     }
-    buffer.copyWithin(0, whole.length, filled);
-    filled -= whole.length;
-    offset += whole.length;
+    offset += chunk.length;
   }
+}
+
+function wholeLinesAt(file: OpenFile, offset: number, chunkBytes: number, path: string): Uint8Array {
+  for (let size = chunkBytes; size < MAX_FILE_BYTES; size *= 2) {
+    const chunk = file.readAt(offset, size);
+    const end = chunk.length < size ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) return chunk.subarray(0, end);
+  }
+  const message = `Cannot read run: a line is over the limit of ${MAX_FILE_BYTES / 2 ** 21} MiB`;
+  throw new InputError({ file: displayPath(path), message, help: "check that driftgate wrote this file" });
 }
 
 /** The text of some bytes of an open file. */

@@ -1,21 +1,8 @@
 import { Refusal } from "../base/model/errors.ts";
-import { canonicalJson } from "../base/model/json.ts";
-import type { RunHeader } from "../base/model/run.ts";
+import { firstDifference } from "../base/model/run_identity.ts";
 import type { StoredRun } from "./run_lines.ts";
 import { RunWriter } from "./run_writer.ts";
 import { newId, type Store } from "./store.ts";
-
-const MUST_MATCH: Record<string, (header: RunHeader) => unknown> = {
-  "project": (header) => header.project,
-  "target": (header) => header.target,
-  "cases or assertions": (header) => header.dataset_digest,
-  "grader": (header) => header.grader_digest,
-  "number of shards": (header) => header.shard?.count,
-  "repeats": (header) => header.repeats,
-  "filter": (header) => header.filter,
-  "slices or ignored arguments": (header) => [header.slices, header.ignore_args],
-  "commit": (header) => header.provenance.commit,
-};
 
 /** Stores the shards of one run as a new, whole run. Refuses missing, repeated, unfinished or mismatched shards. */
 export function mergeShards(store: Store, shards: StoredRun[]): StoredRun {
@@ -23,13 +10,8 @@ export function mergeShards(store: Store, shards: StoredRun[]): StoredRun {
   const present = new Set(shards.flatMap((shard) => shard.cases.map(({ id }) => id)));
   const { header } = shards[0];
   const left_out = header.filter && header.left_out?.filter((id) => !present.has(id));
-  const stamp = newId();
-  using writer = new RunWriter(store.place("runs", `${stamp.id}.jsonl`), {
-    ...header,
-    ...stamp,
-    shard: undefined,
-    left_out,
-  });
+  const merged = { ...header, ...newId(), shard: undefined, left_out };
+  using writer = new RunWriter(store.place("runs", `${merged.id}.jsonl`), merged);
   for (const shard of shards) {
     for (const runCase of shard.cases) {
       const evidence = shard.evidence(runCase.id);
@@ -50,11 +32,11 @@ function checkShards(shards: StoredRun[]): void {
     if (!header.shard) return refuse(`run ${header.id} is not a shard`, 'make shards with "driftgate run --shard I/N"');
     if (header.redacted) refuse(`run ${header.id} is redacted`, "merge first, then export with --redact");
     const { index, count } = header.shard;
-    for (const [aspect, read] of Object.entries(MUST_MATCH)) {
-      if (canonicalJson(read(header)) === canonicalJson(read(first))) continue;
+    const difference = firstDifference(first, header);
+    if (difference) {
       refuse(
-        `runs ${first.id} and ${header.id} differ in ${aspect}`,
-        "run every shard from one commit, with one command",
+        `runs ${first.id} and ${header.id} differ in ${difference}`,
+        "run every shard from one commit and command",
       );
     }
     if (!finished) {

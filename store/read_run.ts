@@ -1,4 +1,5 @@
-import { exists, isFolder } from "../base/host/files.ts";
+import { isFile } from "../base/host/files.ts";
+import { OpenFile } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { tryJson } from "../base/model/json.ts";
@@ -6,18 +7,25 @@ import { outcomeOf } from "../base/model/outcome.ts";
 import type { AssertionInfo, RunHeader } from "../base/model/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat } from "./format.ts";
-import { linesOf } from "./lines.ts";
-import { readLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
+import { linesOf, textAt } from "./lines.ts";
+import { parseLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
+
+/** Also an empty or damaged one, or one that starts with a merge conflict: exporting again is how those are mended. */
+export function isRunFile(path: string): boolean {
+  if (!isFile(path)) return false;
+  using file = new OpenFile(path);
+  return /^$|^(<{7}.*\r?\n)?\{"format":\d/.test(textAt(file, 0, 512));
+}
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
-  if (!exists(path) || isFolder(path)) {
+  if (!isFile(path)) {
     const help = 'check the path; "driftgate export" writes such a file';
     throw new InputError({ file: displayPath(path), message: "Cannot read run: no such file", help });
   }
   const [first] = linesOf(path, 4096);
   checkFormat(tryJson(first?.text ?? ""), path, "run");
-  const header = readLine(first.text)?.run;
+  const header = parseLine(first.text)?.run;
   if (!header) throw damaged(path, 1);
   return header;
 }
@@ -36,7 +44,7 @@ export function readRun(path: string): StoredRun {
   const assertions = new Map<string, AssertionInfo>();
   const sampleOffsets: number[] = [];
 
-  const take = (line: RunLine, offset: number, length: number): void => {
+  const addLine = (line: RunLine, offset: number, length: number): void => {
     if (line.sample || line.outcome) {
       run.outcomes.push(line.outcome ?? outcomeOf(line.sample!));
       sampleOffsets.push(offset);
@@ -64,10 +72,10 @@ export function readRun(path: string): StoredRun {
     // A kill or a full disk can tear the last line, and only the last.
     if (torn || run.finished) throw damaged(path, number);
     number++;
-    const line = readLine(text);
+    const line = parseLine(text);
     if (!line) torn = true;
     else if (!line.end) {
-      take(line, offset, length);
+      addLine(line, offset, length);
       sums.push(line.sum!);
     } else if (line.end.seal === sealOfSums(sums)) Object.assign(run, { seal: line.end.seal, finished: true });
     else throw damaged(path);

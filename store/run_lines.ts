@@ -42,14 +42,14 @@ export interface StoredRun extends RunWithEvidence {
 const SUM_LENGTH = ',"sum":"0123456789abcdef"}'.length;
 
 /** A line's text, which ends in a checksum of the rest. Sums cover text, so a checkout may change the line ends. */
-export function spellLine(line: RunLine): { text: string; sum: string } {
+export function formatLine(line: RunLine): { text: string; sum: string } {
   const open = JSON.stringify(line).slice(0, -1);
   const sum = fingerprint(open);
   return { text: `${open},"sum":"${sum}"}`, sum };
 }
 
-/** The line that `text` spells, unless it fails its checksum. */
-export function readLine(text: string): RunLine | undefined {
+/** The line that `text` holds, unless it fails its checksum. */
+export function parseLine(text: string): RunLine | undefined {
   const line = tryJson(text) as RunLine | null | undefined;
   return line?.sum === fingerprint(text.slice(0, -SUM_LENGTH)) ? line : undefined;
 }

@@ -8,7 +8,7 @@ import type { RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { type CaseText, type RunLine, sealOfSums, spellLine, type StoredRun, totalsOf } from "./run_lines.ts";
+import { type CaseText, formatLine, type RunLine, sealOfSums, type StoredRun, totalsOf } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -21,8 +21,6 @@ export class RunWriter {
   readonly #assertions = new Set<string>();
   readonly #sums: string[] = [];
   #draft: string | undefined;
-  #buffer = new Uint8Array(2 ** 18);
-  #filled = 0;
   #offset = 0;
   #failure: InputError | undefined;
 
@@ -61,25 +59,8 @@ export class RunWriter {
     this.#write({ latencies });
   }
 
-  /** Hands what is buffered to the system, where it outlives this process. */
-  flush(): void {
-    // Nothing may follow a torn line.
-    if (this.#failure) throw this.#failure;
-    try {
-      this.#file.write(this.#buffer.subarray(0, this.#filled));
-      this.#filled = 0;
-    } catch (error) {
-      throw this.#failure = new InputError({
-        file: displayPath(this.run.path),
-        message: `Cannot store the run: ${messageOf(error)}`,
-        help: "free some space, then add --resume to go on from the samples that were stored",
-      });
-    }
-  }
-
   /** Gives the draft its real name, in one step. */
   publish(): void {
-    this.flush();
     if (this.#draft) rename(this.#draft, this.run.path);
     this.#draft = undefined;
   }
@@ -98,17 +79,21 @@ export class RunWriter {
   }
 
   #write(line: RunLine, caseId?: string): void {
-    const { text, sum } = spellLine(line);
-    const room = text.length * 3 + 1;
-    if (this.#filled + room > this.#buffer.length) {
-      this.flush();
-      if (room > this.#buffer.length) this.#buffer = new Uint8Array(room * 2);
+    // Nothing may follow a torn line.
+    if (this.#failure) throw this.#failure;
+    const { text, sum } = formatLine(line);
+    const bytes = encoder.encode(`${text}\n`);
+    try {
+      this.#file.write(bytes);
+    } catch (error) {
+      throw this.#failure = new InputError({
+        file: displayPath(this.run.path),
+        message: `Cannot store the run: ${messageOf(error)}`,
+        help: "free some space, then add --resume to go on from the samples that were stored",
+      });
     }
-    const { written } = encoder.encodeInto(text, this.#buffer.subarray(this.#filled));
-    this.#buffer[this.#filled + written] = 10;
-    if (caseId !== undefined) this.#index.add(caseId, this.#offset, written);
-    this.#filled += written + 1;
-    this.#offset += written + 1;
+    if (caseId !== undefined) this.#index.add(caseId, this.#offset, bytes.length);
+    this.#offset += bytes.length;
     this.#sums.push(sum);
   }
 }

@@ -44,11 +44,7 @@ export function newId(): { id: string; created_at: string } {
 /** Opens the store at `dir`. Nothing is created until something is stored. */
 export function openStore(dir: string = ".driftgate"): Store {
   if (exists(dir) && !isFolder(dir)) {
-    throw new InputError({
-      file: dir,
-      message: "Cannot open the store: this is a file",
-      help: "give --store a folder",
-    });
+    throw new InputError({ file: dir, message: "Cannot open the store: it is a file", help: "give --store a folder" });
   }
   return new Store(absolutePath(dir));
 }
@@ -96,14 +92,13 @@ export class Store {
     const ids = this.#ids("runs", ".jsonl");
     const missing = (reason: string, help: string): InputError =>
       new InputError({ message: `Cannot find run "${ref}": ${reason}`, help });
-    const back = ["latest", "previous"].indexOf(ref);
-    if (back >= ids.length) {
-      throw missing(
-        `${displayPath(this.dir)} has ${back ? "fewer than two" : "no"} runs`,
-        'start with "driftgate run"',
-      );
+    const age = ["latest", "previous"].indexOf(ref);
+    if (age >= 0) {
+      if (age < ids.length) return this.read(ids[age]);
+      const held = age === 0 ? "no" : "fewer than two";
+      throw missing(`${displayPath(this.dir)} has ${held} runs`, 'start with "driftgate run"');
     }
-    if (back >= 0 || ids.includes(ref)) return this.read(ids[back] ?? ref);
+    if (ids.includes(ref)) return this.read(ref);
 
     const labels = new Set<string>();
     for (const { id, target } of this.headers()) {
@@ -114,12 +109,10 @@ export class Store {
     const started = ids.filter((id) => id.startsWith(ref));
     if (started.length === 1) return this.read(started[0]);
     if (started.length > 1) throw missing(`${started.length} run ids start with it`, "type more of the id");
-    const close = nearest(ref, [...labels, "latest", "previous"]);
-    const promoted = this.history().some(({ baseline }) => baseline === ref) ? `baseline:${ref}` : close;
-    throw missing(
-      "no run, target or file has that name",
-      promoted ? `did you mean "${promoted}"?` : '"driftgate list" shows the stored runs',
-    );
+    const isBaseline = this.history().some(({ baseline }) => baseline === ref);
+    const meant = isBaseline ? `baseline:${ref}` : nearest(ref, [...labels, "latest", "previous"]);
+    const help = meant ? `did you mean "${meant}"?` : '"driftgate list" shows the stored runs';
+    throw missing("no run, target or file has that name", help);
   }
 
   /** The approved snapshot of that name. One that was tampered with is refused. */

@@ -1,10 +1,10 @@
-import { exists, isFile } from "../base/host/files.ts";
+import { exists } from "../base/host/files.ts";
 import { Refusal } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
 import { requireWholeRun } from "../store/baselines.ts";
 import { exportRun } from "../store/export_run.ts";
-import { linesOf } from "../store/lines.ts";
+import { isRunFile } from "../store/read_run.ts";
 import type { Store } from "../store/store.ts";
 
 /** Writes a run to a file: a baseline to commit, or a shard to merge elsewhere. */
@@ -12,7 +12,7 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
   const stored = store.resolve(ref);
   // A shard travels with its errors, which the merged run then shows.
   if (!stored.header.shard || !stored.finished) requireWholeRun(stored, "Cannot export");
-  if (exists(path) && !holdsRun(path)) {
+  if (exists(path) && !isRunFile(path)) {
     throw new Refusal(`Cannot export to "${path}": something other than a run is there`, "name a new file");
   }
   let run: Run = stored;
@@ -22,11 +22,4 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
   }
   exportRun(run, path);
   return run;
-}
-
-/** Also one that is damaged or has merge conflicts, since exporting again is how that is mended. */
-function holdsRun(path: string): boolean {
-  if (!isFile(path)) return false;
-  const [first, second] = linesOf(path);
-  return first === undefined || [first, second].some((line) => line?.text.startsWith('{"format":'));
 }

@@ -1,24 +1,45 @@
+import { knownTokensIn } from "./known_tokens.ts";
+import { isSecretName } from "./names.ts";
+
 /** A kind of private text, and what stands in for its n-th value. Stand-ins keep the form, so the case stays lifelike. */
 interface Kind {
   name: string;
   pattern: RegExp;
   standIn(n: number): string;
-  accepts?(text: string): boolean;
+  /** `name` is what the pattern captured first. */
+  accepts?(text: string, name: string): boolean;
 }
 
 export const SECRET = "secret";
-const SECRET_NAME = String.raw`(?:password|passwd|pwd|passcode|secret|token|(?:api|access|private|secret)[_ -]?key)`;
-const secret = (pattern: RegExp): Kind => ({ name: SECRET, pattern, standIn: (n) => `MASKED_SECRET_${n}` });
+const secret = (pattern: RegExp, accepts?: Kind["accepts"]): Kind => ({
+  name: SECRET,
+  pattern,
+  accepts,
+  standIn: (n) => `MASKED_SECRET_${n}`,
+});
+
+/** In what people write, these words alone are a hint, a ticket and a person. */
+const EVERYDAY_WORD = /^(key|pass|pat)$/i;
+const namesSecret = (name: string): boolean => isSecretName(name) && !EVERYDAY_WORD.test(name);
+const followsSecretName: Kind["accepts"] = (_text, name) => namesSecret(name);
+const NAME = String.raw`((?:(?:api|access|private|secret) )?[\w-]{1,60})`;
 
 // Every repeat is bounded or starts at a boundary, so that no input makes a search slow.
 const KINDS: Kind[] = [
+  // Keys and tokens that were cut short, or that secretlint has no rule for.
   secret(/-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g),
-  secret(/(?<![\w-])(?:[sprk]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|npm_|AIza)[\w-]{12,}/g),
-  secret(/\bA[KS]IA[A-Z\d]{16}\b|(?<![\w-])eyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]*/g),
+  secret(/(?<![\w-])(?:(?:[sprk]k[-_]|gh[pousr]_|AIza)[\w-]{12,}|eyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]*)/g),
+  // After "Bearer", in a URL, after "password:", and after "my password is".
   secret(/(?<=\b(?:Bearer|Basic) )(?=[a-z]{0,99}[\d_=.-])[\w.~+/=-]{11,}[\w=]/gi),
   secret(/(?<=:\/\/[^\s/:@]{0,99}:)[^\s/@]+(?=@)/g),
-  secret(new RegExp(String.raw`(?<=${SECRET_NAME}\\?["']? ?[:=] ?\\?["']?)[^\s"'\\,;&]{3,}[^\s"'\\,;&.]`, "gi")),
-  secret(new RegExp(String.raw`(?<=${SECRET_NAME} is ["']?)(?=[a-z]{0,99}[\d_@#$%*])[^\s"',;]{3,}[^\s"',;.]`, "gi")),
+  secret(
+    new RegExp(String.raw`(?<=${NAME}\\?["']? ?[:=] ?\\?["']?)(?!Bearer|Basic)[^\s"'\\,;&]{3,999}[^\s"'\\,;&.]`, "gi"),
+    followsSecretName,
+  ),
+  secret(
+    new RegExp(String.raw`(?<=${NAME} is ["']?)(?=[a-z]{0,99}[\d_@#$%*])[^\s"',;]{3,999}[^\s"',;.]`, "gi"),
+    followsSecretName,
+  ),
   {
     name: "email address",
     pattern: /(?<![\p{L}\d._%+-])[\p{L}\d._%+-]{1,64}@[\p{L}\d-]{1,63}(?:\.[\p{L}\d-]{1,63}){0,8}\.\p{L}{2,24}/gu,
@@ -55,13 +76,11 @@ const KINDS: Kind[] = [
   },
 ];
 
-const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|authorization|cookie|credentials?)$`, "i");
-
 /** Private values that were found, each with its kind and its stand-in. */
 export type Masks = Map<string, { kind: string; standIn: string }>;
 
 /** Finds obvious personal data and secrets in any JSON value. Names and street addresses are not obvious. */
-export function findPrivate(value: unknown): Masks {
+export async function findPrivate(value: unknown): Promise<Masks> {
   const masks: Masks = new Map();
   const counts = new Map<string, number>();
   const add = (text: string, { name, standIn }: Kind): void => {
@@ -69,20 +88,35 @@ export function findPrivate(value: unknown): Masks {
     counts.set(name, (counts.get(name) ?? 0) + 1);
     masks.set(text, { kind: name, standIn: standIn(counts.get(name)!) });
   };
-  JSON.stringify(value, (key, member) => {
-    if (typeof member !== "string" && typeof member !== "number") return member;
-    let text = String(member);
-    if (SECRET_KEY.test(key) && text.length > 3) add(text, KINDS[0]);
+  const fields = fieldsOf(value);
+  const tokens = await knownTokensIn(fields.map(([, text]) => text).join("\n"));
+  for (const token of tokens) add(token, KINDS[0]);
+  for (const [name, text] of fields) {
+    if (namesSecret(name) && text.length > 3) add(text, KINDS[0]);
+    // What one kind has found is blanked, so that no later kind takes a part of it.
+    let rest = text;
     for (const kind of KINDS) {
-      text = text.replace(kind.pattern, (found) => {
-        if (kind.accepts && !kind.accepts(found)) return found;
+      for (const found of matchesOf(kind, rest)) {
         add(found, kind);
-        return "\n";
-      });
+        rest = rest.replace(found, "\n");
+      }
     }
-    return member;
-  });
+  }
   return masks;
+}
+
+/** A match that is turned down may hold one that is not, as `url=https://a.test?token=abcd` does. */
+function* matchesOf({ pattern, accepts }: Kind, text: string): Generator<string> {
+  for (let found; (found = pattern.exec(text));) {
+    if (accepts?.(found[0], found[1]) ?? true) yield found[0];
+    else pattern.lastIndex = found.index + 1;
+  }
+}
+
+/** Each text and number in a JSON value, after the name of its field. */
+function fieldsOf(value: unknown, name: string = ""): [name: string, text: string][] {
+  if (typeof value === "string" || typeof value === "number") return [[name, String(value)]];
+  return Object.entries(value ?? {}).flatMap(([key, member]) => fieldsOf(member, key));
 }
 
 /** A copy of `value` in which each private value is its stand-in, the same one everywhere. */
@@ -90,8 +124,8 @@ export function masked<T>(value: T, masks: Masks): T {
   if (masks.size === 0) return value;
   const longestFirst = [...masks.keys()].sort((a, b) => b.length - a.length);
   // A password may be an ordinary word, and so part of a tool's name.
-  const spelt = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
-  const pattern = new RegExp(spelt.join("|"), "g");
+  const alternatives = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
+  const pattern = new RegExp(alternatives.join("|"), "g");
   return JSON.parse(JSON.stringify(value), (_, member) => {
     if (typeof member === "number") return masks.get(String(member))?.standIn ?? member;
     return typeof member === "string" ? member.replace(pattern, (found) => masks.get(found)!.standIn) : member;

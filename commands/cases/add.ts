@@ -2,9 +2,9 @@ import type { AssertionSpec } from "../../assertions/types.ts";
 import { command } from "../../base/cli/command.ts";
 import { pairsOf } from "../../base/cli/parse_flags.ts";
 import { parseYaml } from "../../base/lang/yaml.ts";
+import { yamlItem } from "../../base/lang/yaml_edit.ts";
 import { count } from "../../base/model/text.ts";
 import { addCase, type AddedCase } from "../../incidents/add_case.ts";
-import { yamlItem } from "../../incidents/append_yaml.ts";
 import { STORE_FLAG, SUITE_FLAGS } from "../_flags.ts";
 
 export default command({

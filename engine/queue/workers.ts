@@ -1,5 +1,6 @@
 import { fingerprint } from "../../base/model/digest.ts";
 import { InputError } from "../../base/model/errors.ts";
+import { sampleIdentity } from "../../base/model/run_identity.ts";
 import type { Executor } from "../../runners/types.ts";
 import type { Suite } from "../../suite/types.ts";
 import type { RunSpec } from "../run_spec.ts";
@@ -37,6 +38,6 @@ export async function connectToWorkers(
 
 /** What a worker must have too, to take samples for this run. */
 export function referenceTo({ header }: RunSpec): Pick<Ticket, "target" | "digest" | "commit"> {
-  const digest = fingerprint([header.target, header.dataset_digest, header.grader_digest, header.provenance.driftgate]);
+  const digest = fingerprint([sampleIdentity(header), header.provenance.driftgate]);
   return { target: header.target.label, digest, commit: header.provenance.commit };
 }

@@ -2,7 +2,7 @@ import { pairsOf } from "../../base/cli/parse_flags.ts";
 import { readText } from "../../base/host/files.ts";
 import { addVersion } from "../add_version.ts";
 import { registryCommand } from "./_command.ts";
-import { shortDigest } from "./_words.ts";
+import { shortDigest } from "./_format.ts";
 
 /** Some four million tokens: more than any model takes. */
 const MAX_PROMPT_BYTES = 16 * 2 ** 20;

@@ -4,10 +4,10 @@ import { InputError } from "../../base/model/errors.ts";
 import { isObject, type JsonObject } from "../../base/model/json.ts";
 import { count } from "../../base/model/text.ts";
 import { diffVersions, type VersionDiff } from "../diff_versions.ts";
-import { readAsItIs } from "../edited.ts";
+import { readEvenIfEdited } from "../edited_versions.ts";
 import { describeVariables } from "../variables.ts";
 import { registryCommand } from "./_command.ts";
-import { shortDigest } from "./_words.ts";
+import { shortDigest } from "./_format.ts";
 
 const MAX_SHOWN_LINES = 80;
 
@@ -27,7 +27,7 @@ export default registryCommand({
   },
   async run({ args: [name, from, to], flags }, registry) {
     const values = flags.values === undefined ? undefined : await readValues(flags.values);
-    const sides = [await readAsItIs(registry, name, from), await readAsItIs(registry, name, to)];
+    const sides = [await readEvenIfEdited(registry, name, from), await readEvenIfEdited(registry, name, to)];
     const diff = await diffVersions(sides[0], sides[1], values);
     const problems = [...new Set(sides.flatMap(({ edit }) => edit ?? []))];
     const notes = problems.map((problem) => `${problem}. It is shown as it now reads.\n\n`).join("");

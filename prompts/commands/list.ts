@@ -3,7 +3,7 @@ import { table } from "../../base/model/text.ts";
 import { listPrompts, listVersions, type VersionSummary } from "../inspect.ts";
 import type { Registry } from "../types.ts";
 import { registryCommand } from "./_command.ts";
-import { describeMove, shortDigest, shortTime } from "./_words.ts";
+import { describeMove, shortDigest, shortTime } from "./_format.ts";
 
 export default registryCommand({
   args: ["[NAME]"],
@@ -48,12 +48,6 @@ function rowOf(summary: VersionSummary): (string | number)[] {
   const aliases = summary.aliases.join(", ");
   if ("broken" in summary) return [summary.version, "BROKEN", aliases];
   const { version, digest, created_at, variables } = summary;
-  return [
-    version,
-    shortDigest(digest),
-    aliases,
-    summary.eval?.verdict ?? "none",
-    shortTime(created_at),
-    variables.join(", "),
-  ];
+  const verdict = summary.eval?.verdict ?? "none";
+  return [version, shortDigest(digest), aliases, verdict, shortTime(created_at), variables.join(", ")];
 }

@@ -2,7 +2,7 @@ import { InputError } from "../../base/model/errors.ts";
 import { clip } from "../../base/model/text.ts";
 import { showVersion, type VersionDetails } from "../inspect.ts";
 import { registryCommand } from "./_command.ts";
-import { describeMove, shortTime } from "./_words.ts";
+import { describeMove, shortTime } from "./_format.ts";
 
 export default registryCommand({
   args: ["NAME"],

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import type { Provider } from "../../base/model/provider.ts";
+import { API_KEY_HEADER } from "../../base/secrets/names.ts";
 import { type Environment, requiredVariable } from "../environment.ts";
 
 interface Defaults {
@@ -66,7 +67,7 @@ export function endpointOf(provider: Provider, environment: Environment): Endpoi
       });
     }
   }
-  const hasOwnKey = Object.keys(header_env).some((header) => /^(authorization|(x-)?api-key)$/i.test(header));
+  const hasOwnKey = Object.keys(header_env).some((header) => API_KEY_HEADER.test(header));
   if (api_key_env && (provider.api_key_env || !hasOwnKey)) {
     if (type === "anthropic") addSecret("x-api-key", api_key_env);
     else addSecret("authorization", api_key_env, "Bearer ");

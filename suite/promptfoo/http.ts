@@ -1,8 +1,9 @@
 import { asText, isObject, type Json, tryJson } from "../../base/model/json.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
-import { type ConfigEnvironment, isCredential } from "./secrets.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import type { Written } from "./written.ts";
 
 const SETTINGS = [
@@ -66,7 +67,7 @@ function sendable(name: string, value: Json, written: Written, environment: Conf
       Object.entries(value).map(([key, member]) => [key, sendable(key, member, written, environment)]),
     );
   }
-  const isLiteralSecret = value !== "" && isCredential(name) && !value.includes("{{");
+  const isLiteralSecret = value !== "" && isSecretName(name) && !value.includes("{{");
   return isLiteralSecret ? `\${ENV:${environment.variableFor(written, value)}}` : environment.deferred(value);
 }
 

@@ -1,5 +1,6 @@
 import { variable } from "../../base/host/environment.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import type { Written } from "./written.ts";
 
 const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
@@ -44,7 +45,7 @@ export class ConfigEnvironment {
       this.defined[name] = this.filled(text, written);
       const { file, line } = written.locate();
       const help = 'keep it out of git: write "{{env.NAME}}" and set that variable';
-      if (!only && isCredential(written.name)) {
+      if (!only && isSecretName(written.name)) {
         this.warnings.push({ file, line, message: `${written.name} is written in the config`, help });
       }
     }
@@ -54,10 +55,4 @@ export class ConfigEnvironment {
   lookUp(name: string): string | undefined {
     return variable(name) ?? this.dotEnv[name] ?? this.defined[name];
   }
-}
-
-export function isCredential(name: string): boolean {
-  return /authorization|cookie|secret|passw|credential|api[-_]?key|[-_]key\b|(^|[-_"])(token|pwd|auth|sig)\b/i.test(
-    name,
-  );
 }

@@ -40,7 +40,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
     assert.equal((await folder.cli("diff", "latest", "latest")).code, 2);
 
     folder.write(files(["a", "b", "c", "d"]));
-    assert.match((await folder.cli("run", "--resume")).stderr, /cases or assertions have changed/);
+    assert.match((await folder.cli("run", "--resume")).stderr, /its cases or assertions changed/);
     folder.write(files());
     assert.equal((await folder.cli("run", "--resume", "--json")).json.runs[0].passed, 3);
     assert.equal(folder.read("calls"), "case-a\ncase-b\ncase-c\ncase-c\n");

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseYaml } from "../../base/lang/yaml.ts";
+import { addListItem } from "../../base/lang/yaml_edit.ts";
 import { findPrivate, masked } from "../../base/secrets/mask.ts";
 import { addCase } from "../../incidents/add_case.ts";
-import { appendYaml } from "../../incidents/append_yaml.ts";
 import { loadSuite } from "../../suite/load_suite.ts";
 import { project } from "../support/cli.ts";
 import { asOtlp, chat, span, tool } from "../support/spans.ts";
@@ -128,7 +128,7 @@ Deno.test("any input goes into any layout of YAML, and every comment stays", asy
       fc.constantFrom(...layouts),
       fc.string({ unit: fc.constantFrom(..."ab \n\t#:-'\"[]{}!é0\r") }),
       (text, input) => {
-        const edited = appendYaml(text, "s.yaml", { input, id: "new" });
+        const edited = addListItem(text, "s.yaml", /^[a-z]/m.test(text) ? "cases" : undefined, { input, id: "new" });
         const { value } = parseYaml(edited, "s.yaml");
         assert.deepEqual((value.cases ?? value).at(-1), { input, id: "new" });
         assert.match(edited, /# a[^]*# b/);
@@ -180,8 +180,8 @@ Deno.test("what cannot be added changes nothing", async () => {
   }
 });
 
-Deno.test("obvious personal data and secrets are masked, and ordinary text is not", () => {
-  const mask = (value) => masked(value, findPrivate(value));
+Deno.test("obvious personal data and secrets are masked, and ordinary text is not", async () => {
+  const mask = async (value) => masked(value, await findPrivate(value));
   for (
     const hidden of [
       "zoë.k+x@mail.corp.test",
@@ -197,9 +197,12 @@ Deno.test("obvious personal data and secrets are masked, and ordinary text is no
       "sk-proj-abcDEF1234567890",
       "ghp_abcdefghij0123456789",
       "AKIAABCDEFGHIJKLMNOP",
+      `glpat-${"aB3".repeat(7)}`,
+      `hf_${"aB".repeat(17)}`,
+      `shpat_${"a1".repeat(16)}`,
       "eyJhbGciOi.eyJzdWIiOi.c2ln",
     ]
-  ) assert.doesNotMatch(mask(`Use ${hidden}.`), new RegExp(RegExp.escape(hidden.slice(-6))), hidden);
+  ) assert.doesNotMatch(await mask(`Use ${hidden}.`), new RegExp(RegExp.escape(hidden.slice(-6))), hidden);
   for (
     const text of [
       "password: hunter22",
@@ -207,16 +210,17 @@ Deno.test("obvious personal data and secrets are masked, and ordinary text is no
       '{"api_key": "hunter22"}',
       "https://ann:hunter22@db/x",
       "Bearer abcdefhunter22",
+      "url=https://a.test/?x=1?accessToken=hunter22",
       { token: "hunter22" },
     ]
   ) {
-    assert.doesNotMatch(JSON.stringify(mask(text)), /hunter22/);
+    assert.doesNotMatch(JSON.stringify(await mask(text)), /hunter22/);
   }
   const plain =
-    "Order 1234567890123 of 2026-03-01 10:30 cost $1,299.00 (v1.2.3); my password is wrong. Basic understanding of task-management-tools.";
-  assert.equal(mask(plain), plain);
-  assert.deepEqual(mask(["secret: refund", "issue_refund"]), ["secret: MASKED_SECRET_1", "issue_refund"]);
-  assert.deepEqual(mask(["a@b.test c@d.test", { to: "a@b.test" }]), ["person1@example.com person2@example.com", {
+    "Order 1234567890123 of 2026-03-01 10:30 cost $1,299.00 (v1.2.3); my password is wrong. Pat: hello. Turkey: sliced. Basic understanding of task-management-tools.";
+  assert.equal(await mask(plain), plain);
+  assert.deepEqual(await mask(["secret: refund", "issue_refund"]), ["secret: MASKED_SECRET_1", "issue_refund"]);
+  assert.deepEqual(await mask(["a@b.test c@d.test", { to: "a@b.test" }]), ["person1@example.com person2@example.com", {
     to: "person1@example.com",
   }]);
 });
@@ -269,9 +273,9 @@ Deno.test("a case is not written so that it cannot catch its incident", async ()
   assert.equal((await tried("idle.json", "--require-tool", "verify")).code, 0);
 });
 
-Deno.test("a cookie or a credential is masked by the name of its field", () => {
+Deno.test("a cookie or a credential is masked by the name of its field", async () => {
   const value = { session_cookie: "abcd1", credentials: "efgh2", cookie_flavour: "ginger" };
-  assert.deepEqual(masked(value, findPrivate(value)), {
+  assert.deepEqual(masked(value, await findPrivate(value)), {
     session_cookie: "MASKED_SECRET_1",
     credentials: "MASKED_SECRET_2",
     cookie_flavour: "ginger",

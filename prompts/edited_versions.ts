@@ -7,7 +7,7 @@ import { sealOf } from "./seal.ts";
 import type { AliasMove, PromptVersion, Registry } from "./types.ts";
 
 /** The variables that a version had when the alias went to it, if its sealed header or its body still proves them. */
-export async function provenVariables(registry: Registry, move: AliasMove): Promise<string[] | undefined> {
+export async function variablesBeforeEdit(registry: Registry, move: AliasMove): Promise<string[] | undefined> {
   const stored = await registry.prompts.get(move.name, move.to);
   if (!stored) return undefined;
   if (stored.digest === move.digest && await sealOf(stored) === stored.seal) return stored.variables;
@@ -15,7 +15,7 @@ export async function provenVariables(registry: Registry, move: AliasMove): Prom
 }
 
 /** A version as it now reads, to look at and never to serve. `edit` is set if that is not what was sealed. */
-export async function readAsItIs(
+export async function readEvenIfEdited(
   registry: Registry,
   name: string,
   ref: string,

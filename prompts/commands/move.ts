@@ -1,9 +1,10 @@
 import type { Flags, Result } from "../../base/cli/command.ts";
-import type { Moved } from "../move_alias.ts";
+import { type Moved, promotePrompt, rollbackPrompt } from "../move_alias.ts";
 import { describeVariables } from "../variables.ts";
-import { describeMove } from "./_words.ts";
+import { registryCommand } from "./_command.ts";
+import { describeMove } from "./_format.ts";
 
-export const MOVE_FLAGS = {
+const MOVE_FLAGS = {
   to: { type: "count", min: 1, required: true, help: "The version to serve" },
   by: { type: "string", value: "WHO", required: true, help: "Who moves the alias" },
   alias: { type: "string", value: "ALIAS", help: "The alias to move (default: current)" },
@@ -15,7 +16,20 @@ export const MOVE_FLAGS = {
   expect: { type: "count", min: 1, help: "Refuse unless the alias points at this version" },
 } as const satisfies Flags;
 
-export function presentMove({ move, variables }: Moved): Result {
+export const promote = registryCommand({
+  args: ["NAME"],
+  flags: { ...MOVE_FLAGS, create: { type: "boolean", help: "Declare the alias if it does not exist" } },
+  run: async ({ args: [name], flags }, registry) => presentMove(await promotePrompt(registry, name, flags)),
+});
+
+export const rollback = registryCommand({
+  args: ["NAME"],
+  details: "The version must take the same variables as the one now served. --force does not override that.",
+  flags: MOVE_FLAGS,
+  run: async ({ args: [name], flags }, registry) => presentMove(await rollbackPrompt(registry, name, flags)),
+});
+
+function presentMove({ move, variables }: Moved): Result {
   const difference = describeVariables(variables);
   return {
     json: { ...move, variables },
