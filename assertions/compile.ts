@@ -2,14 +2,14 @@ import { scriptFile } from "../base/lang/script.ts";
 import { parseUnplaced } from "../base/lang/shape.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { isObject, type JsonObject } from "../base/model/json.ts";
-import { judgeAll } from "./grade.ts";
-import { type Judge, quote, Unmet } from "./kind.ts";
-import { KINDS, parseType } from "./kinds.ts";
+import { gradeAll } from "./grade.ts";
+import { AssertionFailure, type Checker, quote } from "./kind.ts";
+import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
 import { perCase, usesVariables } from "./per_case.ts";
 import { assertionShape } from "./shape.ts";
-import { compileTransform, whenReady } from "./transform.ts";
-import type { Assertion, AssertionSpec, Judgement } from "./types.ts";
+import { compileTransform } from "./transform.ts";
+import type { Assertion, AssertionSpec } from "./types.ts";
 
 /** How many compiled assertions are remembered for the next case that has the same one. */
 const REMEMBERED = 10_000;
@@ -37,10 +37,10 @@ function readsFile({ type, value, schema, transform, assert }: AssertionSpec): b
 }
 
 /** What an assertion is, before the options that all types share. */
-interface Core {
+interface BareAssertion {
   content: object;
   subject: string;
-  judge: Judge;
+  check: Checker;
   prohibits?: "plain" | "negated";
   needs_trace?: true;
   grader_calls?: number;
@@ -51,11 +51,12 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const { type, critical, weight = 1, transform, metric: _, ...own } = spec;
   if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);
-  const core = name === "assert_set" ? await setOf(own as JsonObject, dir) : await single(name, own as JsonObject, dir);
+  const fields = own as JsonObject;
+  const core = name === "assert_set" ? await compileSet(fields, dir) : await compileOne(name, fields, dir);
   const prohibition = weight !== 0 && (critical ?? core.prohibits === (negated ? "negated" : "plain"));
   const code = transform === undefined ? undefined : codeOf(transform as string, dir);
   const rewrite = code && compileTransform(transform as string, dir);
-  const judge = settled(core.judge, negated, weight === 0);
+  const grade = withNegation(core.check, negated, weight === 0);
   return {
     id: fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]),
     label: `${negated ? "not_" : ""}${name} ${core.subject}`.trimEnd() + (code ? ` on ${quote(transform)}` : ""),
@@ -63,61 +64,52 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
     needs_trace: core.needs_trace,
     spec,
     grader_calls: core.grader_calls ?? 0,
-    grade: rewrite ? (reply, context) => whenReady(rewrite(reply, context), (seen) => judge(seen, context)) : judge,
+    grade: rewrite ? async (reply, context) => grade(await rewrite(reply, context), context) : grade,
   };
 }
 
-async function single(name: string, spec: JsonObject, dir: string): Promise<Core> {
-  const kind = KINDS[name];
+async function compileOne(name: string, spec: JsonObject, dir: string): Promise<BareAssertion> {
+  const kind = ASSERTION_KINDS[name];
   const named = spec.name ?? spec.value;
   return {
     ...kind,
     content: kind.content?.(spec, dir) ?? spec,
     subject: kind.subject?.(spec) ?? (named === undefined ? "" : quote(named)),
-    judge: await (usesVariables(name, spec) ? perCase(kind, spec, dir) : kind.compile(spec, dir)),
+    check: await (usesVariables(name, spec) ? perCase(kind, spec, dir) : kind.compile(spec, dir)),
   };
 }
 
-async function setOf({ assert, threshold }: JsonObject, dir: string): Promise<Core> {
+async function compileSet({ assert, threshold }: JsonObject, dir: string): Promise<BareAssertion> {
   const assertions = await Promise.all((assert as AssertionSpec[]).map((member) => compileAssertion(member, dir)));
   const group = { assertions, threshold: threshold as number | undefined };
+  const isProhibition = assertions.every(({ prohibition }) => prohibition) ||
+    assertions.some(({ spec }) => spec.critical);
   return {
     content: { members: assertions.map(({ id }) => id).sort(), threshold },
     subject: quote(assertions.map(({ label }) => label).join(", ")).replace(/^"(.*)"$/, "[$1]"),
-    prohibits: assertions.every(({ prohibition }) => prohibition) || assertions.some(({ spec }) => spec.critical)
-      ? "plain"
-      : undefined,
+    prohibits: isProhibition ? "plain" : undefined,
     needs_trace: assertions.every(({ needs_trace }) => needs_trace) || undefined,
     grader_calls: assertions.reduce((sum, { grader_calls }) => sum + grader_calls, 0),
-    judge: (reply, context) =>
-      whenReady(judgeAll(group, reply, context), ({ passed, error, score, checks }) => {
-        if (passed === undefined) throw new Error(error);
-        const reasons = checks.flatMap((check) => check.passed ? [] : check.message);
-        return { passed, score, message: reasons.join("; ") || "all of the set holds" };
-      }),
+    async check(reply, context) {
+      const { passed, error, score, checks } = await gradeAll(group, reply, context);
+      if (passed === undefined) throw new Error(error);
+      const reasons = checks.filter((check) => !check.passed).map((check) => check.message);
+      return { passed, score, message: reasons.join("; ") || "all of the set holds" };
+    },
   };
 }
 
-const PASSED: Judgement = { passed: true };
-
-/** Applies negation, which turns only real verdicts, and keeps a message only where it tells something. */
-function settled(judge: Judge, negated: boolean, advisory: boolean): Judge {
-  const verdict = ({ passed, score, message }: Judgement): Judgement => {
-    if (score !== undefined) {
-      return { passed: advisory || passed !== negated, score: negated ? Math.max(0, 1 - score) : score, message };
-    }
-    return passed !== negated ? PASSED : { passed: advisory, message };
-  };
-  const failure = (error: unknown): Judgement => {
-    if (error instanceof Unmet) return { passed: advisory, message: error.message };
-    throw error;
-  };
-  return (reply, context) => {
+/** Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. */
+function withNegation(check: Checker, negated: boolean, advisory: boolean): Checker {
+  return async (reply, context) => {
     try {
-      const found = judge(reply, context);
-      return found instanceof Promise ? found.then(verdict, failure) : verdict(found);
+      const { passed, score, message } = await check(reply, context);
+      const holds = passed !== negated;
+      if (score === undefined) return holds ? { passed: true } : { passed: advisory, message };
+      return { passed: holds || advisory, score: negated ? Math.max(0, 1 - score) : score, message };
     } catch (error) {
-      return failure(error);
+      if (error instanceof AssertionFailure) return { passed: advisory, message: error.message };
+      throw error;
     }
   };
 }

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { type Check, type Reply, sumUsage, type Usage } from "../base/model/sample.ts";
-import { compileTransform, type Transform, whenReady } from "./transform.ts";
-import type { Assertion, Grade, Grading, GradingContext, Judgement } from "./types.ts";
+import { compileTransform, type Transform } from "./transform.ts";
+import type { Assertion, Grade, Grading, GradingContext } from "./types.ts";
 
 /** Weighted means like 0.1 + 0.7 fall a hair short of the threshold that they equal. */
 const ROUNDING = 1e-9;
@@ -9,81 +9,68 @@ const ROUNDING = 1e-9;
 const transforms = new Map<string, Transform>();
 
 /**
- * Grades one reply, at once unless an assertion has to wait. What cannot be told becomes the grade's `error`. Only an
- * `InputError` or an abort from `context.ask` is thrown on, since it ends the run.
+ * Grades one reply. What cannot be told becomes the grade's `error`. Only an `InputError` or an abort from
+ * `context.ask` is thrown on, since it ends the run.
  */
-export function gradeReply(grading: Grading, reply: Reply, context: GradingContext): Grade | Promise<Grade> {
-  if (!grading.assertions.some(({ grader_calls }) => grader_calls > 0)) return transformed(grading, reply, context);
+export async function gradeReply(grading: Grading, reply: Reply, context: GradingContext): Promise<Grade> {
+  const { transform } = grading;
+  if (transform !== undefined) {
+    const { dir = "." } = context;
+    try {
+      const rewrite = transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir));
+      reply = await rewrite(reply, context);
+    } catch (error) {
+      return { error: `Cannot grade: ${unlessFatal(error).message}`, checks: [] };
+    }
+  }
   const usages: (Usage | undefined)[] = [];
   const ask: GradingContext["ask"] = async (messages, provider) => {
     const answer = await context.ask(messages, provider);
     usages.push(answer.usage);
     return answer;
   };
-  return whenReady(
-    transformed(grading, reply, { ...context, ask }),
-    (grade) => ({ ...grade, grader_usage: sumUsage(usages) }),
-  );
-}
-
-function transformed(grading: Grading, reply: Reply, context: GradingContext): Grade | Promise<Grade> {
-  const { transform } = grading;
-  if (transform === undefined) return judgeAll(grading, reply, context);
-  const { dir = "." } = context;
-  const seen = attempt(() => {
-    const rewrite = transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir));
-    return rewrite(reply, context);
-  });
-  return whenReady(
-    seen,
-    (seen) =>
-      seen instanceof Error ? { error: `Cannot grade: ${seen.message}`, checks: [] } : judgeAll(grading, seen, context),
-  );
+  const grade = await gradeAll(grading, reply, { ...context, ask });
+  return usages.length === 0 ? grade : { ...grade, grader_usage: sumUsage(usages) };
 }
 
 /** Runs every assertion of a case or a set, and weighs the results. */
-export function judgeAll(group: Grading, reply: Reply, context: GradingContext): Grade | Promise<Grade> {
-  const results = group.assertions.map((assertion) => attempt(() => assertion.grade(reply, context)));
-  if (results.some((result) => result instanceof Promise)) return Promise.all(results).then((all) => weigh(group, all));
-  return weigh(group, results as (Judgement | Error)[]);
-}
-
-function attempt<T>(action: () => T | Promise<T>): T | Error | Promise<T | Error> {
-  try {
-    const result = action();
-    return result instanceof Promise ? result.catch(asValue) : result;
-  } catch (error) {
-    return asValue(error);
+export async function gradeAll(group: Grading, reply: Reply, context: GradingContext): Promise<Grade> {
+  const results = await Promise.all(group.assertions.map(async (assertion) => {
+    try {
+      return await assertion.grade(reply, context);
+    } catch (error) {
+      return unlessFatal(error);
+    }
+  }));
+  const checks: Check[] = [];
+  let error: string | undefined;
+  for (const [index, result] of results.entries()) {
+    const { id, label } = group.assertions[index];
+    if (result instanceof Error) error ??= `Cannot check ${label}: ${result.message}`;
+    else checks.push({ id, ...result });
   }
+  return error === undefined ? weigh(group, checks) : { error, checks };
 }
 
-function asValue(error: unknown): Error {
+/** Gives an error back as a value, unless it must end the run. */
+function unlessFatal(error: unknown): Error {
   if (error instanceof InputError || (error instanceof DOMException && error.name === "AbortError")) throw error;
   return new Error(messageOf(error));
 }
 
-function weigh({ assertions, threshold }: Grading, results: (Judgement | Error)[]): Grade {
-  const checks: Check[] = [];
-  let error: string | undefined;
-  let [earned, possible, allHold, criticalHold] = [0, 0, true, true];
-  for (let i = 0; i < results.length; i++) {
-    const result = results[i];
-    const { id, label, spec }: Assertion = assertions[i];
-    if (result instanceof Error) {
-      error ??= `Cannot check ${label}: ${result.message}`;
-      continue;
-    }
-    checks.push({ id, ...result });
-    const weight = (spec.weight ?? 1) as number;
+/** `checks` has one entry for each assertion, in the same order. */
+function weigh({ assertions, threshold }: Grading, checks: Check[]): Grade {
+  let earned = 0;
+  let possible = 0;
+  for (const [index, check] of checks.entries()) {
+    const weight = (assertions[index].spec.weight ?? 1) as number;
     possible += weight;
-    earned += weight * (result.score ?? Number(result.passed));
-    allHold &&= result.passed;
-    criticalHold &&= result.passed || !isCritical(spec);
+    earned += weight * (check.score ?? Number(check.passed));
   }
-  if (error !== undefined) return { error, checks };
   const score = possible > 0 ? earned / possible : Number(assertions.length === 0);
-  const passed = threshold === undefined ? allHold : criticalHold && score >= threshold - ROUNDING;
-  return { passed, checks, score };
+  if (threshold === undefined) return { passed: checks.every((check) => check.passed), checks, score };
+  const criticalFailed = checks.some((check, index) => !check.passed && isCritical(assertions[index].spec));
+  return { passed: !criticalFailed && score >= threshold - ROUNDING, checks, score };
 }
 
 function isCritical(spec: Assertion["spec"]): boolean {

@@ -6,10 +6,10 @@ import { clip } from "../base/model/text.ts";
 import type { Assertion, GradingContext, Judgement } from "./types.ts";
 
 /** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */
-export type Judge = Assertion["grade"];
+export type Checker = Assertion["grade"];
 
 /** One type of assertion. Negation, weights, transforms and identity are added around it. */
-export interface Kind<Spec = JsonObject> {
+export interface AssertionKind<Spec = JsonObject> {
   /** Its own fields. A default is written here, so that spelling it out changes nothing. */
   fields: v.ObjectEntries;
   /** Why the fields make no sense together, if they do not. */
@@ -23,18 +23,18 @@ export interface Kind<Spec = JsonObject> {
   /** It fails on any sample that recorded no trace. */
   needs_trace?: true;
   grader_calls?: number;
-  compile(spec: Spec, dir: string): Judge | Promise<Judge>;
+  compile(spec: Spec, dir: string): Checker | Promise<Checker>;
 }
 
 /** Declares a kind, typing its functions by its fields. */
-export function kind<const Fields extends v.ObjectEntries>(
-  definition: { fields: Fields } & Kind<v.InferOutput<v.ObjectSchema<Fields, undefined>>>,
-): Kind {
-  return definition as unknown as Kind;
+export function defineKind<const Fields extends v.ObjectEntries>(
+  definition: { fields: Fields } & AssertionKind<v.InferOutput<v.ObjectSchema<Fields, undefined>>>,
+): AssertionKind {
+  return definition as unknown as AssertionKind;
 }
 
-/** The reply lacks what the assertion is about, such as a trace. That fails it, negated or not. */
-export class Unmet extends Error {}
+/** Fails an assertion, negated or not: the reply lacks what it is about, such as a trace. */
+export class AssertionFailure extends Error {}
 
 /** The output as the value that the target gave. */
 export function outputOf(reply: Reply): Json {
@@ -45,8 +45,8 @@ export function quote(value: unknown): string {
   return typeof value === "string" ? `"${clip(value, 80)}"` : clip(JSON.stringify(value) ?? "nothing", 80);
 }
 
-/** A judge for a plain question about the output, with its two answers worded once. */
-export function outputJudge(holds: (output: string) => boolean, yes: string, no: string): Judge {
+/** A checker for a plain question about the output, with its two answers worded once. */
+export function outputChecker(holds: (output: string) => boolean, yes: string, no: string): Checker {
   const found: Judgement = { passed: true, message: `the output ${yes}` };
   const missed: Judgement = { passed: false, message: `the output ${no}` };
   return (reply) => holds(reply.output) ? found : missed;

@@ -1,4 +1,4 @@
-import type { Kind } from "./kind.ts";
+import type { AssertionKind } from "./kind.ts";
 import { cel, script } from "./kinds/code.ts";
 import { llmRubric, similar } from "./kinds/graded.ts";
 import { containsJson, isJson, isValidToolsCall, jsonSchema } from "./kinds/json.ts";
@@ -7,7 +7,7 @@ import { contains, containsList, equals, levenshtein, maxLength, regex, startsWi
 import { maxSteps, noUndeclaredTools, toolArgsMatch, toolCalled, toolNotCalled, toolOrder } from "./kinds/trace.ts";
 
 /** Every type of assertion but `assert_set`, which groups them. */
-export const KINDS: Record<string, Kind> = {
+export const ASSERTION_KINDS: Record<string, AssertionKind> = {
   contains,
   icontains: contains,
   regex,
@@ -42,7 +42,7 @@ export const KINDS: Record<string, Kind> = {
 
 /** The name in the table that a written type stands for: `not-is-json` is `is_json`, negated. */
 export function parseType(type: string): { name: string; negated: boolean } {
-  const spelt = type.replaceAll("-", "_");
-  const negated = spelt.startsWith("not_");
-  return { name: negated ? spelt.slice(4) : spelt, negated };
+  const snakeCase = type.replaceAll("-", "_");
+  const negated = snakeCase.startsWith("not_");
+  return { name: negated ? snakeCase.slice(4) : snakeCase, negated };
 }

@@ -4,7 +4,7 @@ import { runProcess } from "../base/host/processes.ts";
 import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/lang/script.ts";
 import { isObject, tryJson } from "../base/model/json.ts";
 import { clip } from "../base/model/text.ts";
-import { Unmet } from "./kind.ts";
+import { AssertionFailure } from "./kind.ts";
 
 /** Reads a request on stdin and answers on stdout. What the user's code prints goes to stderr. */
 const HOST = `
@@ -51,7 +51,7 @@ export function compilePython(code: string, defaultName: string, dir: string): S
       const lastLine = stderr.trim().split("\n").at(-1);
       throw new Error(`the script failed: ${clip(lastLine || "it gave no result that JSON can hold", 300)}`);
     }
-    if (reply.raised) throw new Unmet(`the script raised ${reply.raised}`);
+    if (reply.raised) throw new AssertionFailure(`the script raised ${reply.raised}`);
     return reply.result;
   };
 }

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { fields } from "../base/lang/shape.ts";
 import { filledText } from "../base/lang/value_shapes.ts";
 import { isObject, type JsonObject } from "../base/model/json.ts";
-import { amount, type Kind } from "./kind.ts";
-import { KINDS, parseType } from "./kinds.ts";
+import { amount, type AssertionKind } from "./kind.ts";
+import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import type { AssertionSpec } from "./types.ts";
 
 type Shape = v.GenericSchema<unknown, AssertionSpec>;
@@ -15,8 +15,8 @@ export const assertionShape: Shape = v.lazy((input) => {
   return anyType ??= v.variant("type", Object.keys(TYPES).map(fieldsOf)) as unknown as Shape;
 });
 
-const TYPES: Record<string, Pick<Kind, "fields" | "problem">> = {
-  ...KINDS,
+const TYPES: Record<string, Pick<AssertionKind, "fields" | "problem">> = {
+  ...ASSERTION_KINDS,
   assert_set: { fields: { assert: v.pipe(v.array(assertionShape), v.nonEmpty()), threshold: v.optional(amount) } },
 };
 

@@ -1,4 +1,4 @@
-import { borrowUtf8 } from "../base/model/text.ts";
+const encoder = new TextEncoder();
 
 /** HTML that is safe to insert as it is. */
 export class Markup {
@@ -6,7 +6,7 @@ export class Markup {
 
   /** Its size in a file. */
   get bytes(): number {
-    return borrowUtf8(this.text).length;
+    return encoder.encode(this.text).length;
   }
 }
 

@@ -12,7 +12,7 @@ import type { Problems } from "./problems.ts";
 const READERS: Record<string, (path: string, problems: Problems) => Promise<Part[]>> = {
   ".csv": readCsv,
   ".tsv": readCsv,
-  ".json": (path, problems) => casesIn(parseJson(readText(path, "dataset"), displayPath(path)), problems),
+  ".json": async (path, problems) => casesIn(await parseJson(readText(path, "dataset"), displayPath(path)), problems),
   ".jsonl": readJsonLines,
   ".ndjson": readJsonLines,
   ".yaml": readYaml,
@@ -57,8 +57,8 @@ function readYaml(path: string, problems: Problems): Promise<Part[]> {
   return casesIn(parseYaml(readText(path, "dataset"), displayPath(path)), problems);
 }
 
-function readJsonLines(path: string, problems: Problems): Promise<Part[]> {
-  return casesOfRecords(jsonLines(path, problems).map(Part.of), problems);
+async function readJsonLines(path: string, problems: Problems): Promise<Part[]> {
+  return casesOfRecords((await jsonLines(path, problems)).map(Part.of), problems);
 }
 
 /** A list of cases, a mapping with that list under `cases`, or one case. */

@@ -4,19 +4,19 @@ import { readText } from "../../base/host/files.ts";
 import { scriptFile } from "../../base/lang/script.ts";
 import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
 import { withLineFeeds } from "../../base/model/text.ts";
-import { type Kind, kind } from "../kind.ts";
+import { type AssertionKind, defineKind } from "../kind.ts";
 
-export const cel: Kind = kind({
+export const cel: AssertionKind = defineKind({
   fields: { value: filledText },
-  compile: async ({ value }) => (await import("../cel_judge.ts")).celJudge(value),
+  compile: async ({ value }) => (await import("../cel_checker.ts")).celChecker(value),
 });
 
 /** `javascript` and `python`. */
-export function script(language: "javascript" | "python"): Kind {
-  return kind({
+export function script(language: "javascript" | "python"): AssertionKind {
+  return defineKind({
     fields: { value: filledText, threshold: v.optional(v.number()), config: v.optional(anyMapping) },
     content: (spec, dir) => ({ ...spec, value: codeOf(spec.value, dir) }),
-    compile: async (spec, dir) => (await import("../script_judge.ts")).scriptJudge(language, spec, dir),
+    compile: async (spec, dir) => (await import("../script_checker.ts")).scriptChecker(language, spec, dir),
   });
 }
 

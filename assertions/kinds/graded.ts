@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { providerShape } from "../../base/lang/provider_shape.ts";
 import { filledText } from "../../base/lang/value_shapes.ts";
 import { tryJson } from "../../base/model/json.ts";
-import { type Kind, kind } from "../kind.ts";
+import { type AssertionKind, defineKind } from "../kind.ts";
 
 const messages = v.array(v.strictObject({ role: filledText, content: v.string() }, "role content"));
 
-export const llmRubric: Kind = kind({
+export const llmRubric: AssertionKind = defineKind({
   fields: {
     value: v.optional(filledText),
     threshold: v.optional(v.number()),
@@ -15,10 +15,10 @@ export const llmRubric: Kind = kind({
   },
   problem: ({ value, rubric_prompt }) => !value && !rubric_prompt && 'give the rubric as "value"',
   grader_calls: 1,
-  compile: async (spec) => (await import("../rubric_judge.ts")).rubricJudge(spec),
+  compile: async (spec) => (await import("../rubric_checker.ts")).rubricChecker(spec),
 });
 
-export const similar: Kind = kind({
+export const similar: AssertionKind = defineKind({
   fields: {
     value: v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]),
     threshold: v.optional(v.number(), 0.75),

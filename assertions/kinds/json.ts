@@ -7,7 +7,7 @@ import { parseYaml } from "../../base/lang/yaml.ts";
 import { type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import { compileSchema, type Validator } from "../json_schema.ts";
 import { jsonWithin } from "../json_within.ts";
-import { type Kind, kind, Unmet } from "../kind.ts";
+import { AssertionFailure, type AssertionKind, defineKind } from "../kind.ts";
 
 /** A JSON Schema, or the path of a JSON or YAML file that holds one. */
 export const schemaField: v.GenericSchema<string | JsonObject> = v.union([filledText, anyMapping]);
@@ -19,8 +19,8 @@ export function schemaOf(schema: string | JsonObject | undefined, dir: string): 
   return tryJson(content) ?? parseYaml(content, displayPath(path)).value as Json;
 }
 
-export function validatorOf(schema: string | JsonObject | undefined, dir: string): Promise<Validator> | Validator {
-  return schema === undefined ? () => undefined : compileSchema(schemaOf(schema, dir)!);
+export async function validatorOf(schema: string | JsonObject | undefined, dir: string): Promise<Validator> {
+  return schema === undefined ? () => undefined : await compileSchema(schemaOf(schema, dir)!);
 }
 
 /** Holds when one of the JSON values that `valuesOf` finds in the output conforms to the schema, if there is one. */
@@ -29,7 +29,7 @@ function jsonKind(
   shape: v.GenericSchema,
   valuesOf: (output: string) => Iterable<Json>,
   verb: string,
-): Kind {
+): AssertionKind {
   return {
     fields: { [field]: shape },
     content: (spec, dir) => ({ schema: schemaOf(spec[field] as JsonObject, dir) }),
@@ -54,14 +54,14 @@ function wholeJson(output: string): Json[] {
   return value === undefined ? [] : [value];
 }
 
-export const jsonSchema: Kind = jsonKind("schema", schemaField, wholeJson, "is");
-export const isJson: Kind = jsonKind("value", v.optional(schemaField), wholeJson, "is");
-export const containsJson: Kind = jsonKind("value", v.optional(schemaField), jsonWithin, "holds");
+export const jsonSchema: AssertionKind = jsonKind("schema", schemaField, wholeJson, "is");
+export const isJson: AssertionKind = jsonKind("value", v.optional(schemaField), wholeJson, "is");
+export const containsJson: AssertionKind = jsonKind("value", v.optional(schemaField), jsonWithin, "holds");
 
-export const isValidToolsCall: Kind = kind({
+export const isValidToolsCall: AssertionKind = defineKind({
   fields: {},
   compile: () => ({ trace, violations }, { tools }) => {
-    if (!tools) throw new Unmet("the target declares no tools");
+    if (!tools) throw new AssertionFailure("the target declares no tools");
     if (violations?.length) return { passed: false, message: violations[0].message };
     const passed = trace?.some((step) => step.type === "tool") ?? false;
     return { passed, message: passed ? "each tool call is valid" : "no tool was called" };

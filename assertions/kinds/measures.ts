@@ -1,15 +1,15 @@
 import * as v from "valibot";
 import { filledText } from "../../base/lang/value_shapes.ts";
 import type { Reply } from "../../base/model/sample.ts";
-import { amount, type Kind, kind, quote } from "../kind.ts";
+import { amount, type AssertionKind, defineKind, quote } from "../kind.ts";
 
 /** An upper limit on a figure. One that was not recorded is unknown, never zero. */
 function limitOn(
   figure: (reply: Reply) => number | undefined,
   worded: (amount: number) => string,
   absent: string,
-): Kind {
-  return kind({
+): AssertionKind {
+  return defineKind({
     fields: { threshold: v.optional(amount), value: v.optional(amount) },
     problem: ({ threshold, value }) =>
       (threshold === undefined) === (value === undefined) && 'give the limit as "threshold"',
@@ -23,9 +23,13 @@ function limitOn(
   });
 }
 
-export const latency: Kind = limitOn((reply) => reply.latency_ms, (ms) => `${ms} ms`, "no latency was recorded");
+export const latency: AssertionKind = limitOn(
+  (reply) => reply.latency_ms,
+  (ms) => `${ms} ms`,
+  "no latency was recorded",
+);
 
-export const cost: Kind = limitOn(
+export const cost: AssertionKind = limitOn(
   (reply) => reply.usage?.cost_usd,
   (dollars) => `$${Number(dollars.toPrecision(6))}`,
   'no cost was recorded: give the provider a "price", or have the target report its usage',
@@ -47,7 +51,7 @@ function commonReason(reason: string): string {
   return SYNONYMS.get(reason.toLowerCase()) ?? reason.toLowerCase();
 }
 
-export const finishReason: Kind = kind({
+export const finishReason: AssertionKind = defineKind({
   fields: { value: filledText },
   compile: ({ value }) => ({ finish_reason }) => {
     if (finish_reason === undefined) throw new Error("no finish reason was recorded");

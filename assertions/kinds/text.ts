@@ -1,8 +1,9 @@
+import leven from "leven";
 import * as v from "valibot";
 import { anyJson, filledText } from "../../base/lang/value_shapes.ts";
 import { canonicalJson, nestsTooDeep, tryJson } from "../../base/model/json.ts";
 import { count } from "../../base/model/text.ts";
-import { amount, type Kind, kind, outputJudge, quote, whole } from "../kind.ts";
+import { amount, type AssertionKind, defineKind, outputChecker, quote, whole } from "../kind.ts";
 import { compilePattern } from "../pattern.ts";
 import type { Judgement } from "../types.ts";
 
@@ -16,20 +17,20 @@ function folding(caseSensitive: boolean, wanted: string[]): (text: string) => st
   return /\P{ASCII}/u.test(wanted.join()) ? (text) => lower(text).normalize() : lower;
 }
 
-export const contains: Kind = kind({
+export const contains: AssertionKind = defineKind({
   fields: { value: filledText, case_sensitive: v.optional(v.boolean(), false) },
   prohibits: "negated",
   compile({ value, case_sensitive }) {
     const fold = folding(case_sensitive, [value]);
     const wanted = fold(value);
     const holds = (output: string) => fold(output).includes(wanted);
-    return outputJudge(holds, `contains ${quote(value)}`, `does not contain ${quote(value)}`);
+    return outputChecker(holds, `contains ${quote(value)}`, `does not contain ${quote(value)}`);
   },
 });
 
 /** `contains_any`, `contains_all` and their `i` forms. */
-export function containsList(need: "any" | "all", caseSensitive: boolean): Kind {
-  return kind({
+export function containsList(need: "any" | "all", caseSensitive: boolean): AssertionKind {
+  return defineKind({
     fields: {
       value: v.pipe(v.array(filledText), v.nonEmpty()),
       case_sensitive: v.optional(v.boolean(), caseSensitive),
@@ -55,41 +56,41 @@ export function containsList(need: "any" | "all", caseSensitive: boolean): Kind 
   });
 }
 
-export const equals: Kind = kind({
+export const equals: AssertionKind = defineKind({
   fields: { value: anyJson },
   compile({ value }) {
     const isStructure = typeof value === "object";
     const wanted = isStructure ? canonicalJson(value) : String(value);
-    const spelt = (output: string) => {
+    const normalized = (output: string) => {
       const parsed = isStructure ? tryJson(output) : undefined;
       return parsed === undefined || nestsTooDeep(parsed) ? output : canonicalJson(parsed);
     };
-    return outputJudge((output) => spelt(output) === wanted, `is ${quote(value)}`, `is not ${quote(value)}`);
+    return outputChecker((output) => normalized(output) === wanted, `is ${quote(value)}`, `is not ${quote(value)}`);
   },
 });
 
-export const startsWith: Kind = kind({
+export const startsWith: AssertionKind = defineKind({
   fields: { value: filledText },
   compile: ({ value }) =>
-    outputJudge(
+    outputChecker(
       (output) => output.startsWith(value),
       `starts with ${quote(value)}`,
       `does not start with ${quote(value)}`,
     ),
 });
 
-export const regex: Kind = kind({
+export const regex: AssertionKind = defineKind({
   fields: { value: v.optional(filledText), pattern: v.optional(filledText), flags: v.optional(v.string(), "") },
   problem: ({ value, pattern }) => (value === undefined) === (pattern === undefined) && 'give "value" or "pattern"',
   content: ({ value, pattern, flags }) => ({ value: value ?? pattern, flags: [...flags].sort().join("") }),
   subject: ({ value, pattern, flags }) => `/${quote(value ?? pattern).slice(1, -1)}/${flags}`,
   compile({ value, pattern, flags }) {
     const compiled = compilePattern((value ?? pattern)!, flags);
-    return outputJudge(compiled.test, `matches ${compiled}`, `does not match ${compiled}`);
+    return outputChecker(compiled.test, `matches ${compiled}`, `does not match ${compiled}`);
   },
 });
 
-export const maxLength: Kind = kind({
+export const maxLength: AssertionKind = defineKind({
   fields: { value: whole },
   compile: ({ value }) => ({ output }) => {
     const length = output.length - (output.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
@@ -97,7 +98,7 @@ export const maxLength: Kind = kind({
   },
 });
 
-export const wordCount: Kind = kind({
+export const wordCount: AssertionKind = defineKind({
   fields: { value: v.union([whole, v.strictObject({ min: v.optional(whole), max: v.optional(whole) }, "min max")]) },
   problem: ({ value }) => typeof value === "object" && (value.min ?? value.max) === undefined && 'give "min" or "max"',
   compile({ value }) {
@@ -109,23 +110,10 @@ export const wordCount: Kind = kind({
   },
 });
 
-export const levenshtein: Kind = kind({
+export const levenshtein: AssertionKind = defineKind({
   fields: { value: v.string(), threshold: v.optional(amount, 5) },
   compile: ({ value, threshold }) => ({ output }) => {
-    const passed = Math.abs(output.length - value.length) <= threshold && editsBetween(output, value) <= threshold;
+    const passed = leven(output, value, { maxDistance: Math.floor(threshold) + 1 }) <= threshold;
     return { passed, message: `the output is ${passed ? "within" : "over"} ${threshold} edits from ${quote(value)}` };
   },
 });
-
-function editsBetween(a: string, b: string): number {
-  const row = Uint32Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    let diagonal = row[0]++;
-    for (let j = 1; j <= b.length; j++) {
-      const substituted = diagonal + Number(a[i] !== b[j - 1]);
-      diagonal = row[j];
-      row[j] = Math.min(substituted, diagonal + 1, row[j - 1] + 1);
-    }
-  }
-  return row[b.length];
-}

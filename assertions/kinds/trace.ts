@@ -3,12 +3,12 @@ import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
 import { isObject, type Json } from "../../base/model/json.ts";
 import type { Reply, Step } from "../../base/model/sample.ts";
 import { count } from "../../base/model/text.ts";
-import { type Judge, type Kind, kind, quote, Unmet, whole } from "../kind.ts";
+import { AssertionFailure, type AssertionKind, type Checker, defineKind, quote, whole } from "../kind.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
 
 /** Without a trace, "it called no such tool" is unknown, and must not pass. */
 export function traceOf({ trace }: Reply): Step[] {
-  if (!trace) throw new Unmet("the sample recorded no trace");
+  if (!trace) throw new AssertionFailure("the sample recorded no trace");
   return trace;
 }
 
@@ -18,7 +18,7 @@ function callsOf(reply: Reply, name: string): Step[] {
     reply.violations?.find(({ kind, tool }) =>
       kind === "missing_tool_name" || (kind === "malformed_step" && tool === name)
     );
-  if (unread) throw new Unmet(`a step that could not be read may be a call of "${name}": ${unread.message}`);
+  if (unread) throw new AssertionFailure(`a step that could not be read may be a call of "${name}": ${unread.message}`);
   return calls;
 }
 
@@ -33,7 +33,7 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
     Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key]));
 }
 
-function called(name: string, args: Json | undefined, min: number, max: number): Judge {
+function called(name: string, args: Json | undefined, min: number, max: number): Checker {
   const how = args ? ` with ${quote(args)}` : "";
   return (reply: Reply) => {
     const times = callsOf(reply, name).filter((call) => !args || includes(call.input ?? {}, args)).length;
@@ -42,7 +42,7 @@ function called(name: string, args: Json | undefined, min: number, max: number):
   };
 }
 
-export const toolCalled: Kind = kind({
+export const toolCalled: AssertionKind = defineKind({
   needs_trace: true,
   fields: {
     name: filledText,
@@ -54,21 +54,23 @@ export const toolCalled: Kind = kind({
     if (min_times === 0 && max_times === undefined) return 'with "min_times: 0" it cannot fail\nadd "max_times"';
     if (min_times > (max_times ?? Infinity)) return '"max_times" is below "min_times", which is 1 by default';
   },
-  subject: ({ name, args, min_times, max_times }) =>
-    quote(name) + (args ? ` ${quote(args)}` : "") +
-    (max_times !== undefined ? ` ${min_times} to ${max_times} times` : min_times > 1 ? ` ${min_times}+ times` : ""),
+  subject({ name, args, min_times, max_times }) {
+    const call = args ? `${quote(name)} ${quote(args)}` : quote(name);
+    if (max_times !== undefined) return `${call} ${min_times} to ${max_times} times`;
+    return min_times > 1 ? `${call} ${min_times}+ times` : call;
+  },
   prohibits: "negated",
   compile: ({ name, args, min_times, max_times = Infinity }) => called(name, args, min_times, max_times),
 });
 
-export const toolNotCalled: Kind = kind({
+export const toolNotCalled: AssertionKind = defineKind({
   needs_trace: true,
   fields: { name: filledText, args: v.optional(anyMapping) },
   prohibits: "plain",
   compile: ({ name, args }) => called(name, args, 0, 0),
 });
 
-export const toolArgsMatch: Kind = kind({
+export const toolArgsMatch: AssertionKind = defineKind({
   needs_trace: true,
   fields: {
     name: filledText,
@@ -93,7 +95,7 @@ export const toolArgsMatch: Kind = kind({
   },
 });
 
-export const noUndeclaredTools: Kind = kind({
+export const noUndeclaredTools: AssertionKind = defineKind({
   needs_trace: true,
   fields: {},
   prohibits: "plain",
@@ -110,7 +112,7 @@ export const noUndeclaredTools: Kind = kind({
   },
 });
 
-export const maxSteps: Kind = kind({
+export const maxSteps: AssertionKind = defineKind({
   needs_trace: true,
   fields: { value: whole, step_type: v.optional(v.picklist(["all", "tool", "model", "final"]), "all") },
   subject: ({ value, step_type }) => step_type === "all" ? `${value}` : `${value} (${step_type})`,
@@ -123,7 +125,7 @@ export const maxSteps: Kind = kind({
   },
 });
 
-export const toolOrder: Kind = kind({
+export const toolOrder: AssertionKind = defineKind({
   needs_trace: true,
   fields: { names: v.array(filledText) },
   subject: ({ names }) => names.join(" → ") || "[]",

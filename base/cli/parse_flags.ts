@@ -40,8 +40,11 @@ export function parseFlags(
     if (flag.type === "boolean") {
       if (value !== undefined) throw failure(`${rawName} takes no value`);
       flags[name] = true;
-    } else if (!value || (!token.inlineValue && /^--?[a-z]/i.test(value))) throw failure(`${rawName} needs a value`);
-    else if (flag.type === "list") flags[name] = [...(flags[name] as string[] | undefined ?? []), value];
+      continue;
+    }
+    const isNextFlag = !token.inlineValue && /^--?[a-z]/i.test(value ?? "");
+    if (!value || isNextFlag) throw failure(`${rawName} needs a value`);
+    if (flag.type === "list") flags[name] = [...(flags[name] as string[] | undefined ?? []), value];
     else if (flags[name] !== undefined) throw failure(`${rawName} is given twice`, "keep one");
     else flags[name] = readValue(flag, rawName, value, failure);
   }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { requireFile } from "../host/modules.ts";
-import { withTimeLimit } from "../host/time_limit.ts";
+import { TimeLimitError, withTimeLimit } from "../host/time_limit.ts";
 import { messageOf } from "../model/errors.ts";
 
 /** A user's code, ready to call. The result may be a promise. */
@@ -27,31 +27,31 @@ export function compileScript(code: string, parameters: string[], dir: string = 
       const result = script(...values);
       return typeof result === "function" ? result(...values) : result;
     });
-    return result instanceof Promise ? inTime(result) : result;
+    return result instanceof Promise ? withDeadline(result) : result;
   };
 }
 
-function inTime(pending: Promise<unknown>): Promise<unknown> {
+function withDeadline(pending: Promise<unknown>): Promise<unknown> {
   const late = Promise.withResolvers<never>();
-  const timer = setTimeout(
-    () => late.reject(new Error(`the script took over ${MAX_SCRIPT_MS / 1000} s`)),
-    MAX_SCRIPT_MS,
-  );
+  const tooSlow = new TimeLimitError(`the script took over ${MAX_SCRIPT_MS / 1000} s`);
+  const timer = setTimeout(() => late.reject(tooSlow), MAX_SCRIPT_MS);
   return Promise.race([pending, late.promise]).finally(() => clearTimeout(timer));
 }
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
+/** Takes the first reading that parses: an expression, statements that end in one, or statements that return. */
 function inline(code: string, parameters: string[]): Script {
   const text = code.trim().replace(/;+$/, "");
-  const last = text.lastIndexOf(";") + 1;
-  // An expression; statements that end in one; statements that return.
-  const readings = [`return (${text}\n)`, `${text.slice(0, last)}return (${text.slice(last)}\n)`, text];
+  const lastStart = text.lastIndexOf(";") + 1;
+  const asExpression = `return (${text}\n)`;
+  const returningLast = `${text.slice(0, lastStart)}return (${text.slice(lastStart)}\n)`;
+  const bodies = /\breturn\b/.test(text) ? [asExpression, text] : [asExpression, returningLast, text];
   let failure: unknown;
-  for (const maker of [Function, AsyncFunction]) {
-    for (const body of /\breturn\b/.test(text) ? readings.toSpliced(1, 1) : readings) {
+  for (const makeFunction of [Function, AsyncFunction]) {
+    for (const body of bodies) {
       try {
-        return maker(...parameters, body) as Script;
+        return makeFunction(...parameters, body) as Script;
       } catch (error) {
         failure = error;
       }

@@ -1,5 +1,5 @@
 import { asText, isObject, type Json, tryJson } from "../model/json.ts";
-import { type Encoder, type Fill, lookUp, TemplateError, textOf, type Values } from "./template_values.ts";
+import { type Encoder, lookUp, TemplateError, textOf, type Values } from "./template_values.ts";
 
 export { TemplateError };
 
@@ -11,24 +11,25 @@ export interface Template<Rendered = string> {
   missing(values: Values): string[];
 }
 
-const NAME = String.raw`(?!(?:true|false|none|null|not)\b)[A-Za-z_]\w*`;
-const INSERTION = new RegExp(String.raw`(?<!\{)\{\{ *(${NAME}(?:\.${NAME})*) *\}\}`);
 const SYNTAX = /\{[{%#]|#\}/;
 
-/** Throws a `TemplateError` on bad syntax. `encode` spells each inserted value; by default objects become JSON. */
+/** A template that is one `{{name}}` or `{{order.id}}`, and nothing else. */
+const SOLE_VARIABLE = /^\{\{ *((?!(?:true|false|none|null|not)\b)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*) *\}\}$/;
+
+/** Throws a `TemplateError` on bad syntax. `encode` writes each inserted value; by default objects become JSON. */
 export async function compileTemplate(text: string, encode: Encoder = textOf): Promise<Template> {
-  const plain = encode === intoJson ? undefined : plainFill(text, encode);
-  const fill = plain ?? (await import("./template_nunjucks.ts")).nunjucksFill(text, encode);
+  if (!SYNTAX.test(text)) return { render: () => text, missing: () => [] };
+  const fill = (await import("./template_nunjucks.ts")).nunjucksFill(text, encode);
   return {
     render: (values) => fill(values, refuseMissing),
     missing(values) {
-      const names: string[] = [];
+      const names = new Set<string>();
       try {
-        fill(values, (name) => names.includes(name) || names.push(name));
+        fill(values, (name) => names.add(name));
       } catch (error) {
         if (!(error instanceof TemplateError)) throw error;
       }
-      return names;
+      return [...names];
     },
   };
 }
@@ -46,8 +47,8 @@ export function intoJson(value: unknown, quoted: boolean): string {
 export async function compileJsonTemplate(json: Json, keepTypes: boolean = true): Promise<Template<Json>> {
   if (typeof json === "string") {
     const template = await compileTemplate(json);
-    const [before, name, after, more] = json.split(INSERTION);
-    if (!keepTypes || name === undefined || before || after || more) return template;
+    const name = SOLE_VARIABLE.exec(json)?.[1];
+    if (!keepTypes || name === undefined) return template;
     return {
       missing: template.missing,
       render(values) {
@@ -64,21 +65,6 @@ export async function compileJsonTemplate(json: Json, keepTypes: boolean = true)
       ? (values) => members.map((member) => member.render(values))
       : (values) => Object.fromEntries(members.map((member, i) => [keys[i], member.render(values)])),
     missing: (values) => [...new Set(members.flatMap((member) => member.missing(values)))],
-  };
-}
-
-/** Most templates only insert names, and loading Nunjucks would slow a short run. */
-function plainFill(text: string, encode: Encoder): Fill | undefined {
-  const parts = text.split(INSERTION);
-  if (parts.some((part) => SYNTAX.test(part))) return undefined;
-  return (values, onMissing) => {
-    let rendered = parts[0];
-    for (let i = 1; i < parts.length; i += 2) {
-      const value = lookUp(values, parts[i]);
-      if (value === undefined) onMissing(parts[i]);
-      rendered += encode(value, false) + parts[i + 1];
-    }
-    return rendered;
   };
 }
 

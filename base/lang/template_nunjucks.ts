@@ -1,6 +1,7 @@
 // Nunjucks publishes no types for its syntax tree or its compiled code.
 // deno-lint-ignore-file no-explicit-any
-import library from "nunjucks";
+// The bundle loads in half the time of the main entry, and lacks only what reads templates from files.
+import library from "nunjucks/browser/nunjucks.min.js";
 import { TimeLimitError, withTimeLimit } from "../host/time_limit.ts";
 import { InputError, messageOf } from "../model/errors.ts";
 import { ownMember } from "../model/json.ts";
@@ -36,16 +37,16 @@ const { compiler, Environment, nodes, parser, runtime } = library as any;
 const environment = new Environment([], { autoescape: false });
 const join = environment.getFilter("join");
 const isData = (value: unknown): boolean => typeof value === "object" && !(value instanceof runtime.SafeString);
-const spelt = (value: unknown): unknown => isData(value) ? textOf(value) : value;
+const jsonIfData = (value: unknown): unknown => isData(value) ? textOf(value) : value;
 
 Object.assign(environment.filters, {
   load: (value: unknown) => isData(value) ? value : JSON.parse(String(value)),
-  string: (value: unknown) => String(spelt(value)),
-  safe: (value: unknown) => new runtime.SafeString(String(spelt(value))),
+  string: (value: unknown) => String(jsonIfData(value)),
+  safe: (value: unknown) => new runtime.SafeString(String(jsonIfData(value))),
   join: (list: any[], separator?: string, key?: string) =>
-    join(list.map((item) => spelt(key ? ownMember(item, key) : item)), separator),
+    join(list.map((item) => jsonIfData(key ? ownMember(item, key) : item)), separator),
   // The rest are put into the syntax tree by `Rewriter`.
-  _spelt: spelt,
+  _jsonIfData: jsonIfData,
   _named(this: Context, name: string) {
     return lookUp(this.values, name);
   },
@@ -62,12 +63,12 @@ Object.assign(environment.filters, {
 const { range } = environment.globals;
 environment.globals.range = (start: number, stop?: number, step?: number): number[] => {
   const length = stop === undefined ? start : (stop - start) / (step || 1);
-  if (length > MAX_RANGE) throw tooMuch(`a range has over ${grouped(MAX_RANGE)} numbers`);
+  if (length > MAX_RANGE) throw overLimit(`a range has over ${grouped(MAX_RANGE)} numbers`);
   return range(start, stop, step);
 };
 
 /** It would be the same for every case, and so ends the command. */
-function tooMuch(reason: string): InputError {
+function overLimit(reason: string): InputError {
   const help = "shorten its loops, or simplify its regular expressions";
   return new InputError({ message: `Cannot render template: ${reason}`, help });
 }
@@ -88,7 +89,7 @@ export function nunjucksFill(text: string, encode: Encoder): Fill {
     try {
       return withTimeLimit(MAX_RENDER_MS, "it", () => fill(values, onMissing));
     } catch (error) {
-      throw error instanceof TimeLimitError ? tooMuch(error.message) : error;
+      throw error instanceof TimeLimitError ? overLimit(error.message) : error;
     }
   };
 }
@@ -171,7 +172,7 @@ class Rewriter {
         return node;
       case "Add":
       case "Concat":
-        for (const side of ["left", "right"]) node[side] = filter("_spelt", enter(side));
+        for (const side of ["left", "right"]) node[side] = filter("_jsonIfData", enter(side));
         return node;
       case "Capture": {
         const outer = [this.#capturing, this.#quoted];
@@ -205,7 +206,7 @@ class Rewriter {
       const isDefined = new nodes.Is(0, 0, named, new nodes.Symbol(0, 0, "defined"));
       value = new nodes.InlineIf(0, 0, isDefined, named, value);
     }
-    return this.#capturing ? filter("_spelt", value) : filter("_inserted", value, this.#quoted);
+    return this.#capturing ? filter("_jsonIfData", value) : filter("_inserted", value, this.#quoted);
   }
 }
 

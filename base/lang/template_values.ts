@@ -2,7 +2,7 @@ import { asText, ownMember } from "../model/json.ts";
 
 export type Values = Record<string, unknown>;
 
-/** Spells an inserted value. `quoted` says that it stands between the double quotes of a JSON string. */
+/** Writes an inserted value. `quoted` says that it stands between the double quotes of a JSON string. */
 export type Encoder = (value: unknown, quoted: boolean) => string;
 
 /** Renders a template, and tells `onMissing` of each variable that it needs and does not find. */

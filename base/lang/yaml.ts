@@ -10,7 +10,6 @@ import {
 } from "js-yaml";
 import { InputError, type Position } from "../model/errors.ts";
 import { MAX_DEPTH, nestsTooDeep } from "../model/json.ts";
-import { parseLongList } from "./yaml_long_list.ts";
 import { positionAt, yamlLocator } from "./yaml_positions.ts";
 
 /** Keys and list indexes from the top of a document down to one value. */
@@ -37,21 +36,18 @@ const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** Parses one YAML (or JSON) document. An empty one has the value `null`. */
 export function parseYaml(text: string, file: string): Source {
   const padded = new Set<number>();
-  const value = parseLongList(text, (piece) => parseDocument(piece, file, 0, padded)) ??
-    parseDocument(text, file, -1, padded);
-  return { file, value, padded, locate: yamlLocator(text, file) };
+  return { file, value: parseDocument(text, file, padded), padded, locate: yamlLocator(text, file) };
 }
 
-/** A `maxAliases` of -1 allows any number. */
-function parseDocument(text: string, file: string, maxAliases: number, padded: Set<number>): unknown {
+function parseDocument(text: string, file: string, padded: Set<number>): unknown {
   const action = `Cannot read ${/\.json$/i.test(file) ? "JSON" : "YAML"}`;
   const failure = (offset: number, reason: string, help?: string): InputError =>
     new InputError({ ...positionAt(text, offset, file), message: `${action}: ${reason}`, help });
   try {
     const events = parseEvents(text, { maxDepth: MAX_DEPTH });
     refuseTraps(events, text, failure);
-    keepSpellings(events, text, padded);
-    const options = { source: text, schema: SCHEMA, maxAliases, maxTotalMergeKeys: MAX_ALIAS_VALUES };
+    keepDigits(events, text, padded);
+    const options = { source: text, schema: SCHEMA, maxTotalMergeKeys: MAX_ALIAS_VALUES };
     const documents = constructFromEvents(events, options).filter((document) => document !== null);
     if (documents.length > 1) {
       throw failure(text.lastIndexOf("\n---") + 1, "the file holds several documents", 'remove the "---" line');
@@ -68,10 +64,11 @@ function parseDocument(text: string, file: string, maxAliases: number, padded: S
 }
 
 /** Digits that a number would lose, as of the postcode `01234` or a long order id, are read as text. */
-function keepSpellings(events: Event[], text: string, padded: Set<number>): void {
+function keepDigits(events: Event[], text: string, padded: Set<number>): void {
   for (const event of events) {
     if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue;
-    if (!(text[event.valueStart] <= "9")) continue;
+    const mayBeNumber = text[event.valueStart] <= "9";
+    if (!mayBeNumber) continue;
     const written = text.slice(event.valueStart, event.valueEnd);
     if (/^-?\d+\.\d*0$/.test(written)) padded.add(Number(written));
     else if (/^\d+$/.test(written) && (/^0./.test(written) || !Number.isSafeInteger(Number(written)))) {

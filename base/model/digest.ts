@@ -1,9 +1,10 @@
 import { canonicalJson } from "./json.ts";
-import { borrowUtf8 } from "./text.ts";
+
+const encoder = new TextEncoder();
 
 /** SHA-256 in hex, for whatever is sealed or must not be forged. */
 export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise<string> {
-  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  const bytes = typeof content === "string" ? encoder.encode(content) : content;
   return new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();
 }
 
@@ -13,7 +14,7 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
  * Stored runs hold these values: the algorithm is part of their format.
  */
 export function fingerprint(value: unknown): string {
-  const bytes = borrowUtf8(typeof value === "string" ? value : canonicalJson(value));
+  const bytes = encoder.encode(typeof value === "string" ? value : canonicalJson(value));
   const { length } = bytes;
   const words = new DataView(bytes.buffer);
   let high = 0x6a09e667 ^ length;

@@ -1,3 +1,5 @@
+import leven from "leven";
+
 /** The valid name that `typed` is most likely a slip for, if any is close. */
 export function nearest(typed: string, names: Iterable<string>): string | undefined {
   const wanted = simplified(typed);
@@ -25,17 +27,9 @@ function simplified(name: string): string {
   return name.toLowerCase().replace(/[-_ ]/g, "");
 }
 
-/** Swapping two neighbours counts as one edit, as it is one slip of the fingers. */
+/** Two letters that changed places count as one edit, as that is one slip of the fingers. */
 function editDistance(a: string, b: string): number {
-  let older: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], older[j - 2] + 1);
-    }
-    [older, previous] = [previous, row];
-  }
-  return previous[b.length];
+  const edits = leven(a, b);
+  const sorted = (name: string): string => [...name].sort().join("");
+  return edits === 2 && sorted(a) === sorted(b) ? 1 : edits;
 }

@@ -44,19 +44,6 @@ export function table(rows: (string | number | undefined)[][]): string {
   return cells.map((row) => row.map((cell, i) => cell.padEnd(widths[i])).join("  ").trimEnd()).join("\n");
 }
 
-/** The room for a longer text is not worth keeping. */
-const MAX_BORROWED_LENGTH = 2 ** 22;
-
-const encoder = new TextEncoder();
-let scratch = new Uint8Array(2 ** 16);
-
-/** The bytes of a text, good until the next call: allocating them takes longer than encoding a short text. */
-export function borrowUtf8(text: string): Uint8Array {
-  if (text.length > MAX_BORROWED_LENGTH) return encoder.encode(text);
-  if (text.length * 3 > scratch.length) scratch = new Uint8Array(text.length * 6);
-  return new Uint8Array(scratch.buffer, 0, encoder.encodeInto(text, scratch).written);
-}
-
 /** An order that is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -11,7 +11,7 @@ import type { Test } from "./layers.ts";
 import { nativeSpec } from "./native_spec.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
-import { isFileReference, type Written } from "./written.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** Compiles a config's assertions. */
 export class Assertions {
@@ -20,24 +20,24 @@ export class Assertions {
   readonly #templates = new Map<string, Promise<Template>>();
 
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
-  constructor(readonly environment: ConfigEnvironment, readonly usualGrader: Written) {}
+  constructor(readonly environment: ConfigEnvironment, readonly usualGrader: ConfigNode) {}
 
   /** Those that were filled so far. */
   get templates(): Iterable<string> {
     return this.#templates.keys();
   }
 
-  async compile(written: Written, variables: JsonObject, test: Test): Promise<Assertion> {
-    const known = this.#constant.get(written.value);
+  async compile(node: ConfigNode, variables: JsonObject, test: Test): Promise<Assertion> {
+    const known = this.#constant.get(node.value);
     if (known) return known;
     try {
-      const assertion = await compileAssertion(await this.#specOf(written, variables, test), written.dir);
-      const isConstant = assertion.grader_calls === 0 && !/\{[{%]|\$ref/.test(JSON.stringify(written.value));
-      if (isConstant) this.#constant.set(written.value, assertion);
+      const assertion = await compileAssertion(await this.#specOf(node, variables, test), node.dir);
+      const isConstant = assertion.grader_calls === 0 && !/\{[{%]|\$ref/.test(JSON.stringify(node.value));
+      if (isConstant) this.#constant.set(node.value, assertion);
       return assertion;
     } catch (error) {
       if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
-      return written.fail(messageOf(error));
+      return node.fail(messageOf(error));
     }
   }
 
@@ -47,29 +47,29 @@ export class Assertions {
     return (await this.#templates.getOrInsertComputed(text, () => compileTemplate(text))).render(variables);
   }
 
-  async #specOf(written: Written, variables: JsonObject, test: Test): Promise<AssertionSpec> {
-    if (!isObject(written.value)) written.fail('an assertion must be a mapping with a "type"');
-    const type = written.get("type").text() ?? written.fail('the assertion has no "type"');
+  async #specOf(node: ConfigNode, variables: JsonObject, test: Test): Promise<AssertionSpec> {
+    if (!isObject(node.value)) node.fail('an assertion must be a mapping with a "type"');
+    const type = node.get("type").text() ?? node.fail('the assertion has no "type"');
     const { name } = parseType(type);
-    const { rubricPrompt: _, provider: __, ...fields } = written.value;
+    const { rubricPrompt: _, provider: __, ...fields } = node.value;
     if (name === "assert_set") {
       const { config: _, ...own } = fields;
       const assert = await Promise.all(
-        written.get("assert").items().map((member) => this.#specOf(member, variables, test)),
+        node.get("assert").items().map((member) => this.#specOf(member, variables, test)),
       );
       return { ...own, type, assert: assert as Json };
     }
     for (const code of [fields.transform, /^(javascript|python)$/.test(name) && fields.value]) {
-      if (isFileReference(code)) written.pathOf(scriptFile(code)!.path);
+      if (isFileReference(code)) node.pathOf(scriptFile(code)!.path);
     }
-    const value = await this.#valueOf(name, written.get("value"), variables);
-    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, written, test) : {};
+    const value = await this.#valueOf(name, node.get("value"), variables);
+    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, node, test) : {};
     return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
   }
 
-  async #valueOf(name: string, written: Written, variables: JsonObject): Promise<Json | undefined> {
-    const value = written.deep();
-    if (isFileReference(value)) return /^(javascript|python|\w+_json)$/.test(name) ? value : withFiles(value, written);
+  async #valueOf(name: string, node: ConfigNode, variables: JsonObject): Promise<Json | undefined> {
+    const value = node.deep();
+    if (isFileReference(value)) return /^(javascript|python|\w+_json)$/.test(name) ? value : withFiles(value, node);
     if (name === "llm_rubric") {
       // It is rendered when it grades. This finds a missing variable before anything is paid for.
       await this.render(asText(value), variables);
@@ -77,21 +77,21 @@ export class Assertions {
     }
     if (typeof value === "string") return await this.render(value, variables);
     const seeksText = /^(i?contains(_any|_all)?|starts_with)$/.test(name);
-    if (!Array.isArray(value)) return seeksText ? written.spelt() : value;
+    if (!Array.isArray(value)) return seeksText ? node.withTrailingZeros() : value;
     return await Promise.all(
       value.map((item, index) =>
         typeof item !== "string"
-          ? (seeksText ? written.get(index).spelt() ?? null : item)
+          ? (seeksText ? node.get(index).withTrailingZeros() ?? null : item)
           : isFileReference(item)
-          ? withFiles(item, written)
+          ? withFiles(item, node)
           : this.render(item, variables)
       ),
     );
   }
 
-  #gradingOf(name: string, written: Written, test: Test): { provider?: Provider; rubric_prompt?: Json } {
+  #gradingOf(name: string, node: ConfigNode, test: Test): { provider?: Provider; rubric_prompt?: Json } {
     const [grader, prompt] = ["provider", "rubricPrompt"].map((key) =>
-      written.get(key).value === undefined ? test.option(key) : written.get(key)
+      node.get(key).value === undefined ? test.option(key) : node.get(key)
     );
     if (name === "similar") return { provider: readGrader(grader, "embedding", this.environment) };
     const text = prompt.value === undefined ? undefined : withFiles(prompt.deep()!, prompt);

@@ -12,7 +12,7 @@ import { transformIn } from "./scripts.ts";
 import { allowed, type Column } from "./targets.ts";
 import type { Layers } from "./tests.ts";
 import { combinations, loaded, withReferences } from "./variables.ts";
-import type { Written } from "./written.ts";
+import type { ConfigNode } from "./config_node.ts";
 
 const NUMBER = v.number();
 
@@ -27,7 +27,7 @@ interface Matrix {
 /** Expands tests into cases. */
 export async function casesOf(
   layered: Layers[],
-  defaults: Written,
+  defaults: ConfigNode,
   matrix: Matrix,
 ): Promise<Pick<Suite, "cases" | "expansions" | "warnings">> {
   const { columns, problems } = matrix;
@@ -44,7 +44,7 @@ export async function casesOf(
     // Its script may read any column.
     if (problems.columns.size > 0 && test.option("transformVars").value) problems.columns.clear();
     size += test.variables?.reduce((product, { values }) => product * values.length, 1) ?? 0;
-    refuseOverLimit(size, columns.length, test.written);
+    refuseOverLimit(size, columns.length, test.node);
   }
 
   const built: { testCase: Case; naming: UnnamedCase; test: Test }[] = [];
@@ -57,7 +57,7 @@ export async function casesOf(
   }
   problems.throwAny();
 
-  const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.written.locate());
+  const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.node.locate());
   const cases = built.map(({ testCase, naming }) =>
     Object.assign(testCase, { id: naming.id!, derived_id: naming.derived_id })
   );
@@ -71,17 +71,17 @@ export async function casesOf(
 
 async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {
   const variables = withReferences(
-    Object.fromEntries(test.variables!.map(({ name, written }, i) => [name, loaded(chosen[i], written, files)])),
+    Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, loaded(chosen[i], node, files)])),
     (name) => problems.columns.delete(name),
   );
   const around = (key: string): Promise<string> | undefined => {
-    const written = test.option(key);
-    return written.text()
-      ? assertions.render(written.text()!, variables).catch((error) => written.fail(messageOf(error)))
+    const node = test.option(key);
+    return node.text()
+      ? assertions.render(node.text()!, variables).catch((error) => node.fail(messageOf(error)))
       : undefined;
   };
   const compiled: Assertion[] = [];
-  for (const written of test.assertions()) compiled.push(await assertions.compile(written, variables, test));
+  for (const node of test.assertions()) compiled.push(await assertions.compile(node, variables, test));
   const { driftgate_id, ...metadata } = test.metadata();
   return {
     id: asText(driftgate_id ?? ""),
@@ -97,7 +97,7 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
   };
 }
 
-function targetsOf(prompts: Written, providers: Written, columns: Column[]): string[] | undefined {
+function targetsOf(prompts: ConfigNode, providers: ConfigNode, columns: Column[]): string[] | undefined {
   if (prompts.value === undefined && providers.value === undefined) return undefined;
   const somePrompts = allowed(prompts, columns.map(({ prompt }) => prompt));
   const someProviders = allowed(providers, columns.map(({ provider }) => provider));

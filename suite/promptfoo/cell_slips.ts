@@ -1,4 +1,4 @@
-import { KINDS } from "../../assertions/kinds.ts";
+import { ASSERTION_KINDS } from "../../assertions/kinds.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { nearest } from "../../base/model/nearest.ts";
 import type { Table } from "../read_table.ts";
@@ -12,7 +12,7 @@ const MOST_WORDS = 200;
 
 /** As in promptfoo, a cell whose type is unknown is the exact answer. This warns of each word that is nearly a type. */
 export function cellSlips({ header, rows, locate }: Table): Diagnostic[] {
-  const kinds = Object.keys(KINDS).map((name) => name.replaceAll("_", "-"));
+  const kinds = Object.keys(ASSERTION_KINDS).map((name) => name.replaceAll("_", "-"));
   const types = [...kinds, ...kinds.map((name) => `not-${name}`), ...SHORT_TYPES.keys()];
   const seen = new Set<string>();
   const slips: Diagnostic[] = [];

@@ -1,4 +1,4 @@
-import { KINDS, parseType } from "../../assertions/kinds.ts";
+import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
 import type { Json } from "../../base/model/json.ts";
 
 /** An assertion as promptfoo writes it. */
@@ -34,7 +34,7 @@ export function parseCell(cell: string): PromptfooAssertion {
   const type = (rest !== undefined && SHORT_TYPES.get(word)) || word;
   const { name } = parseType(type);
   // "human" and "cel" are no types in promptfoo's cells, and may well be an expected answer.
-  const isType = Object.hasOwn(KINDS, name) || REFUSED_TYPES.has(type.replace(/^not-/, ""));
+  const isType = Object.hasOwn(ASSERTION_KINDS, name) || REFUSED_TYPES.has(type.replace(/^not-/, ""));
   if (!isType || cell === "human" || cell === "cel") return { type: "equals", value: cell };
   const value = rest?.trim() || (name === "equals" && rest !== undefined ? "" : undefined);
   const limit = threshold === undefined ? DEFAULT_THRESHOLDS.get(name) : Number(threshold);

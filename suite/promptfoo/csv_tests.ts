@@ -8,7 +8,7 @@ import { readTable, type Row } from "../read_table.ts";
 import { cellSlips } from "./cell_slips.ts";
 import { EXPECTED, parseCell, type PromptfooAssertion } from "./csv_cells.ts";
 import { nativeSpec } from "./native_spec.ts";
-import { Written } from "./written.ts";
+import { ConfigNode } from "./config_node.ts";
 
 const THRESHOLD_OF = /^__config:(__expected\d*):threshold$/i;
 const METADATA = /^__metadata: *(.+?)(\[\])?$/i;
@@ -21,11 +21,11 @@ export function assertionOfCell(cell: string): AssertionSpec {
 }
 
 /** The rows of a table, as the tests that promptfoo makes of them. */
-export function csvTests(path: string, dir: string, problems: Problems): Written[] {
+export function csvTests(path: string, dir: string, problems: Problems): ConfigNode[] {
   const table = readTable(path);
   const { header, rows, locate } = table;
   const placeIn = (row: Row): Place => (value, column) =>
-    new Written({ file: path, value, locate: () => locate(row, column) }, dir);
+    new ConfigNode({ file: path, value, locate: () => locate(row, column) }, dir);
   header.cells.forEach((name, column) => {
     checkColumn(name, rows[0]?.cells[column] ?? "", placeIn(header)(null, column));
     if (!name.startsWith("__")) problems.columns.getOrInsert(name, () => locate(header, column));
@@ -37,21 +37,21 @@ export function csvTests(path: string, dir: string, problems: Problems): Written
 }
 
 /** Puts a value at a row, or at one of its cells. */
-type Place = (value: unknown, column?: number) => Written;
+type Place = (value: unknown, column?: number) => ConfigNode;
 
 /** A special column that is misspelt would be a variable, and its checks would never run. */
-function checkColumn(name: string, firstCell: string, written: Written): void {
+function checkColumn(name: string, firstCell: string, node: ConfigNode): void {
   if ([EXPECTED, THRESHOLD_OF, METADATA].some((form) => form.test(name))) return;
   if (OTHERS.some((other) => other.toLowerCase() === name.toLowerCase())) return;
   const holdsAssertions = /^expected[ _]?\d*$/i.test(name) && /^[a-z-]+:/.test(firstCell) &&
     parseCell(firstCell).value !== firstCell;
   if (!holdsAssertions && !/^(__|_(expected|metadata:|threshold$))/i.test(name)) return;
   const help = suggest(name, ["__expected", "__metadata:KEY", "__config:__expected:threshold", ...OTHERS]);
-  written.fail(`the column "${name}" is not one of promptfoo's`, help);
+  node.fail(`the column "${name}" is not one of promptfoo's`, help);
 }
 
 /** `keys` are the column `names` in lower case. */
-function testOf(names: string[], keys: string[], cells: string[], place: Place): Written {
+function testOf(names: string[], keys: string[], cells: string[], place: Place): ConfigNode {
   const cell = (key: string): string | undefined => cells[keys.indexOf(key)] || undefined;
   const number = (key: string): number | undefined => {
     const text = cell(key)?.trim();

@@ -2,22 +2,22 @@ import { filesMatching, isGlob, readText } from "../../base/host/files.ts";
 import { displayPath } from "../../base/host/paths.ts";
 import { isObject, type Json } from "../../base/model/json.ts";
 import { withLineFeeds } from "../../base/model/text.ts";
-import { isFileReference, type Written } from "./written.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** Code that promptfoo would run to get a prompt, a variable or tests. It may end in `:function`. */
 const SCRIPT = /\.([cm]?[jt]s|py|rb|sh)(:[\w.$]+)?$/;
 
 /** The files that a path or glob names, in order. It is an error that there are none, or that they are scripts. */
-export async function filesOf(name: string, written: Written, role: string): Promise<string[]> {
+export async function filesOf(name: string, node: ConfigNode, role: string): Promise<string[]> {
   const pattern = name.replace(/^file:\/\//, "");
-  if (/^\w+:\/\//.test(pattern)) written.unsupported(`loading ${role} from "${pattern}"`, "save it in a file");
+  if (/^\w+:\/\//.test(pattern)) node.unsupported(`loading ${role} from "${pattern}"`, "save it in a file");
   if (SCRIPT.test(pattern)) {
-    written.unsupported(`making ${role} with the script "${pattern}"`, "save what it makes in a file");
+    node.unsupported(`making ${role} with the script "${pattern}"`, "save what it makes in a file");
   }
-  if (!isGlob(pattern)) return [written.pathOf(pattern)];
+  if (!isGlob(pattern)) return [node.pathOf(pattern)];
   // As in promptfoo, a folder that matches does not bring its files.
-  const paths = await filesMatching(pattern, written.dir, { expandDirectories: false });
-  if (paths.length === 0) written.fail(`no file matches "${pattern}"`, `paths start at "${displayPath(written.dir)}"`);
+  const paths = await filesMatching(pattern, node.dir, { expandDirectories: false });
+  if (paths.length === 0) node.fail(`no file matches "${pattern}"`, `paths start at "${displayPath(node.dir)}"`);
   return paths;
 }
 
@@ -27,15 +27,15 @@ export function textIn(path: string): string {
 }
 
 /** A value with each `file://PATH` in it replaced by that file's data or text. */
-export function withFiles(value: Json, written: Written): Json {
-  if (Array.isArray(value)) return value.map((item) => withFiles(item, written));
+export function withFiles(value: Json, node: ConfigNode): Json {
+  if (Array.isArray(value)) return value.map((item) => withFiles(item, node));
   if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withFiles(member, written)]));
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withFiles(member, node)]));
   }
   if (!isFileReference(value)) return value;
   if (SCRIPT.test(value)) {
-    written.unsupported(`making ${written.name} with the script "${value}"`, "write the value out");
+    node.unsupported(`making ${node.name} with the script "${value}"`, "write the value out");
   }
-  const path = written.pathOf(value);
-  return /\.(ya?ml|json)$/i.test(path) ? written.open(path).value ?? null : textIn(path).trim();
+  const path = node.pathOf(value);
+  return /\.(ya?ml|json)$/i.test(path) ? node.open(path).value ?? null : textIn(path).trim();
 }

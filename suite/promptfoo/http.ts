@@ -4,7 +4,7 @@ import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import type { Written } from "./written.ts";
+import type { ConfigNode } from "./config_node.ts";
 
 const SETTINGS = [
   "url",
@@ -21,15 +21,15 @@ const SETTINGS = [
 /** The request of a provider whose id is a URL, `http` or `https`. */
 export function readRequest(
   id: string,
-  config: Written,
+  config: ConfigNode,
   environment: ConfigEnvironment,
 ): Omit<HttpTarget, "label" | "timeout_ms"> {
   config.only(SETTINGS, "the config of an HTTP provider");
   const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
-  const pairs = (written: Written): [string, string][] =>
-    written.keys().map((
+  const pairs = (node: ConfigNode): [string, string][] =>
+    node.keys().map((
       name,
-    ) => [name, asText(sendable(name, written.get(name).value ?? "", written.get(name), environment))]);
+    ) => [name, asText(sendable(name, node.get(name).value ?? "", node.get(name), environment))]);
   const address = environment.deferred(
     url.replace(/(?<=[?&]([\w-]+)=)[^&#]+/g, (value, name) => asText(sendable(name, value, config, environment))),
   );
@@ -59,16 +59,16 @@ export function readRequest(
 }
 
 /** The member `name` of a request, with each credential and `{{env.X}}` in it as a `${ENV:X}` to fill when it is sent. */
-function sendable(name: string, value: Json, written: Written, environment: ConfigEnvironment): Json {
+function sendable(name: string, value: Json, node: ConfigNode, environment: ConfigEnvironment): Json {
   if (typeof value !== "string") {
-    if (Array.isArray(value)) return value.map((item) => sendable("", item, written, environment));
+    if (Array.isArray(value)) return value.map((item) => sendable("", item, node, environment));
     if (!isObject(value)) return value;
     return Object.fromEntries(
-      Object.entries(value).map(([key, member]) => [key, sendable(key, member, written, environment)]),
+      Object.entries(value).map(([key, member]) => [key, sendable(key, member, node, environment)]),
     );
   }
   const isLiteralSecret = value !== "" && isSecretName(name) && !value.includes("{{");
-  return isLiteralSecret ? `\${ENV:${environment.variableFor(written, value)}}` : environment.deferred(value);
+  return isLiteralSecret ? `\${ENV:${environment.variableFor(node, value)}}` : environment.deferred(value);
 }
 
 /** Encodes a query value's text, and leaves its templates for the request to fill and encode. */

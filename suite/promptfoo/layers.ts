@@ -6,7 +6,7 @@ import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
 import type { Layers } from "./tests.ts";
 import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
-import { lastGiven, type Written } from "./written.ts";
+import { type ConfigNode, lastGiven } from "./config_node.ts";
 
 const FLAG = v.boolean();
 
@@ -14,29 +14,29 @@ const FLAG = v.boolean();
 export class Test {
   /** Set by `readVariables`. */
   variables?: Variable[];
-  readonly #all: Written[];
-  readonly #options: Written[];
+  readonly #all: ConfigNode[];
+  readonly #options: ConfigNode[];
   /** The variables that it gives itself, before `transformVars`. */
   readonly #own = new Map<string, Json>();
 
-  constructor(layers: Layers, defaults: Written) {
+  constructor(layers: Layers, defaults: ConfigNode) {
     this.#all = [defaults, ...layers];
     this.#options = this.#all.map((layer) => layer.get("options"));
   }
 
-  get written(): Written {
+  get node(): ConfigNode {
     return this.#all.at(-1)!;
   }
 
-  field(key: string): Written {
+  field(key: string): ConfigNode {
     return lastGiven(this.#all, key);
   }
 
-  option(key: string): Written {
+  option(key: string): ConfigNode {
     return lastGiven(this.#options, key);
   }
 
-  assertions(): Written[] {
+  assertions(): ConfigNode[] {
     const layers = this.option("disableDefaultAsserts").as(FLAG) ? this.#all.slice(1) : this.#all;
     return layers.flatMap((layer) => layer.get("assert").items());
   }

@@ -18,7 +18,7 @@ import { promptEntries, readPrompts } from "./prompts.ts";
 import { ConfigEnvironment } from "./secrets.ts";
 import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
 import { checkedTest, readTests } from "./tests.ts";
-import { lastGiven, Written } from "./written.ts";
+import { ConfigNode, lastGiven } from "./config_node.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
 const OWN_KEYS = ["project", "slices", "confirm", "ignore_args"];
@@ -68,12 +68,12 @@ export async function loadPromptfooSuite(
   path: string,
   dotEnv: Record<string, string> = {},
 ): Promise<Suite> {
-  const config = new Written(source, dirname(path));
+  const config = new ConfigNode(source, dirname(path));
   const problems = new Problems();
   const unread = config.keys().flatMap((key) => problems.attempt(() => checkKey(config, key)) ?? []);
   const environment = new ConfigEnvironment(config.get("env"), dotEnv);
   const options = ["evaluateOptions", "commandLineOptions"].map((key) => config.get(key).only(RUN_OPTIONS, `"${key}"`));
-  const option = (key: string): Written => lastGiven(options, key);
+  const option = (key: string): ConfigNode => lastGiven(options, key);
 
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
   const columns = await columnsOf(config, environment, timeout_ms, problems);
@@ -94,7 +94,7 @@ export async function loadPromptfooSuite(
   );
   if (targets.length === 0) config.get("tests").fail("the filters leave no test for any prompt and provider");
   const { repeats, concurrency } = settingsShape.entries;
-  const own = new Written(
+  const own = new ConfigNode(
     source,
     config.dir,
     [],
@@ -102,7 +102,7 @@ export async function loadPromptfooSuite(
   );
   const { project = basename(path, extname(path)), slices, confirm, ignore_args } = own.parse(settingsShape);
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
-  const delay = Math.max(...delays.map((written) => written.as(v.number()) ?? 0));
+  const delay = Math.max(...delays.map((node) => node.as(v.number()) ?? 0));
   const grader = graderOf(cases, columns, () => readGrader(usualGrader, "text", environment));
   const suite: Suite = {
     project,
@@ -129,18 +129,18 @@ export async function loadPromptfooSuite(
 }
 
 /** promptfoo ignores a key that it does not know, and configs keep what `$ref` points to under such keys. */
-function checkKey(config: Written, key: string): Diagnostic | undefined {
-  const written = new Written(config.source, config.dir, [key], (config.value as Record<string, unknown>)[key]);
-  if (READ_KEYS.includes(key) || IDLE_KEYS.includes(key) || written.value === undefined) return undefined;
-  if (REFUSED_KEYS.includes(key)) written.unsupported(`"${key}"`);
+function checkKey(config: ConfigNode, key: string): Diagnostic | undefined {
+  const node = new ConfigNode(config.source, config.dir, [key], (config.value as Record<string, unknown>)[key]);
+  if (READ_KEYS.includes(key) || IDLE_KEYS.includes(key) || node.value === undefined) return undefined;
+  if (REFUSED_KEYS.includes(key)) node.unsupported(`"${key}"`);
   const meant = nearest(key, READ_KEYS) ?? (/^assert(ions?)?$/.test(key) ? "defaultTest.assert" : undefined);
-  if (meant) written.fail(`unknown key "${key}"`, `did you mean "${meant}"?`, "key");
+  if (meant) node.fail(`unknown key "${key}"`, `did you mean "${meant}"?`, "key");
   if (/templates?$|^definitions$|^x-|^[$_.]/i.test(key)) return undefined;
-  return { ...written.locate("key"), message: `The key "${key}" has no effect, here or in promptfoo` };
+  return { ...node.locate("key"), message: `The key "${key}" has no effect, here or in promptfoo` };
 }
 
 async function columnsOf(
-  config: Written,
+  config: ConfigNode,
   environment: ConfigEnvironment,
   timeout_ms: number | undefined,
   problems: Problems,

@@ -4,7 +4,7 @@ import type { Provider } from "../../base/model/provider.ts";
 import type { ToolDeclaration } from "../../base/model/target_info.ts";
 import { withFiles } from "./files.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { lastGiven, Written } from "./written.ts";
+import { ConfigNode, lastGiven } from "./config_node.ts";
 
 function compatible(base_url: string, api_key_env?: string): Provider {
   return { type: "openai-compatible", base_url, api_key_env };
@@ -80,8 +80,8 @@ export function isEmbedding(id: string): boolean {
 /** The model that an id like `openai:chat:gpt-5` names. Later `configs` win over earlier ones. */
 export function readModel(
   id: string,
-  entry: Written,
-  configs: Written[],
+  entry: ConfigNode,
+  configs: ConfigNode[],
   environment: ConfigEnvironment,
 ): { provider: Provider; tools?: ToolDeclaration[] } {
   if (id === "echo") return { provider: { type: "mock", model: "echo" } };
@@ -92,10 +92,10 @@ export function readModel(
   }
   for (const config of configs) config.only(SETTINGS, `the config of "${id}"`);
   const setting: Setting = (key) => {
-    const written = lastGiven(configs, key);
-    if (written.value === undefined) return undefined;
-    const text = JSON.stringify(withFiles(written.value, written));
-    return JSON.parse(text, (_, part) => typeof part === "string" ? environment.filled(part, written) : part);
+    const node = lastGiven(configs, key);
+    if (node.value === undefined) return undefined;
+    const text = JSON.stringify(withFiles(node.value, node));
+    return JSON.parse(text, (_, part) => typeof part === "string" ? environment.filled(part, node) : part);
   };
 
   const { tools, raw } = readTools(setting("tools"), lastGiven(configs, "tools"));
@@ -113,7 +113,7 @@ export function readModel(
     price: Number.isNaN(input + output) ? undefined : { input, output },
     extra_body: JSON.stringify(extra_body) === "{}" ? undefined : extra_body,
   };
-  const checked = new Written(entry.source, entry.dir, configs[0].path, JSON.parse(JSON.stringify(spec)));
+  const checked = new ConfigNode(entry.source, entry.dir, configs[0].path, JSON.parse(JSON.stringify(spec)));
   return { provider: checked.parse(providerShape), tools };
 }
 
@@ -146,7 +146,7 @@ function addressOf(service: string, setting: Setting, environment: ConfigEnviron
   };
 }
 
-function credentialsOf(key: Written, headers: Written, environment: ConfigEnvironment): Partial<Provider> {
+function credentialsOf(key: ConfigNode, headers: ConfigNode, environment: ConfigEnvironment): Partial<Provider> {
   const variables = headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]);
   return {
     ...key.value !== undefined && { api_key_env: environment.variableFor(key) },
@@ -155,12 +155,12 @@ function credentialsOf(key: Written, headers: Written, environment: ConfigEnviro
 }
 
 /** The declarations of OpenAI's or Anthropic's tools, and the list as written if they would not say all of it. */
-function readTools(list: Json | undefined, written: Written): { tools?: ToolDeclaration[]; raw?: Json } {
+function readTools(list: Json | undefined, node: ConfigNode): { tools?: ToolDeclaration[]; raw?: Json } {
   if (list === undefined) return {};
   const all = [list].flat(2);
   let complete = true;
   const tools = all.flatMap((tool): ToolDeclaration[] => {
-    if (!isObject(tool)) written.fail('each of "tools" must be a mapping');
+    if (!isObject(tool)) node.fail('each of "tools" must be a mapping');
     const { type: _, name, description, parameters, input_schema, ...more } = (tool.function ?? tool) as JsonObject;
     complete &&= typeof name === "string" && Object.keys(more).length === 0 && (tool.type ?? "function") === "function";
     if (typeof name !== "string") return [];

@@ -1,9 +1,9 @@
-import { KINDS, parseType } from "../../assertions/kinds.ts";
+import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
 import { parseYaml } from "../../base/lang/yaml.ts";
 import { asText, type Json } from "../../base/model/json.ts";
 import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
-import { isFileReference } from "./written.ts";
+import { isFileReference } from "./config_node.ts";
 
 /** Fields that promptfoo accepts on every type, and reads on few. */
 const OPTIONAL = ["value", "threshold", "config", "provider", "rubric_prompt", "contextTransform"];
@@ -15,9 +15,10 @@ export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
     throw new Error(`the assertion type "${type}" is not supported`);
   }
   const { name } = parseType(type);
-  if (!Object.hasOwn(KINDS, name)) return assertion;
+  if (!Object.hasOwn(ASSERTION_KINDS, name)) return assertion;
   const isRead = (field: string): boolean =>
-    !OPTIONAL.includes(field) || (field in KINDS[name].fields && !(field === "value" && /^(cost|latency)$/.test(name)));
+    !OPTIONAL.includes(field) ||
+    (field in ASSERTION_KINDS[name].fields && !(field === "value" && /^(cost|latency)$/.test(name)));
   const spec = Object.fromEntries(
     Object.entries(assertion).filter(([field, value]) => value !== undefined && isRead(field)),
   );

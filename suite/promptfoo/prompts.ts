@@ -8,7 +8,7 @@ import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
 import { filesOf, textIn, withFiles } from "./files.ts";
-import { Written } from "./written.ts";
+import { ConfigNode } from "./config_node.ts";
 
 /** One prompt of the matrix. */
 export interface NamedPrompt {
@@ -18,19 +18,19 @@ export interface NamedPrompt {
   /** What a `prompts` filter may call it. */
   aliases: string[];
   /** Provider settings that go with this prompt. */
-  config?: Written;
+  config?: ConfigNode;
 }
 
 /** The entries of `prompts`: text, a list, or a mapping from file to label. The default is promptfoo's. */
-export function promptEntries(prompts: Written): Written[] {
-  if (prompts.value === undefined) return [new Written(prompts.source, prompts.dir, prompts.path, "{{prompt}}")];
+export function promptEntries(prompts: ConfigNode): ConfigNode[] {
+  if (prompts.value === undefined) return [new ConfigNode(prompts.source, prompts.dir, prompts.path, "{{prompt}}")];
   if (!isObject(prompts.value)) return prompts.items();
   return Object.entries(prompts.value).map(([raw, label]) =>
-    new Written(prompts.source, prompts.dir, [...prompts.path, raw], { raw, label })
+    new ConfigNode(prompts.source, prompts.dir, [...prompts.path, raw], { raw, label })
   );
 }
 
-export async function readPrompts(entry: Written, index: number): Promise<NamedPrompt[]> {
+export async function readPrompts(entry: ConfigNode, index: number): Promise<NamedPrompt[]> {
   const isMapping = isObject(entry.value) && entry.only(["id", "raw", "label", "display", "config"], "a prompt");
   const id = entry.get("id").text();
   const raw = (isMapping ? entry.get("raw").text() ?? id : entry.text()) ?? entry.fail('a prompt needs "id" or "raw"');
@@ -63,7 +63,7 @@ function isPromptPath(raw: string, dir: string): boolean {
   return /\.(txt|md|j2|jsonl?|ya?ml|csv|py|sh|[cm]?[jt]s)(:\w+)?$|\/.*\*/i.test(raw);
 }
 
-function textsIn(path: string, entry: Written): string[] {
+function textsIn(path: string, entry: ConfigNode): string[] {
   const kind = extname(path).toLowerCase();
   if (kind === ".csv") {
     entry.unsupported(`the CSV prompt file "${displayPath(path)}"`, 'use a .txt file with "---" lines');
@@ -78,15 +78,15 @@ function textsIn(path: string, entry: Written): string[] {
   return texts.length > 0 ? texts : entry.fail(`"${displayPath(path)}" holds no prompt`);
 }
 
-async function promptOf(written: string, entry: Written, path: string | undefined): Promise<Prompt> {
+async function promptOf(node: string, entry: ConfigNode, path: string | undefined): Promise<Prompt> {
   const where = path ? `the prompt in "${displayPath(path)}"` : "the prompt";
-  if (/\{[{%][^}]*\b_conversation\b/.test(written)) {
+  if (/\{[{%][^}]*\b_conversation\b/.test(node)) {
     entry.unsupported(`"_conversation" in ${where}`, "cases are independent: write the earlier turns in a variable");
   }
-  const isYaml = /\.ya?ml$/i.test(path ?? "") || written.trimStart().startsWith("- role:");
-  const data = isYaml ? yamlIn(written, where, entry) : tryJson(written);
+  const isYaml = /\.ya?ml$/i.test(path ?? "") || node.trimStart().startsWith("- role:");
+  const data = isYaml ? yamlIn(node, where, entry) : tryJson(node);
   const isData = typeof data === "object" && data !== null;
-  const text = isData ? JSON.stringify(path ? withFiles(data, entry) : data) : isYaml ? String(data) : written;
+  const text = isData ? JSON.stringify(path ? withFiles(data, entry) : data) : isYaml ? String(data) : node;
   const becomesChat = /^\s*(\[\s*\{[^]*"role"[^]*\]|\{\{[^}]*\|\s*dump\s*\}\})\s*$/.test(text);
   const prompt: Prompt = { text, syntax: "nunjucks", ...((isData || becomesChat) && { chat: true }) };
   try {
@@ -98,7 +98,7 @@ async function promptOf(written: string, entry: Written, path: string | undefine
   return prompt;
 }
 
-function yamlIn(text: string, where: string, entry: Written): Json {
+function yamlIn(text: string, where: string, entry: ConfigNode): Json {
   try {
     return parseYaml(text, where).value as Json;
   } catch (error) {

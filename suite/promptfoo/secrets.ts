@@ -1,7 +1,7 @@
 import { variable } from "../../base/host/environment.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
-import type { Written } from "./written.ts";
+import type { ConfigNode } from "./config_node.ts";
 
 const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
 
@@ -12,7 +12,7 @@ export class ConfigEnvironment {
   readonly warnings: Diagnostic[] = [];
   readonly #hidden = new Map<string, string>();
 
-  constructor(config: Written, readonly dotEnv: Record<string, string>) {
+  constructor(config: ConfigNode, readonly dotEnv: Record<string, string>) {
     for (const name of config.keys()) {
       const value = String(config.get(name).value ?? "").replace(ENV, (_, a, b) => this.lookUp(a ?? b) ?? "");
       if (value) this.defined[name] = value;
@@ -25,28 +25,28 @@ export class ConfigEnvironment {
   }
 
   /** A setting, like a model's name, with each `{{env.X}}` filled now. */
-  filled(text: string, written: Written): string {
+  filled(text: string, node: ConfigNode): string {
     const filled = text.replace(
       ENV,
       (_, a, b) =>
         this.lookUp(a ?? b) ??
-          written.fail(`the environment variable ${a ?? b} is not set`, "export it, or put it in .env"),
+          node.fail(`the environment variable ${a ?? b} is not set`, "export it, or put it in .env"),
     );
-    return /\{[{%]/.test(filled) ? written.unsupported(`a template in ${written.name}`, "write the value out") : filled;
+    return /\{[{%]/.test(filled) ? node.unsupported(`a template in ${node.name}`, "write the value out") : filled;
   }
 
   /** The name of a variable that holds a credential, which is written out or given as `{{env.X}}`. */
-  variableFor(written: Written, text: string = String(written.value)): string {
+  variableFor(node: ConfigNode, text: string = String(node.value)): string {
     const [only] = text.matchAll(ENV);
     if (only?.[0] === text.trim()) return only[1] ?? only[2];
     if (!this.#hidden.has(text)) {
       const name = `PROMPTFOO_CONFIG_SECRET_${this.#hidden.size + 1}`;
       this.#hidden.set(text, name);
-      this.defined[name] = this.filled(text, written);
-      const { file, line } = written.locate();
+      this.defined[name] = this.filled(text, node);
+      const { file, line } = node.locate();
       const help = 'keep it out of git: write "{{env.NAME}}" and set that variable';
-      if (!only && isSecretName(written.name)) {
-        this.warnings.push({ file, line, message: `${written.name} is written in the config`, help });
+      if (!only && isSecretName(node.name)) {
+        this.warnings.push({ file, line, message: `${node.name} is node in the config`, help });
       }
     }
     return this.#hidden.get(text)!;

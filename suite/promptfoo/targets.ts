@@ -6,7 +6,7 @@ import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
 import { transformIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { isFileReference, type Written } from "./written.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** An entry of `providers`, in its long form. */
 interface NamedProvider {
@@ -15,7 +15,7 @@ interface NamedProvider {
   name: string;
   /** What a `providers` filter may call it. */
   aliases: string[];
-  entry: Written;
+  entry: ConfigNode;
 }
 
 /** A target, and the prompt and provider that it joins. */
@@ -32,17 +32,17 @@ const EXEC_ARGUMENTS = ["{{ prompt }}", '{"config":{}}', '{"vars":{{ variables }
 const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
 
 /** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
-export function readProviders(written: Written, environment: ConfigEnvironment): NamedProvider[] {
-  if (isFileReference(written.value) && /\.(ya?ml|json)$/i.test(written.value)) {
-    return written.orFile().items().map((item) => readProvider(item, environment));
+export function readProviders(node: ConfigNode, environment: ConfigEnvironment): NamedProvider[] {
+  if (isFileReference(node.value) && /\.(ya?ml|json)$/i.test(node.value)) {
+    return node.orFile().items().map((item) => readProvider(item, environment));
   }
-  return [readProvider(written, environment)];
+  return [readProvider(node, environment)];
 }
 
-function readProvider(written: Written, environment: ConfigEnvironment): NamedProvider {
-  const [key, ...others] = isObject(written.value) ? written.keys() : [];
+function readProvider(node: ConfigNode, environment: ConfigEnvironment): NamedProvider {
+  const [key, ...others] = isObject(node.value) ? node.keys() : [];
   const isKeyed = key !== undefined && others.length === 0 && !KEYS.includes(key);
-  const entry = isKeyed ? written.get(key) : written;
+  const entry = isKeyed ? node.get(key) : node;
   if (isObject(entry.value)) entry.only(KEYS, "a provider");
   const given = (isKeyed ? key : isObject(entry.value) ? entry.get("id").text() : entry.text()) ??
     entry.fail('a provider needs an "id"');
@@ -58,12 +58,12 @@ function readProvider(written: Written, environment: ConfigEnvironment): NamedPr
 
 /** The provider that an assertion or `options.provider` names for grading. */
 export function readGrader(
-  written: Written,
+  node: ConfigNode,
   role: "text" | "embedding",
   environment: ConfigEnvironment,
 ): Provider | undefined {
-  const byRole = isObject(written.value) && ("text" in written.value || "embedding" in written.value);
-  const chosen = byRole ? written.get(role) : written;
+  const byRole = isObject(node.value) && ("text" in node.value || "embedding" in node.value);
+  const chosen = byRole ? node.get(role) : node;
   if (chosen.value === undefined) return undefined;
   const [{ id, entry }] = readProviders(chosen, environment);
   if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
@@ -72,7 +72,7 @@ export function readGrader(
 }
 
 /** Those of `candidates` that a filter allows: by name, by `start*`, or by what comes before a colon. */
-export function allowed<T extends { aliases: string[] }>(filter: Written, candidates: T[]): T[] {
+export function allowed<T extends { aliases: string[] }>(filter: ConfigNode, candidates: T[]): T[] {
   if (filter.value === undefined) return candidates;
   const chosen = filter.items().flatMap((item) => {
     const name = item.text() ?? "";

@@ -5,10 +5,10 @@ import { jsonLines } from "../json_source.ts";
 import type { Problems } from "../problems.ts";
 import { filesOf } from "./files.ts";
 import { refuseOverLimit } from "./limits.ts";
-import { Written } from "./written.ts";
+import { ConfigNode } from "./config_node.ts";
 
 /** What one test is made of, apart from `defaultTest`: itself, after a scenario's `config` entry if it has one. */
-export type Layers = Written[];
+export type Layers = ConfigNode[];
 
 const KEYS = [
   "description",
@@ -26,7 +26,7 @@ const OPTIONS = [
   ...["disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"],
 ];
 
-export function checkedTest(test: Written): Written {
+export function checkedTest(test: ConfigNode): ConfigNode {
   if (test.value !== undefined && !isObject(test.value)) test.fail("a test must be a mapping, or the path of a file");
   if (isObject(test.value) && "path" in test.value) {
     test.unsupported(`the test generator "${test.value.path}"`, "save its tests in a file");
@@ -36,7 +36,7 @@ export function checkedTest(test: Written): Written {
 }
 
 /** The tests of `tests`, and then those of each scenario. */
-export async function readTests(config: Written, problems: Problems): Promise<Layers[]> {
+export async function readTests(config: ConfigNode, problems: Problems): Promise<Layers[]> {
   const all = (await testsIn(config.get("tests"), problems)).map((test) => [test]);
   for (const scenario of await scenariosIn(config.get("scenarios"))) {
     scenario.only(["description", "config", "tests"], "a scenario");
@@ -55,7 +55,7 @@ export async function readTests(config: Written, problems: Problems): Promise<La
   return all.length === 0 && config.get("tests").value === undefined ? [[config.get("tests")]] : all;
 }
 
-async function scenariosIn(list: Written): Promise<Written[]> {
+async function scenariosIn(list: ConfigNode): Promise<ConfigNode[]> {
   const found = await Promise.all(
     list.items().map(async (item) =>
       typeof item.value !== "string"
@@ -66,8 +66,8 @@ async function scenariosIn(list: Written): Promise<Written[]> {
   return found.flat();
 }
 
-async function testsIn(list: Written, problems: Problems): Promise<Written[]> {
-  const found: Written[][] = [];
+async function testsIn(list: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
+  const found: ConfigNode[][] = [];
   for (const item of list.items()) {
     if (typeof item.value !== "string") found.push([item]);
     else {for (const path of await filesOf(item.value, item, "tests")) {
@@ -77,11 +77,11 @@ async function testsIn(list: Written, problems: Problems): Promise<Written[]> {
   return found.flat().map(checkedTest);
 }
 
-async function testsInFile(path: string, item: Written, problems: Problems): Promise<Written[]> {
+async function testsInFile(path: string, item: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
   const kind = extname(path).toLowerCase();
   if (kind === ".csv" || kind === ".tsv") return (await import("./csv_tests.ts")).csvTests(path, item.dir, problems);
   const tests = kind === ".jsonl"
-    ? jsonLines(path, problems).map((source) => new Written(source, item.dir))
+    ? (await jsonLines(path, problems)).map((source) => new ConfigNode(source, item.dir))
     : item.open(path).items();
   return tests.length > 0 || problems.any ? tests : item.fail(`"${displayPath(path)}" holds no tests`);
 }

@@ -3,12 +3,12 @@ import { messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { filesOf, textIn } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
-import { isFileReference, type Written } from "./written.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** One variable of a test, as it was given. */
 interface Given {
   value: Json;
-  written: Written;
+  node: ConfigNode;
 }
 
 /** One variable of a test, and the values that it takes in turn. */
@@ -18,26 +18,26 @@ export interface Variable extends Given {
 }
 
 /** A test's `vars`: a mapping, or the files that hold one, which are found from the test's own file. */
-export async function variablesIn(vars: Written): Promise<[name: string, Given][]> {
-  const mappings: Written[] = [];
+export async function variablesIn(vars: ConfigNode): Promise<[name: string, Given][]> {
+  const mappings: ConfigNode[] = [];
   for (const item of vars.items()) {
     if (typeof item.value !== "string") mappings.push(item);
     else for (const path of await filesOf(item.value, item.beside(), "variables")) mappings.push(item.open(path));
   }
   return mappings.flatMap((mapping) =>
     mapping.keys().map((name): [string, Given] => {
-      const written = mapping.get(name);
-      const value = written.deep() ?? null;
+      const node = mapping.get(name);
+      const value = node.deep() ?? null;
       if (name === "assert" && Array.isArray(value) && isObject(value[0])) {
-        written.fail('"assert" is inside "vars", where it checks nothing', 'indent it as far as "vars"', "key");
+        node.fail('"assert" is inside "vars", where it checks nothing', 'indent it as far as "vars"', "key");
       }
-      return [name, { value, written }];
+      return [name, { value, node }];
     })
   );
 }
 
 /** The variables with what the JavaScript of `transformVars` returns laid over them. */
-export async function transformed(given: Map<string, Given>, code: Written): Promise<Map<string, Given>> {
+export async function transformed(given: Map<string, Given>, code: ConfigNode): Promise<Map<string, Given>> {
   const script = scriptIn(code, ["vars", "context"]);
   if (!script) return given;
   const vars = structuredClone(Object.fromEntries(Array.from(given, ([name, { value }]) => [name, value])));
@@ -50,14 +50,14 @@ export async function transformed(given: Map<string, Given>, code: Written): Pro
   if (!isObject(result)) return code.fail('"transformVars" must give an object');
   return new Map([
     ...given,
-    ...Object.entries(result).map(([name, value]) => [name, { value, written: code }] as const),
+    ...Object.entries(result).map(([name, value]) => [name, { value, node: code }] as const),
   ]);
 }
 
 /** A list that starts with text gives a case for each item, and a glob one for each file. */
-export async function expanded({ value, written }: Given): Promise<Json[]> {
+export async function expanded({ value, node }: Given): Promise<Json[]> {
   if (!isFileReference(value)) return Array.isArray(value) && typeof value[0] === "string" ? value : [value];
-  return (await filesOf(value, written, "a variable")).map((path) => `file://${portablePath(path, written.dir)}`);
+  return (await filesOf(value, node, "a variable")).map((path) => `file://${portablePath(path, node.dir)}`);
 }
 
 /** Every choice of one value for each variable. The last variable changes fastest. */
@@ -71,15 +71,15 @@ export function combinations(variables: Variable[]): Json[][] {
 }
 
 /** A variable's value as a template sees it: a file's content in place of its name, and no final line break. */
-export function loaded(value: Json, written: Written, files: Map<string, string>): Json {
+export function loaded(value: Json, node: ConfigNode, files: Map<string, string>): Json {
   if (typeof value !== "string") return value;
   if (!isFileReference(value)) return value.endsWith("\n") ? value.slice(0, -1) : value;
   if (!files.has(value)) {
     if (/\.([cm]?[jt]s|py|pdf|png|jpe?g|gif|webp|mp[34]|wav)$/i.test(value)) {
-      written.unsupported(`the variable file "${value}"`, "use a text, JSON or YAML file");
+      node.unsupported(`the variable file "${value}"`, "use a text, JSON or YAML file");
     }
-    const path = written.pathOf(value);
-    files.set(value, /\.ya?ml$/i.test(path) ? JSON.stringify(written.open(path).value ?? null) : textIn(path).trim());
+    const path = node.pathOf(value);
+    files.set(value, /\.ya?ml$/i.test(path) ? JSON.stringify(node.open(path).value ?? null) : textIn(path).trim());
   }
   return files.get(value)!;
 }
@@ -91,8 +91,8 @@ export function withReferences(variables: JsonObject, onUse: (name: string) => v
       name,
       typeof value !== "string" ? value : value.replace(
         /\{\{\s*(\w+)\s*\}\}/g,
-        (written, other) => {
-          if (other === name || !Object.hasOwn(variables, other)) return written;
+        (node, other) => {
+          if (other === name || !Object.hasOwn(variables, other)) return node;
           onUse(other);
           return asText(variables[other]);
         },

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { compileAssertion, gradeReply } from "../../assertions/mod.ts";
+import { compileAssertion } from "../../assertions/mod.ts";
 import { project } from "../support/cli.ts";
 import { grade, verdict } from "./support.ts";
 
@@ -100,12 +100,6 @@ Deno.test("a threshold weighs scores, but excuses no critical failure and no err
   const set = (...members) => ({ type: "assert_set", threshold: 0.5, assert: members });
   assert.equal(await verdict(set(has("a"), { type: "cost", threshold: 1 }), "a"), "error");
   assert.equal(await verdict([has("a"), set(has("a"), has("b", { critical: true }))], "a", { threshold: 0.1 }), "fail");
-});
-
-Deno.test("plain assertions grade without a promise", async () => {
-  const specs = [has("a"), { type: "is_json" }, { type: "cel", value: "true" }, { type: "javascript", value: "true" }];
-  const assertions = await Promise.all(specs.map((spec) => compileAssertion(spec)));
-  assert.equal(gradeReply({ assertions }, { output: '"a"' }, { variables: {}, metadata: {} }).passed, true);
 });
 
 Deno.test("negation inverts each real verdict, and order changes nothing", async () => {

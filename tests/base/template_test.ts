@@ -78,44 +78,6 @@ Deno.test("bad syntax, an unknown filter and another file are refused with their
   await assert.rejects(compileTemplate('{% include "a.md" %}'), /cannot use other files/);
 });
 
-Deno.test("the plain path and Nunjucks agree", async () => {
-  const names = [
-    "a",
-    "b",
-    "a.b",
-    "a.length",
-    "b.a.b",
-    "constructor",
-    "a.constructor",
-    "A.b",
-    "true",
-    "none",
-    "range",
-    "in",
-  ];
-  const piece = fc.oneof(
-    fc.constantFrom(...names).chain((name) => fc.constantFrom(`{{${name}}}`, `{{ ${name}  }}`)),
-    fc.constantFrom(...'{}"\\\r\n é-', "}}", "%}"),
-  );
-  const value = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.record({ a: fc.record({ b: awkward }), b: fc.integer() }));
-  const outcome = async (text, values) => {
-    const template = await compileTemplate(text).catch(() => undefined);
-    const lacking = template?.missing(values);
-    return lacking?.length === 0 ? await render(text, values).catch(() => "throws") : lacking;
-  };
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(piece, { maxLength: 6 }),
-      fc.dictionary(fc.constantFrom("a", "b", "a.b"), value),
-      async (pieces, values) => {
-        const text = pieces.join("");
-        assert.deepEqual(await outcome(text, values), await outcome(`{# through Nunjucks #}${text}`, values));
-      },
-    ),
-    seeded,
-  );
-});
-
 Deno.test("a value inside JSON decodes to itself, escaped once", async () => {
   const body = await compileJsonTemplate({ q: "say {{x}}", all: ["{{ x }}", "{{n}}", 1] });
   const text = await compileTemplate('{"q": "say \\"{{x}}\\"", "all": [{{ x | dump }}, {{n}}, {{x}}]}', intoJson);

@@ -78,7 +78,11 @@ Deno.test("a dataset that cannot be read for certain is refused at its line", as
     ["c.csv", "input,id\na,x\nb,x", /:3:3 two cases have the id "x"/],
     ["c.csv", "input,max_length\na,1.000", /:2:3 "value" must be a number/],
     ["c.csv", "id,input,n\na,b,2\nTotal,,2", /:3:1 the last row looks like a total/],
-    ["c.json", '[{"id": "first"},\n{"id": "second", "n": NaN}, {"id": "third"}]', /:2:23 Unexpected token 'N' \(/],
+    [
+      "c.json",
+      '[{"id": "first"},\n{"id": "second", "n": NaN}, {"id": "third"}]',
+      /:2:23 it is not valid JSON \(invalid symbol\)/,
+    ],
     ["c.csv", "id,input\n", /holds no case/],
     ["c.jsonl", '{"id": "a"}\n\n{"id": "b",}\n{"variables": {}, "inptu": 1}', /c.jsonl:3:12 /, /:4:20 .*"input"/],
     ["c.json", '[\n{"input": "a", "asertions": []}]', /:2:17 .*"assertions"/],

@@ -146,9 +146,11 @@ Deno.test("numbers keep the digits that matter", async () => {
 
 Deno.test("a no-break space does not get round a prohibition, nor depth round equals", async () => {
   const [{ assertions }] = (await load(native(AGENT, "input,not_contains\nhi,full\u00a0refund"))).cases;
-  for (const output of ["full refund", "full\u202frefund"]) assert.equal(assertions[0].grade({ output }).passed, false);
+  for (const output of ["full refund", "full\u202frefund"]) {
+    assert.equal((await assertions[0].grade({ output })).passed, false);
+  }
   const { cases } = await load({ "driftgate.yaml": `${AGENT}cases: [{ assertions: [{ type: equals, value: [1] }] }]` });
-  assert.equal(cases[0].assertions[0].grade({ output: "[".repeat(1e5) + "]".repeat(1e5) }).passed, false);
+  assert.equal((await cases[0].assertions[0].grade({ output: "[".repeat(1e5) + "]".repeat(1e5) })).passed, false);
 });
 
 Deno.test("CR line ends are read in .env and in promptfoo's JSONL", async () => {

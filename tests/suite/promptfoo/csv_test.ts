@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { compileAssertion } from "../../../assertions/compile.ts";
-import { KINDS } from "../../../assertions/kinds.ts";
+import { ASSERTION_KINDS } from "../../../assertions/kinds.ts";
 import { assertionOfCell } from "../../../suite/promptfoo/csv_tests.ts";
 
 Deno.test("a cell reads as promptfoo reads it", () => {
@@ -40,7 +40,7 @@ Deno.test("any list survives being quoted into a cell", async () => {
 });
 
 Deno.test("any cell compiles or is refused with a reason, and none crashes", async () => {
-  const types = Object.keys(KINDS).map((name) => name.replaceAll("_", "-"));
+  const types = Object.keys(ASSERTION_KINDS).map((name) => name.replaceAll("_", "-"));
   const piece = fc.oneof(
     fc.constantFrom(":", ",", '"', "\\", "(0.5)", "(", "\n", "{", "}", "__proto__", "file://", "7"),
     fc.string(),

@@ -2,7 +2,7 @@ import { compileExpression } from "../base/lang/cel_expression.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { tryJson } from "../base/model/json.ts";
 import type { Reply } from "../base/model/sample.ts";
-import { type Judge, quote, Unmet } from "./kind.ts";
+import { AssertionFailure, type Checker, quote } from "./kind.ts";
 import { traceOf } from "./kinds/trace.ts";
 import type { GradingContext } from "./types.ts";
 
@@ -12,7 +12,7 @@ const VARIABLES: Record<string, (reply: Reply, context: GradingContext) => unkno
   output: (reply) => reply.output,
   json(reply) {
     const value = tryJson(reply.output);
-    if (value === undefined) throw new Unmet("the output is not JSON");
+    if (value === undefined) throw new AssertionFailure("the output is not JSON");
     return value;
   },
   trace: traceOf,
@@ -26,25 +26,25 @@ const VARIABLES: Record<string, (reply: Reply, context: GradingContext) => unkno
   metadata: (_, context) => context.metadata,
 };
 
-export async function celJudge(source: string): Promise<Judge> {
+export async function celChecker(source: string): Promise<Checker> {
   const expression = await compileExpression(source, Object.keys(VARIABLES));
   const used = Object.entries(VARIABLES).filter(([name]) => source.includes(name));
   return (reply, context) => {
     const values: Record<string, unknown> = {};
-    let unmet: Unmet | undefined;
+    let lacking: AssertionFailure | undefined;
     for (const [name, read] of used) {
       try {
         values[name] = read(reply, context);
       } catch (error) {
         // It matters only if the expression comes to need that variable.
-        if (new RegExp(`(?<![.\\w"'])${name}\\b`).test(source)) unmet ??= error as Unmet;
+        if (new RegExp(`(?<![.\\w"'])${name}\\b`).test(source)) lacking ??= error as AssertionFailure;
       }
     }
     let passed: unknown;
     try {
       passed = expression(values);
     } catch (error) {
-      throw unmet ?? new Error(messageOf(error).split("\n")[0]);
+      throw lacking ?? new Error(messageOf(error).split("\n")[0]);
     }
     if (typeof passed !== "boolean") throw new Error(`it gave ${quote(String(passed))}, not true or false`);
     return { passed, message: `the expression is ${passed}` };

@@ -8,7 +8,7 @@ import { suggest } from "../../base/model/nearest.ts";
 import { helpForMissing, Part } from "../part.ts";
 
 /** A value of a promptfoo config that knows where it was written, through `$ref` and across files. */
-export class Written extends Part {
+export class ConfigNode extends Part {
   declare readonly value: Json | undefined;
 
   /** `dir` is where the paths in it start. An empty value counts as absent. */
@@ -35,20 +35,20 @@ export class Written extends Part {
   }
 
   /** The value, but a number like `1.50` as the text that it was written as. */
-  spelt(): Json | undefined {
+  withTrailingZeros(): Json | undefined {
     if (typeof this.value !== "number" || !this.source.padded?.has(this.value)) return this.value;
     const { excerpt = "", column = 1 } = this.locate();
-    const written = /^-?[\d.]+/.exec(excerpt.slice(column - 1))?.[0];
-    return Number(written) === this.value ? written : this.value;
+    const digits = /^-?[\d.]+/.exec(excerpt.slice(column - 1))?.[0];
+    return Number(digits) === this.value ? digits : this.value;
   }
 
-  override get(key: string | number): Written {
+  override get(key: string | number): ConfigNode {
     const member = this.#member(key);
     return member.#referent(0) ?? member.fail(`"$ref" leads nowhere`, 'write it like "#/assertionTemplates/name"');
   }
 
   /** The items of a list. Anything else is a list of one. */
-  override items(): Written[] {
+  override items(): ConfigNode[] {
     if (!Array.isArray(this.value)) return this.value === undefined ? [] : [this];
     return this.value.map((_, index) => this.get(index));
   }
@@ -71,8 +71,8 @@ export class Written extends Part {
     if (typeof value !== "object" || value === null) return value;
     if (depth > MAX_DEPTH || (budget.values -= 10) < 0) this.fail(`"$ref" expands without end`, "remove the cycle");
     const member = (key: string | number): Json => {
-      const written = this.#member(key);
-      return (written.#referent(0) ?? written).deep(budget, depth + 1) ?? null;
+      const node = this.#member(key);
+      return (node.#referent(0) ?? node).deep(budget, depth + 1) ?? null;
     };
     return Array.isArray(value)
       ? value.map((_, index) => member(index))
@@ -80,8 +80,8 @@ export class Written extends Part {
   }
 
   /** This value, with paths that start at its own file and not at the config. */
-  beside(): Written {
-    return new Written(this.source, dirname(resolve(this.source.file)), this.path, this.value);
+  beside(): ConfigNode {
+    return new ConfigNode(this.source, dirname(resolve(this.source.file)), this.path, this.value);
   }
 
   /** The path of a file that this value names. */
@@ -92,37 +92,37 @@ export class Written extends Part {
   }
 
   /** The content of the YAML or JSON file at `path`. */
-  open(path: string): Written {
+  open(path: string): ConfigNode {
     if (!/\.(ya?ml|json)$/i.test(path)) {
       this.unsupported(`reading ${this.name} from "${displayPath(path)}"`, "use YAML or JSON");
     }
-    return new Written(parseYaml(readText(path, "config"), displayPath(path)), this.dir);
+    return new ConfigNode(parseYaml(readText(path, "config"), displayPath(path)), this.dir);
   }
 
   /** This value, or the content of the file if it is `file://PATH`. */
-  orFile(): Written {
+  orFile(): ConfigNode {
     return isFileReference(this.value) ? this.open(this.pathOf(this.value)) : this;
   }
 
-  #member(key: string | number): Written {
+  #member(key: string | number): ConfigNode {
     const { value } = this;
     const member = value instanceof Object && Object.hasOwn(value, key) ? (value as Record<string, Json>)[key] : null;
-    return new Written(this.source, this.dir, [...this.path, key], member);
+    return new ConfigNode(this.source, this.dir, [...this.path, key], member);
   }
 
-  #referent(hops: number): Written | undefined {
+  #referent(hops: number): ConfigNode | undefined {
     if (!isObject(this.value) || typeof this.value.$ref !== "string") return this;
     if (hops > MAX_DEPTH) this.fail(`"$ref" leads back to itself`, "remove the cycle");
     const { $ref, ...overrides } = this.value;
     const [file, pointer = ""] = $ref.split("#");
     if (/^https?:/.test(file)) return undefined;
-    let found = file ? this.open(this.beside().pathOf(file)) : new Written(this.source, this.dir);
+    let found = file ? this.open(this.beside().pathOf(file)) : new ConfigNode(this.source, this.dir);
     for (const key of pointer.split("/").slice(1)) {
       found = found.#member(Array.isArray(found.value) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~"));
     }
     const target = found.value === undefined ? undefined : found.#referent(hops + 1);
     if (!isObject(target?.value)) return target;
-    return new Written(target.source, target.dir, target.path, { ...target.value, ...overrides });
+    return new ConfigNode(target.source, target.dir, target.path, { ...target.value, ...overrides });
   }
 }
 
@@ -131,6 +131,6 @@ export function isFileReference(value: unknown): value is `file://${string}` {
 }
 
 /** The member of the last layer that has it. */
-export function lastGiven(layers: Written[], key: string): Written {
+export function lastGiven(layers: ConfigNode[], key: string): ConfigNode {
   return (layers.findLast(({ value }) => isObject(value) && (value[key] ?? null) !== null) ?? layers[0]).get(key);
 }

@@ -1,10 +1,10 @@
-import { compileJsonTemplate, compileTemplate } from "../base/lang/template.ts";
+import { compileJsonTemplate, compileTemplate, type Template } from "../base/lang/template.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { asText, isObject, type JsonObject, tryJson } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
 import { clip } from "../base/model/text.ts";
 import { jsonWithin } from "./json_within.ts";
-import { type Judge, outputOf } from "./kind.ts";
+import { type Checker, outputOf } from "./kind.ts";
 import type { GradingContext, Judgement } from "./types.ts";
 
 interface Rubric {
@@ -23,7 +23,7 @@ Answer with one JSON object and nothing else: \
 /** The start of an object that is no member of another, which may have been cut off before its verdict. */
 const STANDALONE = /\{(?<!" ?:[\s[]{0,40}\{)\s*"/g;
 
-export async function rubricJudge({ value = "", threshold, provider, rubric_prompt }: Rubric): Promise<Judge> {
+export async function rubricChecker({ value = "", threshold, provider, rubric_prompt }: Rubric): Promise<Checker> {
   const template = await compileTemplate(value);
   const conversation = typeof rubric_prompt === "string" ? [{ role: "user", content: rubric_prompt }] : rubric_prompt;
   const custom = conversation && await compileJsonTemplate(conversation, false);
@@ -39,10 +39,7 @@ export async function rubricJudge({ value = "", threshold, provider, rubric_prom
   };
 }
 
-function filled<T>(
-  template: { render(values: JsonObject): T; missing(values: JsonObject): string[] },
-  values: JsonObject,
-): T {
+function filled<T>(template: Template<T>, values: JsonObject): T {
   const [missing] = template.missing(values);
   if (missing !== undefined) throw new Error(`the rubric uses the variable "${missing}", which the case lacks`);
   return template.render(values);
@@ -53,10 +50,8 @@ function question(rubric: string, output: string, { input }: GradingContext): Me
   const code = fingerprint([input, output]);
   const tagged = (name: string, text: string) => `<${name}-${code}>\n${text}\n</${name}-${code}>\n\n`;
   const data = (input === undefined ? "" : tagged("input", asText(input))) + tagged("output", output);
-  return [{ role: "system", content: INSTRUCTIONS }, {
-    role: "user",
-    content: `${data}<rubric>\n${rubric}\n</rubric>`,
-  }];
+  const content = `${data}<rubric>\n${rubric}\n</rubric>`;
+  return [{ role: "system", content: INSTRUCTIONS }, { role: "user", content }];
 }
 
 function verdictIn(answer: string, graded: string, threshold: number | undefined): Judgement {
@@ -68,9 +63,7 @@ function verdictIn(answer: string, graded: string, threshold: number | undefined
     verdictOf(found, threshold) ?? []
   );
   if (verdicts.length === 0) {
-    throw failure(
-      threshold === undefined ? 'gave no "pass" of true or false' : 'gave no "pass" or "score"',
-    );
+    throw failure(threshold === undefined ? 'gave no "pass" of true or false' : 'gave no "pass" or "score"');
   }
   if (verdicts.some(({ passed }) => passed !== verdicts[0].passed)) throw failure("gave verdicts that disagree");
   return verdicts.at(-1)!;
