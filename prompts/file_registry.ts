@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { exists, namesIn, readText } from "../base/host/files.ts";
 import { OpenFile, withLock } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
-import { makeFolder, remove, rename } from "../base/host/write_files.ts";
+import { makeFolder, remove, rename, writeNew } from "../base/host/write_files.ts";
 import { evalFile, moveLine, parseEval, parseMove, parseVersion, versionFile } from "./file_format.ts";
 import { checkAlias, checkName, isName } from "./names.ts";
 import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
@@ -86,16 +86,12 @@ async function writeFile(dir: string, file: string, decide: () => string | undef
     const content = decide();
     if (content === undefined) return false;
     const draft = join(scratch, "draft");
-    writeDurably(draft, content);
+    remove(draft);
+    writeNew(draft, content);
+    using written = new OpenFile(draft, "update");
+    written.sync();
     makeFolder(dirname(file));
     rename(draft, file);
     return true;
   });
-}
-
-function writeDurably(path: string, content: string): void {
-  remove(path);
-  using file = new OpenFile(path, "new");
-  file.write(content);
-  file.sync();
 }

@@ -1,5 +1,5 @@
+import { sha256 } from "../base/model/digest.ts";
 import { Refusal } from "../base/model/errors.ts";
-import { variablesBeforeEdit } from "./edited_versions.ts";
 import {
   AliasConflictError,
   EditedPromptVersionError,
@@ -7,8 +7,10 @@ import {
   UnevaluatedPromptVersionError,
 } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
+import { placeholdersOf } from "./placeholders.ts";
 import { decidingEval, evalsOf } from "./record_eval.ts";
 import { readVersion, unknownAlias } from "./resolve.ts";
+import { sealOf } from "./seal.ts";
 import type { AliasMove, EvalResult, Registry } from "./types.ts";
 import { compareVariables, describeVariables, type VariableChange } from "./variables.ts";
 
@@ -112,11 +114,17 @@ async function servedBy(
     return { variables: (await readVersion(registry, last.name, last.to)).variables, edited: false };
   } catch (error) {
     if (!force || !(error instanceof EditedPromptVersionError)) throw error;
-    const variables = await variablesBeforeEdit(registry, last);
-    if (variables) return { variables, edited: true };
-    const reason = `both its header and its body were edited, so its variables are unknown, even with --force`;
-    throw new EditedPromptVersionError(last.name, last.to, reason, registry.prompts.locate?.(last.name, last.to));
+    return { variables: await variablesBeforeEdit(registry, last), edited: true };
   }
+}
+
+/** The variables that a version had when the alias went to it, which its sealed header or its body must still prove. */
+async function variablesBeforeEdit({ prompts }: Registry, { name, to, digest }: AliasMove): Promise<string[]> {
+  const stored = (await prompts.get(name, to))!;
+  if (stored.digest === digest && await sealOf(stored) === stored.seal) return stored.variables;
+  if (await sha256(stored.body) === digest) return placeholdersOf(stored.body);
+  const reason = "both its header and its body were edited, so its variables are unknown, even with --force";
+  throw new EditedPromptVersionError(name, to, reason, prompts.locate?.(name, to));
 }
 
 function whyNotPassed(result: EvalResult | null): string {

@@ -1,3 +1,5 @@
+import { asText, isLongInteger } from "../model/json.ts";
+import { mapJson } from "../model/map_json.ts";
 import { knownTokensIn } from "./known_tokens.ts";
 import { isSecretName } from "./names.ts";
 
@@ -115,7 +117,7 @@ function* matchesOf({ pattern, accepts }: Kind, text: string): Generator<string>
 
 /** Each text and number in a JSON value, after the name of its field. */
 function fieldsOf(value: unknown, name: string = ""): [name: string, text: string][] {
-  if (typeof value === "string" || typeof value === "number") return [[name, String(value)]];
+  if (typeof value === "string" || typeof value === "number" || isLongInteger(value)) return [[name, asText(value)]];
   return Object.entries(value ?? {}).flatMap(([key, member]) => fieldsOf(member, key));
 }
 
@@ -126,9 +128,9 @@ export function masked<T>(value: T, masks: Masks): T {
   // A password may be an ordinary word, and so part of a tool's name.
   const alternatives = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
   const pattern = new RegExp(alternatives.join("|"), "g");
-  return JSON.parse(JSON.stringify(value), (_, member) => {
-    if (typeof member === "number") return masks.get(String(member))?.standIn ?? member;
-    return typeof member === "string" ? member.replace(pattern, (found) => masks.get(found)!.standIn) : member;
+  return mapJson(value, (leaf) => {
+    if (typeof leaf !== "string") return masks.get(asText(leaf))?.standIn ?? leaf;
+    return leaf.replace(pattern, (found) => masks.get(found)!.standIn);
   });
 }
 

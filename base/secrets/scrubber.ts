@@ -1,3 +1,4 @@
+import { mapJson } from "../model/map_json.ts";
 import type { Sample } from "../model/sample.ts";
 
 /** How each replacement starts. The name of the variable follows. */
@@ -22,9 +23,8 @@ export class Scrubber {
 
   add(name: string, secret: string, isCredential: boolean = false): void {
     const value = secret.trim().toWellFormed();
-    if (
-      (HARMLESS.test(value) && !(isCredential && value.length >= SHORTEST_CREDENTIAL)) || this.#spellings.has(value)
-    ) return;
+    const mustGo = !HARMLESS.test(value) || (isCredential && value.length >= SHORTEST_CREDENTIAL);
+    if (!mustGo || this.#spellings.has(value)) return;
     const replacement = `${REDACTED}${name}]`;
     for (const spelling of spellingsOf(value)) this.#spellings.set(spelling, replacement);
     this.#whole = this.#anyPart = undefined;
@@ -39,8 +39,9 @@ export class Scrubber {
   /** `value` with no whole secret in its texts or keys. A value that holds none is returned itself. */
   value<T>(value: T): T {
     if (this.isEmpty) return value;
-    this.#whole ??= anyOf([...this.#spellings.keys()].sort((a, b) => b.length - a.length));
-    return this.#holdsSecret(value) ? this.#copy(value) as T : value;
+    const whole = this.#whole ??= anyOf([...this.#spellings.keys()].sort((a, b) => b.length - a.length));
+    const scrub = (text: string): string => text.replace(whole, (found) => this.#spellings.get(found)!);
+    return mapJson(value, (leaf) => typeof leaf === "string" ? scrub(leaf) : leaf, scrub);
   }
 
   /** `text` with no secret, nor any part of one. */
@@ -81,23 +82,6 @@ export class Scrubber {
       }
     }
     return anyOf([...this.#parts.keys()]);
-  }
-
-  #holdsSecret(value: unknown): boolean {
-    if (typeof value === "string") return value.length > 5 && value.search(this.#whole!) >= 0;
-    if (typeof value !== "object" || value === null) return false;
-    if (Array.isArray(value)) return value.some((item) => this.#holdsSecret(item));
-    for (const key in value) {
-      if (this.#holdsSecret(key) || this.#holdsSecret(value[key as keyof object])) return true;
-    }
-    return false;
-  }
-
-  #copy(value: unknown): unknown {
-    if (typeof value === "string") return value.replace(this.#whole!, (found) => this.#spellings.get(found)!);
-    if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return value.map((item) => this.#copy(item));
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [this.#copy(key), this.#copy(member)]));
   }
 }
 

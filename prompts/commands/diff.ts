@@ -1,10 +1,15 @@
 import { readText } from "../../base/host/files.ts";
 import { displayPath } from "../../base/host/paths.ts";
+import { sha256 } from "../../base/model/digest.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { isObject, type JsonObject } from "../../base/model/json.ts";
 import { count } from "../../base/model/text.ts";
 import { diffVersions, type VersionDiff } from "../diff_versions.ts";
-import { readEvenIfEdited } from "../edited_versions.ts";
+import { EditedPromptVersionError } from "../errors.ts";
+import { versionIn } from "../names.ts";
+import { placeholdersOf } from "../placeholders.ts";
+import { resolveRef } from "../resolve.ts";
+import type { PromptVersion, Registry } from "../types.ts";
 import { describeVariables } from "../variables.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_format.ts";
@@ -38,6 +43,23 @@ export default registryCommand({
     };
   },
 });
+
+/** A version as it now reads, to look at and never to serve. `edit` is set if that is not what was sealed. */
+async function readEvenIfEdited(
+  registry: Registry,
+  name: string,
+  ref: string,
+): Promise<PromptVersion & { edit?: string }> {
+  try {
+    return await resolveRef(registry, name, ref);
+  } catch (error) {
+    if (!(error instanceof EditedPromptVersionError)) throw error;
+    const version = versionIn(ref) ?? (await registry.aliases.get(name, ref))!.to;
+    const stored = (await registry.prompts.get(name, version))!;
+    const { body } = stored;
+    return { ...stored, version, digest: await sha256(body), variables: placeholdersOf(body), edit: error.message };
+  }
+}
 
 async function readValues(file: string): Promise<JsonObject> {
   const { parseYaml } = await import("../../base/lang/yaml.ts");
