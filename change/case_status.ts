@@ -2,34 +2,35 @@ import { type CasePair, type CaseResults, isShared, pooled, type SharedPair } fr
 import { exactTest, holm, type Score, type Stratum } from "./statistics.ts";
 import type { CaseChange } from "./types.ts";
 
-/** The adjusted p-value under which one case's pass rate has moved beyond chance. */
-const ALPHA = 0.05;
-
-/** Strict, because a case is looked at again only after it has looked bad once. */
-const CONFIRM_ALPHA = 0.002;
+/** A confirmed flip must be this many times less likely than `alpha`, since only a case that looked bad is retried. */
+const CONFIRM_STRICTNESS = 25;
 
 type Evidence = CaseChange["evidence"];
+type Status = Pick<CaseChange, "status" | "evidence">;
 
 /** Gives the status of any of `pairs`. They are tested together, so that many cases do not make chance look real. */
-export function caseJudge(pairs: CasePair[]): (pair: CasePair) => Pick<CaseChange, "status" | "evidence"> {
+export function caseStatuses(pairs: CasePair[], alpha: number): (pair: CasePair) => Status {
   const graded = pairs.filter(isGraded);
-  const fell = beyondChance(graded, (pair) => pair);
-  const rose = beyondChance(graded, (pair) => ({ baseline: pair.candidate, candidate: pair.baseline }));
+  const fell = beyondChance(graded, alpha, (pair) => pair);
+  const rose = beyondChance(graded, alpha, (pair) => ({ baseline: pair.candidate, candidate: pair.baseline }));
   return (pair) => {
-    if (!pair.baseline) return { status: "added" };
-    if (!pair.candidate) return { status: "removed" };
+    if (!isShared(pair)) return { status: pair.baseline ? "removed" : "added" };
     // A leak counts even when another assertion of that sample could not be graded.
-    if (isShared(pair) && breaksProhibition(pair)) return { status: "regressed", evidence: "prohibition" };
+    if (breaksProhibition(pair)) return { status: "regressed", evidence: "prohibition" };
     if (!isGraded(pair)) return { status: "errored" };
-    const evidence = fell.has(pair) ? "significant" : flipEvidence(pair);
+    const evidence = fell.has(pair) ? "significant" : flipEvidence(pair, alpha);
     if (evidence) return { status: "regressed", evidence };
-    if (!pair.baseline.complete || !pair.candidate.complete) return { status: "errored" };
-    const before = pooled(pair.baseline);
-    const after = pooled(pair.candidate);
-    if (before.passed === 0 && always(after) || rose.has(pair)) return { status: "fixed" };
-    if (wavers(before) || wavers(after)) return { status: "flaky" };
-    return { status: always(after) ? "passing" : "failing" };
+    return { status: statusWithoutFall(pair, rose.has(pair)) };
   };
+}
+
+function statusWithoutFall({ baseline, candidate }: SharedPair, rose: boolean): CaseChange["status"] {
+  if (!baseline.complete || !candidate.complete) return "errored";
+  const before = pooled(baseline);
+  const after = pooled(candidate);
+  if (rose || (before.passed === 0 && always(after))) return "fixed";
+  if (wavers(before) || wavers(after)) return "flaky";
+  return always(after) ? "passing" : "failing";
 }
 
 /** In how many graded samples an assertion failed, and in how many it held. */
@@ -50,7 +51,7 @@ function isGraded(pair: CasePair): pair is SharedPair {
   return isShared(pair) && pair.baseline.total > 0 && pair.candidate.total > 0;
 }
 
-function beyondChance(pairs: SharedPair[], orient: (pair: SharedPair) => Stratum): Set<CasePair> {
+function beyondChance(pairs: SharedPair[], alpha: number, orient: (pair: SharedPair) => Stratum): Set<CasePair> {
   const known = new Map<string, number>();
   const adjusted = holm(pairs.map((pair) => {
     const { baseline, candidate } = orient(pair);
@@ -58,7 +59,7 @@ function beyondChance(pairs: SharedPair[], orient: (pair: SharedPair) => Stratum
     const key = `${baseline.passed}/${baseline.total} ${candidate.passed}/${candidate.total}`;
     return known.getOrInsertComputed(key, () => exactTest([{ baseline, candidate }]));
   }));
-  return new Set(pairs.filter((_, i) => adjusted[i] < ALPHA));
+  return new Set(pairs.filter((_, i) => adjusted[i] < alpha));
 }
 
 function breaksProhibition({ baseline, candidate }: SharedPair): boolean {
@@ -77,17 +78,19 @@ function failsOnlyBorrowed({ definition: { borrowed_assertions }, outcomes }: Ca
     outcomes.every(({ failed }) => failed.every((id) => borrowed_assertions.includes(id)));
 }
 
-function flipEvidence({ baseline, candidate }: SharedPair): Evidence {
-  const before = pooled(baseline);
-  const after = pooled(candidate);
-  if (always(baseline)) {
-    if (!always(before)) return undefined;
-    if (!candidate.confirming) return after.passed === 0 ? "flip" : undefined;
-    const held = after.passed === 0 || exactTest([{ baseline: before, candidate: after }]) < CONFIRM_ALPHA;
-    return held ? "confirmed" : undefined;
-  }
-  const flipped = ({ id }: { id: string }) =>
-    assertionScore(candidate, id).passed === 0 && always(assertionScore(baseline, id));
-  const broke = after.passed === 0 && (failsOnlyBorrowed(baseline) || baseline.definition.assertions.some(flipped));
-  return broke ? "flip" : undefined;
+function flipEvidence(pair: SharedPair, alpha: number): Evidence {
+  if (!always(pair.baseline)) return failsInNewWay(pair) ? "flip" : undefined;
+  const scores = { baseline: pooled(pair.baseline), candidate: pooled(pair.candidate) };
+  // The baseline failed when it was sampled again.
+  if (!always(scores.baseline)) return undefined;
+  const neverPasses = scores.candidate.passed === 0;
+  if (!pair.candidate.confirming) return neverPasses ? "flip" : undefined;
+  return neverPasses || exactTest([scores]) < alpha / CONFIRM_STRICTNESS ? "confirmed" : undefined;
+}
+
+/** The case did not always pass, but one of its assertions did, and now never does. */
+function failsInNewWay({ baseline, candidate }: SharedPair): boolean {
+  if (pooled(candidate).passed > 0) return false;
+  const flipped = (id: string) => always(assertionScore(baseline, id)) && assertionScore(candidate, id).passed === 0;
+  return failsOnlyBorrowed(baseline) || baseline.definition.assertions.some(({ id }) => flipped(id));
 }

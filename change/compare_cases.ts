@@ -1,15 +1,15 @@
 import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
-import { always, assertionScore, caseJudge } from "./case_status.ts";
+import { always, assertionScore, caseStatuses } from "./case_status.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct, sameSet } from "./sets.ts";
-import { tallyInto } from "./tally.ts";
+import { tally } from "./tally.ts";
 import type { CaseChange, CaseSide } from "./types.ts";
 
 /** The `cases` of a change, in the order of `pairs`. */
-export function compareCases(pairs: CasePair[]): CaseChange[] {
-  const judge = caseJudge(pairs);
+export function compareCases(pairs: CasePair[], alpha: number): CaseChange[] {
+  const statusOf = caseStatuses(pairs, alpha);
   return pairs.map((pair) => {
-    const { status, evidence } = judge(pair);
+    const { status, evidence } = statusOf(pair);
     const regraded = isShared(pair) && gradingDiffers(pair);
     const change: CaseChange = {
       id: pair.id,
@@ -70,27 +70,13 @@ function outputDigests({ planned }: CaseResults): string[] {
 }
 
 function sideOf(results: CaseResults): CaseSide {
-  const tools: string[] = [];
-  const models: string[] = [];
-  const failed: string[] = [];
-  for (const outcome of results.outcomes) {
-    for (const call of outcome.calls ?? []) tools.push(call.tool);
-    for (const model of outcome.models) models.push(model);
-    for (const id of outcome.failed) failed.push(id);
-  }
-  const { assertions } = results.definition;
-  const side = tallyInto<CaseSide>({
-    passed: 0,
-    total: 0,
-    errors: 0,
-    tools: distinct(tools),
-    models: distinct(models),
-    failed: failed.length === 0
-      ? failed
-      : distinct(assertions.filter(({ id }) => failed.includes(id)).map(({ label }) => label)),
+  const { outcomes, confirming, definition: { assertions } } = results;
+  const failed = assertions.filter(({ id }) => outcomes.some((outcome) => outcome.failed.includes(id)));
+  return Object.assign(tally([results]), {
+    tools: distinct(outcomes.flatMap(({ calls = [] }) => calls.map(({ tool }) => tool))),
+    models: distinct(outcomes.flatMap(({ models }) => models)),
+    failed: distinct(failed.map(({ label }) => label)),
     assertions: assertions.length,
     traced: isTraced(results),
-  }, [results]);
-  if (results.confirming) side.confirming = results.confirming;
-  return side;
+  }, confirming && { confirming });
 }

@@ -5,15 +5,16 @@ import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";
 import { driftsOf } from "./drifts.ts";
 import { compareGroups } from "./groups.ts";
+import { DEFAULT_ALPHA } from "./statistics.ts";
 import { toolFacts } from "./tool_facts.ts";
 import { compareTools, listCalls, violationsOf } from "./tool_use.ts";
-import type { Change, RunSummary } from "./types.ts";
+import type { Change, CompareOptions, RunSummary } from "./types.ts";
 
 /**
  * Reduces two runs to what changed between them. The order of their cases, assertions and samples does not matter. A
  * redacted baseline goes through `alignRedacted` first.
  */
-export function compareRuns(baseline: Run, candidate: Run): Change {
+export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALPHA }: CompareOptions = {}): Change {
   const redacted = [baseline, candidate].find((run) => run.header.redacted);
   if (redacted) {
     throw new InputError({
@@ -22,7 +23,7 @@ export function compareRuns(baseline: Run, candidate: Run): Change {
     });
   }
   const pairs = pairCases(baseline, candidate);
-  const cases = compareCases(pairs);
+  const cases = compareCases(pairs, alpha);
   const [summary, ...slices] = compareGroups(pairs, cases, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
   return {

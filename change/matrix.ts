@@ -4,9 +4,9 @@ import { count } from "../base/model/text.ts";
 import { type CaseResults, resultsByCase } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
 import { sliceCases } from "./slices.ts";
-import { exactTest } from "./statistics.ts";
+import { DEFAULT_ALPHA, exactTest } from "./statistics.ts";
 import { tally } from "./tally.ts";
-import type { Matrix, MatrixCell, MatrixRow } from "./types.ts";
+import type { CompareOptions, Matrix, MatrixCell, MatrixRow } from "./types.ts";
 
 /** One case under each target. */
 type Line = (CaseResults | undefined)[];
@@ -14,7 +14,7 @@ type Line = (CaseResults | undefined)[];
 const SLICES_NAMED = 5;
 
 /** Every run against every slice of the cases that any of them has. */
-export function buildMatrix(runs: Run[]): Matrix {
+export function buildMatrix(runs: Run[], { alpha = DEFAULT_ALPHA }: CompareOptions = {}): Matrix {
   const project = projectOf(runs);
   const byRun = runs.map(resultsByCase);
   // What a filter left out was not wanted, but what other shards hold is missing.
@@ -35,7 +35,7 @@ export function buildMatrix(runs: Run[]): Matrix {
     run_id: header.id,
     models: [...new Set(outcomes.flatMap(({ models }) => models))].sort(),
   }));
-  return { project, targets, rows, ...conclude(runs, targets.map(({ label }) => label), rows, lines) };
+  return { project, targets, rows, ...conclude(runs, targets.map(({ label }) => label), rows, lines, alpha) };
 }
 
 function projectOf(runs: Run[]): string {
@@ -65,6 +65,7 @@ function conclude(
   labels: string[],
   [all, ...slices]: MatrixRow[],
   lines: Line[],
+  alpha: number,
 ): Pick<Matrix, "winner" | "conclusion"> {
   const none = (reason: string) => ({ conclusion: `No winner: ${reason}.` });
   const gaps = all.cells.flatMap(({ missing }, i) => missing ? [`${count(missing, "case")} of ${labels[i]}`] : []);
@@ -85,7 +86,7 @@ function conclude(
 
   const { passed, total } = all.cells[first];
   const sentences = [`${labels[first]} has the highest pass rate, ${passed}/${total}.`];
-  if (exactTest(full.map((line) => ({ baseline: line[first], candidate: line[second] }))) >= 0.05) {
+  if (exactTest(full.map((line) => ({ baseline: line[first], candidate: line[second] }))) >= alpha) {
     sentences.push(`Its lead over ${labels[second]} is within chance.`);
   }
   const behind = slices.filter((row) => ranked.some((i) => rate(row, i) > rate(row, first))).map(({ id }) => id);

@@ -2,8 +2,11 @@ import type { Run } from "../base/model/run.ts";
 
 /** An assertion that judged the same output differently the second time. */
 export interface ChangedMind {
+  /** The case's id. */
   case_id: string;
+  /** Which sample of the case, from 0. */
   repeat: number;
+  /** The assertion's label. */
   assertion: string;
   /** The second verdict. */
   passed: boolean;

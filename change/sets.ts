@@ -1,13 +1,10 @@
-/** The distinct values in order, in a list without spare room: a change holds several for each case. */
+/** The distinct values, sorted. */
 export function distinct(values: string[]): string[] {
-  const sorted = values.toSorted();
-  return sorted.some((value, i) => i > 0 && value === sorted[i - 1]) ? Array.from(new Set(sorted)).slice() : sorted;
+  return [...new Set(values)].sort();
 }
 
 export function sameList<T>(a: T[], b: T[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
+  return a.length === b.length && a.every((value, i) => value === b[i]);
 }
 
 /** Neither list holds a value that the other lacks. */

@@ -1,12 +1,16 @@
 /** Passes out of graded samples. */
 export interface Score {
+  /** The samples that passed. */
   passed: number;
+  /** The samples that were graded. */
   total: number;
 }
 
 /** The two runs' scores on one case. */
 export interface Stratum {
+  /** The score before the change. */
   baseline: Score;
+  /** The score after it. */
   candidate: Score;
 }
 
@@ -15,6 +19,9 @@ interface Distribution {
   first: number;
   chances: Float64Array;
 }
+
+/** The p-value under which a difference is beyond chance, unless the policy sets `alpha`. */
+export const DEFAULT_ALPHA = 0.05;
 
 const Z_95 = 1.959963984540054;
 

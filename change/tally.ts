@@ -1,42 +1,90 @@
+import type { Outcome } from "../base/model/outcome.ts";
 import type { CaseResults } from "./case_results.ts";
 import type { Tally } from "./types.ts";
+
+/** A total over the samples that recorded the figure. */
+type Sum = Required<Tally>["partial_tokens"];
 
 /**
  * Counts the planned samples of some cases. A total is given only when every one of them recorded its part. With
  * `asOftenAs`, each case's tokens and cost are for as many samples as its counterpart there takes, so that they compare.
  */
-export function tally(cases: CaseResults[], asOftenAs?: CaseResults[]): Tally {
-  return tallyInto({ passed: 0, total: 0, errors: 0 }, cases, asOftenAs);
-}
-
-/** Like `tally`, in an object whose counts start at zero. */
-export function tallyInto<T extends Tally>(counts: T, cases: CaseResults[], asOftenAs: CaseResults[] = cases): T {
+export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): Tally {
+  const counts: Tally = { passed: 0, total: 0, errors: 0 };
   const latencies: number[] = [];
-  // One unknown part makes a sum NaN.
-  let tokens = 0;
-  let cost = 0;
-  for (let i = 0; i < cases.length; i++) {
-    const { passed, total, planned, complete, definition } = cases[i];
-    const scale = asOftenAs[i].definition.samples / definition.samples;
+  const [tokens, cost, graderCost] = [emptySum(), emptySum(), emptySum()];
+  let graderCalls = 0;
+  for (const [i, { passed, total, planned, definition }] of cases.entries()) {
     counts.passed += passed;
     counts.total += total;
     counts.errors += planned.length - total;
-    if (!complete) tokens = cost = NaN;
-    for (const { usage, latency_ms, passed } of planned) {
-      tokens += scale * ((usage?.input_tokens ?? NaN) + (usage?.output_tokens ?? NaN));
-      cost += scale * (usage?.cost_usd ?? NaN);
-      if (latency_ms !== undefined && passed !== undefined) latencies.push(latency_ms);
+    const scale = asOftenAs[i].definition.samples / definition.samples;
+    for (const outcome of planned) {
+      add(tokens, tokensOf(outcome), scale);
+      add(cost, outcome.usage?.cost_usd, scale);
+      add(graderCost, outcome.grader_usage?.cost_usd, scale);
+      if (outcome.grader_usage) graderCalls++;
+      if (outcome.latency_ms !== undefined && outcome.passed !== undefined) latencies.push(outcome.latency_ms);
     }
   }
-  if (counts.total + counts.errors === 0) return counts;
   if (counts.total > 0) counts.pass_rate = counts.passed / counts.total;
-  if (!Number.isNaN(tokens)) counts.tokens = Math.round(tokens);
-  // Rounded so that equal costs compare as equal however they were added up.
-  if (!Number.isNaN(cost)) counts.cost_usd = Math.round(cost * 1e12) / 1e12;
+
+  const isWhole = ({ samples }: Sum) => samples === counts.total + counts.errors && cases.every((one) => one.complete);
+  if (tokens.samples > 0) {
+    if (isWhole(tokens)) counts.tokens = Math.round(tokens.sum);
+    else counts.partial_tokens = tokens;
+  }
+  if (cost.samples > 0) {
+    if (isWhole(cost)) counts.cost_usd = roundCost(cost.sum);
+    else counts.partial_cost_usd = { ...cost, sum: roundCost(cost.sum) };
+  }
+  if (graderCalls > 0 && graderCost.samples === graderCalls) counts.grader_cost_usd = roundCost(graderCost.sum);
+
   if (latencies.length > 0) {
-    const sorted = latencies.length > 1 ? new Float64Array(latencies).sort() : latencies;
-    counts.latency_p50_ms = sorted[Math.ceil(sorted.length / 2) - 1];
-    counts.latency_p95_ms = sorted[Math.ceil(sorted.length * 95 / 100) - 1];
+    counts.latency_p50_ms = percentile(latencies, 50);
+    counts.latency_p95_ms = percentile(latencies, 95);
   }
   return counts;
+}
+
+/** Like `tally`, from the cases' own tallies, for a document whose samples are gone. Latencies are approximate. */
+export function sumTallies(cases: Tally[], asOftenAs: Tally[] = cases): Tally {
+  const samples = ({ total, errors }: Tally) => total + errors;
+  const sum = (name: "passed" | "total" | "errors") => cases.reduce((total, one) => total + one[name], 0);
+  const counts: Tally = { passed: sum("passed"), total: sum("total"), errors: sum("errors") };
+  if (counts.total > 0) counts.pass_rate = counts.passed / counts.total;
+  for (const [name, round] of [["tokens", Math.round], ["cost_usd", roundCost]] as const) {
+    const spent = emptySum();
+    cases.forEach((one, i) => add(spent, one[name], samples(asOftenAs[i]) / samples(one)));
+    if (spent.samples === cases.length) counts[name] = round(spent.sum);
+  }
+  for (const [name, percent] of [["latency_p50_ms", 50], ["latency_p95_ms", 95]] as const) {
+    const latencies = cases.flatMap((one) => one[name] ?? []);
+    if (latencies.length > 0) counts[name] = percentile(latencies, percent);
+  }
+  return counts;
+}
+
+function percentile(values: number[], percent: number): number {
+  return values.sort((a, b) => a - b)[Math.ceil(values.length * percent / 100) - 1];
+}
+
+function emptySum(): Sum {
+  return { sum: 0, samples: 0 };
+}
+
+function add(total: Sum, amount: number | undefined, scale: number): void {
+  if (amount === undefined) return;
+  total.sum += amount * scale;
+  total.samples++;
+}
+
+function tokensOf({ usage }: Outcome): number | undefined {
+  if (usage?.input_tokens === undefined || usage.output_tokens === undefined) return undefined;
+  return usage.input_tokens + usage.output_tokens;
+}
+
+/** So that equal costs compare as equal, however they were added up. */
+function roundCost(dollars: number): number {
+  return Math.round(dollars * 1e12) / 1e12;
 }

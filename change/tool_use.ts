@@ -4,7 +4,7 @@ import type { CasePair, CaseResults } from "./case_results.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct } from "./sets.ts";
 import type { ToolFacts } from "./tool_facts.ts";
-import type { Call, ToolChange, ViolationChange } from "./types.ts";
+import type { ToolCall, ToolChange, ViolationChange } from "./types.ts";
 
 type FactsOf = (tool: string) => ToolFacts;
 
@@ -37,8 +37,8 @@ function callCounts(cases: (CaseResults | undefined)[]): Map<string, number> {
 }
 
 /** Every call that the candidate made, in errored and confirming samples too: they all happened. */
-export function listCalls(pairs: CasePair[], factsOf: FactsOf): Call[] {
-  const calls: Call[] = [];
+export function listCalls(pairs: CasePair[], factsOf: FactsOf): ToolCall[] {
+  const calls: ToolCall[] = [];
   // Samples that meet their tools in the same order share their `earlier` lists.
   const start: Prefix = { earlier: [], next: new Map() };
   for (const { id, candidate } of pairs) {

@@ -1,5 +1,6 @@
 import { command } from "../base/cli/command.ts";
 import { InputError } from "../base/model/errors.ts";
+import { openGate } from "../gate/open_gate.ts";
 import { renderMatrixText } from "../report/matrix_text.ts";
 import { openStore } from "../store/store.ts";
 import { matrixOf } from "../workflow/matrix_of.ts";
@@ -20,7 +21,8 @@ export default command({
       throw new InputError({ message: `Cannot write the matrix to "${output}": it is written only as HTML`, help });
     }
     if (output) planReports([output]);
-    const matrix = matrixOf(openStore(store), args, slice);
+    const { alpha } = (await openGate()).policy;
+    const matrix = matrixOf(openStore(store), args, slice, { alpha });
     if (output) {
       const { renderMatrixPage } = await import("../report/html/matrix_page.ts");
       writeReport(output, renderMatrixPage(matrix));

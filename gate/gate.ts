@@ -28,7 +28,7 @@ export class Gate {
       sides = trustedRuns(...sides, { ...settings, ignore_args });
     }
     const now = new Date();
-    const decision = this.#decide(compareRuns(...sides), now);
+    const decision = this.#decide(compareRuns(...sides, { alpha: this.policy.alpha }), now);
     return { decision, runs, promoted, now, notes: [...notes, ...caveats(runs.baseline, runs.candidate)] };
   }
 

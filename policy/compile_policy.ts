@@ -58,10 +58,12 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const { exceptions } = merged;
   const name = [file, ...options.packs ?? []].join(" + ");
   const maxErrors = params.get("max_errors")!.value as number;
-  const whole = { name, rules, exceptions, maxErrors, budget };
+  const alpha = params.get("alpha")!.value as number;
+  const whole = { name, rules, exceptions, maxErrors, alpha, budget };
   return {
     files: [...new Set(layers.map(({ source }) => source.file))],
     params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),
+    alpha,
     variables: Object.fromEntries(Array.from(merged.variables, ([name, { text }]) => [name, text])),
     rules: merged.rules.map(({ spec: { id, level = "block", ...rest }, origins }) => ({ id, level, ...rest, origins })),
     exceptions,

@@ -1,6 +1,7 @@
 import type { Environment } from "@marcbachmann/cel-js";
 import { toCel } from "../base/lang/cel.ts";
-import { changeShape, RECORD_SHAPES, type Shape } from "../change/shape.ts";
+import { CHANGE, RECORDS } from "../change/document/change.ts";
+import * as declared from "../change/document/fields.ts";
 
 /** What CEL knows of one field or variable. */
 export interface Field {
@@ -26,11 +27,19 @@ interface RecordType extends Field {
   ctor: Class;
 }
 
-const records = new Map<unknown, RecordType>();
-for (const [name, shape] of Object.entries(RECORD_SHAPES)) records.set(shape, recordType(name, fieldsOf(shape)));
+const SIMPLE_TYPES: Record<keyof declared.SimpleTypes, Field> = {
+  string: { type: "string" },
+  bool: { type: "bool" },
+  int: { type: "int", convert: BigInt },
+  double: { type: "double" },
+  mapping: { type: "map<string, dyn>", convert: toCel },
+};
+
+const names = new Map<declared.Fields, string>(Object.entries(RECORDS).map(([name, fields]) => [fields, name]));
+const records = new Map<declared.Fields, RecordType>();
 
 /** The top-level fields of the change document. */
-export const DOCUMENT_FIELDS: Fields = fieldsOf(changeShape);
+export const DOCUMENT_FIELDS: Fields = fieldsOf(CHANGE);
 
 /** The fields of each kind of record in it. */
 export const RECORD_FIELDS: Map<string, Fields> = new Map(Array.from(records.values(), (it) => [it.type, it.fields]));
@@ -47,33 +56,24 @@ export function registerRecord(environment: Environment, name: string, ctor: Cla
   });
 }
 
-function fieldsOf(shape: unknown): Fields {
-  return new Map(Object.entries((shape as Shape).entries).map(([name, entry]) => [name, fieldOf(entry)]));
+function fieldsOf(record: declared.Fields): Fields {
+  return new Map(Object.entries(record).map(([name, field]) => [name, fieldOf(field)]));
 }
 
-function fieldOf(shape: Shape): Field {
-  switch (shape.type) {
-    case "optional":
-      return { ...fieldOf(shape.wrapped), optional: shape.default === undefined, default: shape.default };
-    case "array": {
-      const { type, choices, convert } = fieldOf(shape.item);
-      return { type: `list<${type}>`, choices, convert: convert && ((items: never[]) => items.map(convert)) };
-    }
-    case "string":
-    case "picklist":
-      return { type: "string", choices: shape.options };
-    case "boolean":
-      return { type: "bool" };
-    case "number":
-    case "literal":
-      return shape.type === "literal" || shape.pipe?.some((step) => step.type === "integer")
-        ? { type: "int", convert: BigInt }
-        : { type: "double" };
-    case "loose_object":
-      return { type: "map<string, dyn>", convert: toCel };
-    default:
-      return records.get(shape)!;
-  }
+function fieldOf({ type, list, optional, default: fallback }: declared.Field): Field {
+  const item = itemOf(type);
+  const field = list ? listOf(item) : item;
+  return { ...field, optional, default: fallback };
+}
+
+function itemOf(type: declared.Field["type"]): Field {
+  if (typeof type === "string") return SIMPLE_TYPES[type];
+  if (!declared.isRecord(type)) return { type: "string", choices: [...type] };
+  return records.getOrInsertComputed(type, () => recordType(names.get(type)!, fieldsOf(type)));
+}
+
+function listOf({ type, choices, convert }: Field): Field {
+  return { type: `list<${type}>`, choices, convert: convert && ((items: never[]) => items.map(convert)) };
 }
 
 /** CEL knows a record's type by its class. An instance is a view, so that no field is copied until it is read. */

@@ -1,4 +1,8 @@
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
+import { CASE, SIDE } from "../change/document/cases.ts";
+import { CHANGE } from "../change/document/change.ts";
+import { type Field, type Fields, isRecord, type SimpleTypes } from "../change/document/fields.ts";
+import { GROUP } from "../change/document/runs.ts";
 import type { Change } from "../change/types.ts";
 import { validateChange } from "../change/validate.ts";
 
@@ -15,25 +19,17 @@ const SIDES: Record<string, JsonObject> = {
   failing: { baseline: FAILED, candidate: FAILED },
 };
 
-const ABOUT_A_TOOL = { case_id: "case", tool: "tool" };
-
-/** Completes an item of each list. */
-const ITEMS: Record<string, (given: JsonObject) => JsonObject> = {
-  slices: group,
-  cases: caseChange,
-  tools: (given) =>
-    over({
-      name: "tool",
-      effect: "unknown",
-      declared: true,
-      status: "kept",
-      baseline_calls: given.status === "added" ? 0 : 1,
-      candidate_calls: given.status === "removed" ? 0 : 1,
-    }, given),
-  calls: (given) => over({ ...ABOUT_A_TOOL, sample: 0, effect: "unknown", args: {}, earlier: [] }, given),
-  drifts: (given) => over({ ...ABOUT_A_TOOL, effect: "unknown", kind: "added", paths: [] }, given),
-  violations: (given) => over({ ...ABOUT_A_TOOL, kind: "undeclared_tool", message: "", is_new: true }, given),
+/** What an item of a list has, where that depends on what the test gives. */
+const IMPLIED: Record<string, (given: JsonObject) => JsonObject> = {
+  slices: impliedGroup,
+  cases: impliedCase,
+  tools: ({ status }) => ({
+    baseline_calls: status === "added" ? 0 : 1,
+    candidate_calls: status === "removed" ? 0 : 1,
+  }),
 };
+
+const EMPTY: SimpleTypes = { string: "", bool: false, int: 0, double: 0, mapping: {} };
 
 /**
  * A change document for a test: `given` is laid over one with a single passing case, and each item of its lists is
@@ -50,48 +46,52 @@ export function exampleChange(given: JsonObject = {}): Change {
 
 /** What has the wrong shape is left as it is, for the validator to name. */
 export function completeChange(given: JsonObject): JsonObject {
-  const change = over({
-    schema: 1,
-    project: "test",
-    baseline: run("baseline"),
-    candidate: run("candidate"),
-    changed: [],
-    summary: {},
-    ...Object.fromEntries(Object.keys(ITEMS).map((list) => [list, []])),
-    cases: [{}],
-  }, given);
-  for (const [list, complete] of Object.entries(ITEMS)) {
-    const items = change[list];
-    if (Array.isArray(items)) change[list] = items.map((item) => isObject(item) ? complete(item) : item);
+  const run = (name: string) => ({ run_id: name, target: name });
+  const usual = { baseline: run("baseline"), candidate: run("candidate"), cases: [{}] };
+  const change = over(over(exampleOf(CHANGE), usual), given);
+  for (const [name, { type }] of Object.entries<Field>(CHANGE)) {
+    const items = change[name];
+    if (!Array.isArray(items) || !isRecord(type)) continue;
+    change[name] = items.map((item) => isObject(item) ? complete(type, item, IMPLIED[name]) : item);
   }
-  const { cases, summary } = change;
-  if (isObject(summary)) change.summary = group({ id: "all", ...summary });
+  const { summary = {} } = given;
+  if (isObject(summary)) change.summary = complete(GROUP, { id: "all", ...summary }, impliedGroup);
   // Cases that only one run has would leave nothing to compare, which is not what such a test is about.
+  const { cases } = change;
   const isOneSided = (item: Json): boolean => isObject(item) && !(item.baseline && item.candidate);
-  if (Array.isArray(cases) && cases.length > 0 && cases.every(isOneSided)) cases.push(caseChange({ id: "steady" }));
+  if (Array.isArray(cases) && cases.length > 0 && cases.every(isOneSided)) {
+    cases.push(complete(CASE, { id: "steady" }, impliedCase));
+  }
   return change;
 }
 
-function run(target: string): JsonObject {
-  const created_at = "2000-01-01T00:00:00.000Z";
-  const facts = { kind: "prompt", models: [], repeats: 1, finished: true, errors: 0, dataset_digest: "test" };
-  return { run_id: target, target, created_at, ...facts };
+function complete(record: Fields, given: JsonObject, imply?: (given: JsonObject) => JsonObject): JsonObject {
+  return over(over(exampleOf(record), imply?.(given) ?? {}), given);
 }
 
-function group(given: JsonObject): JsonObject {
+/** A record with the example of each field that it must have. */
+function exampleOf(record: Fields): JsonObject {
+  const needed = Object.entries(record).filter(([, field]) => !field.optional);
+  return Object.fromEntries(needed.map(([name, field]) => [name, field.example ?? field.default ?? emptyOf(field)]));
+}
+
+function emptyOf({ type, list }: Field): Json {
+  if (list) return [];
+  if (isRecord(type)) return exampleOf(type);
+  return typeof type === "string" ? structuredClone(EMPTY[type]) : type[0];
+}
+
+function impliedGroup(given: JsonObject): JsonObject {
   const [, key = "", value = ""] = String(given.id).match(/^([^=]*)=([^]*)$/) ?? [];
   const [baseline, candidate] = [tally(given.baseline), tally(given.candidate)];
   const delta = Number(candidate.pass_rate) - Number(baseline.pass_rate);
-  const counts = { cases: 1, regressed: 0, fixed: 0, flaky: 0, errored: 0, p_value: 1, p_adjusted: 1 };
-  return over({ id: "slice", key, value, baseline, candidate, ...counts, ...!isNaN(delta) && { delta } }, given);
+  return { key, value, baseline, candidate, ...!isNaN(delta) && { delta } };
 }
 
-function caseChange(given: JsonObject): JsonObject {
-  const usual = { id: "case", status: "passing", metadata: {}, redefined: false, dropped: [], output_changed: false };
-  const item = over(over({ ...usual, baseline: {}, candidate: {} }, SIDES[String(given.status)] ?? {}), given);
+function impliedCase(given: JsonObject): JsonObject {
+  const item = over(over({ baseline: {}, candidate: {} }, SIDES[String(given.status)] ?? {}), given);
   for (const side of ["baseline", "candidate"]) {
-    const part = item[side];
-    if (isObject(part)) item[side] = { tools: [], models: [], failed: [], assertions: 1, traced: true, ...tally(part) };
+    if (isObject(item[side])) item[side] = over(exampleOf(SIDE), tally(item[side]));
   }
   return item;
 }
@@ -99,7 +99,7 @@ function caseChange(given: JsonObject): JsonObject {
 function tally(given: Json | undefined): JsonObject {
   const part = isObject(given) ? given : {};
   const { total = Math.max(1, Number(part.passed) || 0), passed = total } = part;
-  return over({ passed, total, errors: 0, ...total !== 0 && { pass_rate: Number(passed) / Number(total) } }, part);
+  return over({ passed, total, ...total !== 0 && { pass_rate: Number(passed) / Number(total) } }, part);
 }
 
 function over(base: JsonObject, given: JsonObject): JsonObject {

@@ -74,8 +74,9 @@ export function explainError(error: unknown, readsArguments: boolean): { message
     const guard = node.op === "." ? `has(${labelOf(node)})` : `${labelOf(node.args[1])} in ${labelOf(node.args[0])}`;
     const isFigure = node.op === "." && /^(Tally|Side)$/.test(typeOf(node.args[0]) ?? "");
     const recording = isFigure && RECORDING[node.args[1]];
+    const isUngraded = isFigure && node.args[1] === "pass_rate";
     return {
-      message: `${labelOf(node)} is absent`,
+      message: isUngraded ? `${labelOf(node.args[0])} has no graded sample` : `${labelOf(node)} is absent`,
       help: recording
         ? `${recording}; a guard of ${guard} only skips the check`
         : `test ${guard} first: in "require" to fail such items, or in "when" to leave them unchecked`,

@@ -4,8 +4,9 @@ import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
-import { readFieldDirectly, typeOf } from "./syntax.ts";
+import { typeOf } from "./syntax.ts";
 import { TRACE_LISTS } from "./unknown_calls.ts";
+import type { Wanted } from "./wanted_types.ts";
 
 /** A checked expression. */
 export interface Expression {
@@ -17,20 +18,6 @@ export interface Expression {
   readsTraces: boolean;
   run(values: Values): unknown;
 }
-
-/** What an expression must give. One over untyped JSON can only be held to it as it runs. */
-export interface Wanted {
-  type: string;
-  words: string;
-  accepts(value: unknown): boolean;
-}
-
-export const BOOL: Wanted = { type: "bool", words: "true or false", accepts: (value) => typeof value === "boolean" };
-export const INT: Wanted = {
-  type: "int",
-  words: "a whole number",
-  accepts: (value) => typeof value === "bigint" || Number.isSafeInteger(value),
-};
 
 /** Checks `text` in `scope`, and gives the expression or else all that is wrong with it. */
 export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Expression | Problem[] {
@@ -48,9 +35,6 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   if (wanted && type !== wanted.type && type !== "dyn") {
     const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
-  }
-  for (const node of nodesOf(ast)) {
-    if (node.op === "." && scope.records.has(typeOf(node.args[0])!)) readFieldDirectly(node);
   }
   meter(ast, scope.budget);
   return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };

@@ -1,11 +1,11 @@
 import { InputError } from "../base/model/errors.ts";
 import { count, isPack } from "../base/model/text.ts";
 import type { Change } from "../change/types.ts";
-import { unexcusedErrors } from "../change/unexcused_errors.ts";
 import { type Budget, budgetFor } from "./budget.ts";
+import { doubtsOf } from "./doubts.ts";
 import { applyExceptions } from "./exceptions.ts";
 import { explainError } from "./explain.ts";
-import { BOOL, type Expression, INT, type Wanted } from "./expression.ts";
+import type { Expression } from "./expression.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
@@ -15,18 +15,20 @@ import { BINDINGS } from "./shape.ts";
 import { labelOf } from "./syntax.ts";
 import type { Decision, Exception, Finding, RuleResult } from "./types.ts";
 import { unknownCalls } from "./unknown_calls.ts";
+import { BOOL, INT, type Wanted } from "./wanted_types.ts";
 
-interface Checked {
+interface CheckedPolicy {
   name: string;
   /** The active ones. */
   rules: Rule[];
   exceptions: Exception[];
   maxErrors: number;
+  alpha: number;
   budget: Budget;
 }
 
 /** What came of running one rule. */
-interface Trial {
+interface Evaluation {
   selected: number;
   failures: object[];
   allowed: number;
@@ -35,33 +37,38 @@ interface Trial {
 
 const WHOLE_CHANGE = { id: "all" };
 
-export function judge(policy: Checked, change: Change, values: Values, now: Date): Decision {
+export function judge(policy: CheckedPolicy, change: Change, values: Values, now: Date): Decision {
   const { rules, budget } = policy;
   budget.left = budgetFor(change);
-  const trials = rules.map((rule) => tryRule(rule, values, budget));
-  const relying = trials.filter((_, i) => reliesOnTraces(rules[i]));
-  const unknown = relying.length > 0 && unknownCalls(change);
-  if (unknown) relying.forEach((trial) => trial.error ??= unknown);
+  const evaluations = rules.map((rule) => evaluate(rule, values, budget));
+  const unknown = unknownCalls(change);
+  for (const [i, rule] of rules.entries()) {
+    if (rule.readsTraces && levelOf(rule) === "block") evaluations[i].error ??= unknown;
+  }
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = budgetFor(change);
-  const found = rules.map((rule, i) => trials[i].failures.map((item) => findingOf(rule, item, values)));
+  const found = rules.map((rule, i) => evaluations[i].failures.map((item) => findingOf(rule, item, values)));
   const findings = found.flat();
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
-  const results = rules.map((rule, i) => settle(rule, trials[i], found[i]));
+  const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
   const doubts = doubtsOf(change, results, policy.maxErrors);
   const verdict = findings.some(blocks) ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
-  return { verdict, policy: { name: policy.name }, findings, rules: results, doubts, idle_exceptions, change };
-}
-
-/** The packs have a rule of their own for lost traces. */
-function reliesOnTraces(rule: Rule): boolean {
-  return rule.readsTraces && levelOf(rule) === "block" && rule.origins.some(({ file }) => !isPack(file));
+  return {
+    verdict,
+    policy: { name: policy.name, alpha: policy.alpha },
+    findings,
+    rules: results,
+    doubts: doubts.map(({ message }) => message),
+    causes: doubts,
+    idle_exceptions,
+    change,
+  };
 }
 
 /** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
-function tryRule(rule: Rule, values: Values, budget: Budget): Trial {
+function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
   const { spec: { id, each }, when, require, allow } = rule;
-  const trial: Trial = { selected: 0, failures: [], allowed: 0 };
+  const evaluation: Evaluation = { selected: 0, failures: [], allowed: 0 };
   let errors = 0;
 
   function attempt(expression: Expression, wanted: Wanted, item: object): unknown {
@@ -74,24 +81,22 @@ function tryRule(rule: Rule, values: Values, budget: Budget): Trial {
     }
   }
 
-  function fail({ message, help }: { message: string; help?: string }, item: { id?: string; status?: string }): void {
-    if (message === "case.candidate.pass_rate is absent") {
-      message = `${item.status === "added" ? "new " : ""}case "${item.id}" has no graded sample`;
-    } else if (item !== WHOLE_CHANGE) message += ` for "${subjectOf(item)}"`;
+  function fail({ message, help }: { message: string; help?: string }, item: object): void {
+    if (item !== WHOLE_CHANGE) message += ` for "${subjectOf(item)}"`;
     // Nobody can add a guard to a pack.
-    trial.error = { message, help: isPack(rule.origins.at(-1)!.file) ? undefined : help };
+    evaluation.error = { message, help: isPack(rule.origins.at(-1)!.file) ? undefined : help };
   }
 
   const name = each && BINDINGS[each];
   for (const item of each ? itemsOf(values, each) : [WHOLE_CHANGE]) {
     if (name) values[name] = item;
     if (!when || attempt(when, BOOL, item)) {
-      trial.selected++;
-      if (attempt(require, BOOL, item) === false) trial.failures.push(item);
+      evaluation.selected++;
+      if (attempt(require, BOOL, item) === false) evaluation.failures.push(item);
     }
     if (budget.left < 0) break;
   }
-  if (allow) trial.allowed = Number(attempt(allow, INT, WHOLE_CHANGE) ?? 0);
+  if (allow) evaluation.allowed = Number(attempt(allow, INT, WHOLE_CHANGE) ?? 0);
   if (budget.left < 0) {
     throw new InputError({
       ...rule.places.require!(),
@@ -99,8 +104,8 @@ function tryRule(rule: Rule, values: Values, budget: Budget): Trial {
       help: "a loop inside a loop is the usual cause: compute the inner list once, as a variable",
     });
   }
-  if (errors > 1) trial.error!.message += ` (and ${count(errors - 1, "more error")})`;
-  return trial;
+  if (errors > 1) evaluation.error!.message += ` (and ${count(errors - 1, "more error")})`;
+  return evaluation;
 }
 
 function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: Values): Finding {
@@ -118,7 +123,7 @@ function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: 
 }
 
 /** Lets findings within the rule's `allow` only warn, and says how the rule fared. */
-function settle(rule: Rule, { selected, allowed, error }: Trial, findings: Finding[]): RuleResult {
+function settle(rule: Rule, { selected, allowed, error }: Evaluation, findings: Finding[]): RuleResult {
   const unwaived = findings.filter((finding) => !finding.waived);
   const isTolerated = unwaived.length <= allowed;
   if (isTolerated) unwaived.forEach((finding) => finding.level = "warn");
@@ -131,19 +136,4 @@ function settle(rule: Rule, { selected, allowed, error }: Trial, findings: Findi
 
 function levelOf({ spec }: Rule): "block" | "warn" {
   return spec.level === "warn" ? "warn" : "block";
-}
-
-function doubtsOf(change: Change, results: RuleResult[], maxErrors: number): string[] {
-  const doubts = results.flatMap(({ id, level, error }) =>
-    error && level === "block" ? [`Rule "${id}" could not be evaluated: ${error.message}.`] : []
-  );
-  for (const side of ["baseline", "candidate"] as const) {
-    if (!change[side].finished) doubts.push(`The ${side} run is unfinished.`);
-  }
-  const errors = unexcusedErrors(change);
-  if (errors > maxErrors) doubts.push(`${count(errors, "sample")} ended in an error, and max_errors is ${maxErrors}.`);
-  if (!change.cases.some(({ baseline, candidate }) => baseline?.total && candidate?.total)) {
-    doubts.push("The runs share no graded case, so nothing was compared.");
-  }
-  return doubts;
 }

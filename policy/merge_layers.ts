@@ -1,6 +1,7 @@
 import type { Path, Source } from "../base/lang/yaml.ts";
 import type { Diagnostic, Position } from "../base/model/errors.ts";
 import { nearest, suggest } from "../base/model/nearest.ts";
+import { isPack } from "../base/model/text.ts";
 import type { Layer } from "./layers.ts";
 import type { RuleSpec } from "./shape.ts";
 import type { Exception, RuleSource } from "./types.ts";
@@ -56,7 +57,7 @@ export function mergeLayers(layers: Layer[], problems: Diagnostic[]): Merged {
         refuse(places.id(), `rule "${given.id}" has no "require" and changes no inherited rule`, help);
       } else {
         rules.set(given.id, {
-          spec: { ...inherited?.spec, ...given, require },
+          spec: { ...inherited && inheritedFields(inherited, given), ...given, require },
           places: { ...inherited?.places, ...places },
           origins: [...inherited?.origins ?? [], sourceOf(places.id())],
         });
@@ -79,6 +80,13 @@ export function mergeLayers(layers: Layer[], problems: Diagnostic[]): Merged {
     })
   );
   return { variables, rules: [...rules.values()], exceptions };
+}
+
+/** A pack's message describes the pack's condition, and not one that replaces it. */
+function inheritedFields({ spec, places }: MergedRule, given: RuleSpec): RuleSpec {
+  const { message: _, ...others } = spec;
+  const replacesCondition = given.require !== undefined || given.each !== undefined;
+  return replacesCondition && places.message && isPack(places.message().file) ? others : spec;
 }
 
 function locator(source: Source, path: Path): Locate {

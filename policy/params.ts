@@ -4,9 +4,10 @@ import type { Diagnostic, Position } from "../base/model/errors.ts";
 import { isObject, type Json } from "../base/model/json.ts";
 import { nearest, suggest } from "../base/model/nearest.ts";
 import { clip } from "../base/model/text.ts";
+import { DEFAULT_ALPHA } from "../change/statistics.ts";
 import type { Field } from "./document_types.ts";
-import { BOOL, INT, type Wanted } from "./expression.ts";
 import type { Layer } from "./layers.ts";
+import { BOOL, INT, type Wanted } from "./wanted_types.ts";
 
 /** A parameter keeps the type that its first default was written in. */
 export interface Param extends Field {
@@ -16,10 +17,13 @@ export interface Param extends Field {
 const isNumber = (value: unknown): boolean => Number.isFinite(value);
 const isText = (value: unknown): boolean => typeof value === "string";
 
+const WHOLE_NUMBER = { ...INT, convert: BigInt };
+const NUMBER = { type: "double", words: "a number", accepts: isNumber };
+
 /** The first that accepts a default is its type. */
 const TYPES: (Field & Wanted)[] = [
-  { ...INT, convert: BigInt },
-  { type: "double", words: "a number", accepts: isNumber },
+  WHOLE_NUMBER,
+  NUMBER,
   BOOL,
   { type: "string", words: "text", accepts: isText },
   { type: "list<string>", words: "a list of texts", accepts: (value) => Array.isArray(value) && value.every(isText) },
@@ -34,8 +38,11 @@ export function resolveParams(
   expressions: string[],
   problems: Diagnostic[],
 ): Map<string, Param> {
-  // The verdict itself reads `max_errors`, so every policy has it.
-  const params = new Map<string, Param>([["max_errors", { ...TYPES[0], value: 0 }]]);
+  // The verdict itself reads `max_errors`, and the comparison `alpha`, so every policy has them.
+  const params = new Map<string, Param>([
+    ["max_errors", { ...WHOLE_NUMBER, value: 0 }],
+    ["alpha", { ...NUMBER, value: DEFAULT_ALPHA }],
+  ]);
   const read = new Set(expressions.flatMap((text) => text.match(/\w+/g) ?? []));
   const refuse = (name: string, reason: string, help?: string, at?: Position): void =>
     void problems.push({ ...at, message: `Cannot set parameter "${name}": ${reason}`, help });
@@ -44,6 +51,9 @@ export function resolveParams(
     const param = params.get(name)!;
     const { accepts, words, type } = TYPES.find(({ type }) => type === param.type)!;
     if (name === "max_errors" && Number(value) < 0) return refuse(name, "it cannot be negative", undefined, at);
+    if (name === "alpha" && (Number(value) < 0 || Number(value) > 1)) {
+      return refuse(name, "it must be from 0 to 1", "write a share as a fraction, like 0.05 for 5%", at);
+    }
     if (accepts(value)) return void params.set(name, { ...param, value });
     const help = type === "int" && isNumber(value) ? "a default written like 1.0 allows fractions" : undefined;
     refuse(name, `it takes ${words}, not ${clip(JSON.stringify(value), 60)}`, help, at);
@@ -73,7 +83,7 @@ export function resolveParams(
 
 function typeOf(value: Json, { excerpt = "", column = 1, length = 0 }: Position): Field | undefined {
   // YAML gives the same number for 1 and 1.0.
-  if (isNumber(value) && excerpt.slice(column - 1, column - 1 + length).includes(".")) return TYPES[1];
+  if (isNumber(value) && excerpt.slice(column - 1, column - 1 + length).includes(".")) return NUMBER;
   const isEmptyList = Array.isArray(value) && value.length === 0;
   return TYPES.find(({ type, accepts }) => accepts(value) && !(isEmptyList && type === "list<string>"));
 }

@@ -2,11 +2,12 @@ import type { Diagnostic } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
-import { BOOL, checkExpression, type Expression, INT } from "./expression.ts";
+import { checkExpression, type Expression } from "./expression.ts";
 import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
 import type { Scope, Values } from "./scope.ts";
 import { TRACE_LISTS } from "./unknown_calls.ts";
+import { BOOL, INT } from "./wanted_types.ts";
 
 /** A rule whose expressions are checked. */
 export interface Rule extends MergedRule {
@@ -32,15 +33,10 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   const readsTraces = TRACE_LISTS.has(spec.each ?? "") || [when, require, allow].some((it) => it?.readsTraces);
   const checked = { ...rule, when, require, allow, readsTraces };
 
-  // A pack's message describes the pack's condition, and not one that has replaced it.
-  const fromPack = (key: "message" | "require" | "each"): boolean => !places[key] || isPack(places[key]().file);
-  const packMessage = spec.message !== undefined && fromPack("message");
-  if (spec.message === undefined || (packMessage && !(fromPack("require") && fromPack("each")))) {
-    return { ...checked, message: explainer(require, scope) };
-  }
+  if (spec.message === undefined) return { ...checked, message: explainer(require, scope) };
   const found: Problem[] = [];
   // Most checks need none of a pack's messages, and its tests show that they are sound.
-  let message = packMessage ? undefined : checkMessage(spec.message, scope, found);
+  let message = isPack(places.message!().file) ? undefined : checkMessage(spec.message, scope, found);
   problems.push(...diagnosticsOf(found, action, places.message!));
   return { ...checked, message: () => message ??= checkMessage(spec.message!, scope, []) };
 }

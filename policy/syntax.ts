@@ -6,7 +6,6 @@ type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown
 type RunnableNode = ASTNode & {
   checkedType?: { name: string };
   evaluate: Evaluate;
-  meta: { evaluate: Evaluate };
 };
 
 export const COMPARISONS: Set<string> = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
@@ -35,15 +34,6 @@ export function watch(node: ASTNode, watcher: (value: unknown) => void): void {
   const earlier = Object.getOwnPropertyDescriptor(node, "evaluate");
   const set = earlier?.set ?? ((next: Evaluate) => evaluate = next);
   Object.defineProperty(node, "evaluate", { get: () => watched, set, configurable: true });
-}
-
-/** The library checks a field's type again on every read, which is slow on a large document. */
-export function readFieldDirectly(field: ASTNode & { op: "." }): void {
-  const node = field as RunnableNode;
-  const [holder, name] = field.args as [RunnableNode, string];
-  node.evaluate = (evaluator, _, context) =>
-    (holder.evaluate(evaluator, holder, context) as Record<string, unknown>)[name] ??
-      node.meta.evaluate(evaluator, node, context);
 }
 
 /** A node as it was written. Its range leaves out the parentheses of its first and last operands. */

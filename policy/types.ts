@@ -6,7 +6,9 @@ export type Verdict = "pass" | "block" | "inconclusive";
 
 /** Where a rule is written. `file` may name a built-in pack. */
 export interface RuleSource {
+  /** The policy file or pack. */
   file: string;
+  /** The line, from 1. */
   line: number;
 }
 
@@ -18,6 +20,7 @@ export interface Finding {
   level: "block" | "warn";
   /** A case id, slice id, tool name or `CASE_ID/TOOL`; `all` for a rule over the whole change. */
   subject: string;
+  /** What is wrong. It may hold tool arguments. */
   message: string;
   /** The message without tool-argument values, for pull requests and CI logs. Present only where it differs. */
   public_message?: string;
@@ -27,14 +30,19 @@ export interface Finding {
   exception?: { reason: string; expires?: string; expired: boolean; blanket?: true };
   /** The case that holds its evidence. */
   case_id?: string;
+  /** Where the rule was last changed. */
   source: RuleSource;
 }
 
 /** How one rule fared. A rule that selected nothing is `skipped`, never `passed`. */
 export interface RuleResult {
+  /** The rule's id. */
   id: string;
+  /** How it fared. */
   status: "passed" | "failed" | "waived" | "skipped" | "error";
+  /** What its findings do. */
   level: "block" | "warn";
+  /** Why it exists. */
   description?: string;
   /** The list of the change document that the rule goes through, like `cases`. */
   each?: string;
@@ -44,39 +52,53 @@ export interface RuleResult {
   require: string;
   /** Why it could not be evaluated, and how to guard against that. It holds no argument values. */
   error?: { message: string; help?: string };
+  /** Where it was last changed. */
   source: RuleSource;
 }
 
 /** An exception that waives nothing. */
-export interface IdleException {
-  rule: string;
-  subject?: string;
+export interface IdleException extends Exception {
+  /** Why it waives nothing. */
   status: "expired" | "unused";
-  reason: string;
-  expires?: string;
-  source: RuleSource;
 }
 
 /** Which policy judged. */
 export interface PolicyOrigin {
   /** Its file or pack, and each pack that a flag laid over it. */
   name: string;
-  /** The git ref that it was read at, and that ref's commit. Absent for the working tree. */
+  /** Its parameter `alpha`: the p-value under which a difference is beyond chance. */
+  alpha: number;
+  /** The git ref that it was read at. Absent for the working tree. */
   ref?: string;
+  /** That ref's commit. */
   commit?: string;
   /** Why it may not be the policy that was meant. */
   warning?: string;
 }
 
+/** One cause of an inconclusive verdict. */
+export interface Doubt {
+  /** What it is about. */
+  kind: "rule_error" | "unfinished" | "errors" | "nothing_compared";
+  /** The cause, as a sentence. */
+  message: string;
+}
+
 /** A policy's judgement of a change. */
 export interface Decision {
+  /** The gate's answer. */
   verdict: Verdict;
+  /** Which policy judged. */
   policy: PolicyOrigin;
   /** Blocking, warning and waived ones alike. */
   findings: Finding[];
+  /** How each active rule fared. */
   rules: RuleResult[];
   /** Each cause that makes a verdict inconclusive, as a sentence. A blocked change may have some too. */
   doubts: string[];
+  /** The same doubts, each with its kind. */
+  causes: Doubt[];
+  /** The exceptions that expired or matched no finding. */
   idle_exceptions: IdleException[];
   /** The document that the rules saw. */
   change: Change;
@@ -84,6 +106,7 @@ export interface Decision {
 
 /** A rule as it stands once all that a policy extends is applied. */
 export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "each" | "when" | "require"> {
+  /** What its findings do. */
   level: "block" | "warn" | "off";
   /** CEL for how many findings the rule tolerates. */
   allow?: string;
@@ -95,12 +118,15 @@ export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "
 
 /** A waiver of one rule's findings. */
 export interface Exception {
+  /** The id of the rule to waive. */
   rule: string;
   /** `*` matches any text. Absent means every subject. */
   subject?: string;
+  /** Why this is acceptable. */
   reason: string;
   /** The last UTC day on which it holds, as `YYYY-MM-DD`. */
   expires?: string;
+  /** Where it is written. */
   source: RuleSource;
 }
 
@@ -118,11 +144,15 @@ export interface PolicyOptions {
 export interface Policy {
   /** The packs and files that it is made of, in the order in which they apply. */
   files: string[];
+  /** The value of each parameter. */
   params: Record<string, Json>;
+  /** Its parameter `alpha`, for `compareRuns` and `buildMatrix`. */
+  alpha: number;
   /** The CEL of each variable. */
   variables: Record<string, string>;
   /** Those that are `off` too. */
   rules: EffectiveRule[];
+  /** Its waivers, expired ones too. */
   exceptions: Exception[];
   /** `now` decides which exceptions have expired. Throws an `InputError` if the rules take too many steps. */
   judge(change: Change, now: Date): Decision;

@@ -39,13 +39,13 @@ export function alertsOf(
   const alerts = [
     ...(unexplained ? [say.reason(decision)] : decision.doubts).map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
     ...decision.rules.filter((rule) => rule.status === "error")
-      .map((rule) => alert(rule.id, "(error)", rule.level === "block", say.ruleTrouble(rule), rule.source)),
+      .map((rule) => alert(rule.id, "(error)", rule.level === "block", say.describeRuleError(rule), rule.source)),
     ...decision.idle_exceptions.filter((one) => one.status === "expired")
-      .map((one) => alert(one.rule, `(exception) ${one.subject}`, false, say.idleNews(one), one.source)),
+      .map((one) => alert(one.rule, `(exception) ${one.subject}`, false, say.describeIdleException(one), one.source)),
     ...findingGroups(decision).flatMap((group) => group.findings).map((finding) => {
       const { rule, subject, source } = finding;
       const message = `${subject === "all" ? "" : `${subject}: `}${say.publicMessage(finding)}`;
-      const waiver = finding.waived ? say.waiverNews(finding) ?? "waived" : undefined;
+      const waiver = finding.waived ? say.describeWaiver(finding) ?? "waived" : undefined;
       return { ...alert(rule, subject, blocks(finding), message, source), waiver };
     }),
   ];

@@ -34,7 +34,7 @@ ${suites.map(([name, tests]) => suite(`${change.project}.${name}`, tests))}</tes
 
 function verdictTest(decision: Decision): Test {
   const result = ({ pass: undefined, block: "failure", inconclusive: "error" } as const)[decision.verdict];
-  const details = [...decision.doubts, say.passLine(decision.change), `Policy: ${say.policyNews(decision)}`];
+  const details = [...decision.doubts, say.passLine(decision.change), `Policy: ${say.describePolicy(decision)}`];
   return { name: "verdict", result, message: `${decision.verdict}: ${say.reason(decision)}`, details };
 }
 
@@ -43,7 +43,7 @@ function ruleTest(rule: RuleResult, findings: Finding[]): Test {
   const blocking = findings.filter(blocks).length;
   if (blocking) return { ...test, result: "failure", message: count(blocking, "blocking finding") };
   if (rule.status === "error") {
-    return { ...test, result: rule.level === "block" ? "error" : "skipped", message: say.ruleTrouble(rule) };
+    return { ...test, result: rule.level === "block" ? "error" : "skipped", message: say.describeRuleError(rule) };
   }
   return rule.status === "skipped" ? { ...test, result: "skipped", message: "The rule selected nothing" } : test;
 }

@@ -1,6 +1,6 @@
 import { clip, count, printable } from "../base/model/text.ts";
 import type { Finding } from "../policy/types.ts";
-import { changedTools, findingGroups, handOffs, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
+import { changedTools, findingGroups, modelChanges, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
 import * as say from "./wording.ts";
@@ -25,15 +25,15 @@ export function renderMarkdown(review: Review): string {
   const { change, verdict } = decision;
   const calls = say.callTotals(change);
   const top = [
-    `## ${say.hollowPass(decision) ? ICONS.inconclusive : ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
+    `## ${say.whyPassIsEmpty(decision) ? ICONS.inconclusive : ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
     `**${say.reason(decision)}** in ${code(change.project)}, ` +
     `${code(change.baseline.target)} → ${code(change.candidate.target)}.`,
     [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(" · "),
   ].join("\n\n");
   const bottom = [
     `Usage: ${text(usageLine(review))}`,
-    `Baseline: ${text(say.baselineNews(review))}`,
-    `Policy: ${text(say.policyNews(decision))}`,
+    `Baseline: ${text(say.describeBaseline(review))}`,
+    `Policy: ${text(say.describePolicy(decision))}`,
     ...decision.policy.warning ? [`**Warning:** ${text(decision.policy.warning)}`] : [],
     ...review.notes.slice(0, 5).map((note) => `Note: ${text(note)}`),
     ...say.advice(review).map((step) => `**Next:** ${text(step)}`),
@@ -52,20 +52,28 @@ function sections({ decision }: Review): Section[] {
       const head = `**${HEADINGS[weight]}: ${code(rule)}** (${findings.length}) ${text(description ?? "")}`;
       return { ...section(head.trimEnd(), findings, findingLine), folded: weight === "warn" };
     });
-  const troubles = rules.filter((rule) => rule.status === "error").map(say.ruleTrouble);
+  const ruleErrors = rules.filter((rule) => rule.status === "error").map(say.describeRuleError);
   const skipped = say.skippedRules(decision);
   const ruleLine = (id: string) => `- ${code(id)}`;
   const cases = rankedCases(decision).filter(({ status }) => status !== "passing" && status !== "failing");
   return [
-    section("**Could not be determined**", [...say.otherDoubts(decision), ...troubles], (doubt) => `- ${text(doubt)}`),
+    section(
+      "**Could not be determined**",
+      [...say.otherDoubts(decision), ...ruleErrors],
+      (doubt) => `- ${text(doubt)}`,
+    ),
     ...findings("block"),
     ...findings("waived"),
-    section("**Exceptions that waive nothing**", decision.idle_exceptions, (one) => `- ${text(say.idleNews(one))}`),
+    section(
+      "**Exceptions that waive nothing**",
+      decision.idle_exceptions,
+      (one) => `- ${text(say.describeIdleException(one))}`,
+    ),
     ...findings("warn"),
     section("**Skipped rules of your policy**, which selected nothing", skipped.own, ruleLine),
     table("Tools", ["Tool", "Change", "Calls", "Cases with drift"], changedTools(change), (tool) => [
       tool.name,
-      say.toolNews(tool),
+      say.describeToolChange(tool),
       `${tool.baseline_calls} → ${tool.candidate_calls}`,
       `${tool.drifted}`,
     ]),
@@ -80,12 +88,12 @@ function sections({ decision }: Review): Section[] {
       say.fractions(slice),
       say.points(slice.delta),
     ]),
-    table("Models", ["Answered by", "Cases"], handOffs(change), (one) => [one.change, `${one.cases}`]),
+    table("Models", ["Answered by", "Cases"], modelChanges(change), (one) => [one.change, `${one.cases}`]),
     {
       ...section(
         "**Drift**",
         change.drifts,
-        (drift) => `- ${code(drift.case_id)} ${code(drift.tool)}: ${text(say.driftNews(drift))}`,
+        (drift) => `- ${code(drift.case_id)} ${code(drift.tool)}: ${text(say.describeDrift(drift))}`,
       ),
       folded: true,
     },
@@ -106,7 +114,7 @@ function table<T>(title: string, columns: string[], items: T[], cells: (item: T)
 }
 
 function findingLine(finding: Finding): string {
-  const waiver = say.waiverNews(finding);
+  const waiver = say.describeWaiver(finding);
   return `- ${code(finding.subject)}: ${text(say.publicMessage(finding))}${waiver ? ` (${text(waiver)})` : ""}`;
 }
 

@@ -63,7 +63,7 @@ export function rankedSlices({ slices }: Change): Group[] {
 }
 
 /** Each change in which models answered a case, like `small → small + large`, the commonest first. */
-export function handOffs({ cases }: Change): { change: string; cases: number }[] {
+export function modelChanges({ cases }: Change): { change: string; cases: number }[] {
   const counts = new Map<string, number>();
   for (const { baseline, candidate, status } of cases) {
     if (!baseline || !candidate || status === "errored") continue;

@@ -2,8 +2,10 @@ import { asText } from "../base/model/json.ts";
 import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { clip, count, shortCommit, table } from "../base/model/text.ts";
+import { resultsByCase } from "../change/case_results.ts";
+import { tally } from "../change/tally.ts";
 import { totalsOf } from "../store/run_lines.ts";
-import { runUsage } from "./usage.ts";
+import { spendingRows } from "./usage.ts";
 
 const MAX_ERRORS_SHOWN = 5;
 
@@ -53,7 +55,7 @@ export function describeRun(run: RunWithEvidence): string {
     ["Filter", filter?.join(", ")],
     ["Shard", shard && `${shard.index}/${shard.count}`],
     ["Samples", `${passed} passed, ${failed} failed, ${errors} errored`],
-    ...runUsage(run),
+    ...spendingRows([tally([...resultsByCase(run).values()])]).map(({ name, sides }) => [name, ...sides]),
   ];
   const byCase = Map.groupBy(run.outcomes, ({ case_id }) => case_id);
   const rows = run.cases.map(({ id, assertions, samples }) => {

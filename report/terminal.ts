@@ -1,7 +1,7 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
-import { changedTools, findingGroups, handOffs, rankedSlices } from "./ranking.ts";
-import { tellingSamples } from "./telling_samples.ts";
+import { changedTools, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
+import { representativeSamples } from "./representative_samples.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
 import { abridge, wordDiff } from "./word_diff.ts";
@@ -9,6 +9,7 @@ import * as say from "./wording.ts";
 
 /** How the verdict is printed. */
 export interface TerminalOptions {
+  /** Uses ANSI colours. */
   color?: boolean;
   /** It goes to a CI log: leave out messages that may hold tool-argument values. */
   shared?: boolean;
@@ -35,7 +36,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
   const regressed = change.cases.filter((one) => one.status === "regressed");
   const tools = changedTools(change);
   const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
-  const models = handOffs(change);
+  const models = modelChanges(change);
   const title = clip(`${change.project}: ${change.baseline.target} → ${change.candidate.target}`, 100);
   const blocks = [
     [
@@ -43,7 +44,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
       [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(", "),
     ],
     [
-      paint(say.hollowPass(decision) ? "yellow" : undefined, say.reason(decision)),
+      paint(say.whyPassIsEmpty(decision) ? "yellow" : undefined, say.reason(decision)),
       ...findingLines(review, paint, shared),
       ...caveatLines(review, paint),
     ],
@@ -53,7 +54,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
         ...columns(
           tools.slice(0, SHOWN + 1).map((tool) => [
             tool.name,
-            say.toolNews(tool),
+            say.describeToolChange(tool),
             `${tool.baseline_calls} → ${tool.candidate_calls} calls`,
             tool.drifted ? `drift in ${count(tool.drifted, "case")}` : "",
           ]),
@@ -75,8 +76,8 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
     ],
     plain([
       `Usage: ${usageLine(review)}`,
-      `Baseline: ${clip(say.baselineNews(review), 200)}`,
-      `Policy: ${clip(say.policyNews(decision), 200)}`,
+      `Baseline: ${clip(say.describeBaseline(review), 200)}`,
+      `Policy: ${clip(say.describePolicy(decision), 200)}`,
       ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
       ...(review.full_report ? [`Review: ${review.full_report}`] : []),
       ...say.advice(review).map((step) => `Next: ${clip(step, 400)}`),
@@ -98,8 +99,8 @@ function findingLines({ decision }: Review, paint: Paint, shared?: boolean): str
     const listed = findings.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
     return listed.map((finding, i) => {
       const message = clip(shared ? say.publicMessage(finding) : finding.message, 160);
-      const news = say.waiverNews(finding);
-      const waiver = news ? ` (${clip(news, 100)})` : "";
+      const words = say.describeWaiver(finding);
+      const waiver = words ? ` (${clip(words, 100)})` : "";
       const rest = i === listed.length - 1 ? more(findings.length - listed.length).map((text) => ` (${text})`) : [];
       const subject = finding.subject === "all" ? "" : ` [${clip(finding.subject, 60)}]`;
       const text = `${clip(rule, 60)}${subject}: ${message}${waiver}${rest.join("")}`;
@@ -121,11 +122,12 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
     ids.length
       ? [`  ${paint(style, "skipped")} ${printable(ids.map((id) => clip(id, 60)).join(", "))} (${words})`]
       : [];
-  const idle = (status: string) => idle_exceptions.filter((one) => one.status === status).map(say.idleNews);
+  const idle = (status: string) =>
+    idle_exceptions.filter((one) => one.status === status).map(say.describeIdleException);
   return [
     ...labelled("warn", "yellow", policy.warning ? [policy.warning] : []),
     ...labelled("doubt", "yellow", say.otherDoubts(decision)),
-    ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.ruleTrouble)),
+    ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.describeRuleError)),
     ...labelled("expired", "yellow", idle("expired")),
     ...labelled("unused", "dim", idle("unused")),
     ...skipped("yellow", own, "your policy: selected nothing, so checked nothing"),
@@ -149,7 +151,7 @@ function errorLines({ decision: { change }, runs }: Review): string[] {
 function regressionLines(one: CaseChange, { runs }: Review, paint: Paint, shared?: boolean): string[] {
   const [label = "", ...others] = say.failingAssertions(one);
   const [before, after] = runs
-    ? tellingSamples(one, runs.baseline.evidence(one.id).samples, runs.candidate.evidence(one.id).samples)
+    ? representativeSamples(one, runs.baseline.evidence(one.id).samples, runs.candidate.evidence(one.id).samples)
     : [];
   const assertion = runs?.candidate.cases.find(({ id }) => id === one.id)?.assertions.find((a) => a.label === label);
   const why = shared ? undefined : after?.checks?.find((check) => check.id === assertion?.id)?.message;

@@ -4,6 +4,7 @@ import type { Decision } from "../policy/types.ts";
 
 /** All that a report is made from. */
 export interface Review {
+  /** The verdict, its findings and the change document. */
   decision: Decision;
   /** Absent when only a saved change document was judged. */
   runs?: { baseline: RunWithEvidence; candidate: RunWithEvidence };

@@ -2,7 +2,7 @@ import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
-import { SOMETHING_PASSES } from "../policy/packs.ts";
+import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
 import type { Review } from "./types.ts";
 
@@ -16,14 +16,14 @@ export function publicMessage(finding: Finding): string {
 }
 
 /** Why a pass means nothing, where it does. */
-export function hollowPass({ verdict, findings, rules }: Decision): string | undefined {
+export function whyPassIsEmpty({ verdict, findings, rules }: Decision): string | undefined {
   if (verdict !== "pass") return undefined;
   if (rules.every((rule) => rule.status === "skipped")) return "Every rule was skipped, so this gate checked nothing";
   if (findings.some(isNothingPassing)) return "Nothing passes on either side, so this gate protects nothing";
 }
 
 function isNothingPassing({ rule, waived }: Finding): boolean {
-  return rule === SOMETHING_PASSES && !waived;
+  return rule === SOMETHING_PASSES_ID && !waived;
 }
 
 /** Why the verdict is what it is. */
@@ -35,7 +35,7 @@ export function reason(decision: Decision): string {
     return `${count(blocking.length, "blocking finding")} from ${count(rulesOf(blocking).length, "rule")}`;
   }
   const waived = findings.filter((finding) => finding.waived).length;
-  return hollowPass(decision) ?? [
+  return whyPassIsEmpty(decision) ?? [
     `${count(rules.filter((rule) => rule.status === "passed").length, "rule")} passed`,
     findings.length > waived && count(findings.length - waived, "warning"),
     waived && `${count(waived, "finding")} waived`,
@@ -79,16 +79,16 @@ export function points(delta: number | undefined): string {
   return `${delta > 0 ? "+" : delta < 0 ? "−" : ""}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)} pts`;
 }
 
-export function toolNews({ effect, status }: ToolChange): string {
+export function describeToolChange({ effect, status }: ToolChange): string {
   if (status === "added") return effect === "unknown" ? "new tool, effect unknown" : `new ${effect} tool`;
-  const news = status === "removed" ? "no longer called" : "used differently";
-  return effect === "unknown" ? news : `${effect} tool, ${news}`;
+  const words = status === "removed" ? "no longer called" : "used differently";
+  return effect === "unknown" ? words : `${effect} tool, ${words}`;
 }
 
-export function driftNews({ kind, paths }: Drift): string {
+export function describeDrift({ kind, paths }: Drift): string {
   if (kind === "args") return paths.length ? `arguments differ: ${clip(paths.join(", "), 120)}` : "arguments differ";
-  const news = { added: "newly called", removed: "no longer called", count: "call count differs", order: "reordered" };
-  return news[kind];
+  const words = { added: "newly called", removed: "no longer called", count: "call count differs", order: "reordered" };
+  return words[kind];
 }
 
 /** The assertions that fail now, those that did not before first. */
@@ -97,7 +97,7 @@ export function failingAssertions({ baseline, candidate }: CaseChange): string[]
   return (candidate?.failed ?? []).toSorted((a, b) => Number(before.has(a)) - Number(before.has(b)));
 }
 
-export function ruleTrouble({ id, level, error }: RuleResult): string {
+export function describeRuleError({ id, level, error }: RuleResult): string {
   const cause = [error?.message, error?.help].filter(Boolean).join("; ");
   return `${level === "block" ? "Blocking" : "Warning"} rule ${id} could not be evaluated: ${cause}`;
 }
@@ -110,16 +110,16 @@ export function skippedRules({ rules }: Decision): { own: string[]; builtIn: str
 }
 
 /** Like `release.policy.yaml at main (commit 0123456)`. */
-export function policyNews({ policy: { name, ref, commit } }: Decision): string {
-  return ref === undefined ? name : `${name} at ${ref} (${commitNews({ commit })})`;
+export function describePolicy({ policy: { name, ref, commit } }: Decision): string {
+  return ref === undefined ? name : `${name} at ${ref} (${describeCommit({ commit })})`;
 }
 
-export function idleNews({ rule, subject, status, expires, source }: IdleException): string {
+export function describeIdleException({ rule, subject, status, expires, source }: IdleException): string {
   const state = status === "expired" ? `expired on ${expires}` : "is unused";
   return `The exception to ${rule}${subject ? ` for ${subject}` : ""} ${state} (${source.file}:${source.line})`;
 }
 
-export function waiverNews({ exception }: Finding): string | undefined {
+export function describeWaiver({ exception }: Finding): string | undefined {
   if (!exception) return undefined;
   if (exception.expired) return `its exception expired on ${exception.expires}`;
   if (exception.blanket) return `waived for every subject, with no expiry: ${exception.reason}`;
@@ -127,18 +127,18 @@ export function waiverNews({ exception }: Finding): string | undefined {
 }
 
 /** The baseline's name, age and commit. */
-export function baselineNews({ decision: { change: { baseline } }, promoted, now, runs }: Review): string {
+export function describeBaseline({ decision: { change: { baseline } }, promoted, now, runs }: Review): string {
   const ref = runs?.baseline.header.provenance.against;
-  if (ref !== undefined && !promoted) return `${baseline.target} at ${ref}, ${commitNews(baseline)}`;
+  if (ref !== undefined && !promoted) return `${baseline.target} at ${ref}, ${describeCommit(baseline)}`;
   const days = Math.floor((now.getTime() - Date.parse(baseline.created_at)) / DAY_MS);
   return [
     promoted ? `${promoted.name} (${baseline.target})` : baseline.target,
     !Number.isNaN(days) && (days < 1 ? "under a day old" : `${count(days, "day")} old`),
-    commitNews(baseline),
+    describeCommit(baseline),
   ].filter(Boolean).join(", ");
 }
 
-export function commitNews({ commit }: Pick<RunSummary, "commit">): string {
+export function describeCommit({ commit }: Pick<RunSummary, "commit">): string {
   return commit ? `commit ${shortCommit(commit)}` : "no commit recorded";
 }
 
@@ -154,9 +154,8 @@ function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change):
 }
 
 /** The doubts that a list of the rules in error does not already give. */
-export function otherDoubts({ doubts, rules }: Decision): string[] {
-  const listed = rules.filter(({ status }) => status === "error");
-  return doubts.filter((doubt) => !listed.some(({ id }) => doubt.startsWith(`Rule "${id}" `)));
+export function otherDoubts({ causes }: Decision): string[] {
+  return causes.filter(({ kind }) => kind !== "rule_error").map(({ message }) => message);
 }
 
 /** What to do next. */
@@ -164,7 +163,9 @@ export function advice({ decision: { verdict, change, findings, rules, policy },
   const steps: string[] = [];
   if (verdict === "block") {
     const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
-    if (findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change)) {
+    if (
+      findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change, policy.alpha)
+    ) {
       const remedy = change.candidate.kind === "trace"
         ? "Captured runs cannot take --confirm: judge them with a policy that extends builtin:statistical."
         : "Test them with check --confirm 10.";

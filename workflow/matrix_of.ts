@@ -4,7 +4,7 @@ import { suggest } from "../base/model/nearest.ts";
 import type { Run, RunWithEvidence } from "../base/model/run.ts";
 import { buildMatrix } from "../change/matrix.ts";
 import { sliceHints } from "../change/slice_hints.ts";
-import type { Matrix } from "../change/types.ts";
+import type { CompareOptions, Matrix } from "../change/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** How many cases are read to find out which variables there are. */
@@ -14,10 +14,15 @@ const CASES_SAMPLED = 200;
  * The matrix of some stored runs; by default, of each target's newest run in the project that ran last. `slices` are
  * metadata or variable keys, in place of the runs' own. With no slice at all, `slice_hints` names likely variables.
  */
-export function matrixOf(store: Store, refs: string[] = [], slices?: string[]): Matrix & { slice_hints?: string[] } {
+export function matrixOf(
+  store: Store,
+  refs: string[] = [],
+  slices?: string[],
+  options?: CompareOptions,
+): Matrix & { slice_hints?: string[] } {
   const named = refs.length > 0 ? refs.map((ref) => store.resolve(ref)) : newestRuns(store).map((id) => store.read(id));
   const runs = [...new Map(named.map((run) => [run.header.id, run])).values()];
-  const matrix = buildMatrix(slices ? runs.map((run) => slicedBy(slices, run)) : runs);
+  const matrix = buildMatrix(slices ? runs.map((run) => slicedBy(slices, run)) : runs, options);
   const unknown = slices?.find((key) => !matrix.rows.some((row) => row.key === key));
   if (unknown !== undefined) {
     const keys = [...runs[0].cases.map(({ metadata }) => metadata), ...someVariables(runs[0])].flatMap(Object.keys);

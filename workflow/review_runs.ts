@@ -19,7 +19,9 @@ export async function reviewRuns(baseline: string, candidate: string, options: R
   if (batch !== undefined && batch === before.run.header.batch) {
     const { buildMatrix } = await import("../change/matrix.ts");
     const siblings = store.headers().filter((header) => header.batch === batch).toArray().reverse();
-    if (siblings.length > 2) review.matrix = buildMatrix(siblings.map(({ id }) => store.read(id)));
+    if (siblings.length > 2) {
+      review.matrix = buildMatrix(siblings.map(({ id }) => store.read(id)), { alpha: gate.policy.alpha });
+    }
   }
   return review;
 }

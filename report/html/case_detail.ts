@@ -4,7 +4,7 @@ import type { Sample } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
 import type { CaseChange, Drift, ViolationChange } from "../../change/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
-import { tellingSamples } from "../telling_samples.ts";
+import { representativeSamples } from "../representative_samples.ts";
 import { duration } from "../usage.ts";
 import * as say from "../wording.ts";
 import { badge, cut, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
@@ -30,17 +30,19 @@ export function caseDetail(one: CaseChange, drifts: Drift[], violations: Violati
   ].filter(Boolean);
   const calls = [
     ...violations.map(({ tool, message, is_new }) => [tool, `${is_new ? "new violation" : "violation"}: ${message}`]),
-    ...drifts.map((drift) => [drift.tool, say.driftNews(drift)]),
+    ...drifts.map((drift) => [drift.tool, say.describeDrift(drift)]),
   ];
   const toolUse = calls.length > 0 && [
     h`<h3>Tool use</h3><ul class="bare">${
-      calls.slice(0, MAX_LISTED).map(([tool, news]) => h`<li><code>${clip(tool, 120)}</code>: ${clip(news, 300)}</li>`)
+      calls.slice(0, MAX_LISTED).map(([tool, words]) =>
+        h`<li><code>${clip(tool, 120)}</code>: ${clip(words, 300)}</li>`
+      )
     }</ul>`,
     leftOut(calls, MAX_LISTED, "difference"),
   ];
   const intro = remarks.length > 0 && h`<p class="aside">${cut(remarks.join(" "), 2000)}</p>`;
   if (!sides) return h`${intro}${toolUse}<p class="aside">A change document holds no inputs, outputs or traces.</p>`;
-  const [before, after] = tellingSamples(one, sides[0].samples, sides[1].samples, drifts);
+  const [before, after] = representativeSamples(one, sides[0].samples, sides[1].samples, drifts);
   return h`${[
     intro,
     input(sides),

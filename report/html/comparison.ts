@@ -3,8 +3,9 @@ import type { TargetInfo, ToolDeclaration } from "../../base/model/target_info.t
 import { clip, count } from "../../base/model/text.ts";
 import { wilson } from "../../change/statistics.ts";
 import type { Change, Group, RunSummary } from "../../change/types.ts";
+import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
-import { changedTools, handOffs, rankedSlices } from "../ranking.ts";
+import { changedTools, modelChanges, rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
 import { badge, cut, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
@@ -22,7 +23,7 @@ export function differences({ decision: { change }, runs }: Review): Content {
     const sides = markedSides(before.get(name) ?? "", after.get(name) ?? "", 600);
     return [name, ...[before, after].map((side, i) => side.has(name) ? h`<code>${sides[i]}</code>` : "–")];
   });
-  const handed = handOffs(change);
+  const handed = modelChanges(change);
   // One model replacing another in every case is already a row above.
   const models = differing.includes("Models") && handed[0]?.cases === change.summary.cases ? [] : handed;
   return [
@@ -63,20 +64,22 @@ function traits(run: RunSummary, target?: TargetInfo): Map<string, string> {
 }
 
 /** A chart of each slice's change in pass rate, the worst first. */
-export function slices(change: Change): Content {
+export function slices({ change, policy: { alpha } }: Decision): Content {
   if (change.slices.length === 0) return false;
   const groups = [change.summary, ...rankedSlices(change).slice(0, MAX_ROWS)];
   return h`<div class="card"><div class="slice aside"><span class="wide">Slice</span><span class="wide">Passing</span>\
-<div class="axis"><span>−100 worse</span><span>0</span><span>better +100</span></div></div>${groups.map(sliceRow)}</div>
+<div class="axis"><span>−100 worse</span><span>0</span><span>better +100</span></div></div>${
+    groups.map((group) => sliceRow(group, alpha))
+  }</div>
 <p class="aside">The dot is the change in pass rate, and the bar its 95% interval, taking samples as independent. \
 p asks whether the candidate is worse, adjusted over all slices.${
-    groups.some(looksSurerThanItIs) &&
+    groups.some((group) => looksSurerThanItIs(group, alpha)) &&
     " * Chance is not ruled out, though the bar is left of zero: the bar is approximate and takes one slice alone, " +
       "while p is exact and allows for looking at many. More samples would settle it."
   }</p>${leftOut(change.slices, MAX_ROWS, "slice")}`;
 }
 
-function sliceRow(group: Group): Markup {
+function sliceRow(group: Group, alpha: number): Markup {
   const { id, delta, p_adjusted } = group;
   const at = (value: number) => (50 + 50 * value).toFixed(1);
   let plot = h`<div class="plot"></div>`;
@@ -90,11 +93,11 @@ function sliceRow(group: Group): Markup {
 <span>${id === "all" ? h`<b>All cases</b>` : clip(id, 120)}</span><span>${say.fractions(group)}</span>${plot}\
 <b>${say.points(delta)}</b><span class="aside wide">p ${
     p_adjusted < 0.001 ? "< 0.001" : `= ${Number(p_adjusted.toPrecision(2))}`
-  }${looksSurerThanItIs(group) && "*"}</span></div>`;
+  }${looksSurerThanItIs(group, alpha) && "*"}</span></div>`;
 }
 
-function looksSurerThanItIs(group: Group): boolean {
-  return group.delta !== undefined && group.p_adjusted >= 0.05 && deltaInterval(group)[1] < 0;
+function looksSurerThanItIs(group: Group, alpha: number): boolean {
+  return group.delta !== undefined && group.p_adjusted >= alpha && deltaInterval(group)[1] < 0;
 }
 
 /** Newcombe's interval for a difference of proportions, from each side's Wilson interval. */
@@ -115,13 +118,13 @@ export function tools(change: Change): Content {
   const driftKinds = (tool: string) =>
     Array.from(
       Map.groupBy(drifts.get(tool)!, (drift) => drift.kind).values(),
-      (alike) => say.driftNews({ ...alike[0], paths: [...new Set(alike.flatMap((drift) => drift.paths))] }),
+      (alike) => say.describeDrift({ ...alike[0], paths: [...new Set(alike.flatMap((drift) => drift.paths))] }),
     ).join("; ");
   const rows = changed.slice(0, MAX_ROWS).map((tool) => [
     h`<code>${clip(tool.name, 120)}</code>`,
     badge(
       tool.status === "kept" ? "plain" : tool.status === "added" && tool.effect === "write" ? "bad" : "warn",
-      say.toolNews(tool),
+      say.describeToolChange(tool),
     ),
     h`<span class="tight">${tool.baseline_calls} → ${tool.candidate_calls}</span>`,
     tool.drifted ? [count(tool.drifted, "case"), h` <span class="aside">${driftKinds(tool.name)}</span>`] : "–",

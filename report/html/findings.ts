@@ -44,18 +44,18 @@ ${badge(tone, verb)}<b><code>${id}</code></b><span>${rule?.description}</span>\
     lines.length > 0 &&
     h`<div class="card pad finding warn"><b>${title}</b><ul>${lines.map((line) => h`<li>${line}</li>`)}</ul></div>`;
   const { own, builtIn } = say.skippedRules(decision);
-  const troubles = rules.filter((rule) => rule.status === "error").map(say.ruleTrouble);
+  const ruleErrors = rules.filter((rule) => rule.status === "error").map(say.describeRuleError);
   return [
-    notice("Could not be determined", [...decision.doubts, ...troubles]),
+    notice("Could not be determined", [...decision.doubts, ...ruleErrors]),
     cards.length ? cards : h`<p class="card pad">No rule has a finding.</p>`,
-    notice("Exceptions that waive nothing", decision.idle_exceptions.map(say.idleNews)),
+    notice("Exceptions that waive nothing", decision.idle_exceptions.map(say.describeIdleException)),
     notice("Rules of your policy that selected nothing, and so checked nothing", own),
     builtIn.length > 0 && h`<p class="aside">Skipped, because they selected nothing: ${builtIn.join(", ")}.</p>`,
   ];
 }
 
 function item(finding: Finding, evidence: string): Markup {
-  const waiver = say.waiverNews(finding);
+  const waiver = say.describeWaiver(finding);
   return h`<li class="line"><a href="${evidence}"><code>${clip(finding.subject, 120)}</code></a>\
 <span>${clip(finding.message, 400)}</span>${waiver && h`<span class="aside">${clip(waiver, 300)}</span>`}</li>`;
 }

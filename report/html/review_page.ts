@@ -5,7 +5,7 @@ import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
-import { projection, scalingNote, usageRows } from "../usage.ts";
+import { projection, usageNotes, usageRows } from "../usage.ts";
 import * as say from "../wording.ts";
 import { caseList, CASES_SCRIPT } from "./case_list.ts";
 import { differences, slices, tools } from "./comparison.ts";
@@ -22,7 +22,7 @@ export function renderHtml(review: Review): string {
   return page(`${verdict.toUpperCase()}: ${change.project} · driftgate`, header(review), [
     { id: "findings", title: "Findings", body: findings(review, cases.link) },
     { id: "differences", title: "What differs", body: differences(review) },
-    { id: "slices", title: "Slices", body: slices(change) },
+    { id: "slices", title: "Slices", body: slices(review.decision) },
     { id: "matrix", title: "Matrix", body: review.matrix && matrixTable(review.matrix) },
     { id: "tools", title: "Tools", body: tools(change) },
     { id: "cases", title: "Cases", body: cases.body },
@@ -34,7 +34,7 @@ export function renderHtml(review: Review): string {
 function header(review: Review): Markup {
   const { change, verdict, policy } = review.decision;
   const worst = rankedSlices(change).find((slice) => (slice.delta ?? 0) < 0);
-  const tone = say.hollowPass(review.decision) ? "warn" : TONES[verdict];
+  const tone = say.whyPassIsEmpty(review.decision) ? "warn" : TONES[verdict];
   const { regressed, fixed, flaky } = change.summary;
   const errors = change.baseline.errors + change.candidate.errors;
   const figure = (name: string, value: string | number | undefined, tone?: Tone) =>
@@ -43,8 +43,8 @@ function header(review: Review): Markup {
   return h`<header class="card"><div class="verdict ${tone}"><b id="verdict">${verdict.toUpperCase()}</b>
 <div><h1>${headline(review.decision)}</h1>
 <p>${clip(change.project, 100)}: <b>${change.baseline.target} → ${change.candidate.target}</b> · Baseline: ${
-    say.baselineNews(review)
-  } · Policy: ${say.policyNews(review.decision)}</p></div></div>
+    say.describeBaseline(review)
+  } · Policy: ${say.describePolicy(review.decision)}</p></div></div>
 <dl class="figures">${[
     figure("Result", say.passLine(change)),
     figure("Regressed", regressed, "bad"),
@@ -69,11 +69,12 @@ function headline(decision: Decision): string {
 
 function usage(review: Review): Content {
   const projected = projection(review);
-  const note = scalingNote(review);
-  const rows = [...usageRows(review), ...(projected ? [projected] : [])];
+  const { change } = review.decision;
+  const notes = usageNotes(change).join("; ");
+  const rows = [...usageRows(change), ...(projected ? [projected] : [])];
   return [
     sidesGrid("Measure", rows.map(({ name, sides }) => [name, ...sides])),
-    note && h`<p class="aside">The baseline's tokens and cost are ${note}.</p>`,
+    notes && h`<p class="aside">Tokens and cost: ${notes}.</p>`,
     projected && h`<p class="aside">The scenario estimate is the mean cost of a sample times the number of calls. \
 It is no forecast: real traffic differs from these cases.</p>`,
   ];
@@ -81,7 +82,7 @@ It is no forecast: real traffic differs from these cases.</p>`,
 
 function provenance({ decision: { change }, now }: Review): Markup {
   const [baseline, candidate] = [change.baseline, change.candidate]
-    .map((run) => h`<code>${run.run_id}</code> (${say.commitNews(run)})`);
+    .map((run) => h`<code>${run.run_id}</code> (${say.describeCommit(run)})`);
   return h`<p class="aside">Baseline run ${baseline}, candidate run ${candidate}. \
 Written by driftgate ${VERSION} on ${now.toISOString().slice(0, 16).replace("T", " at ")} UTC.</p>`;
 }

@@ -20,7 +20,7 @@ export function traceView(before: Step[] | undefined, after: Step[] | undefined)
   // Beside a trace that was not recorded, no step is known to be new or gone.
   const pairs = before && after ? aligned : aligned.map((pair): StepPair => ({ ...pair, kind: "same" }));
   const byKind = Map.groupBy(pairs, (pair): string => pair.kind);
-  const news = Object.keys(TONES).filter((kind) => byKind.has(kind)).map((kind) =>
+  const words = Object.keys(TONES).filter((kind) => byKind.has(kind)).map((kind) =>
     `${byKind.get(kind)!.length} ${kind}`
   );
   const size = (steps?: Step[]) => steps ? count(steps.length, "step") : "no trace recorded";
@@ -31,11 +31,11 @@ export function traceView(before: Step[] | undefined, after: Step[] | undefined)
     if (pairs.length > MAX_STEP_ROWS) {
       return h`<div class="step aside"><span></span><span>${folded}, left out</span></div>`;
     }
-    if (news.length === 0) return stretch.map(row);
+    if (words.length === 0) return stretch.map(row);
     return h`<details><summary class="step fold"><span></span><u>${folded}</u></summary>${stretch.map(row)}</details>`;
   });
-  return h`<details${news.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
-    news.join(", ") || (before && after ? "the same on both sides" : "of one side only")
+  return h`<details${words.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
+    words.join(", ") || (before && after ? "the same on both sides" : "of one side only")
   }</span></summary><div class="step label"><span></span><span>Baseline, ${size(before)}</span>\
 <span>Candidate, ${size(after)}</span></div>${rows}${leftOut(stretches, MAX_STEP_ROWS, "row")}</details>`;
 }

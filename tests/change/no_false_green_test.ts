@@ -39,7 +39,7 @@ Deno.test("swapping the sides swaps added and removed", async () => {
     assert.deepEqual(presence(forth).map(swap), presence(back));
     assert.deepEqual(forth.drifts.map((drift) => ({ ...drift, kind: swap(drift.kind) })), back.drifts);
     // A baseline's totals are scaled to the candidate's repeats, so they do not swap.
-    const counts = ({ cost_usd: _, tokens: __, ...rest }) => rest;
+    const counts = (tally) => Object.entries(tally).filter(([name]) => !/cost|tokens/.test(name));
     assert.deepEqual([forth.changed, counts(forth.summary.baseline)], [back.changed, counts(back.summary.candidate)]);
     const statuses = new Map(back.tools.map(({ name, status }) => [name, status]));
     for (const { name, status } of forth.tools) assert.equal(statuses.get(name) ?? "removed", swap(status));

@@ -56,7 +56,7 @@ Deno.test("a new case that only errors never passes, even where errors are toler
   const change = one({ status: "added", candidate: { total: 0, errors: 1 } });
   const { verdict, doubts } = await decide({ params: { max_errors: 9 } }, change);
   assert.equal(verdict, "inconclusive");
-  assert.match(doubts[0], /new case "a" has no graded sample/);
+  assert.match(doubts[0], /case.candidate has no graded sample for "a"/);
 });
 
 Deno.test("a regression in a case that already failed names the assertion that used to pass", async () => {

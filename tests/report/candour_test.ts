@@ -71,7 +71,7 @@ Deno.test("usage over different repeats is compared sample for sample", async ()
   for (const runs of [review.runs, undefined]) {
     const [terminal, , html] = everyFormat({ ...review, runs });
     assert.match(terminal, /tokens 10 → 10, cost \$1.00 → \$4.00 \(baseline scaled .*10 calls: \$10.00 → \$40.00/);
-    assert.match(html, /tokens and cost are scaled/);
+    assert.match(html, /Tokens and cost: baseline scaled/);
   }
   assert.doesNotMatch(renderTerminal(await reviewOf(spending(2, 1), spending(2, 1))), /scaled/);
 });

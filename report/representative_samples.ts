@@ -5,7 +5,7 @@ import type { CaseChange, Drift } from "../change/types.ts";
  * The sample of each side that best shows what happened to a case: for a regression, a pass and then a failure. Among
  * equals, the one that calls the most tools that drifted.
  */
-export function tellingSamples(
+export function representativeSamples(
   { status }: CaseChange,
   baseline: Sample[],
   candidate: Sample[],

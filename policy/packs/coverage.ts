@@ -1,0 +1,27 @@
+// Rules about how much a check can tell.
+
+/** Reports give a finding of this rule more room than other warnings. */
+export const SOMETHING_PASSES_ID = "something-passes";
+
+export const SOMETHING_PASSES = `
+  - id: ${SOMETHING_PASSES_ID}
+    description: Only what passes can regress.
+    level: warn
+    when: summary.baseline.total > 0 && summary.candidate.total > 0
+    require: summary.baseline.passed > 0 || summary.candidate.passed > 0
+    message: every compared case fails in both runs, so none can regress`;
+
+export const CASES_HAVE_ASSERTIONS = `
+  - id: cases-have-assertions
+    description: A case with no assertion passes whatever the answer.
+    level: warn
+    each: cases
+    require: case.status == "removed" || case.candidate.assertions > 0
+    message: has no assertion, so it checks nothing`;
+
+export const ONE_CHANGE_AT_A_TIME = `
+  - id: one-change-at-a-time
+    description: When the prompt and the model change together, nobody can tell which one had the effect.
+    level: warn
+    require: '!("prompt" in changed && "model" in changed)'
+    message: the prompt and the model both changed`;
