@@ -2,19 +2,6 @@
  * driftgate runs two versions of a prompt or agent on the same cases, reduces the runs to one change document, and
  * judges it by a policy of CEL rules. This module is the whole API; each stage is also an entry point of its own.
  *
- * ```ts
- * import assert from "node:assert/strict";
- * import { checkSuite, defineSuite } from "@driftgate/driftgate";
- *
- * const suite = await defineSuite({
- *   targets: { baseline: () => "Refunds take 30 days.", candidate: () => "No refunds." },
- *   cases: [{ id: "refund", input: "Can I get a refund?", assertions: [{ type: "contains", value: "30 days" }] }],
- * });
- * const { decision } = await checkSuite(suite, { baselineTarget: "baseline", store: await Deno.makeTempDir() });
- * assert.equal(decision.verdict, "block");
- * assert.equal(decision.change.cases[0].status, "regressed");
- * ```
- *
  * @module
  */
 export * from "./assertions/mod.ts";

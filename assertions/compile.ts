@@ -16,7 +16,13 @@ const REMEMBERED = 10_000;
 
 const compiled = new Map<string, Promise<Assertion>>();
 
-/** Makes an assertion ready to grade. Paths start at `dir`. Throws, with the reason, if it could never work. */
+/**
+ * Makes an assertion ready to grade. Paths start at `dir`. Throws, with the reason, if it could never work.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.equal((await compileAssertion({ type: "contains", value: "refund" })).label, 'contains "refund"');
+ * ```
+ */
 export function compileAssertion(spec: AssertionSpec, dir: string = "."): Promise<Assertion> {
   const key = dir + JSON.stringify(spec);
   let assertion = compiled.get(key);

@@ -11,6 +11,13 @@ const transforms = new Map<string, Transform>();
 /**
  * Grades one reply. What cannot be told becomes the grade's `error`. Only an `InputError` or an abort from
  * `context.ask` is thrown on, since it ends the run.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { compileAssertion } from "@driftgate/driftgate";
+ * const assertions = [await compileAssertion({ type: "contains", value: "refund" })];
+ * const context = { case_id: "late", variables: {}, metadata: {}, ask: () => Promise.reject(new Error("no grader")) };
+ * assert.equal((await gradeReply({ assertions }, { output: "Your refund is on its way." }, context)).passed, true);
+ * ```
  */
 export async function gradeReply(grading: Grading, reply: Reply, context: GradingContext): Promise<Grade> {
   const { transform } = grading;

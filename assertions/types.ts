@@ -6,12 +6,15 @@ import type { ToolDeclaration } from "../base/model/target_info.ts";
 
 /** An assertion as it is written in a native suite: a `type` and that type's fields. */
 export interface AssertionSpec {
+  /** Like `contains` or `not_contains`. */
   type: string;
+  /** The fields that the type takes, like `value`. */
   [field: string]: Json | undefined;
 }
 
 /** An assertion that is ready to grade. */
 export interface Assertion extends AssertionInfo {
+  /** As it was written, with its defaults. */
   spec: AssertionSpec;
   /** How many model calls grading one sample takes. */
   grader_calls: number;
@@ -24,6 +27,7 @@ export type Judgement = Omit<Check, "id">;
 
 /** How a case's samples are judged. */
 export interface Grading {
+  /** What the reply is held to. */
   assertions: Assertion[];
   /** With a threshold, a sample passes when the weighted mean of its scores reaches it. */
   threshold?: number;
@@ -33,12 +37,17 @@ export interface Grading {
 
 /** What an assertion may know besides the reply. The target's label is not part of it. */
 export interface GradingContext {
+  /** The id of the case. */
   case_id: string;
+  /** What the target is asked. */
   input?: Json;
+  /** The case's variables. */
   variables: JsonObject;
+  /** The case's metadata. */
   metadata: JsonObject;
   /** The text that the model was sent, for a prompt target. */
   prompt?: string;
+  /** The tools that the target declares. */
   tools?: ToolDeclaration[];
   /** Where a `file://` in a case's `transform` starts. The default is the working directory. */
   dir?: string;
@@ -48,8 +57,11 @@ export interface GradingContext {
 
 /** The verdict on one reply: `passed`, or `error` when some assertion could not tell. */
 export interface Grade {
+  /** Absent when there is an `error`. */
   passed?: boolean;
+  /** Why the reply could not be graded. */
   error?: string;
+  /** The result of each assertion. */
   checks: Check[];
   /** The weighted mean of the scores of the checks. */
   score?: number;

@@ -13,6 +13,13 @@ import type { Change, CompareOptions, RunSummary } from "./types.ts";
 /**
  * Reduces two runs to what changed between them. The order of their cases, assertions and samples does not matter. A
  * redacted baseline goes through `alignRedacted` first.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite, runSuite } from "@driftgate/driftgate";
+ * const suite = await defineSuite({ targets: { old: () => "Hello", next: () => "Hey" }, cases: [{ input: "Hi" }] });
+ * const [old, next] = await runSuite(suite, { targets: "all", store: Deno.makeTempDirSync() });
+ * assert.equal(compareRuns(old, next).cases[0].output_changed, true);
+ * ```
  */
 export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALPHA }: CompareOptions = {}): Change {
   const redacted = [baseline, candidate].find((run) => run.header.redacted);

@@ -17,10 +17,13 @@ import { schedule } from "./schedule.ts";
 
 /** How far the samples have got. */
 export interface Progress {
+  /** Samples that have been taken. */
   done: number;
   /** It grows as confirming samples are added. */
   total: number;
+  /** Those that failed an assertion. */
   failed: number;
+  /** Those that ended in an error. */
   errors: number;
   /** Of the samples and grader calls that reported one. */
   cost_usd?: number;
@@ -46,6 +49,7 @@ export interface SamplingOptions extends RunShape {
   signal?: AbortSignal;
   /** Called after each sample. */
   onProgress?(progress: Progress): void;
+  /** Gets what is worth saying but does not stop the run. */
   onWarning?(warning: string): void;
 }
 

@@ -16,7 +16,12 @@ import type { Policy, PolicyOptions } from "./types.ts";
 
 /**
  * Checks a policy's YAML text, and all that it extends, against the change document.
- *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { exampleChange } from "@driftgate/driftgate";
+ * const policy = await compilePolicy("rules: [{ id: enough-cases, require: summary.cases >= 20 }]");
+ * assert.equal(policy.judge(exampleChange(), new Date()).verdict, "block");
+ * ```
  * @throws {InputError} with every problem found, each at its file, line and column.
  */
 export function compilePolicy(text: string, options: PolicyOptions & { file?: string } = {}): Promise<Policy> {

@@ -34,6 +34,10 @@ const EMPTY: SimpleTypes = { string: "", bool: false, int: 0, double: 0, mapping
 /**
  * A change document for a test: `given` is laid over one with a single passing case, and each item of its lists is
  * completed. `null` removes a field. Throws an `InputError` if the result is not a valid document.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.equal(exampleChange({ tools: [{ name: "refund", effect: "write" }] }).tools[0].effect, "write");
+ * ```
  */
 export function exampleChange(given: JsonObject = {}): Change {
   const value = completeChange(given);

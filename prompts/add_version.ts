@@ -10,6 +10,7 @@ import type { PromptVersion, Registry } from "./types.ts";
 
 /** What may be said about a new version. */
 export interface AddOptions {
+  /** Notes to keep with the version, like a ticket. */
   metadata?: Record<string, string>;
   /** Who adds it. It is kept as the metadata `author`. */
   by?: string;
@@ -17,7 +18,15 @@ export interface AddOptions {
   file?: string;
 }
 
-/** Makes the next version, unless one has this body already. The first version gets the alias `current`. */
+/**
+ * Makes the next version, unless one has this body already. The first version gets the alias `current`.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { openRegistry } from "@driftgate/driftgate";
+ * const { version } = await addVersion(openRegistry(Deno.makeTempDirSync()), "greeting", "Hello, ${name}.");
+ * assert.deepEqual(version.variables, ["name"]);
+ * ```
+ */
 export async function addVersion(
   registry: Registry,
   name: string,

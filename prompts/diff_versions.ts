@@ -5,15 +5,21 @@ import { compareVariables, type VariableChange } from "./variables.ts";
 
 /** What differs between two versions. */
 export interface VersionDiff {
+  /** The prompt's name. */
   name: string;
+  /** The first version. */
   from: { version: number; digest: string };
+  /** The second version. */
   to: { version: number; digest: string };
+  /** The two bodies differ. */
   digest_changed: boolean;
   /** The texts were compared with values filled in. */
   rendered: boolean;
   /** `whitespace`: the same words in the same order. `reordered`: the same lines in another order. */
   change: "none" | "whitespace" | "reordered" | "content";
+  /** The placeholders that came and went. */
   variables: VariableChange;
+  /** The keys whose values differ. */
   metadata: { key: string; from: string | null; to: string | null }[];
   /** A unified diff. */
   lines: string[];
@@ -22,7 +28,16 @@ export interface VersionDiff {
 /** Finding the shortest diff is quadratic in its length. Past this, the whole text is shown as replaced. */
 const MAX_EDITED_LINES = 2000;
 
-/** Compares two versions; with `values`, as the model would receive them. */
+/**
+ * Compares two versions; with `values`, as the model would receive them.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * const [from, to] = [await addVersion(registry, "greeting", "Hello."), await addVersion(registry, "greeting", "Hi.")];
+ * assert.equal((await diffVersions(from.version, to.version)).change, "content");
+ * ```
+ */
 export async function diffVersions(
   from: PromptVersion,
   to: PromptVersion,

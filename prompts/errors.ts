@@ -2,13 +2,16 @@ import { Refusal } from "../base/model/errors.ts";
 
 /** The prompt, version or alias does not exist. */
 export class PromptNotFoundError extends Refusal {
+  /** The name of its class. */
   override name: string = "PromptNotFoundError";
 }
 
 /** A stored version is no longer what was sealed. */
 export class EditedPromptVersionError extends Refusal {
+  /** The name of its class. */
   override name: string = "EditedPromptVersionError";
 
+  /** `reason` says how the edit shows, and `place` where the version is kept. */
   constructor(prompt: string, version: number, reason: string, place?: string) {
     super(
       `Cannot use version ${version} of prompt "${prompt}": ${reason}${place ? ` (${place})` : ""}`,
@@ -20,12 +23,14 @@ export class EditedPromptVersionError extends Refusal {
 
 /** A rollback's target takes other variables than the version now served. */
 export class IncompatiblePromptVersionError extends Refusal {
+  /** The name of its class. */
   override name: string = "IncompatiblePromptVersionError";
   /** Variables that only the target has. */
   readonly added: string[];
   /** Variables that only the served version has. */
   readonly removed: string[];
 
+  /** Takes the variables that would come and go. */
   constructor(message: string, { added, removed }: { added: string[]; removed: string[] }) {
     super(
       message,
@@ -38,20 +43,24 @@ export class IncompatiblePromptVersionError extends Refusal {
 
 /** The target of a move has no passing eval result. */
 export class UnevaluatedPromptVersionError extends Refusal {
+  /** The name of its class. */
   override name: string = "UnevaluatedPromptVersionError";
 }
 
 /** The alias was not where the move expected it: someone else moved it first. */
 export class AliasConflictError extends Refusal {
+  /** The name of its class. */
   override name: string = "AliasConflictError";
 }
 
 /** A placeholder was given no value. */
 export class MissingPromptValueError extends Refusal {
+  /** The name of its class. */
   override name: string = "MissingPromptValueError";
   /** The variables without a value. */
   readonly missing: string[];
 
+  /** Takes the names that have no value. */
   constructor(missing: string[], help: string) {
     super(`Cannot render prompt: no value for ${quoted(missing)}`, help);
     this.missing = missing;

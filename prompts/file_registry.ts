@@ -9,7 +9,13 @@ import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
 
 export const DEFAULT_REGISTRY = "prompt-registry";
 
-/** The stores in a folder that is meant for git. Opening touches nothing, and reading needs only read permission. */
+/**
+ * The stores in a folder that is meant for git. Opening touches nothing, and reading needs only read permission.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.deepEqual(await openRegistry(Deno.makeTempDirSync()).prompts.names(), []);
+ * ```
+ */
 export function openRegistry(dir: string = DEFAULT_REGISTRY): Registry {
   return { prompts: filePromptStore(dir), aliases: fileAliasStore(dir) };
 }

@@ -6,6 +6,7 @@ import type { AliasMove, EvalResult, PromptVersion, Registry } from "./types.ts"
 
 /** A prompt in one line. */
 export interface PromptSummary {
+  /** The prompt's name. */
   name: string;
   /** How many it has. */
   versions: number;
@@ -32,7 +33,9 @@ export type VersionSummary =
 
 /** A prompt's versions, oldest first. */
 export interface VersionList {
+  /** The prompt's name. */
   name: string;
+  /** Oldest first. */
   versions: VersionSummary[];
   /** The last move of each alias. */
   aliases: AliasMove[];
@@ -43,7 +46,16 @@ export interface VersionList {
 /** How many versions are read at once: enough to overlap hashing, too few to flood a database. */
 const BATCH = 50;
 
-/** Every prompt, by name. */
+/**
+ * Every prompt, by name.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * await addVersion(registry, "greeting", "Hello.");
+ * assert.equal((await listPrompts(registry))[0].name, "greeting");
+ * ```
+ */
 export async function listPrompts({ prompts, aliases }: Registry): Promise<PromptSummary[]> {
   const summaries: PromptSummary[] = [];
   for (const name of (await prompts.names()).toSorted()) {
@@ -53,7 +65,16 @@ export async function listPrompts({ prompts, aliases }: Registry): Promise<Promp
   return summaries;
 }
 
-/** Every version of a prompt, with each seal checked. What is broken is reported, so that the rest can still be seen. */
+/**
+ * Every version of a prompt, with each seal checked. What is broken is reported, so that the rest can still be seen.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * await addVersion(registry, "greeting", "Hello.");
+ * assert.deepEqual((await listVersions(registry, "greeting")).versions[0].aliases, ["current"]);
+ * ```
+ */
 export async function listVersions(registry: Registry, name: string): Promise<VersionList> {
   const numbers = await versionNumbers(registry, name);
   const last = lastMoves(await registry.aliases.history(name));
@@ -79,7 +100,16 @@ export async function listVersions(registry: Registry, name: string): Promise<Ve
   return { name, versions, aliases: last, problems: [...problems] };
 }
 
-/** One version in full. `ref` is its number or an alias. */
+/**
+ * One version in full. `ref` is its number or an alias.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * await addVersion(registry, "greeting", "Hello.");
+ * assert.equal((await showVersion(registry, "greeting", "current")).body, "Hello.");
+ * ```
+ */
 export async function showVersion(registry: Registry, name: string, ref?: string): Promise<VersionDetails> {
   const stored = await resolveRef(registry, name, ref);
   const { version } = stored;

@@ -3,19 +3,6 @@
  * Application code renders an alias with {@linkcode renderPrompt}. Another product embeds the commands with
  * {@linkcode promptsMain}, on the files of {@linkcode openRegistry} or on stores of its own.
  *
- * ```ts
- * import assert from "node:assert/strict";
- * import { addVersion, openRegistry, renderPrompt } from "@driftgate/driftgate/prompts";
- *
- * const dir = await Deno.makeTempDir();
- * const registry = openRegistry(dir);
- * await addVersion(registry, "greeting", "Welcome ${customer} back.");
- *
- * const { version, text } = await renderPrompt(registry, "greeting@current", { customer: "Ada" });
- * assert.deepEqual([version, text], [1, "Welcome Ada back."]);
- * await Deno.remove(dir, { recursive: true });
- * ```
- *
  * @module
  */
 export { type AddOptions, addVersion } from "./add_version.ts";

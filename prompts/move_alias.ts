@@ -22,6 +22,7 @@ export interface MoveOptions {
   by: string;
   /** Default: `current`. */
   alias?: string;
+  /** Why, for the history. */
   reason?: string;
   /** With a `reason`, accepts a version that has no passing eval result, and leaves one that was edited. */
   force?: boolean;
@@ -31,11 +32,23 @@ export interface MoveOptions {
 
 /** A move that was made, and how it changed the variables that callers must give. */
 export interface Moved {
+  /** As the history has it. */
   move: AliasMove;
+  /** The placeholders that came and went. */
   variables: VariableChange;
 }
 
-/** Moves an alias to a version that passed its eval. `create` allows an alias that does not exist yet. */
+/**
+ * Moves an alias to a version that passed its eval. `create` allows an alias that does not exist yet.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * for (const text of ["Hello.", "Hi."]) await addVersion(registry, "greeting", text);
+ * const { move } = await promotePrompt(registry, "greeting", { to: 2, by: "ops", force: true, reason: "A drill" });
+ * assert.deepEqual([move.from, move.to], [1, 2]);
+ * ```
+ */
 export function promotePrompt(
   registry: Registry,
   name: string,
@@ -44,7 +57,17 @@ export function promotePrompt(
   return moveAlias(registry, name, "promote", options, options.create);
 }
 
-/** Moves an alias to a version that passed its eval and takes the same variables as the one now served. */
+/**
+ * Moves an alias to a version that passed its eval and takes the same variables as the one now served.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * for (const text of ["Hello.", "Hi."]) await addVersion(registry, "greeting", text);
+ * const { move } = await rollbackPrompt(registry, "greeting", { to: 2, by: "ops", force: true, reason: "A drill" });
+ * assert.deepEqual([move.from, move.to], [1, 2]);
+ * ```
+ */
 export function rollbackPrompt(registry: Registry, name: string, options: MoveOptions): Promise<Moved> {
   return moveAlias(registry, name, "rollback", options);
 }

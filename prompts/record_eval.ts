@@ -3,7 +3,17 @@ import { EditedPromptVersionError } from "./errors.ts";
 import { readVersion } from "./resolve.ts";
 import type { EvalResult, PinnedVersion, Registry } from "./types.ts";
 
-/** Records a verdict against the version's digest. Refuses when the version is no longer the text that was run. */
+/**
+ * Records a verdict against the version's digest. Refuses when the version is no longer the text that was run.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * const { version } = await addVersion(registry, "greeting", "Hello.");
+ * await recordEval(registry, version, { verdict: "pass", run_id: "nightly", at: new Date() });
+ * assert.equal((await registry.prompts.evals("greeting"))[0].verdict, "pass");
+ * ```
+ */
 export async function recordEval(
   registry: Registry,
   { name, version, digest }: PinnedVersion,

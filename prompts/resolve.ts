@@ -8,6 +8,7 @@ import type { AliasMove, PinnedVersion, PromptVersion, Registry } from "./types.
 
 /** The text for the model, and the version that it came from. */
 export interface RenderedPrompt extends PinnedVersion {
+  /** The body with its placeholders filled. */
   text: string;
 }
 
@@ -19,7 +20,16 @@ export function resolvePrompt(registry: Registry, reference: string): Promise<Pr
     : resolveRef(registry, reference.slice(0, at), reference.slice(at + 1));
 }
 
-/** Resolves and fills a prompt. Nothing is cached, so the next call sees a rollback. */
+/**
+ * Resolves and fills a prompt. Nothing is cached, so the next call sees a rollback.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { addVersion, openRegistry } from "@driftgate/driftgate";
+ * const registry = openRegistry(Deno.makeTempDirSync());
+ * await addVersion(registry, "greeting", "Hello, ${name}.");
+ * assert.equal((await renderPrompt(registry, "greeting@current", { name: "Ada" })).text, "Hello, Ada.");
+ * ```
+ */
 export async function renderPrompt(
   registry: Registry,
   reference: string,

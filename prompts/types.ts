@@ -1,5 +1,6 @@
 /** One immutable version of a prompt. A store keeps it exactly as given; driftgate checks the seal on every read. */
 export interface PromptVersion {
+  /** The prompt's name. */
   name: string;
   /** Counts from 1. */
   version: number;
@@ -7,6 +8,7 @@ export interface PromptVersion {
   body: string;
   /** The `${name}` placeholders of the body, sorted. */
   variables: string[];
+  /** Notes that were given when it was added. */
   metadata: Record<string, string>;
   /** An ISO 8601 time. */
   created_at: string;
@@ -18,14 +20,19 @@ export interface PromptVersion {
 
 /** A version, pinned to the body that it had. */
 export interface PinnedVersion {
+  /** The prompt's name. */
   name: string;
+  /** Counts from 1. */
   version: number;
+  /** SHA-256 of the body, in hex. */
   digest: string;
 }
 
 /** What one evaluation of a version concluded. */
 export interface EvalResult extends PinnedVersion {
+  /** Only a `pass` lets an alias move to the version. */
   verdict: "pass" | "block" | "inconclusive";
+  /** The id of the run. */
   run_id: string;
   /** An ISO 8601 time. */
   at: string;
@@ -33,17 +40,23 @@ export interface EvalResult extends PinnedVersion {
 
 /** One move of an alias. The alias points where its last move went. */
 export interface AliasMove {
+  /** The prompt's name. */
   name: string;
+  /** Like `current`. */
   alias: string;
+  /** The command that moved it. */
   action: "add" | "promote" | "rollback";
   /** `null` when this move declared the alias. */
   from: number | null;
+  /** The version that it points at afterwards. */
   to: number;
   /** The digest of version `to`. */
   digest: string;
+  /** Who moved it. */
   by: string;
   /** An ISO 8601 time. */
   at: string;
+  /** Why, if they said. */
   reason: string | null;
   /** The version had no passing eval result, or the one that was served had been edited. */
   forced: boolean;
@@ -85,6 +98,8 @@ export interface AliasStore {
 
 /** The two stores that every registry function works on. */
 export interface Registry {
+  /** Keeps versions and eval results. */
   prompts: PromptStore;
+  /** Keeps the moves of aliases. */
   aliases: AliasStore;
 }

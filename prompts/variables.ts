@@ -2,7 +2,9 @@ import { quoted } from "./errors.ts";
 
 /** How the variables of one version differ from those of another. */
 export interface VariableChange {
+  /** Only the second version has them. */
   added: string[];
+  /** Only the first version has them. */
   removed: string[];
 }
 

@@ -16,7 +16,15 @@ interface Test {
   details?: string[];
 }
 
-/** JUnit XML with a test for the verdict, each rule and each case. It is green exactly when the verdict is `pass`. */
+/**
+ * JUnit XML with a test for the verdict, each rule and each case. It is green exactly when the verdict is `pass`.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
+ * const decision = (await compilePolicy("version: 1")).judge(exampleChange(), new Date());
+ * assert.match(renderJunit({ decision, now: new Date(), notes: [] }), /failures="0"/);
+ * ```
+ */
 export function renderJunit({ decision }: Review): string {
   const { change, findings, rules, verdict } = decision;
   const byRule = Map.groupBy(findings, (finding) => finding.rule);

@@ -19,7 +19,15 @@ interface Section {
   folded?: boolean;
 }
 
-/** A pull-request comment. It holds no outputs, assertion messages or tool-argument values. */
+/**
+ * A pull-request comment. It holds no outputs, assertion messages or tool-argument values.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
+ * const decision = (await compilePolicy("version: 1")).judge(exampleChange(), new Date());
+ * assert.match(renderMarkdown({ decision, now: new Date(), notes: [] }), /driftgate: PASS/);
+ * ```
+ */
 export function renderMarkdown(review: Review): string {
   const { decision } = review;
   const { change, verdict } = decision;

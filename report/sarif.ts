@@ -7,7 +7,15 @@ import type { Review } from "./types.ts";
 /** Keeps the file well under the 10 MB that GitHub accepts. */
 const MAX_RESULTS = 5000;
 
-/** SARIF 2.1.0 with a result at the rule's line for each finding. An inconclusive verdict gives an error. */
+/**
+ * SARIF 2.1.0 with a result at the rule's line for each finding. An inconclusive verdict gives an error.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
+ * const decision = (await compilePolicy("version: 1")).judge(exampleChange(), new Date());
+ * assert.match(renderSarif({ decision, now: new Date(), notes: [] }), /"verdict": "pass"/);
+ * ```
+ */
 export function renderSarif(review: Review): string {
   const { verdict, rules } = review.decision;
   const alerts = alertsOf(review);

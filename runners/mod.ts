@@ -3,7 +3,21 @@
  *
  * @module
  */
-export type { Check, Effect, Reply, ResponsePaths, Sample, Step, Usage, Violation } from "../base/model/sample.ts";
+export type {
+  CallStatus,
+  Check,
+  Effect,
+  Offered,
+  OfferedTool,
+  Reply,
+  ResponsePaths,
+  Sample,
+  SamplePart,
+  Step,
+  Unknown,
+  Usage,
+  Violation,
+} from "../base/model/sample.ts";
 export { readTraces } from "../traces/read_traces.ts";
 export type { Trace, TraceFile } from "../traces/types.ts";
 export { prepareTarget } from "./prepare_target.ts";

@@ -19,6 +19,15 @@ const KINDS: { [T in Target as T["kind"]]: () => Promise<Opener<T>> } = {
 /**
  * Gets a target ready to be sampled. A missing key or variable is an `InputError` here, before anything is paid for.
  * Close the result when the run is over.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite } from "@driftgate/driftgate";
+ * const suite = await defineSuite({ targets: { candidate: () => "Hello" }, cases: [{ input: "Hi" }] });
+ * const target = await prepareTarget(suite, suite.targets[0]);
+ * const sample = await target.sample({ target, case: target.cases[0], repeat: 0 }, AbortSignal.timeout(60_000));
+ * await target.close();
+ * assert.equal(sample.output, "Hello");
+ * ```
  */
 export async function prepareTarget(
   suite: Suite,

@@ -27,7 +27,7 @@ export interface Runner {
 
 /** How samples are obtained. */
 export interface PrepareOptions {
-  /** The scrubber and the rate limit of the other targets that run at the same time. */
+  /** @ignore The scrubber and the rate limit of the other targets that run at the same time. */
   shared?: Shared;
   /** The folder of the answer cache. Without it nothing is cached. */
   cache?: string;
@@ -39,7 +39,9 @@ export interface PrepareOptions {
 
 /** A target that is ready to be sampled: templates, variables and keys have all been checked. */
 export interface PreparedTarget {
+  /** As the suite has it. */
   target: Target;
+  /** @ignore Removes the secrets that the target knows. */
   scrubber: Scrubber;
   /** What a run stores of the target. */
   info: TargetInfo;
@@ -60,7 +62,9 @@ export interface PreparedTarget {
 
 /** One sample to take. */
 export interface Job {
+  /** Who answers. */
   target: PreparedTarget;
+  /** What is asked. */
   case: Case;
   /** Counts from 0 within the case. */
   repeat: number;

@@ -16,15 +16,23 @@ export const DEFAULT_BASELINE = "production";
 
 /** One approval. The last one of a name is that baseline. */
 export interface Promotion {
+  /** The baseline's name, like `production`. */
   baseline: string;
+  /** The id of the run. */
   run_id: string;
   /** The run that was this baseline before. */
   previous_run_id?: string;
+  /** The suite's project. */
   project: string;
+  /** The label of the run's target. */
   target: string;
+  /** The git commit that was checked out. */
   commit?: string;
+  /** An ISO 8601 time. */
   promoted_at: string;
+  /** Who approved it. */
   actor?: string;
+  /** Why, if they said. */
   reason?: string;
   /** The seal that the snapshot must still have. */
   seal: string;
@@ -34,7 +42,9 @@ export interface Promotion {
 export interface Approval {
   /** The baseline's name, like `production`. */
   baseline: string;
+  /** Who approves it. */
   actor?: string;
+  /** Why, for the history. */
   reason?: string;
 }
 

@@ -12,8 +12,11 @@ export interface CaseText {
 
 /** Counts of samples, confirming ones aside. */
 export interface Totals {
+  /** Samples that passed. */
   passed: number;
+  /** Samples that failed an assertion. */
   failed: number;
+  /** Samples that ended in an error. */
   errors: number;
 }
 
@@ -34,6 +37,7 @@ export interface RunLine {
 
 /** A run and the file that holds it. */
 export interface StoredRun extends RunWithEvidence {
+  /** The run's file. */
   path: string;
   /** The checksum of a finished run's lines. */
   seal?: string;

@@ -14,20 +14,31 @@ import type { RunLine, StoredRun, Totals } from "./run_lines.ts";
 
 /** A run as `list` shows it. An unfinished one has no totals. */
 export interface RunListing extends Partial<Totals> {
+  /** The id of the run. */
   id: string;
+  /** The suite's project. */
   project: string;
+  /** The target's label. */
   target: string;
+  /** The kind of target. */
   kind: string;
+  /** When it was made, in ISO 8601. */
   created_at: string;
+  /** The git commit that was checked out. */
   commit?: string;
+  /** Every planned sample is there. */
   finished: boolean;
 }
 
 /** A past `check`, kept for `policy backtest`. `Change` is the type of the change document. */
 export interface SavedCheck<Change> {
+  /** Ids sort by time. */
   id: string;
+  /** An ISO 8601 time. */
   checked_at: string;
+  /** What the gate answered then. */
   verdict: "pass" | "block" | "inconclusive";
+  /** The document that was judged. */
   change: Change;
 }
 
@@ -41,7 +52,13 @@ export function newId(): { id: string; created_at: string } {
   return { id: `${created_at.replace(/[-:.Z]/g, "").replace("T", "-")}-${random}`, created_at };
 }
 
-/** Opens the store at `dir`. Nothing is created until something is stored. */
+/**
+ * Opens the store at `dir`. Nothing is created until something is stored.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.deepEqual(openStore(Deno.makeTempDirSync()).runs(), []);
+ * ```
+ */
 export function openStore(dir: string = ".driftgate"): Store {
   if (exists(dir) && !isFolder(dir)) {
     throw new InputError({ file: dir, message: "Cannot open the store: it is a file", help: "give --store a folder" });
@@ -51,6 +68,7 @@ export function openStore(dir: string = ".driftgate"): Store {
 
 /** A folder of runs, baselines and past checks. */
 export class Store {
+  /** Takes an absolute path. `openStore` takes any. */
   constructor(readonly dir: string) {}
 
   /** A path in the store for something about to be written. The store is created first, ignored by git. */

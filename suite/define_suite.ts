@@ -11,10 +11,15 @@ import type { FunctionTarget, Suite } from "./types.ts";
 
 /** What a case, a dataset or the suite's `defaults` may give. */
 export interface CaseDefaults {
+  /** What templates and the target are given. */
   variables?: JsonObject;
+  /** For slices, filters and policies. */
   metadata?: JsonObject;
+  /** What the answer is held to. */
   assertions?: AssertionSpec[];
+  /** The weighted score that passes, in place of every assertion having to. */
   threshold?: number;
+  /** JavaScript that rewrites the output before it is graded. */
   transform?: string;
 }
 
@@ -35,13 +40,24 @@ export interface SuiteSpec
     LoadOptions,
     Partial<Pick<Suite, "project" | "dir" | "policy" | "grader" | "slices" | "ignore_args">>,
     Partial<Pick<Suite, "repeats" | "confirm" | "concurrency" | "requests_per_minute">> {
+  /** The model of each target that names none. */
   provider?: Provider;
+  /** What every case starts with. */
   defaults?: CaseDefaults;
+  /** What can be run, by label. */
   targets: Record<string, TargetSpec>;
+  /** What each target is asked. */
   cases?: CaseSpec[];
 }
 
-/** Makes a suite in code, with the checks that a file gets. Throws an `InputError` that names each bad field. */
+/**
+ * Makes a suite in code, with the checks that a file gets. Throws an `InputError` that names each bad field.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const suite = await defineSuite({ targets: { candidate: () => "Hello" }, cases: [{ input: "Hi" }] });
+ * assert.match(suite.cases[0].id, /^hi-/);
+ * ```
+ */
 export async function defineSuite({ dir = ".", registry, ...spec }: SuiteSpec): Promise<Suite> {
   const targets = Object.entries(spec.targets ?? {})
     .map(([label, target]) => [label, typeof target === "function" ? { kind: "function", call: target } : target]);

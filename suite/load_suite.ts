@@ -16,6 +16,10 @@ export interface LoadOptions {
 /**
  * Reads a driftgate, promptdiff or promptfoo file, with the prompts and datasets that it names. Throws an `InputError`
  * that holds every problem found, each with its position.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.equal((await loadSuite("examples/demo/driftgate.yaml")).project, "support");
+ * ```
  */
 export async function loadSuite(file: string, options: LoadOptions = {}): Promise<Suite> {
   const path = absolutePath(file);

@@ -29,6 +29,7 @@ export interface Suite {
   slices?: string[];
   /** Argument paths that never count as drift, like `items.*.id`. */
   ignore_args: string[];
+  /** In the order in which they are written. */
   targets: Target[];
   /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
   cases: Case[];
@@ -48,6 +49,7 @@ export interface Case extends Grading {
   id: string;
   /** The id was made from the content. */
   derived_id?: true;
+  /** What the target is asked. */
   input?: Json;
   /** What templates and the target are given. */
   variables: JsonObject;
@@ -57,6 +59,7 @@ export interface Case extends Grading {
   targets?: string[];
   /** Text put around the prompt template. */
   prefix?: string;
+  /** Like `prefix`, after the template. */
   suffix?: string;
   /** Graded in place of an answer: the target is not called. */
   output?: Json;
@@ -64,6 +67,7 @@ export interface Case extends Grading {
 
 /** What all kinds of target have. */
 export interface TargetBase {
+  /** The target's name in the suite. */
   label: string;
   /** Absent when the target opts out of the tool contract. */
   tools?: ToolDeclaration[];
@@ -75,6 +79,7 @@ export interface TargetBase {
 
 /** The text that a case is rendered into. */
 export interface Prompt {
+  /** The template. */
   text: string;
   /** `placeholders` is the registry's `${name}`. */
   syntax: "nunjucks" | "placeholders";
@@ -86,8 +91,11 @@ export interface Prompt {
 
 /** A prompt sent to a model. */
 export interface PromptTarget extends TargetBase {
+  /** The kind of target. */
   kind: "prompt";
+  /** What the model is told. */
   prompt: Prompt;
+  /** The model that answers. */
   provider: Provider;
   /** A reply with tool calls and no text has the calls, as the service wrote them, for its output. */
   calls_as_output?: true;
@@ -95,11 +103,13 @@ export interface PromptTarget extends TargetBase {
 
 /** A command that is run once for each sample, and never retried. */
 export interface AgentTarget extends TargetBase {
+  /** The kind of target. */
   kind: "agent";
   /** The program and its arguments. */
   command: string[];
   /** The text of the instructions file. */
   instructions?: string;
+  /** How long one sample may take. */
   timeout_ms: number;
   /** Takes the trace from OpenTelemetry spans, or from model calls through a proxy. */
   capture?: "otel" | "openai" | "anthropic";
@@ -113,14 +123,19 @@ export interface AgentTarget extends TargetBase {
 
 /** A service that is sent one request for each sample. */
 export interface HttpTarget extends TargetBase {
+  /** The kind of target. */
   kind: "http";
+  /** A template, filled from each case. */
   url: string;
+  /** Like `POST`. */
   method: string;
   /** Values may hold `${ENV:NAME}`. */
   headers: Record<string, string>;
+  /** Its texts are templates, filled from each case. */
   body?: Json;
   /** `transform` is JavaScript over `json`, `text` and `context` that gives the output, in place of a path. */
   response: ResponsePaths & { transform?: string };
+  /** How long one sample may take. */
   timeout_ms: number;
   /** The service may be sent a request again even if it may already have acted on it. */
   retry?: boolean;
@@ -135,11 +150,13 @@ export type Defaults = Pick<Case, "variables" | "metadata" | "threshold" | "tran
 
 /** Samples that were captured elsewhere. */
 export interface TraceTarget extends TargetBase {
+  /** The kind of target. */
   kind: "trace";
   /** As written, relative to the suite's `dir`. It may hold `{{case.id}}` and `{{variables.x}}`. */
   file: string;
   /** `auto` recognises it from content. */
   format: string;
+  /** Where the parts of a reply are, in a file of your own format. */
   response: ResponsePaths;
   /** Many samples in one file. `list` is a dotted path; the others are CEL over `record`. */
   records?: {
@@ -159,7 +176,9 @@ export interface TraceTarget extends TargetBase {
 export interface FunctionInput {
   /** The case's id. */
   id: string;
+  /** What the target is asked. */
   input?: Json;
+  /** The case's variables. */
   variables: JsonObject;
   /** Aborts on a timeout, and when the run stops. */
   signal: AbortSignal;
@@ -167,8 +186,11 @@ export interface FunctionInput {
 
 /** A function in the calling program. It returns the output, or `{output, trace, usage}` as an agent prints it. */
 export interface FunctionTarget extends TargetBase {
+  /** The kind of target. */
   kind: "function";
+  /** Returns the output, or `{output, trace, usage}`. */
   call(input: FunctionInput): unknown;
+  /** How long one sample may take. */
   timeout_ms: number;
 }
 

@@ -15,3 +15,9 @@ Deno.test("the manual names everything that the library exports", () => {
   const manual = ["library", "prompt-registry"].map((page) => Deno.readTextFileSync(`${ROOT}/docs/${page}.md`)).join();
   assert.deepEqual(Object.keys(library).filter((name) => !new RegExp(`\\b${name}\\b`).test(manual)), []);
 });
+
+Deno.test("each exported function has an example that calls it", () => {
+  const isShown = ({ name, declarations: [{ jsDoc }] }) => new RegExp(`\`\`\`ts[^]*\\b${name}\\(`).test(jsDoc.doc);
+  const functions = symbols.filter(({ declarations }) => declarations[0].kind === "function");
+  assert.deepEqual(functions.filter((one) => !isShown(one)).map(({ name }) => name), []);
+});

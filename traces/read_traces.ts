@@ -16,6 +16,12 @@ const HELP = 'any trace can be rewritten as {"output": …, "trace": [{"type": "
 /**
  * Reads the traces in a file, whose format is recognised from its content. Several files are read as one, which joins
  * log records to their spans. It returns a promise, so that a reader can be loaded on demand.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const file = Deno.makeTempFileSync({ suffix: ".json" });
+ * Deno.writeTextFileSync(file, '[{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]');
+ * assert.equal((await readTraces(file)).traces[0].output, "Hello");
+ * ```
  */
 // deno-lint-ignore require-await
 export async function readTraces(path: string | string[]): Promise<TraceFile> {

@@ -3,6 +3,7 @@ import type { Step, Usage } from "../base/model/sample.ts";
 
 /** What one run of an agent did, whatever format recorded it. */
 export interface Trace {
+  /** The file's own id for the trace, or else one made from its name. */
   id: string;
   /** What the agent was asked. */
   input?: Json;
@@ -18,6 +19,7 @@ export interface Trace {
   usage?: Usage;
   /** Embedding calls, which are neither steps nor part of `usage`. */
   embeddings?: { calls: number; input_tokens?: number };
+  /** How long the answer took. */
   latency_ms?: number;
   /** Those of the resource and the spans, where the outermost wins; or a benchmark's task, trial and reward. */
   attributes?: JsonObject;
@@ -27,6 +29,7 @@ export interface Trace {
 export interface TraceFile {
   /** The name of the format that was recognised. */
   format: string;
+  /** One for each run of the agent. */
   traces: Trace[];
 }
 

@@ -4,7 +4,17 @@ import type { Approval, Promotion } from "../store/baselines.ts";
 import { type StoredRun, totalsOf } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 
-/** Promotes a run, and records a pass for the registry version that it ran. `advice` is for the approver. */
+/**
+ * Promotes a run, and records a pass for the registry version that it ran. `advice` is for the approver.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite, openStore, runSuite } from "@driftgate/driftgate";
+ * const store = openStore(Deno.makeTempDirSync());
+ * const suite = await defineSuite({ targets: { candidate: () => "Hello" }, cases: [{ input: "Hi" }] });
+ * await runSuite(suite, { store: store.dir });
+ * assert.equal((await promoteRun(store, "latest", { baseline: "production" })).promotion.baseline, "production");
+ * ```
+ */
 export async function promoteRun(
   store: Store,
   ref: string,

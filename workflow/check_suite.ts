@@ -32,7 +32,19 @@ export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"
   confirm?: number;
 }
 
-/** Runs a target, compares it with the baseline and judges the change. All that can be refused is refused first. */
+/**
+ * Runs a target, compares it with the baseline and judges the change. All that can be refused is refused first.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite } from "@driftgate/driftgate";
+ * const suite = await defineSuite({
+ *   targets: { baseline: () => "Refunds take 30 days.", candidate: () => "No refunds." },
+ *   cases: [{ input: "Can I get a refund?", assertions: [{ type: "contains", value: "30 days" }] }],
+ * });
+ * const { decision } = await checkSuite(suite, { baselineTarget: "baseline", store: Deno.makeTempDirSync() });
+ * assert.equal(decision.verdict, "block");
+ * ```
+ */
 export async function checkSuite(suite: Suite, options: CheckOptions = {}): Promise<Review> {
   refuseContradictions(selectTarget(suite, options.target), options);
   await using stack = new AsyncDisposableStack();

@@ -1,20 +1,6 @@
 /**
  * The calls behind the commands: each joins several stages.
  *
- * ```ts
- * import assert from "node:assert/strict";
- * import { defineSuite } from "@driftgate/driftgate/suite";
- * import { runSuite } from "@driftgate/driftgate/workflow";
- *
- * const suite = await defineSuite({
- *   project: "greeter",
- *   targets: { candidate: () => "Bonjour" },
- *   cases: [{ id: "french", input: "Salut", assertions: [{ type: "contains", value: "bonjour" }] }],
- * });
- * const [run] = await runSuite(suite, { store: await Deno.makeTempDir() });
- * assert.equal(run.outcomes[0].passed, true);
- * ```
- *
  * @module
  */
 export type { ChangedMind } from "../change/regraded.ts";

@@ -9,7 +9,17 @@ export interface ReviewOptions extends GateOptions {
   store?: string;
 }
 
-/** Compares two stored or exported runs, named by REFs, and judges the change. */
+/**
+ * Compares two stored or exported runs, named by REFs, and judges the change.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite, runSuite } from "@driftgate/driftgate";
+ * const store = Deno.makeTempDirSync();
+ * const suite = await defineSuite({ targets: { old: () => "Hello", next: () => "Hey" }, cases: [{ input: "Hi" }] });
+ * await runSuite(suite, { targets: "all", store });
+ * assert.equal((await reviewRuns("old", "next", { store })).decision.change.candidate.target, "next");
+ * ```
+ */
 export async function reviewRuns(baseline: string, candidate: string, options: ReviewOptions = {}): Promise<Review> {
   const gate = await openGate(options);
   const store = openStore(options.store);

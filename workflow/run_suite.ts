@@ -12,10 +12,20 @@ export interface RunOptions extends SamplingOptions {
 
 /** A stored run. After a replay, it has the checks that came out differently on an unchanged output. */
 export interface FinishedRun extends StoredRun {
+  /** The checks that came out differently in a replay. */
   changed_minds?: ChangedMind[];
 }
 
-/** Runs targets on the suite's cases, storing each sample as it finishes. It does not judge. */
+/**
+ * Runs targets on the suite's cases, storing each sample as it finishes. It does not judge.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite } from "@driftgate/driftgate";
+ * const suite = await defineSuite({ targets: { candidate: () => "Hello" }, cases: [{ input: "Hi" }] });
+ * const [run] = await runSuite(suite, { store: Deno.makeTempDirSync() });
+ * assert.equal(run.evidence(suite.cases[0].id).samples[0].output, "Hello");
+ * ```
+ */
 export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<FinishedRun[]> {
   const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
   await using session = new Session(suite, options);

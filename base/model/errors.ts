@@ -1,7 +1,10 @@
 /** A place in a file that a user wrote. Lines and columns count from 1. */
 export interface Position {
+  /** The file's path. */
   file: string;
+  /** Counts from 1. */
   line?: number;
+  /** Counts from 1. */
   column?: number;
   /** The text of that line, shown above the caret. */
   excerpt?: string;
@@ -19,10 +22,12 @@ export interface Diagnostic extends Partial<Position> {
 
 /** Input that driftgate cannot use. The CLI prints every diagnostic and exits 2. */
 export class InputError extends Error {
+  /** The name of its class. */
   override name: string = "InputError";
   /** Every problem that was found. */
   readonly diagnostics: Diagnostic[];
 
+  /** Takes one problem or several. */
   constructor(problems: Diagnostic | Diagnostic[]) {
     const diagnostics = [problems].flat();
     super(diagnostics.map((problem) => placed(problem, problem.message)).join("\n"));
@@ -32,10 +37,12 @@ export class InputError extends Error {
 
 /** A request that was understood and declined, with nothing changed. The CLI exits 1. */
 export class Refusal extends Error {
+  /** The name of its class. */
   override name: string = "Refusal";
   /** What would make the request acceptable. */
   readonly help?: string;
 
+  /** `help` says what would be accepted. */
   constructor(message: string, help?: string) {
     super(message);
     this.help = help;

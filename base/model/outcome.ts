@@ -4,8 +4,11 @@ import type { CallStatus, Sample, Unknown, Usage, Violation } from "./sample.ts"
 
 /** The part of a sample that comparing needs. It is small whatever the size of the output. */
 export interface Outcome {
+  /** The id of the case. */
   case_id: string;
+  /** Counts from 0 within the case. */
   repeat: number;
+  /** It was taken to settle a doubt, beyond the planned repeats. */
   confirming?: true;
   /** Absent for an error. */
   passed?: boolean;
@@ -15,15 +18,21 @@ export interface Outcome {
   output_digest?: string;
   /** Tool calls in order. Absent when no trace was recorded. */
   calls?: { tool: string; args?: Json; status?: CallStatus; turn?: number }[];
+  /** The parts that were not recorded. */
   unknown?: Unknown;
   /** The model of the response and of each step, in order, with immediate repeats dropped. */
   models: string[];
   /** Likewise for providers. */
   providers: string[];
+  /** Its breaches of the tool contract. */
   violations?: Violation[];
+  /** The tokens and cost, where they were reported. */
   usage?: Usage;
+  /** What grading it cost. */
   grader_usage?: Usage;
+  /** How long the answer took. */
   latency_ms?: number;
+  /** Where the answer came from, if it was not asked for again. */
   reused?: "cache" | "replay";
 }
 

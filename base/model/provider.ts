@@ -2,13 +2,21 @@ import type { Json, JsonObject } from "./json.ts";
 
 /** A model service and how to call it. Secrets are named here and read from the environment. */
 export interface Provider {
+  /** The API to speak. A `mock` answers offline. */
   type: "openai" | "openrouter" | "openai-compatible" | "anthropic" | "mock";
+  /** The model's id at that provider. */
   model?: string;
+  /** Sent only if it is set. */
   temperature?: number;
+  /** The most tokens that an answer may have. */
   max_tokens?: number;
+  /** Sent only if it is set. */
   seed?: number;
+  /** Asks for JSON, in OpenAI's spelling. */
   response_format?: Json;
+  /** How long one request may take. */
   timeout_ms?: number;
+  /** The API's address, in place of the provider's own. */
   base_url?: string;
   /** The name of the environment variable that holds the key. */
   api_key_env?: string;
@@ -26,6 +34,8 @@ export interface Provider {
 
 /** One turn of a chat. */
 export interface Message {
+  /** Like `system`, `user` or `assistant`. */
   role: string;
+  /** Text, or a list of parts. */
   content: Json;
 }

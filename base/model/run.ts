@@ -5,6 +5,7 @@ import type { TargetInfo } from "./target_info.ts";
 
 /** Where a run came from. */
 export interface Provenance {
+  /** The version that made the run. */
   driftgate: string;
   /** The suite file, relative to the working directory. */
   config?: string;
@@ -12,8 +13,11 @@ export interface Provenance {
   registry?: string;
   /** The git ref whose target this is, under `--against`. */
   against?: string;
+  /** The git commit that was checked out. */
   commit?: string;
+  /** The git branch that was checked out. */
   branch?: string;
+  /** The working tree had uncommitted changes. */
   dirty?: boolean;
   /** The CI system and its ids. */
   ci?: Record<string, string>;
@@ -21,10 +25,15 @@ export interface Provenance {
 
 /** What is known of a run before its first sample. */
 export interface RunHeader {
+  /** Ids sort by time. */
   id: string;
+  /** The suite's project. */
   project: string;
+  /** When it was made, in ISO 8601. */
   created_at: string;
+  /** What was run. */
   target: TargetInfo;
+  /** Samples for each case. */
   repeats: number;
   /** How many more samples the suite gives a suspected regression. */
   confirm?: number;
@@ -34,6 +43,7 @@ export interface RunHeader {
   grader_digest?: string;
   /** The suite's `slices`. Absent means each metadata key with 2 to 20 values. */
   slices?: string[];
+  /** Argument paths that never count as drift. */
   ignore_args: string[];
   /** `KEY=VALUE` filters that left cases out. */
   filter?: string[];
@@ -45,6 +55,7 @@ export interface RunHeader {
   shard?: { index: number; count: number };
   /** Set on a redacted export. `key_id` tells which secret keyed its digests; without one they were left out. */
   redacted?: { key_id?: string };
+  /** Where the run came from. */
   provenance: Provenance;
 }
 
@@ -62,6 +73,7 @@ export interface AssertionInfo {
 
 /** A case as a run remembers it, without its text. */
 export interface RunCase {
+  /** Cases of two runs are matched by it. */
   id: string;
   /** The id was made from the case's content, so it is as private as that content. */
   derived_id?: true;
@@ -73,6 +85,7 @@ export interface RunCase {
   rewrite_digest?: string;
   /** Includes each variable that the suite slices by. */
   metadata: JsonObject;
+  /** Its own and the suite's defaults. */
   assertions: AssertionInfo[];
   /** Under `--against`: the commit does not have the case, and ran it only because today's suite does. */
   borrowed?: true;
@@ -84,7 +97,9 @@ export interface RunCase {
 
 /** One target's results on a suite. */
 export interface Run {
+  /** What was run, when and how. */
   header: RunHeader;
+  /** The cases that the run was to sample. */
   cases: RunCase[];
   /** One for each stored case and repeat, in no particular order. */
   outcomes: Outcome[];
@@ -94,7 +109,9 @@ export interface Run {
 
 /** The text of one case in one run, read only for the cases that a report shows. */
 export interface CaseEvidence {
+  /** What the target is asked. */
   input?: Json;
+  /** The case's variables. */
   variables?: JsonObject;
   /** In order of repeat. */
   samples: Sample[];
@@ -102,5 +119,6 @@ export interface CaseEvidence {
 
 /** A run whose inputs, outputs and traces can be fetched case by case. */
 export interface RunWithEvidence extends Run {
+  /** Reads the input and the samples of one case. */
   evidence(caseId: string): CaseEvidence;
 }

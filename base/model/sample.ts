@@ -5,8 +5,11 @@ export type Effect = "read" | "write" | "external";
 
 /** Tokens and cost. A figure that was not reported is absent, never zero. */
 export interface Usage {
+  /** Tokens that the model read. */
   input_tokens?: number;
+  /** Tokens that the model wrote. */
   output_tokens?: number;
+  /** In US dollars. */
   cost_usd?: number;
 }
 
@@ -18,16 +21,23 @@ export type CallStatus = "ok" | "error" | "rejected";
  * has the person's words in `input`.
  */
 export interface Step {
+  /** Who acted: the person, a model or a tool. `final` is the answer. */
   type: "user" | "model" | "tool" | "final";
+  /** A tool step's tool. */
   name?: string;
+  /** Who served a model step. */
   provider?: string;
+  /** The model that answered a model step. */
   model?: string;
+  /** A tool's arguments, or the person's words. */
   input?: Json;
+  /** A tool's result, or a model's words. */
   output?: Json;
   /** Of a tool step, where it is known. */
   status?: CallStatus;
   /** Calls that a model asked for together share it, and none of them is earlier. A call without one stands alone. */
   turn?: number;
+  /** The tokens and cost, where they were reported. */
   usage?: Usage;
 }
 
@@ -39,7 +49,9 @@ export type Unknown = Partial<Record<SamplePart, string>>;
 
 /** A tool as it was described to a model. */
 export interface OfferedTool {
+  /** The name that the model calls it by. */
   name: string;
+  /** What the model is told of it. */
   description?: string;
   /** The JSON Schema of its arguments. */
   schema?: Json;
@@ -47,7 +59,9 @@ export interface OfferedTool {
 
 /** What a model was told before the conversation. Each distinct prompt and definition is listed once. */
 export interface Offered {
+  /** The distinct system prompts. */
   system_prompts?: string[];
+  /** The distinct tool definitions. */
   tools?: OfferedTool[];
 }
 
@@ -55,12 +69,15 @@ export interface Offered {
 export interface Violation {
   /** Empty when the step named no tool. */
   tool: string;
+  /** How the contract was broken. */
   kind: "undeclared_tool" | "invalid_args" | "malformed_step" | "missing_tool_name";
+  /** It holds no argument values. */
   message: string;
 }
 
 /** What a target answered to one case. */
 export interface Reply {
+  /** The answer, as text. */
   output: string;
   /** The target gave a JSON value that is not text, and `output` spells it. */
   output_is_json?: true;
@@ -68,10 +85,13 @@ export interface Reply {
   trace?: Step[];
   /** Absent when the record is complete. A check that needs an unknown part cannot pass. */
   unknown?: Unknown;
+  /** The system prompts and tools that the model was given. */
   offered?: Offered;
+  /** The tokens and cost, where they were reported. */
   usage?: Usage;
   /** Of the attempt that succeeded. */
   latency_ms?: number;
+  /** Who served the answer. */
   provider?: string;
   /** The model that answered, which may not be the one asked for. */
   model?: string;
@@ -79,6 +99,7 @@ export interface Reply {
   finish_reason?: string;
   /** The model's words, when it declined to answer. */
   refusal?: string;
+  /** Its breaches of the tool contract. */
   violations?: Violation[];
   /** The answer came from the cache or an earlier run, with its original measurements. */
   reused?: "cache" | "replay";
@@ -104,8 +125,11 @@ export class FailedAnswer extends Error {
 
 /** Where the parts of a reply are in a JSON document. */
 export interface ResponsePaths {
+  /** Where the answer is. */
   output_path?: string;
+  /** Where the list of steps is. */
   trace_path?: string;
+  /** Where the tokens and cost are. */
   usage_path?: string;
 }
 
@@ -113,22 +137,29 @@ export interface ResponsePaths {
 export interface Check {
   /** The `id` of the assertion. */
   id: string;
+  /** Whether the assertion held. */
   passed: boolean;
   /** Why it failed, or what a grader said. */
   message?: string;
+  /** What an assertion that scores gave. */
   score?: number;
 }
 
 /** One try of one target on one case. It has either `passed` or `error`: an error is neither a pass nor a failure. */
 export interface Sample extends Partial<Reply> {
+  /** The id of the case. */
   case_id: string;
   /** Counts from 0 within the case. Confirming samples go on from the last ordinary one. */
   repeat: number;
   /** Taken by `--confirm`, and so kept out of tallies. */
   confirming?: true;
+  /** Absent when there is an `error`. */
   passed?: boolean;
+  /** Why there is no answer, or no grade. */
   error?: string;
+  /** The result of each assertion. */
   checks?: Check[];
+  /** The weighted score of its assertions. */
   score?: number;
   /** What grading cost, apart from `usage`. */
   grader_usage?: Usage;

@@ -3,8 +3,11 @@ import type { Effect } from "./sample.ts";
 
 /** A tool that a target may call. */
 export interface ToolDeclaration {
+  /** The name that the model calls it by. */
   name: string;
+  /** What the model is told of it. */
   description?: string;
+  /** What a call does to the world. */
   effect?: Effect;
   /** A JSON Schema. A call that breaks it is a violation. */
   args_schema?: JsonObject;
@@ -14,15 +17,19 @@ export interface ToolDeclaration {
 
 /** What was run, as far as a reviewer needs to know. It holds no secret. */
 export interface TargetInfo {
+  /** The target's name in the suite. */
   label: string;
+  /** The kind of target. */
   kind: string;
   /** The prompt template or the agent's instructions. */
   prompt?: string;
+  /** Tells whether two runs had the same prompt. */
   prompt_digest?: string;
   /** The registry version that the prompt came from. */
   registry?: { name: string; version: number; digest: string };
   /** The provider and model that were asked for. */
   provider?: string;
+  /** The model that was asked for. */
   model?: string;
   /** All else that shapes the answers: sampling, command, URL and request, trace file. No path of one machine. */
   settings: JsonObject;

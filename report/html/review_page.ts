@@ -15,7 +15,15 @@ import { page, sidesGrid, type Tone } from "./page.ts";
 
 const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
 
-/** The review as one HTML file that uses no network. Its size is bounded, and it says what it leaves out. */
+/**
+ * The review as one HTML file that uses no network. Its size is bounded, and it says what it leaves out.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
+ * const decision = (await compilePolicy("version: 1")).judge(exampleChange(), new Date());
+ * assert.match(renderHtml({ decision, now: new Date(), notes: [] }), /<title>.*PASS/i);
+ * ```
+ */
 export function renderHtml(review: Review): string {
   const { change, verdict } = review.decision;
   const cases = caseList(review);
