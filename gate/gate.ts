@@ -3,6 +3,7 @@ import type { Run, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
 import { compareRuns } from "../change/compare_runs.ts";
+import { regroup } from "../change/groups.ts";
 import type { Change } from "../change/types.ts";
 import { type SamplingLimits, type WantedSample, wantedSamples } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
@@ -35,7 +36,8 @@ export class Gate {
   /** Judges a change document that was saved earlier. */
   judgeSaved(change: Change): Review {
     const now = new Date();
-    return { decision: this.#decide(change, now), now, notes: [] };
+    const settings = this.trusted?.settings;
+    return { decision: this.#decide(settings ? regroup(change, settings.slices) : change, now), now, notes: [] };
   }
 
   /** The further samples that the verdict on these runs still needs. */

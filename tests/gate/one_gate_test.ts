@@ -16,6 +16,25 @@ async function repository(files) {
   return folder;
 }
 
+Deno.test("diff, policy eval and gate see the same slices under --policy-ref", async () => {
+  using folder = await repository({ "driftgate.yaml": suite({ slices: ["locale"] }) });
+  folder.write({ "driftgate.yaml": suite({ slices: [] }) });
+  await folder.cli("run");
+  await folder.cli("run");
+  const saved = await folder.cli("diff", "previous", "latest", "--json", "-o", "decision.json");
+  assert.equal(saved.json.change.slices.length, 0);
+
+  const trusting = (...args) => folder.cli(...args, "--policy-ref", "HEAD", "--json");
+  const [diff, onRuns, onFile, gate] = await Promise.all([
+    trusting("diff", "previous", "latest"),
+    trusting("policy", "eval", "size(slices)", "previous", "latest"),
+    trusting("policy", "eval", "size(slices)", "decision.json"),
+    trusting("gate", "decision.json"),
+  ]);
+  assert.deepEqual([diff.json.change.slices.length, onRuns.json.value, onFile.json.value], [2, 2, 2]);
+  assert.deepEqual(gate.json.change.slices, diff.json.change.slices);
+});
+
 Deno.test("both commits of a check share one rate limit", async () => {
   const first = Promise.withResolvers();
   let requests = 0;
