@@ -30,13 +30,8 @@ export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
-  let surplus = 0;
-  for (const key in a) {
-    if (!sameJson((a as JsonObject)[key], own(b, key))) return false;
-    surplus++;
-  }
-  for (const _ in b) surplus--;
-  return surplus === 0;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(own(a, key), own(b, key)));
 }
 
 function own(parent: object, key: string): Json | undefined {

@@ -63,44 +63,24 @@ function outsideFilter({ id, metadata }: RunCase, filter: string[] = []): boolea
 }
 
 export function resultsByCase({ header, cases, outcomes }: Run): Map<string, CaseResults> {
-  const byCase = new Map<string, CaseResults>();
-  const promptOnly = header.target.kind === "prompt";
-  for (const definition of cases) {
-    byCase.set(definition.id, {
-      definition,
-      outcomes: NONE,
-      planned: NONE,
-      passed: 0,
-      total: 0,
-      confirming: undefined,
-      complete: false,
-      promptOnly,
-    });
-  }
-  for (const outcome of outcomes) {
-    const results = byCase.get(outcome.case_id);
-    if (!results) continue;
-    if (results.outcomes === NONE) results.outcomes = [outcome];
-    else results.outcomes.push(outcome);
-    if (outcome.passed === undefined || outcome.confirming && !confirms(outcome, header.target.kind)) continue;
-    const score = outcome.confirming ? results.confirming ??= { passed: 0, total: 0 } : results;
-    score.total++;
-    if (outcome.passed) score.passed++;
-  }
-  for (const results of byCase.values()) {
-    const all = results.outcomes;
-    if (all.length > 1) all.sort((a, b) => a.repeat - b.repeat);
-    results.planned = all.some((outcome) => outcome.confirming) ? all.filter((outcome) => !outcome.confirming) : all;
-    results.complete = results.planned.length >= results.definition.samples;
-  }
-  return byCase;
+  const byCase = Map.groupBy(outcomes, (outcome) => outcome.case_id);
+  return new Map(cases.map((one) => [one.id, resultsOf(one, byCase.get(one.id) ?? [], header.target.kind)]));
 }
 
-const NONE: Outcome[] = [];
+function resultsOf(definition: RunCase, outcomes: Outcome[], kind: string): CaseResults {
+  outcomes.sort((a, b) => a.repeat - b.repeat);
+  const planned = outcomes.filter((outcome) => !outcome.confirming);
+  const { passed, total } = scoreOf(planned);
+  // An answer that was recorded earlier is the same answer again, not a second look.
+  const fresh = scoreOf(outcomes.filter((outcome) => outcome.confirming && !outcome.reused && kind !== "trace"));
+  const confirming = fresh.total > 0 ? fresh : undefined;
+  const complete = planned.length >= definition.samples;
+  return { definition, outcomes, planned, passed, total, confirming, complete, promptOnly: kind === "prompt" };
+}
 
-/** An answer that was recorded earlier is the same answer again, not a second look. */
-function confirms(outcome: Outcome, kind: string): boolean {
-  return !outcome.reused && kind !== "trace";
+function scoreOf(outcomes: Outcome[]): Score {
+  const graded = outcomes.filter((outcome) => outcome.passed !== undefined);
+  return { passed: graded.filter((outcome) => outcome.passed).length, total: graded.length };
 }
 
 /** The target gave a whole reply, even if grading it then broke. */

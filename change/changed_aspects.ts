@@ -1,7 +1,7 @@
 import { canonicalJson } from "../base/model/json.ts";
 import type { RunHeader } from "../base/model/run.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
-import { answered, type CasePair, type CaseResults, isShared, type SharedPair } from "./case_results.ts";
+import { answered, type CasePair, isShared, type SharedPair } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
 import { sameList, sameSet } from "./sets.ts";
 import type { Aspect, CaseChange } from "./types.ts";
@@ -19,7 +19,7 @@ export function changedAspects(
   const differs: Record<Aspect, boolean> = {
     kind: before.kind !== after.kind,
     prompt: before.prompt_digest !== after.prompt_digest,
-    model: before.model !== after.model || before.provider !== after.provider || shared.some(handOffDiffers),
+    model: before.model !== after.model || before.provider !== after.provider || shared.some(modelOrderDiffers),
     settings: canonicalJson(before.settings) !== canonicalJson(after.settings),
     tools: toolsText(before) !== toolsText(after),
     cases: shared.length < pairs.length || redefined.some(inputDiffers),
@@ -34,11 +34,12 @@ function toolsText({ tools }: TargetInfo): string | undefined {
 }
 
 /** One side went through its models or providers in an order that no sample of the other did. */
-function handOffDiffers({ baseline, candidate }: SharedPair): boolean {
-  const first = baseline.planned[0];
-  const likeFirst = ({ planned }: CaseResults) =>
-    planned.every(({ models, providers }) => sameList(models, first.models) && sameList(providers, first.providers));
-  if (!first || likeFirst(baseline) && likeFirst(candidate)) return false;
+function modelOrderDiffers({ baseline, candidate }: SharedPair): boolean {
+  // Most cases go the same way in every sample, which is quicker to see.
+  const [first, ...others] = [...baseline.planned, ...candidate.planned];
+  if (others.every((one) => sameList(one.models, first.models) && sameList(one.providers, first.providers))) {
+    return false;
+  }
   const [before, after] = [baseline, candidate].map(({ planned }) =>
     planned.filter(answered).map(({ models, providers }) => JSON.stringify([models, providers]))
   );

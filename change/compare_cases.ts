@@ -72,9 +72,14 @@ function outputDigests({ planned }: CaseResults): string[] {
 function sideOf(results: CaseResults): CaseSide {
   const { outcomes, confirming, definition: { assertions } } = results;
   const failed = assertions.filter(({ id }) => outcomes.some((outcome) => outcome.failed.includes(id)));
+  const [tools, models] = [new Set<string>(), new Set<string>()];
+  for (const outcome of outcomes) {
+    for (const call of outcome.calls ?? []) tools.add(call.tool);
+    for (const model of outcome.models) models.add(model);
+  }
   return Object.assign(tally([results]), {
-    tools: distinct(outcomes.flatMap(({ calls = [] }) => calls.map(({ tool }) => tool))),
-    models: distinct(outcomes.flatMap(({ models }) => models)),
+    tools: [...tools].sort(),
+    models: [...models].sort(),
     failed: distinct(failed.map(({ label }) => label)),
     assertions: assertions.length,
     traced: isTraced(results),

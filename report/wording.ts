@@ -51,10 +51,9 @@ export function passLine({ summary: { baseline, candidate, cases } }: Change): s
 
 /** Like `3 regressed`, `6 fixed`, and each other kind of change that a case had. */
 export function statusCounts({ cases }: Change): string[] {
-  const counts = new Map<string, number>();
-  for (const { status } of cases) counts.set(status, (counts.get(status) ?? 0) + 1);
-  const rare = ["flaky", "errored", "added", "removed"].filter((status) => counts.has(status));
-  return ["regressed", "fixed", ...rare].map((status) => `${counts.get(status) ?? 0} ${status}`);
+  const byStatus = Map.groupBy(cases, ({ status }): string => status);
+  const rare = ["flaky", "errored", "added", "removed"].filter((status) => byStatus.has(status));
+  return ["regressed", "fixed", ...rare].map((status) => `${byStatus.get(status)?.length ?? 0} ${status}`);
 }
 
 /** Like `148 → 147`; nothing where no tool was called. */
@@ -147,10 +146,8 @@ function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change):
   const flipped = cases.filter(({ status }) => status === "regressed" || status === "fixed");
   const most = flipped.reduce((most, { candidate }) => Math.max(most, candidate?.total ?? 0), 0);
   const samples = most === 1 ? "one sample each" : `at most ${most} samples each`;
-  const wavering = flaky ? `, and ${flaky} ${flaky === 1 ? "is" : "are"} flaky` : "";
-  return `${count(regressed, "case")} broke and ${fixed} ${
-    fixed === 1 ? "was" : "were"
-  } fixed, on ${samples}${wavering}`;
+  const wavering = flaky ? `, and ${count(flaky, "is", "are")} flaky` : "";
+  return `${count(regressed, "case")} broke and ${count(fixed, "was", "were")} fixed, on ${samples}${wavering}`;
 }
 
 /** The doubts that a list of the rules in error does not already give. */

@@ -34,9 +34,7 @@ export function caseDetail(one: CaseChange, drifts: Drift[], violations: Violati
   ];
   const toolUse = calls.length > 0 && [
     h`<h3>Tool use</h3><ul class="bare">${
-      calls.slice(0, MAX_LISTED).map(([tool, words]) =>
-        h`<li><code>${clip(tool, 120)}</code>: ${clip(words, 300)}</li>`
-      )
+      calls.slice(0, MAX_LISTED).map(([tool, what]) => h`<li><code>${clip(tool, 120)}</code>: ${clip(what, 300)}</li>`)
     }</ul>`,
     leftOut(calls, MAX_LISTED, "difference"),
   ];

@@ -16,11 +16,11 @@ const TONES = { added: "good", removed: "bad", changed: "warn" } as const;
 /** Two traces side by side, with added, removed and changed steps marked. */
 export function traceView(before: Step[] | undefined, after: Step[] | undefined): Content {
   if (!before?.length && !after?.length) return false;
-  const aligned = alignSteps(telling(before), telling(after));
+  const aligned = alignSteps(shownSteps(before), shownSteps(after));
   // Beside a trace that was not recorded, no step is known to be new or gone.
   const pairs = before && after ? aligned : aligned.map((pair): StepPair => ({ ...pair, kind: "same" }));
   const byKind = Map.groupBy(pairs, (pair): string => pair.kind);
-  const words = Object.keys(TONES).filter((kind) => byKind.has(kind)).map((kind) =>
+  const changes = Object.keys(TONES).filter((kind) => byKind.has(kind)).map((kind) =>
     `${byKind.get(kind)!.length} ${kind}`
   );
   const size = (steps?: Step[]) => steps ? count(steps.length, "step") : "no trace recorded";
@@ -31,17 +31,17 @@ export function traceView(before: Step[] | undefined, after: Step[] | undefined)
     if (pairs.length > MAX_STEP_ROWS) {
       return h`<div class="step aside"><span></span><span>${folded}, left out</span></div>`;
     }
-    if (words.length === 0) return stretch.map(row);
+    if (changes.length === 0) return stretch.map(row);
     return h`<details><summary class="step fold"><span></span><u>${folded}</u></summary>${stretch.map(row)}</details>`;
   });
-  return h`<details${words.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
-    words.join(", ") || (before && after ? "the same on both sides" : "of one side only")
+  return h`<details${changes.length > 0 && " open"}><summary class="heading">Trace <span class="aside">${
+    changes.join(", ") || (before && after ? "the same on both sides" : "of one side only")
   }</span></summary><div class="step label"><span></span><span>Baseline, ${size(before)}</span>\
 <span>Candidate, ${size(after)}</span></div>${rows}${leftOut(stretches, MAX_STEP_ROWS, "row")}</details>`;
 }
 
 /** Drops the model steps that only asked for a tool, unless they show a hand-off. */
-function telling(steps: Step[] = []): Step[] {
+function shownSteps(steps: Step[] = []): Step[] {
   let speaker: Step | undefined;
   return steps.filter((step, i) => {
     if (step.type !== "model") return true;
@@ -66,7 +66,7 @@ function row({ kind, before, after }: StepPair): Markup {
     kind === "changed" && read(before!) !== read(after!)
       ? markedSides(read(before!), read(after!), width)
       : [before, after].map((step) => step && cut(read(step), width));
-  const args = sides((step) => step.type === "tool" ? spelled(step.input) : "", ARGUMENTS_WIDTH);
+  const args = sides((step) => step.type === "tool" ? argumentsText(step.input) : "", ARGUMENTS_WIDTH);
   const results = sides((step) => asText(step.output), (before ?? after)!.type === "tool" ? RESULT_WIDTH : TEXT_WIDTH);
   const cells = [before, after].map((step, i) => h`<div>${step && cell(step, args[i], results[i])}</div>`);
   if (kind === "same") return h`<div class="step"><span></span>${cells}</div>`;
@@ -82,7 +82,7 @@ function cell({ type, name, provider, model, output }: Step, args: Content, resu
 }
 
 /** Arguments in one order, with spaces for a word diff to break at. */
-function spelled(args: Json | undefined): string {
+function argumentsText(args: Json | undefined): string {
   if (!isObject(args)) return asText(args);
   return Object.keys(args).sort().map((key) => `${key}: ${canonicalJson(args[key])}`).join(", ");
 }
