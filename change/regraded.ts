@@ -1,7 +1,7 @@
 import type { Run } from "../base/model/run.ts";
 
 /** An assertion that judged the same output differently the second time. */
-export interface ChangedMind {
+export interface Regrading {
   /** The case's id. */
   case_id: string;
   /** Which sample of the case, from 0. */
@@ -12,7 +12,7 @@ export interface ChangedMind {
   passed: boolean;
 }
 
-export function changedMinds(original: Run, replay: Run): ChangedMind[] {
+export function regradings(original: Run, replay: Run): Regrading[] {
   const before = new Map(original.outcomes.map((outcome) => [`${outcome.repeat} ${outcome.case_id}`, outcome]));
   const hadAssertions = new Map(original.cases.map(({ id, assertions }) => [id, assertions]));
   const hasAssertions = new Map(replay.cases.map(({ id, assertions }) => [id, assertions]));
@@ -26,7 +26,7 @@ export function changedMinds(original: Run, replay: Run): ChangedMind[] {
   });
 }
 
-export function describeChangedMind({ case_id, repeat, assertion, passed }: ChangedMind): string {
+export function describeRegrading({ case_id, repeat, assertion, passed }: Regrading): string {
   const now = passed ? "now passes" : "now fails";
   return `A grader changed its mind on an unchanged output: ${case_id}, sample ${repeat + 1}, ${now} ${assertion}`;
 }

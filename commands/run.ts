@@ -1,6 +1,6 @@
 import { command } from "../base/cli/command.ts";
 import { InputError } from "../base/model/errors.ts";
-import { describeChangedMind } from "../change/regraded.ts";
+import { describeRegrading } from "../change/regraded.ts";
 import { describeRuns } from "../report/run_text.ts";
 import { totalsOf } from "../store/run_lines.ts";
 import { openSuite } from "../workflow/open_suite.ts";
@@ -29,11 +29,11 @@ export default command({
       ...totalsOf(outcomes),
       changed_minds,
     }));
-    const changedMinds = runs.flatMap(({ changed_minds = [] }) => changed_minds);
+    const regradings = runs.flatMap(({ changed_minds = [] }) => changed_minds);
     return {
       code: listed.some(({ errors }) => errors > 0) ? 2 : 0,
       json: { runs: listed },
-      text: () => [...changedMinds.map(describeChangedMind), describeRuns(runs)].join("\n"),
+      text: () => [...regradings.map(describeRegrading), describeRuns(runs)].join("\n"),
     };
   },
 });

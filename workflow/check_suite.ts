@@ -1,6 +1,6 @@
 import { displayPath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
-import { changedMinds, describeChangedMind } from "../change/regraded.ts";
+import { describeRegrading, regradings } from "../change/regraded.ts";
 import type { SamplingLimits } from "../change/wanted_samples.ts";
 import { sampleFurther } from "../engine/further_sampling.ts";
 import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
@@ -89,7 +89,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const review = await gate.judgeRuns(baseline, candidate.run);
   session.store.saveCheck(review.decision);
   if (session.replayed) {
-    notes.push(...changedMinds(session.replayed, candidate.run).slice(0, 5).map(describeChangedMind));
+    notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map(describeRegrading));
   } else if (candidateSpec.header.target.registry && !options.filter?.length && !options.shard) {
     await (await import("./record_verdict.ts")).recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }

@@ -3,7 +3,7 @@
  *
  * @module
  */
-export type { ChangedMind } from "../change/regraded.ts";
+export type { Regrading } from "../change/regraded.ts";
 export type { RunShape } from "../engine/run_spec.ts";
 export type { CaseSelection } from "../engine/select.ts";
 export type { Progress, SamplingOptions } from "../engine/session.ts";

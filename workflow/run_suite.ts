@@ -1,4 +1,4 @@
-import { type ChangedMind, changedMinds } from "../change/regraded.ts";
+import { type Regrading, regradings } from "../change/regraded.ts";
 import { selectTarget } from "../engine/select.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
 import type { StoredRun } from "../store/run_lines.ts";
@@ -13,7 +13,7 @@ export interface RunOptions extends SamplingOptions {
 /** A stored run. After a replay, it has the checks that came out differently on an unchanged output. */
 export interface FinishedRun extends StoredRun {
   /** The checks that came out differently in a replay. */
-  changed_minds?: ChangedMind[];
+  changed_minds?: Regrading[];
 }
 
 /**
@@ -36,6 +36,6 @@ export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<
   const { replayed } = session;
   return (await session.record(specs)).map((recording) => {
     const run = recording.finish();
-    return replayed ? { ...run, changed_minds: changedMinds(replayed, run) } : run;
+    return replayed ? { ...run, changed_minds: regradings(replayed, run) } : run;
   });
 }
