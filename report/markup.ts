@@ -27,9 +27,15 @@ export function h(parts: TemplateStringsArray, ...values: Content[]): Markup {
   return new Markup(text);
 }
 
+function entity(special: string): string {
+  return ENTITIES[special] ?? "\ufffd";
+}
+
 function write(content: Content): string {
-  if (typeof content === "string") return content.replace(SPECIAL, (special) => ENTITIES[special] ?? "\ufffd");
+  if (typeof content === "string") return content.search(SPECIAL) < 0 ? content : content.replace(SPECIAL, entity);
   if (content instanceof Markup) return content.text;
   if (typeof content === "number") return String(content);
-  return content ? content.map(write).join("") : "";
+  let text = "";
+  for (const item of content || []) text += write(item);
+  return text;
 }
