@@ -20,7 +20,7 @@ export function checkSlices({ slices, cases, targets, warnings }: Suite, source:
       if (typeof value !== "string") continue;
       // Metadata wins in slices and filters, while the target still gets the variable as it was written.
       if (value !== value.trim()) testCase.metadata = { ...testCase.metadata, [key]: value.trim() };
-      const values = spellings.get(key) ?? spellings.getOrInsert(key, new Set());
+      const values = spellings.getOrInsertComputed(key, () => new Set());
       if (slices || values.size <= MOST_COMPARED) values.add(value.trim());
     }
   }

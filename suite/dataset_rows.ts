@@ -36,12 +36,8 @@ export async function casesOfRecords(records: Part[], problems: Problems): Promi
     if (!isFlat(record)) return record;
     const keys = Object.keys(record.value as JsonObject);
     const locate = (index?: number): Position => (index === undefined ? record : record.get(keys[index])).locate();
-    return caseOfCells(
-      keys.map((key) => columns.get(key)!),
-      Object.values(record.value as JsonObject),
-      locate,
-      problems,
-    );
+    const cells = Object.values(record.value as JsonObject);
+    return caseOfCells(keys.map((key) => columns.get(key)!), cells, locate, problems);
   });
 }
 

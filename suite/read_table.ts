@@ -67,13 +67,10 @@ export function readTable(path: string): Table {
     const stray = cells.findIndex((cell, column) => !names[column] && cell.trim() !== "");
     if (cells.length < width || stray >= top.cells.length) {
       const reason = `this row has ${count(cells.length, "cell")}, and the header on line ${top.line} has ${width}`;
-      const short = "give every row a cell for each column, even an empty one";
-      fail(
-        row,
-        undefined,
-        reason,
-        cells.length < width ? short : `${QUOTING}; if line ${top.line} is a title, remove it`,
-      );
+      const help = cells.length < width
+        ? "give every row a cell for each column, even an empty one"
+        : `${QUOTING}; if line ${top.line} is a title, remove it`;
+      fail(row, undefined, reason, help);
     } else if (stray >= 0) {
       fail(row, stray, `column ${stray + 1} has no name on line ${top.line}`, `name it or remove it; ${QUOTING}`);
     } else if (!named.every((column) => cells[column] === top.cells[column])) {

@@ -71,10 +71,8 @@ async function placeholderTemplate(body: string): Promise<Template> {
     missing: (values) => names.filter((name) => variableNamed(values, name) === undefined),
     render(values) {
       const given = names.filter((name) => variableNamed(values, name) !== undefined);
-      return fillPlaceholders(
-        body,
-        Object.fromEntries(given.map((name) => [name, textOf(variableNamed(values, name))])),
-      );
+      const texts = given.map((name) => [name, textOf(variableNamed(values, name))]);
+      return fillPlaceholders(body, Object.fromEntries(texts));
     },
   };
 }

@@ -61,15 +61,12 @@ export function literalPattern(node: ASTNode): ASTNode | undefined {
 }
 
 export function compileRe2(pattern: string): RE2JS {
-  let compiled = patterns.get(pattern);
-  if (compiled) return compiled;
+  if (patterns.size >= MAX_CACHED_PATTERNS) patterns.clear();
   try {
-    compiled = re2!.compile(pattern);
+    return patterns.getOrInsertComputed(pattern, () => re2!.compile(pattern));
   } catch (error) {
     throw new Error(`the pattern is not valid RE2 (${messageOf(error).replace("error parsing regexp: ", "")})`);
   }
-  if (patterns.size < MAX_CACHED_PATTERNS) patterns.set(pattern, compiled);
-  return compiled;
 }
 
 export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {

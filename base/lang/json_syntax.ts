@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 
 /** The first fault in a text that `JSON.parse` refused. */
-export interface JsonFault {
+interface JsonFault {
   offset: number;
   /** Like "comma expected". It quotes nothing from the text. */
   reason: string;

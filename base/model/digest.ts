@@ -39,8 +39,6 @@ function avalanche(word: number): number {
   return word ^ (word >>> 16);
 }
 
-const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
-
 function hex(word: number): string {
-  return HEX_BYTES[word >>> 24] + HEX_BYTES[word >>> 16 & 255] + HEX_BYTES[word >>> 8 & 255] + HEX_BYTES[word & 255];
+  return (word >>> 0).toString(16).padStart(8, "0");
 }

@@ -81,12 +81,8 @@ function holdsLongList(value: unknown): boolean {
 
 /** The value at a path like `choices.0.text` or `choices[0].text`. The empty path is the value itself. */
 export function valueAt(value: unknown, path: string): Json | undefined {
-  let found = value as Json | undefined;
-  for (const key of pathKeys(path)) {
-    if (typeof found !== "object" || found === null || !Object.hasOwn(found, key)) return undefined;
-    found = (found as JsonObject)[key];
-  }
-  return found;
+  const step = (holder: unknown, key: string) => typeof holder === "object" ? ownMember(holder, key) : undefined;
+  return pathKeys(path).reduce(step, value as Json | undefined);
 }
 
 /** Text stays as it is; any other value becomes JSON. */

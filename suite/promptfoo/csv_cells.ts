@@ -38,13 +38,7 @@ export function parseCell(cell: string): PromptfooAssertion {
   if (!isType || cell === "human" || cell === "cel") return { type: "equals", value: cell };
   const value = rest?.trim() || (name === "equals" && rest !== undefined ? "" : undefined);
   const limit = threshold === undefined ? DEFAULT_THRESHOLDS.get(name) : Number(threshold);
-  const field = name === "tool_order"
-    ? "names"
-    : name.startsWith("tool_")
-    ? "name"
-    : name === "json_schema"
-    ? "schema"
-    : "value";
+  const field = VALUE_FIELDS.get(name) ?? (name.startsWith("tool_") ? "name" : "value");
   const isNumber = /^(max_|word_count|cost|latency)/.test(name) && value !== undefined &&
     Number.isFinite(Number(value));
   if (isNumber && DEFAULT_THRESHOLDS.has(name)) return { type, threshold: Number(threshold ?? value) };
@@ -55,6 +49,7 @@ export function parseCell(cell: string): PromptfooAssertion {
   };
 }
 
+const VALUE_FIELDS = new Map([["tool_order", "names"], ["json_schema", "schema"]]);
 const DEFAULT_THRESHOLDS = new Map([["similar", 0.8], ["cost", 0.75], ["latency", 0.75], ["levenshtein", 0.75]]);
 
 /** Splits `"2,500",paid` at the commas outside quotes. */

@@ -2,7 +2,7 @@ import { compileScript, type Script, scriptFile } from "../../base/lang/script.t
 import { messageOf } from "../../base/model/errors.ts";
 import type { ConfigNode } from "./config_node.ts";
 
-/** The JavaScript at `written`, if there is any. */
+/** The JavaScript at `node`, if there is any. */
 export function scriptIn(node: ConfigNode, parameters: string[]): Script | undefined {
   const code = node.text();
   if (code === undefined) return undefined;

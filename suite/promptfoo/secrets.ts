@@ -46,7 +46,7 @@ export class ConfigEnvironment {
       const { file, line } = node.locate();
       const help = 'keep it out of git: write "{{env.NAME}}" and set that variable';
       if (!only && isSecretName(node.name)) {
-        this.warnings.push({ file, line, message: `${node.name} is node in the config`, help });
+        this.warnings.push({ file, line, message: `${node.name} is written in the config`, help });
       }
     }
     return this.#hidden.get(text)!;

@@ -38,12 +38,10 @@ export function checkedTest(test: ConfigNode): ConfigNode {
 /** The tests of `tests`, and then those of each scenario. */
 export async function readTests(config: ConfigNode, problems: Problems): Promise<Layers[]> {
   const all = (await testsIn(config.get("tests"), problems)).map((test) => [test]);
-  for (const scenario of await scenariosIn(config.get("scenarios"))) {
+  for (const scenario of await itemsIn(config.get("scenarios"), "scenarios", (path, item) => item.open(path).items())) {
     scenario.only(["description", "config", "tests"], "a scenario");
-    const [settings, tests] = [
-      await testsIn(scenario.get("config"), problems),
-      await testsIn(scenario.get("tests"), problems),
-    ];
+    const settings = await testsIn(scenario.get("config"), problems);
+    const tests = await testsIn(scenario.get("tests"), problems);
     if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
     refuseOverLimit(all.length + settings.length * tests.length, 1, scenario);
     for (const setting of settings) {
@@ -55,26 +53,22 @@ export async function readTests(config: ConfigNode, problems: Problems): Promise
   return all.length === 0 && config.get("tests").value === undefined ? [[config.get("tests")]] : all;
 }
 
-async function scenariosIn(list: ConfigNode): Promise<ConfigNode[]> {
-  const found = await Promise.all(
-    list.items().map(async (item) =>
-      typeof item.value !== "string"
-        ? item
-        : (await filesOf(item.value, item, "scenarios")).flatMap((path) => item.open(path).items())
-    ),
-  );
+/** The items of a list, with each path or glob among them replaced by what `read` finds in its files. */
+async function itemsIn(
+  list: ConfigNode,
+  role: string,
+  read: (path: string, item: ConfigNode) => ConfigNode[] | Promise<ConfigNode[]>,
+): Promise<ConfigNode[]> {
+  const found: ConfigNode[][] = [];
+  for (const item of list.items()) {
+    if (typeof item.value !== "string") found.push([item]);
+    else for (const path of await filesOf(item.value, item, role)) found.push(await read(path, item));
+  }
   return found.flat();
 }
 
 async function testsIn(list: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
-  const found: ConfigNode[][] = [];
-  for (const item of list.items()) {
-    if (typeof item.value !== "string") found.push([item]);
-    else {for (const path of await filesOf(item.value, item, "tests")) {
-        found.push(await testsInFile(path, item, problems));
-      }}
-  }
-  return found.flat().map(checkedTest);
+  return (await itemsIn(list, "tests", (path, item) => testsInFile(path, item, problems))).map(checkedTest);
 }
 
 async function testsInFile(path: string, item: ConfigNode, problems: Problems): Promise<ConfigNode[]> {

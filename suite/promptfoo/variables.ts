@@ -86,17 +86,13 @@ export function loaded(value: Json, node: ConfigNode, files: Map<string, string>
 
 /** Replaces `{{name}}`, once, where it names another variable. All other text is data, and stays. */
 export function withReferences(variables: JsonObject, onUse: (name: string) => void): JsonObject {
+  const fill = (name: string, text: string): string =>
+    text.replace(/\{\{\s*(\w+)\s*\}\}/g, (reference, other) => {
+      if (other === name || !Object.hasOwn(variables, other)) return reference;
+      onUse(other);
+      return asText(variables[other]);
+    });
   return Object.fromEntries(
-    Object.entries(variables).map(([name, value]) => [
-      name,
-      typeof value !== "string" ? value : value.replace(
-        /\{\{\s*(\w+)\s*\}\}/g,
-        (node, other) => {
-          if (other === name || !Object.hasOwn(variables, other)) return node;
-          onUse(other);
-          return asText(variables[other]);
-        },
-      ),
-    ]),
+    Object.entries(variables).map(([name, value]) => [name, typeof value === "string" ? fill(name, value) : value]),
   );
 }
