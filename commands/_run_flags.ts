@@ -26,23 +26,8 @@ export async function withSampling<T>(
   { output, warn }: Pick<Invocation<Flags>, "output" | "warn">,
   work: (options: SamplingOptions) => Promise<T>,
 ): Promise<T> {
-  const { store, repeat, filter, slice, concurrency, resume, cache, shard, queue, replay } = flags;
   using progress = progressDisplay(output);
   using stop = stopOnSignal();
-  return await work({
-    store,
-    repeat,
-    filter,
-    concurrency,
-    resume,
-    cache,
-    shard,
-    queue,
-    replay,
-    slices: slice,
-    maxCalls: flags["max-calls"],
-    signal: stop.signal,
-    onWarning: warn,
-    onProgress: progress.show,
-  });
+  const options = { ...flags, slices: flags.slice, maxCalls: flags["max-calls"] };
+  return await work({ ...options, signal: stop.signal, onWarning: warn, onProgress: progress.show });
 }

@@ -29,18 +29,12 @@ export default command({
     checkReportFlags(flags);
     const suite = await openSuite(flags);
     suite.warnings.forEach(warn);
-    const { target, baseline, against, setup, confirm } = flags;
-    const review = await withSampling(flags, { output, warn }, (options) =>
-      checkSuite(suite, {
-        ...options,
-        ...gateOptions(flags),
-        target,
-        baseline,
-        against,
-        setup,
-        confirm,
-        baselineTarget: flags["baseline-target"],
-      }));
+    const chosen = { ...flags, ...gateOptions(flags), baselineTarget: flags["baseline-target"] };
+    const review = await withSampling(
+      flags,
+      { output, warn },
+      (options) => checkSuite(suite, { ...chosen, ...options }),
+    );
     const page = openStore(flags.store).reviewPath(review.decision.change.candidate.run_id);
     return await presentVerdict(review, flags, output, page);
   },

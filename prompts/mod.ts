@@ -16,15 +16,7 @@ export {
   UnevaluatedPromptVersionError,
 } from "./errors.ts";
 export { openRegistry } from "./file_registry.ts";
-export {
-  listPrompts,
-  listVersions,
-  type PromptSummary,
-  showVersion,
-  type VersionDetails,
-  type VersionList,
-  type VersionSummary,
-} from "./inspect.ts";
+export * from "./inspect.ts";
 export { promptsMain } from "./main.ts";
 export { type Moved, type MoveOptions, promotePrompt, rollbackPrompt } from "./move_alias.ts";
 export { recordEval } from "./record_eval.ts";

@@ -1,9 +1,5 @@
 /** One immutable version of a prompt. A store keeps it exactly as given; driftgate checks the seal on every read. */
-export interface PromptVersion {
-  /** The prompt's name. */
-  name: string;
-  /** Counts from 1. */
-  version: number;
+export interface PromptVersion extends PinnedVersion {
   /** The template, with LF line ends. */
   body: string;
   /** The `${name}` placeholders of the body, sorted. */
@@ -12,8 +8,6 @@ export interface PromptVersion {
   metadata: Record<string, string>;
   /** An ISO 8601 time. */
   created_at: string;
-  /** SHA-256 of the body, in hex. */
-  digest: string;
   /** SHA-256 of all the other fields, in hex. */
   seal: string;
 }

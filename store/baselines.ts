@@ -15,9 +15,7 @@ import { type StoredRun, totalsOf } from "./run_lines.ts";
 export const DEFAULT_BASELINE = "production";
 
 /** One approval. The last one of a name is that baseline. */
-export interface Promotion {
-  /** The baseline's name, like `production`. */
-  baseline: string;
+export interface Promotion extends Approval {
   /** The id of the run. */
   run_id: string;
   /** The run that was this baseline before. */
@@ -30,10 +28,6 @@ export interface Promotion {
   commit?: string;
   /** An ISO 8601 time. */
   promoted_at: string;
-  /** Who approved it. */
-  actor?: string;
-  /** Why, if they said. */
-  reason?: string;
   /** The seal that the snapshot must still have. */
   seal: string;
 }

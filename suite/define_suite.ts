@@ -1,27 +1,16 @@
 import { resolve } from "node:path";
 import type { AssertionSpec } from "../assertions/types.ts";
 import type { Path } from "../base/lang/yaml.ts";
-import type { Json, JsonObject } from "../base/model/json.ts";
+import type { Json } from "../base/model/json.ts";
 import type { Provider } from "../base/model/provider.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
 import type { LoadOptions } from "./load_suite.ts";
-import type { FunctionTarget, Suite } from "./types.ts";
+import type { Defaults, FunctionTarget, Suite } from "./types.ts";
 
 /** What a case, a dataset or the suite's `defaults` may give. */
-export interface CaseDefaults {
-  /** What templates and the target are given. */
-  variables?: JsonObject;
-  /** For slices, filters and policies. */
-  metadata?: JsonObject;
-  /** What the answer is held to. */
-  assertions?: AssertionSpec[];
-  /** The weighted score that passes, in place of every assertion having to. */
-  threshold?: number;
-  /** JavaScript that rewrites the output before it is graded. */
-  transform?: string;
-}
+export type CaseDefaults = Partial<Defaults> & { assertions?: AssertionSpec[] };
 
 /** A case as a suite file writes it, or the `file` that holds many. */
 export type CaseSpec =

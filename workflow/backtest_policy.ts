@@ -1,9 +1,10 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Change } from "../change/types.ts";
-import { type GateOptions, openGate } from "../gate/open_gate.ts";
+import { openGate } from "../gate/open_gate.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { openStore } from "../store/store.ts";
+import type { ReviewOptions } from "./review_runs.ts";
 
 /** A past check that the policy judges differently. */
 export interface Flip {
@@ -24,16 +25,11 @@ export interface Flip {
   doubts: string[];
 }
 
-/** What `driftgate policy backtest` found. */
-export interface Backtest {
-  /** How many were judged again. */
-  checks: number;
-  /** Newest first. */
-  flips: Flip[];
-}
-
-/** Judges the stored checks again, or the `last` ones. Exceptions expire by today's date, as in every command. */
-export async function backtestPolicy(options: GateOptions & { store?: string; last?: number } = {}): Promise<Backtest> {
+/** Judges the stored checks again, or the `last` ones, newest first. Exceptions expire by today's date. */
+export async function backtestPolicy(
+  options: ReviewOptions,
+  last?: number,
+): Promise<{ checks: number; flips: Flip[] }> {
   const gate = await openGate(options);
   const flips: Flip[] = [];
   let checks = 0;
@@ -47,7 +43,7 @@ export async function backtestPolicy(options: GateOptions & { store?: string; la
       const waived_by = [...new Map(waivers.map((one) => [`${one.rule}\n${one.reason}`, one])).values()];
       flips.push({ id, checked_at, project, target, commit, was, now, blocked_by, waived_by, doubts });
     }
-    if (++checks === options.last) break;
+    if (++checks === last) break;
   }
   if (checks > 0) return { checks, flips };
   throw new InputError({

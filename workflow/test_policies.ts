@@ -12,19 +12,12 @@ import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
 import type { Policy } from "../policy/types.ts";
 
-/** One test of a policy. It passed if it has no `problems`. */
-export interface PolicyTestResult {
-  file: string;
-  line: number;
-  name: string;
-  problems: string[];
-}
-
 /** What `driftgate policy test` found. */
 export interface PolicyTestReport {
   passed: number;
   failed: number;
-  tests: PolicyTestResult[];
+  /** A test passed if it has no `problems`. */
+  tests: { file: string; line: number; name: string; problems: string[] }[];
   /** The policies' own active rules that no test makes fail. */
   untested: { rule: string; file: string; line: number }[];
   /** About the policies' expired and blanket exceptions. */
@@ -40,7 +33,7 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
       help: 'write one beside the policy, with "policy" and "tests"',
     });
   }
-  const tests: PolicyTestResult[] = [];
+  const tests: PolicyTestReport["tests"] = [];
   const rules = new Map<string, PolicyTestReport["untested"][number]>();
   const now = new Date();
   const warnings = new Set<string>();

@@ -9,11 +9,7 @@ export default command({
   details: "With no argument, uses the suite's policy. It exits 0 whatever flips.",
   flags: { ...GATE_FLAGS, ...STORE_FLAG, last: { type: "count", min: 1, help: "Only the newest N checks" } },
   async run({ args: [name], flags }) {
-    const { checks, flips } = await backtestPolicy({
-      ...gateOptions(flags, name),
-      store: flags.store,
-      last: flags.last,
-    });
+    const { checks, flips } = await backtestPolicy({ ...gateOptions(flags, name), store: flags.store }, flags.last);
     const rows = flips.map((flip) => [flip.id, flip.target, shortCommit(flip.commit), flip.was, flip.now, why(flip)]);
     const listing = flips.length > 0
       ? `${table([["CHECK", "TARGET", "COMMIT", "WAS", "NOW", "WHY"], ...rows])}\n\n`
