@@ -4,11 +4,10 @@ import { type Arguments, changedArguments } from "./argument_drift.ts";
 import { argumentsOf, sameJson, without } from "./arguments.ts";
 import { answered, type CaseResults, type SharedPair } from "./case_results.ts";
 import { distinct, sameSet } from "./sets.ts";
-import type { ToolFacts } from "./tool_facts.ts";
+import type { FactsOf } from "./tool_facts.ts";
 import type { Drift } from "./types.ts";
 
 type Trace = NonNullable<Outcome["calls"]>;
-type FactsOf = (tool: string) => ToolFacts;
 type Difference = Pick<Drift, "kind" | "paths">;
 
 /** One call of a tool. `place` counts only the calls whose order is compared. */

@@ -11,8 +11,10 @@ export interface ToolFacts {
   declaredAfter: boolean;
 }
 
+export type FactsOf = (tool: string) => ToolFacts;
+
 /** Looks tools up by name. Today's suite decides; the baseline speaks for what the candidate does not declare. */
-export function toolFacts(baseline: RunHeader, candidate: RunHeader): (tool: string) => ToolFacts {
+export function toolFacts(baseline: RunHeader, candidate: RunHeader): FactsOf {
   const declarations = ({ target }: RunHeader) => new Map(target.tools?.map((tool) => [tool.name, tool]));
   const [before, after] = [declarations(baseline), declarations(candidate)];
   const known = new Map<string, ToolFacts>();

@@ -3,10 +3,8 @@ import { argumentsOf } from "./arguments.ts";
 import type { CasePair, CaseResults } from "./case_results.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct } from "./sets.ts";
-import type { ToolFacts } from "./tool_facts.ts";
+import type { FactsOf } from "./tool_facts.ts";
 import type { ToolCall, ToolChange, ViolationChange } from "./types.ts";
-
-type FactsOf = (tool: string) => ToolFacts;
 
 /** Each tool that either run called. One is `removed` only if the candidate was seen to do without it. */
 export function compareTools(pairs: CasePair[], factsOf: FactsOf): ToolChange[] {
@@ -39,28 +37,17 @@ function callCounts(cases: (CaseResults | undefined)[]): Map<string, number> {
 /** Every call that the candidate made, in errored and confirming samples too: they all happened. */
 export function listCalls(pairs: CasePair[], factsOf: FactsOf): ToolCall[] {
   const calls: ToolCall[] = [];
-  // Samples that meet their tools in the same order share their `earlier` lists.
-  const start: Prefix = { earlier: [], next: new Map() };
   for (const { id, candidate } of pairs) {
     for (const outcome of candidate?.outcomes ?? []) {
-      let prefix = start;
+      let earlier: string[] = [];
       for (const { tool, args } of outcome.calls ?? []) {
-        const { earlier, next } = prefix;
         const { effect } = factsOf(tool);
         calls.push({ case_id: id, sample: outcome.repeat, tool, effect, args: argumentsOf(args), earlier });
-        if (!next.has(tool)) {
-          next.set(tool, earlier.includes(tool) ? prefix : { earlier: [...earlier, tool], next: new Map() });
-        }
-        prefix = next.get(tool)!;
+        if (!earlier.includes(tool)) earlier = earlier.concat(tool);
       }
     }
   }
   return calls;
-}
-
-interface Prefix {
-  earlier: string[];
-  next: Map<string, Prefix>;
 }
 
 /** The candidate's violations in one case, each once. One is new unless the baseline had that kind with that tool. */

@@ -50,10 +50,8 @@ export function registerDocument(environment: Environment): void {
 }
 
 export function registerRecord(environment: Environment, name: string, ctor: Class, fields: Fields): void {
-  environment.registerType(name, {
-    ctor,
-    fields: Object.fromEntries(Array.from(fields, ([k, { type }]) => [k, type])),
-  });
+  const types = Array.from(fields, ([field, { type }]) => [field, type]);
+  environment.registerType(name, { ctor, fields: Object.fromEntries(types) });
 }
 
 function fieldsOf(record: declared.Fields): Fields {

@@ -51,18 +51,11 @@ export function judge(policy: CheckedPolicy, change: Change, values: Values, now
   const findings = found.flat();
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
-  const doubts = doubtsOf(change, results, policy.maxErrors);
+  const causes = doubtsOf(change, results, policy.maxErrors);
+  const doubts = causes.map(({ message }) => message);
   const verdict = findings.some(blocks) ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
-  return {
-    verdict,
-    policy: { name: policy.name, alpha: policy.alpha },
-    findings,
-    rules: results,
-    doubts: doubts.map(({ message }) => message),
-    causes: doubts,
-    idle_exceptions,
-    change,
-  };
+  const { name, alpha } = policy;
+  return { verdict, policy: { name, alpha }, findings, rules: results, doubts, causes, idle_exceptions, change };
 }
 
 /** An item that cannot be evaluated does not stop the others: one of them may be a finding. */

@@ -35,9 +35,8 @@ export function alertsOf(
     message: printable(clip(message, 1000)),
     place: inRepository(!source || isPack(source.file) ? suite : source),
   });
-  const unexplained = decision.verdict === "inconclusive" && decision.doubts.length === 0;
   const alerts = [
-    ...(unexplained ? [say.reason(decision)] : decision.doubts).map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
+    ...decision.doubts.map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
     ...decision.rules.filter((rule) => rule.status === "error")
       .map((rule) => alert(rule.id, "(error)", rule.level === "block", say.describeRuleError(rule), rule.source)),
     ...decision.idle_exceptions.filter((one) => one.status === "expired")

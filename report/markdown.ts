@@ -31,12 +31,11 @@ interface Section {
 export function renderMarkdown(review: Review): string {
   const { decision } = review;
   const { change, verdict } = decision;
-  const calls = say.callTotals(change);
   const top = [
     `## ${say.whyPassIsEmpty(decision) ? ICONS.inconclusive : ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
     `**${say.reason(decision)}** in ${code(change.project)}, ` +
     `${code(change.baseline.target)} → ${code(change.candidate.target)}.`,
-    [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(" · "),
+    say.mainFigures(change).join(" · "),
   ].join("\n\n");
   const bottom = [
     `Usage: ${text(usageLine(review))}`,

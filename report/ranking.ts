@@ -1,5 +1,5 @@
 import { sameList } from "../change/sets.ts";
-import type { CaseChange, CaseStatus, Change, Group, ToolChange } from "../change/types.ts";
+import type { CaseChange, CaseSide, CaseStatus, Change, Group, ToolChange } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision, Finding } from "../policy/types.ts";
 
@@ -64,12 +64,10 @@ export function rankedSlices({ slices }: Change): Group[] {
 
 /** Each change in which models answered a case, like `small → small + large`, the commonest first. */
 export function modelChanges({ cases }: Change): { change: string; cases: number }[] {
-  const counts = new Map<string, number>();
-  for (const { baseline, candidate, status } of cases) {
-    if (!baseline || !candidate || status === "errored") continue;
-    if (sameList(baseline.models, candidate.models)) continue;
-    const handOff = [baseline, candidate].map(({ models }) => models.join(" + ") || "not recorded").join(" → ");
-    counts.set(handOff, (counts.get(handOff) ?? 0) + 1);
-  }
-  return Array.from(counts, ([change, cases]) => ({ change, cases })).sort((a, b) => b.cases - a.cases);
+  const changed = cases.filter(({ baseline, candidate, status }) =>
+    baseline && candidate && status !== "errored" && !sameList(baseline.models, candidate.models)
+  );
+  const names = (side?: CaseSide) => side?.models.join(" + ") || "not recorded";
+  const byChange = Map.groupBy(changed, ({ baseline, candidate }) => `${names(baseline)} → ${names(candidate)}`);
+  return Array.from(byChange, ([change, { length }]) => ({ change, cases: length })).sort((a, b) => b.cases - a.cases);
 }

@@ -32,7 +32,6 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
   const section = (title: string, lines: string[]) =>
     lines.length ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
   const columns = (rows: string[][]) => rows.length ? plain(table(rows).split("\n")) : [];
-  const calls = say.callTotals(change);
   const regressed = change.cases.filter((one) => one.status === "regressed");
   const tools = changedTools(change);
   const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
@@ -41,7 +40,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
   const blocks = [
     [
       `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${paint("bold", title)}`,
-      [say.passLine(change), ...say.statusCounts(change), calls && `${calls} tool calls`].filter(Boolean).join(", "),
+      say.mainFigures(change).join(", "),
     ],
     [
       paint(say.whyPassIsEmpty(decision) ? "yellow" : undefined, say.reason(decision)),

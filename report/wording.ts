@@ -1,6 +1,6 @@
 import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
 import { looksNoisy } from "../change/looks_noisy.ts";
-import type { CaseChange, Change, Drift, RunSummary, Tally, ToolChange } from "../change/types.ts";
+import type { CaseChange, Change, Drift, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
@@ -49,11 +49,13 @@ export function passLine({ summary: { baseline, candidate, cases } }: Change): s
   return `${before} → ${candidate.passed} of ${candidate.total} ${unit}`;
 }
 
-/** Like `3 regressed`, `6 fixed`, and each other kind of change that a case had. */
-export function statusCounts({ cases }: Change): string[] {
-  const byStatus = Map.groupBy(cases, ({ status }): string => status);
+/** The passes, then like `3 regressed`, `6 fixed` and each other kind of change that a case had, then the calls. */
+export function mainFigures(change: Change): string[] {
+  const byStatus = Map.groupBy(change.cases, ({ status }): string => status);
   const rare = ["flaky", "errored", "added", "removed"].filter((status) => byStatus.has(status));
-  return ["regressed", "fixed", ...rare].map((status) => `${byStatus.get(status)?.length ?? 0} ${status}`);
+  const counts = ["regressed", "fixed", ...rare].map((status) => `${byStatus.get(status)?.length ?? 0} ${status}`);
+  const calls = callTotals(change);
+  return [passLine(change), ...counts, ...calls ? [`${calls} tool calls`] : []];
 }
 
 /** Like `148 → 147`; nothing where no tool was called. */
@@ -137,7 +139,7 @@ export function describeBaseline({ decision: { change: { baseline } }, promoted,
   ].filter(Boolean).join(", ");
 }
 
-export function describeCommit({ commit }: Pick<RunSummary, "commit">): string {
+export function describeCommit({ commit }: { commit?: string }): string {
   return commit ? `commit ${shortCommit(commit)}` : "no commit recorded";
 }
 

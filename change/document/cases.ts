@@ -6,11 +6,9 @@ export const SIDE = {
   ...TALLY,
   /** The distinct tools that it called. */
   tools: { type: "string", list: true },
-  /** The models that answered. */
   models: { type: "string", list: true },
   /** The labels of the assertions that failed in any sample. */
   failed: { type: "string", list: true },
-  /** How many assertions the case has. */
   assertions: { type: "int", default: 1 },
   /** Its tool calls are known. When they are not, `tools` is empty and the case shows no drift. */
   traced: { type: "bool", default: true },
@@ -19,16 +17,13 @@ export const SIDE = {
 } as const;
 
 export const CASE = {
-  /** Its id in the suite. */
   id: { type: "string", example: "case" },
-  /** What happened to it. */
   status: {
     type: ["added", "removed", "errored", "regressed", "fixed", "flaky", "passing", "failing"],
     example: "passing",
   },
   /** Why a regression is believed. */
   evidence: { type: ["prohibition", "significant", "confirmed", "flip"], optional: true },
-  /** Its metadata in the suite. */
   metadata: { type: "mapping" },
   /** Its input, variables or assertions differ between the runs. */
   redefined: { type: "bool" },

@@ -3,13 +3,9 @@ import { GROUP, PARTIAL, RUN, TALLY } from "./runs.ts";
 import { CALL, DRIFT, TOOL, VIOLATION } from "./tools.ts";
 
 export const CHANGE = {
-  /** The version of this document's layout. */
   schema: { type: "int", example: 1 },
-  /** The project that both runs are of. */
   project: { type: "string", example: "test" },
-  /** The run before the change. */
   baseline: { type: RUN },
-  /** The run after it. */
   candidate: { type: RUN },
   /** What differs between the two runs, their results aside. */
   changed: { type: ["kind", "prompt", "model", "settings", "tools", "cases", "assertions", "repeats"], list: true },
@@ -17,15 +13,12 @@ export const CHANGE = {
   summary: { type: GROUP },
   /** One group for each value of each key that is sliced by. */
   slices: { type: GROUP, list: true },
-  /** Each case of either run. */
   cases: { type: CASE, list: true },
   /** Each tool that either run called. */
   tools: { type: TOOL, list: true },
   /** Every tool call of the candidate. */
   calls: { type: CALL, list: true },
-  /** Each difference in how a case used a tool. */
   drifts: { type: DRIFT, list: true },
-  /** Each breach of the tool contract by the candidate. */
   violations: { type: VIOLATION, list: true },
 } as const;
 

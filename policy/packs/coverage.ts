@@ -3,23 +3,27 @@
 /** Reports give a finding of this rule more room than other warnings. */
 export const SOMETHING_PASSES_ID = "something-passes";
 
-export const SOMETHING_PASSES = `
+export const COVERAGE_RULES = `
   - id: ${SOMETHING_PASSES_ID}
     description: Only what passes can regress.
     level: warn
     when: summary.baseline.total > 0 && summary.candidate.total > 0
     require: summary.baseline.passed > 0 || summary.candidate.passed > 0
-    message: every compared case fails in both runs, so none can regress`;
-
-export const CASES_HAVE_ASSERTIONS = `
+    message: every compared case fails in both runs, so none can regress
+  - id: no-flaky-cases
+    description: A case gives the same result each time.
+    level: warn
+    each: cases
+    require: case.status != "flaky"
+    message: >-
+      is flaky: passed \${case.baseline.passed}/\${case.baseline.total}, now
+      \${case.candidate.passed}/\${case.candidate.total}
   - id: cases-have-assertions
     description: A case with no assertion passes whatever the answer.
     level: warn
     each: cases
     require: case.status == "removed" || case.candidate.assertions > 0
-    message: has no assertion, so it checks nothing`;
-
-export const ONE_CHANGE_AT_A_TIME = `
+    message: has no assertion, so it checks nothing
   - id: one-change-at-a-time
     description: When the prompt and the model change together, nobody can tell which one had the effect.
     level: warn

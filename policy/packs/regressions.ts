@@ -9,7 +9,7 @@ const WHAT_FELL = `\${case.baseline.passed > 0 ? "passed " + string(case.baselin
       "failed already, but " + (case.redefined ? "did not fail " : "used to pass ") +
       ${NEWLY_FAILED}.join(", ")}`;
 
-export const NO_REGRESSIONS = `
+export const REGRESSION_RULES = `
   - id: no-regressions
     description: What passed before still passes.
     each: cases
@@ -17,9 +17,7 @@ export const NO_REGRESSIONS = `
     allow: params.max_regressions
     message: >-
       ${WHAT_FELL}
-      (\${case.evidence})\${case.candidate.failed == [] ? "" : ": fails "}\${case.candidate.failed.join(", ")}`;
-
-export const NO_SIGNIFICANT_DROP = `
+      (\${case.evidence})\${case.candidate.failed == [] ? "" : ": fails "}\${case.candidate.failed.join(", ")}
   - id: no-significant-drop
     description: The pass rate does not fall beyond chance, overall or in a slice.
     each: groups
@@ -28,16 +26,6 @@ export const NO_SIGNIFICANT_DROP = `
     message: >-
       the pass rate fell from \${percent(group.baseline.pass_rate)} to \${percent(group.candidate.pass_rate)}
       (adjusted p = \${group.p_adjusted})`;
-
-export const NO_FLAKY_CASES = `
-  - id: no-flaky-cases
-    description: A case gives the same result each time.
-    level: warn
-    each: cases
-    require: case.status != "flaky"
-    message: >-
-      is flaky: passed \${case.baseline.passed}/\${case.baseline.total}, now
-      \${case.candidate.passed}/\${case.candidate.total}`;
 
 /** What `builtin:statistical` changes and adds. */
 export const STATISTICAL_RULES = `

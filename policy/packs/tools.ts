@@ -30,7 +30,7 @@ export const lostTraces = (level: string): string => `
     require: case.status in ["added", "removed", "errored"] || case.baseline.traced == case.candidate.traced
     message: 'the \${case.baseline.traced ? "candidate" : "baseline"} recorded no trace, so its tool calls are unknown'`;
 
-export const NO_CALL_DRIFT = `
+export const TOOL_RULES = `${toolDrift("warn")}${callDeltas("warn")}${lostTraces("warn")}
   - id: no-call-drift
     description: Each case calls its tools in the same order and with the same arguments.
     level: warn
