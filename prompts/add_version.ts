@@ -4,8 +4,7 @@ import { InputError, Refusal } from "../base/model/errors.ts";
 import { withLineFeeds } from "../base/model/text.ts";
 import { checkName, DEFAULT_ALIAS } from "./names.ts";
 import { malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
-import { readVersion } from "./resolve.ts";
-import { sealOf } from "./seal.ts";
+import { readVersion, sealOf } from "./resolve.ts";
 import type { PromptVersion, Registry } from "./types.ts";
 
 /** What may be said about a new version. */

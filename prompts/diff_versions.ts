@@ -1,7 +1,7 @@
 import { withLineFeeds } from "../base/model/text.ts";
+import { quoted } from "./errors.ts";
 import { fillPlaceholders } from "./placeholders.ts";
 import type { PromptVersion } from "./types.ts";
-import { compareVariables, type VariableChange } from "./variables.ts";
 
 /** What differs between two versions. */
 export interface VersionDiff {
@@ -88,4 +88,23 @@ async function unifiedLines(before: string, after: string): Promise<string[]> {
 
 function linesOf(text: string): string[] {
   return text.replace(/\n$/, "").split("\n");
+}
+
+/** How the variables of one version differ from those of another. */
+export interface VariableChange {
+  /** Only the second version has them. */
+  added: string[];
+  /** Only the first version has them. */
+  removed: string[];
+}
+
+export function compareVariables(before: string[], after: string[]): VariableChange {
+  const [old, next] = [new Set(before), new Set(after)];
+  return { added: [...next.difference(old)], removed: [...old.difference(next)] };
+}
+
+/** Like `adds "plan" and removes "tier"`; empty when nothing differs. */
+export function describeVariables({ added, removed }: VariableChange): string {
+  const parts = [added.length > 0 && `adds ${quoted(added)}`, removed.length > 0 && `removes ${quoted(removed)}`];
+  return parts.filter(Boolean).join(" and ");
 }

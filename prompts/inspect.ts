@@ -43,9 +43,6 @@ export interface VersionList {
   problems: string[];
 }
 
-/** How many versions are read at once: enough to overlap hashing, too few to flood a database. */
-const BATCH = 50;
-
 /**
  * Every prompt, by name.
  * ```ts
@@ -93,9 +90,7 @@ export async function listVersions(registry: Registry, name: string): Promise<Ve
     return { version, digest, aliases, eval: result, variables, metadata, created_at };
   };
   const versions: VersionSummary[] = [];
-  for (let i = 0; i < numbers.length; i += BATCH) {
-    versions.push(...await Promise.all(numbers.slice(i, i + BATCH).map(summarise)));
-  }
+  for (const number of numbers) versions.push(await summarise(number));
   for (const move of last) await versionOfMove(registry, move).catch(note);
   return { name, versions, aliases: last, problems: [...problems] };
 }

@@ -1,4 +1,6 @@
 import type { Flags, FlagValues, Menu } from "../base/cli/command.ts";
+import { dispatch } from "../base/cli/dispatch.ts";
+import { type Output, processOutput } from "../base/host/program.ts";
 import type { RegistryCommand } from "./commands/_command.ts";
 import type { Registry } from "./types.ts";
 
@@ -21,4 +23,17 @@ export function promptMenu(storeFlags: Flags, open: (flags: FlagValues<Flags>) =
     promote: entry("Move an alias to a version that passed its eval", () => move("promote")),
     rollback: entry("Move an alias back to a compatible version that passed its eval", () => move("rollback")),
   };
+}
+
+/**
+ * Runs one command of `driftgate prompt`, such as `["list", "triage"]`, on the given stores. Returns the exit code:
+ * 0 done, 1 refused, 2 an unreadable command line or file. It never throws and never exits the process.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { openRegistry } from "@driftgate/driftgate";
+ * assert.equal(await promptsMain(["list"], openRegistry(Deno.makeTempDirSync())), 0);
+ * ```
+ */
+export function promptsMain(argv: string[], registry: Registry, output: Output = processOutput()): Promise<number> {
+  return dispatch("prompt", promptMenu({}, () => registry), argv, output);
 }

@@ -6,7 +6,7 @@
  * @module
  */
 export { type AddOptions, addVersion } from "./add_version.ts";
-export { diffVersions, type VersionDiff } from "./diff_versions.ts";
+export { diffVersions, type VariableChange, type VersionDiff } from "./diff_versions.ts";
 export {
   AliasConflictError,
   EditedPromptVersionError,
@@ -17,9 +17,8 @@ export {
 } from "./errors.ts";
 export { openRegistry } from "./file_registry.ts";
 export * from "./inspect.ts";
-export { promptsMain } from "./main.ts";
+export { promptsMain } from "./menu.ts";
 export { type Moved, type MoveOptions, promotePrompt, rollbackPrompt } from "./move_alias.ts";
 export { recordEval } from "./record_eval.ts";
 export { type RenderedPrompt, renderPrompt } from "./resolve.ts";
 export type * from "./types.ts";
-export type { VariableChange } from "./variables.ts";

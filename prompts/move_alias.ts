@@ -1,5 +1,6 @@
 import { sha256 } from "../base/model/digest.ts";
 import { Refusal } from "../base/model/errors.ts";
+import { compareVariables, describeVariables, type VariableChange } from "./diff_versions.ts";
 import {
   AliasConflictError,
   EditedPromptVersionError,
@@ -9,10 +10,8 @@ import {
 import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
 import { placeholdersOf } from "./placeholders.ts";
 import { decidingEval, evalsOf } from "./record_eval.ts";
-import { readVersion, unknownAlias } from "./resolve.ts";
-import { sealOf } from "./seal.ts";
+import { readVersion, sealOf, unknownAlias } from "./resolve.ts";
 import type { AliasMove, EvalResult, Registry } from "./types.ts";
-import { compareVariables, describeVariables, type VariableChange } from "./variables.ts";
 
 /** Which alias to move where, and on whose word. */
 export interface MoveOptions {

@@ -1,9 +1,10 @@
+import { sha256 } from "../base/model/digest.ts";
 import { Refusal } from "../base/model/errors.ts";
+import { canonicalJson } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
-import { PromptNotFoundError } from "./errors.ts";
+import { EditedPromptVersionError, PromptNotFoundError } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS, versionIn } from "./names.ts";
 import { fillPlaceholders } from "./placeholders.ts";
-import { checkSeal } from "./seal.ts";
 import type { AliasMove, PinnedVersion, PromptVersion, Registry } from "./types.ts";
 
 /** The text for the model, and the version that it came from. */
@@ -14,10 +15,8 @@ export interface RenderedPrompt extends PinnedVersion {
 
 /** The version that `NAME@4` or `NAME@ALIAS` names now, with its seal checked. `NAME` alone is `NAME@current`. */
 export function resolvePrompt(registry: Registry, reference: string): Promise<PromptVersion> {
-  const at = reference.indexOf("@");
-  return at < 0
-    ? resolveRef(registry, reference)
-    : resolveRef(registry, reference.slice(0, at), reference.slice(at + 1));
+  const [name, ref] = reference.split(/@(.*)/s);
+  return resolveRef(registry, name, ref);
 }
 
 /**
@@ -64,14 +63,26 @@ export async function versionOfMove(
   );
 }
 
+/** Refuses what a store gives for this name and number, unless it is what was sealed under them. */
 export async function readVersion(registry: Registry, name: string, version: number): Promise<PromptVersion> {
   const stored = await registry.prompts.get(checkName(name), version);
   if (!stored) {
     const newest = (await versionNumbers(registry, name)).at(-1);
     throw new PromptNotFoundError(`Cannot find version ${version} of prompt "${name}"`, `the newest is ${newest}`);
   }
-  await checkSeal(stored, name, version, registry.prompts.locate?.(name, version));
-  return stored;
+  const edited = (reason: string): Error =>
+    new EditedPromptVersionError(name, version, reason, registry.prompts.locate?.(name, version));
+  const [digest, seal] = await Promise.all([sha256(stored.body), sealOf(stored)]);
+  if (digest !== stored.digest) throw edited("its body was edited and no longer matches its digest");
+  if (seal !== stored.seal) throw edited("its header was edited and no longer matches its seal");
+  if (stored.name === name && stored.version === version) return stored;
+  throw edited(`it is a copy of ${stored.name}@${stored.version}`);
+}
+
+/** The digest stands in for the body. */
+export function sealOf(header: Omit<PromptVersion, "seal">): Promise<string> {
+  const { name, version, variables, metadata, created_at, digest } = header;
+  return sha256(canonicalJson({ name, version, variables, metadata, created_at, digest }));
 }
 
 /** Oldest first. Refuses an unknown prompt. */

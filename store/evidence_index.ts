@@ -5,14 +5,12 @@ import type { RunLine } from "./run_lines.ts";
 
 /** Where each case's lines are in a run file, so that outputs stay on disk until a report asks for them. */
 export class EvidenceIndex {
-  readonly #places = new Map<string, number[]>();
+  readonly #places = new Map<string, [offset: number, length: number][]>();
   /** An export's latencies, by the offset of their sample. */
   readonly latencies = new Map<number, number>();
 
   add(caseId: string, offset: number, length: number): void {
-    const places = this.#places.get(caseId);
-    if (places) places.push(offset, length);
-    else this.#places.set(caseId, [offset, length]);
+    this.#places.getOrInsert(caseId, []).push([offset, length]);
   }
 
   read(path: string, caseId: string): CaseEvidence {
@@ -20,11 +18,11 @@ export class EvidenceIndex {
     const places = this.#places.get(caseId);
     if (!places) return evidence;
     using file = new OpenFile(path);
-    for (let i = 0; i < places.length; i += 2) {
-      const line: RunLine = JSON.parse(textAt(file, places[i], places[i + 1]));
+    for (const [offset, length] of places) {
+      const line: RunLine = JSON.parse(textAt(file, offset, length));
       if (line.case) [evidence.input, evidence.variables] = [line.case.input, line.case.variables];
       if (line.sample) {
-        line.sample.latency_ms ??= this.latencies.get(places[i]);
+        line.sample.latency_ms ??= this.latencies.get(offset);
         evidence.samples.push(line.sample);
       }
     }

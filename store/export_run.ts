@@ -17,11 +17,9 @@ export function exportRun(run: Run | RunWithEvidence, path: string): void {
   for (const runCase of run.cases.toSorted((a, b) => compareText(a.id, b.id))) {
     const evidence = "evidence" in run && !run.header.redacted ? run.evidence(runCase.id) : undefined;
     writer.addCase(runCase, evidence ?? {});
+    const ordered = outcomes.get(runCase.id)?.sort((a, b) => a.repeat - b.repeat) ?? [];
     if (evidence) evidence.samples.forEach((sample) => writer.addSample(withoutLatency(sample)));
-    else {
-      const ordered = outcomes.get(runCase.id)?.sort((a, b) => a.repeat - b.repeat);
-      ordered?.forEach((outcome) => writer.addOutcome(withoutLatency(outcome)));
-    }
+    else ordered.forEach((outcome) => writer.addOutcome(withoutLatency(outcome)));
   }
   writer.addLatencies(latencies);
   writer.finish();

@@ -43,11 +43,9 @@ export class RunWriter {
     this.run.cases.push(runCase);
   }
 
-  addSample(sample: Sample): Outcome {
-    const outcome = outcomeOf(sample);
+  addSample(sample: Sample): void {
     this.#write({ sample }, sample.case_id);
-    this.run.outcomes.push(outcome);
-    return outcome;
+    this.run.outcomes.push(outcomeOf(sample));
   }
 
   addOutcome(outcome: Outcome): void {

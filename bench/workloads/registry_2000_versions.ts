@@ -1,7 +1,7 @@
 import { sha256 } from "../../base/model/digest.ts";
 import { versionFile } from "../../prompts/file_format.ts";
 import { addVersion, openRegistry } from "../../prompts/mod.ts";
-import { sealOf } from "../../prompts/seal.ts";
+import { sealOf } from "../../prompts/resolve.ts";
 import { driftgate, overFloor, prints, script, type Workload, write } from "../support/workload.ts";
 
 const VERSIONS = 2000;

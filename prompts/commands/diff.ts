@@ -4,13 +4,12 @@ import { sha256 } from "../../base/model/digest.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { isObject, type JsonObject } from "../../base/model/json.ts";
 import { count } from "../../base/model/text.ts";
-import { diffVersions, type VersionDiff } from "../diff_versions.ts";
+import { describeVariables, diffVersions, type VersionDiff } from "../diff_versions.ts";
 import { EditedPromptVersionError } from "../errors.ts";
 import { versionIn } from "../names.ts";
 import { placeholdersOf } from "../placeholders.ts";
 import { resolveRef } from "../resolve.ts";
 import type { PromptVersion, Registry } from "../types.ts";
-import { describeVariables } from "../variables.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_format.ts";
 
@@ -66,11 +65,7 @@ async function readValues(file: string): Promise<JsonObject> {
   const source = parseYaml(readText(file, "values"), displayPath(file));
   if (isObject(source.value)) return source.value;
   const help = 'write a line like "customer: Ada" for each variable, or one JSON object';
-  throw new InputError({
-    file: source.file,
-    message: "Cannot read values: the file is not a mapping of names to values",
-    help,
-  });
+  throw new InputError({ file: source.file, message: "Cannot read values: the file is not a mapping", help });
 }
 
 function describe(diff: VersionDiff, limit: number): string {

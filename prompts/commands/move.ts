@@ -1,6 +1,6 @@
 import type { Flags, Result } from "../../base/cli/command.ts";
+import { describeVariables } from "../diff_versions.ts";
 import { type Moved, promotePrompt, rollbackPrompt } from "../move_alias.ts";
-import { describeVariables } from "../variables.ts";
 import { registryCommand } from "./_command.ts";
 import { describeMove } from "./_format.ts";
 
@@ -9,10 +9,7 @@ const MOVE_FLAGS = {
   by: { type: "string", value: "WHO", required: true, help: "Who moves the alias" },
   alias: { type: "string", value: "ALIAS", help: "The alias to move (default: current)" },
   reason: { type: "string", value: "TEXT", help: "Why, for the history" },
-  force: {
-    type: "boolean",
-    help: "With --reason, accept a version that has no passing eval result, or leave an edited one",
-  },
+  force: { type: "boolean", help: "With --reason, accept a version with no passing eval, or leave an edited one" },
   expect: { type: "count", min: 1, help: "Refuse unless the alias points at this version" },
 } as const satisfies Flags;
 
@@ -31,9 +28,6 @@ export const rollback = registryCommand({
 
 function presentMove({ move, variables }: Moved): Result {
   const difference = describeVariables(variables);
-  return {
-    json: { ...move, variables },
-    text: () =>
-      `${move.name}@${describeMove(move)}\nVariables: ${difference ? `version ${move.to} ${difference}` : "unchanged"}`,
-  };
+  const change = difference ? `version ${move.to} ${difference}` : "unchanged";
+  return { json: { ...move, variables }, text: () => `${move.name}@${describeMove(move)}\nVariables: ${change}` };
 }
