@@ -1,7 +1,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { childrenOf, isLoop, nodesOf } from "../base/lang/cel.ts";
+import { typeOf, watch } from "../base/lang/cel_nodes.ts";
 import type { Change } from "../change/types.ts";
-import { typeOf, watch } from "./syntax.ts";
 
 /** The work that one judgement may take, in steps of about one CEL operation. */
 const MAX_STEPS = 50_000_000;

@@ -1,10 +1,11 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { childrenOf, isLoop, MATCHES, MAX_EXPRESSION_NODES, nodesOf } from "../base/lang/cel.ts";
+import { copyType, typeOf } from "../base/lang/cel_nodes.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { nearest, suggest } from "../base/model/nearest.ts";
 import type { Scope } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
-import { copyType, labelOf, QUOTED, typeOf } from "./syntax.ts";
+import { labelOf, QUOTED } from "./syntax.ts";
 
 /** Something wrong with a range of an expression's text. */
 export interface Problem {

@@ -1,12 +1,14 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { childrenOf, isLoop, nodesOf } from "../base/lang/cel.ts";
+import { UnusableValue } from "../base/lang/cel_conversions.ts";
+import { typeOf } from "../base/lang/cel_nodes.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { type CelError, lowerFirst } from "./diagnose.ts";
 import { checkExpression, type Expression } from "./expression.ts";
 import { showValue } from "./functions.ts";
 import type { Message } from "./message.ts";
 import type { Scope, Values } from "./scope.ts";
-import { asWritten, COMPARISONS, labelOf, typeOf } from "./syntax.ts";
+import { asWritten, COMPARISONS, labelOf } from "./syntax.ts";
 
 /** How to get a figure of a tally recorded. To guard it with `has` would only turn the rule off. */
 const RECORDING: Record<string, string> = {
@@ -69,6 +71,7 @@ export function explainer(require: Expression, scope: Scope): (values: Values) =
 
 /** Why an expression could not be evaluated. The library's words can quote values, which may be tool arguments. */
 export function explainError(error: unknown, readsArguments: boolean): { message: string; help?: string } {
+  if (error instanceof UnusableValue) return { message: error.message, help: error.help };
   const { code, summary = messageOf(error), node } = error as CelError;
   if (code === "no_such_key" && (node?.op === "." || node?.op === "[]")) {
     const guard = node.op === "." ? `has(${labelOf(node)})` : `${labelOf(node.args[1])} in ${labelOf(node.args[0])}`;

@@ -1,10 +1,12 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { nodesOf, parseCel } from "../base/lang/cel.ts";
+import { makeConversionsStrict } from "../base/lang/cel_conversions.ts";
+import { typeOf } from "../base/lang/cel_nodes.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
-import { typeOf } from "./syntax.ts";
+import { refuseScrubbedValues } from "./scrubbed_values.ts";
 import { TRACE_LISTS } from "./unknown_calls.ts";
 import type { Wanted } from "./wanted_types.ts";
 
@@ -37,6 +39,8 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
   }
   meter(ast, scope.budget);
+  makeConversionsStrict(ast);
+  refuseScrubbedValues(ast);
   return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };
 }
 

@@ -1,10 +1,11 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { childrenOf, compileRe2, isLoop, literalPattern, nodesOf } from "../base/lang/cel.ts";
+import { typeOf } from "../base/lang/cel_nodes.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { suggest } from "../base/model/nearest.ts";
 import { type Problem, unknownField } from "./diagnose.ts";
 import type { Scope } from "./scope.ts";
-import { COMPARISONS, labelOf, typeOf } from "./syntax.ts";
+import { COMPARISONS, labelOf } from "./syntax.ts";
 
 /** The lowest value of each figure that cannot be over 1. */
 const LOWEST = new Map([["delta", -1], ["pass_rate", 0], ["p_value", 0], ["p_adjusted", 0]]);

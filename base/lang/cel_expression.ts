@@ -10,6 +10,7 @@ import {
   parseCel,
   toCel,
 } from "./cel.ts";
+import { makeConversionsStrict } from "./cel_conversions.ts";
 
 /** A checked CEL expression over plain JSON values. It throws when it cannot be evaluated. */
 type Expression = (values: Record<string, unknown>) => unknown;
@@ -25,6 +26,7 @@ export async function compileExpression(text: string, variables: string[]): Prom
   const expression = parseCel(environment, text);
   const { error } = expression.check();
   if (error) throw error;
+  makeConversionsStrict(expression.ast);
   const nodes = nodesOf(expression.ast);
   for (const pattern of nodes.map(literalPattern)) if (pattern) compileRe2(pattern.args as string);
   const used = variables.filter((name) => nodes.some((node) => node.op === "id" && node.args === name));

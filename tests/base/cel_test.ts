@@ -30,3 +30,19 @@ Deno.test("loops inside loops are stopped", async () => {
   assert.equal(await evaluate(nested(2), digits), true);
   await assert.rejects(evaluate(nested(11), digits), /stopped after 1000 ms/);
 });
+
+Deno.test("a conversion refuses what CEL does not define, where JavaScript would guess", async () => {
+  const refused = {
+    int: ["", "0b1", "0o7", "0X1F", 1e30],
+    uint: ["", "0b1", -0.5],
+    double: ["0x10", "0b1", "1e999"],
+    duration: ["s", ".s", "1hm"],
+    timestamp: ["2027-02-30T00:00:00Z", "2027-01-01T24:00:00Z", "2027-02-03T00:00:00.000", "March 3, 2027 10:00:00"],
+  };
+  for (const [name, values] of Object.entries(refused)) {
+    for (const value of values) await assert.rejects(evaluate(`${name}(x)`, value), /not a valid/, `${name} ${value}`);
+  }
+  const sound = 'int("-12") == -12 && int(2.5) == 2 && double("1e3") == 1000.0 && duration("1.5h") == duration("90m")';
+  assert.equal(await evaluate(sound, null), true);
+  assert.equal(await evaluate("timestamp(x)", "2028-02-29T01:00:00+01:00"), "2028-02-29T00:00:00.000Z");
+});
