@@ -7,6 +7,7 @@ import { AssertionFailure, type Checker, quote } from "./kind.ts";
 import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
 import { perCase, usesVariables } from "./per_case.ts";
+import { anchored, scriptsOf } from "./scripts.ts";
 import { assertionShape } from "./shape.ts";
 import { compileTransform } from "./transform.ts";
 import type { Assertion, AssertionSpec } from "./types.ts";
@@ -62,6 +63,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const prohibition = weight !== 0 && (critical ?? core.prohibits === (negated ? "negated" : "plain"));
   const code = transform === undefined ? undefined : codeOf(transform as string, dir);
   const rewrite = code && compileTransform(transform as string, dir);
+  const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
   const grade = withNegation(core.check, negated, weight === 0);
   return {
     id: fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]),
@@ -69,6 +71,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
     ...(prohibition && { prohibition: true }),
     needs_trace: core.needs_trace,
     spec,
+    ...scripts.length > 0 && { scripts },
     grader_calls: core.grader_calls ?? 0,
     grade: rewrite ? async (reply, context) => grade(await rewrite(reply, context), context) : grade,
   };

@@ -1,5 +1,6 @@
 import { lookUp, textOf } from "../base/lang/template_values.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
+import type { AssertionSpec } from "../base/model/run.ts";
 import type { AssertionKind, Checker } from "./kind.ts";
 
 const REFERENCE = /\{\{ *variables\.([^\s{}]+) *\}\}/g;
@@ -30,6 +31,12 @@ export function perCase(kind: AssertionKind, spec: JsonObject, dir: string): Che
     const check = await kind.compile({ ...spec, ...filled }, dir);
     return check(reply, context);
   };
+}
+
+/** An assertion as it reads for a case with these variables. */
+export function withVariables(spec: AssertionSpec, variables: JsonObject): AssertionSpec {
+  const fill = (text: string): string => text.replace(REFERENCE, (_, name) => textOf(lookUp(variables, name)));
+  return mapTexts(spec as JsonObject, fill) as AssertionSpec;
 }
 
 function mapTexts(value: Json, map: (text: string) => Json): Json {

@@ -1,16 +1,10 @@
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
-import type { AssertionInfo } from "../base/model/run.ts";
+import type { AssertionInfo, AssertionSpec } from "../base/model/run.ts";
 import type { Check, Reply, Usage } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 
-/** An assertion as it is written in a native suite: a `type` and that type's fields. */
-export interface AssertionSpec {
-  /** Like `contains` or `not_contains`. */
-  type: string;
-  /** The fields that the type takes, like `value`. */
-  [field: string]: Json | undefined;
-}
+export type { AssertionSpec };
 
 /** An assertion that is ready to grade. */
 export interface Assertion extends AssertionInfo {
@@ -18,6 +12,8 @@ export interface Assertion extends AssertionInfo {
   spec: AssertionSpec;
   /** How many model calls grading one sample takes. */
   grader_calls: number;
+  /** The script files that it runs, like `file:///suite/checks.js:tone`. */
+  scripts?: string[];
   /** Throws when it cannot tell: that makes the sample an error, never a pass or a failure. */
   grade(reply: Reply, context: GradingContext): Judgement | Promise<Judgement>;
 }
@@ -51,6 +47,8 @@ export interface GradingContext {
   tools?: ToolDeclaration[];
   /** Where a `file://` in a case's `transform` starts. The default is the working directory. */
   dir?: string;
+  /** The variables of a process that a script starts. */
+  env?: Record<string, string>;
   /** Asks the grader, or `provider` if the assertion names its own. Throws when the call fails. */
   ask(messages: Message[], provider?: Provider): Promise<Reply>;
 }

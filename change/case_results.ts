@@ -1,7 +1,5 @@
-import { asText } from "../base/model/json.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import type { Run, RunCase } from "../base/model/run.ts";
-import { compareText } from "../base/model/text.ts";
 import type { Score } from "./statistics.ts";
 
 /** All that one run has on one case. Its score counts the planned samples. */
@@ -19,7 +17,7 @@ export interface CaseResults extends Score {
   promptOnly: boolean;
 }
 
-/** One case in two runs. At least one of them has it. */
+/** One form of a case in two runs. At least one of them has it. */
 export interface CasePair {
   id: string;
   baseline?: CaseResults;
@@ -33,33 +31,6 @@ export type Sides = Omit<SharedPair, "id">;
 
 export function isShared(pair: CasePair): pair is SharedPair {
   return pair.baseline !== undefined && pair.candidate !== undefined;
-}
-
-/** The cases of either run in order of id, less those that a filter or shard left out of one. */
-export function pairCases(baseline: Run, candidate: Run): CasePair[] {
-  const [before, after] = [resultsByCase(baseline), resultsByCase(candidate)];
-  const leftOut = new Set([baseline, candidate].flatMap((run) => run.header.left_out ?? []));
-  const pairs: CasePair[] = [];
-  for (const [id, results] of after) {
-    const earlier = before.get(id);
-    // The commit's target fails it too, but the commit does not have it: it is a new case that fails.
-    const isNew = earlier?.definition.borrowed && earlier.passed === 0 && results.passed < results.total;
-    pairs.push({ id, baseline: isNew ? undefined : earlier, candidate: results });
-  }
-  for (const [id, results] of before) {
-    if (after.has(id) || outsideFilter(results.definition, candidate.header.filter)) continue;
-    pairs.push({ id, baseline: results, candidate: undefined });
-  }
-  return pairs.filter((pair) => isShared(pair) || !leftOut.has(pair.id)).sort((a, b) => compareText(a.id, b.id));
-}
-
-/** Whether a case that the suite no longer has is known not to match. Its variables are not known. */
-function outsideFilter({ id, metadata }: RunCase, filter: string[] = []): boolean {
-  const known = { id, ...metadata };
-  return Object.entries(known).some(([key, value]) => {
-    const wanted = filter.filter((condition) => condition.startsWith(`${key}=`));
-    return wanted.length > 0 && ![value].flat().some((one) => wanted.includes(`${key}=${asText(one)}`));
-  });
 }
 
 export function resultsByCase({ header, cases, outcomes }: Run): Map<string, CaseResults> {

@@ -72,12 +72,6 @@ function breaksProhibition({ baseline, candidate }: SharedPair): boolean {
   });
 }
 
-/** Under `--against`, the commit passes the case as the commit has it, and fails only what today's suite added. */
-function failsOnlyBorrowed({ definition: { borrowed_assertions }, outcomes }: CaseResults): boolean {
-  return borrowed_assertions !== undefined &&
-    outcomes.every(({ failed }) => failed.every((id) => borrowed_assertions.includes(id)));
-}
-
 function flipEvidence(pair: SharedPair, alpha: number): Evidence {
   if (!always(pair.baseline)) return failsInNewWay(pair) ? "flip" : undefined;
   const scores = { baseline: pooled(pair.baseline), candidate: pooled(pair.candidate) };
@@ -92,5 +86,5 @@ function flipEvidence(pair: SharedPair, alpha: number): Evidence {
 function failsInNewWay({ baseline, candidate }: SharedPair): boolean {
   if (pooled(candidate).passed > 0) return false;
   const flipped = (id: string) => always(assertionScore(baseline, id)) && assertionScore(candidate, id).passed === 0;
-  return failsOnlyBorrowed(baseline) || baseline.definition.assertions.some(({ id }) => flipped(id));
+  return baseline.definition.assertions.some(({ id }) => flipped(id));
 }

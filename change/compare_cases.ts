@@ -1,62 +1,48 @@
-import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
-import { always, assertionScore, caseStatuses } from "./case_status.ts";
+import { type CasePair, type CaseResults, isShared, pooled, type Sides } from "./case_results.ts";
+import { caseStatuses } from "./case_status.ts";
 import { isTraced } from "./drifts.ts";
+import type { FormMatcher } from "./edits.ts";
+import { comparedForms, type PairedCase } from "./pair_cases.ts";
+import { redefinitionOf } from "./redefinition.ts";
 import { distinct, sameSet } from "./sets.ts";
 import { tally } from "./tally.ts";
-import type { CaseChange, CaseSide } from "./types.ts";
+import type { CaseChange, CaseSide, CaseStatus } from "./types.ts";
 
-/** The `cases` of a change, in the order of `pairs`. */
-export function compareCases(pairs: CasePair[], alpha: number): CaseChange[] {
-  const statusOf = caseStatuses(pairs, alpha);
-  return pairs.map((pair) => {
+/** A case of a change, and the form of it whose result stands. */
+export interface ComparedCase {
+  change: CaseChange;
+  pair: CasePair;
+}
+
+/** Each form is compared with itself, and the worse result stands for the case. */
+export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: number): ComparedCase[] {
+  const statusOf = caseStatuses(cases.flatMap(comparedForms), alpha);
+  return cases.map((paired) => {
+    const pair = standingForm(paired, (form) => statusOf(form).status);
     const { status, evidence } = statusOf(pair);
-    const regraded = isShared(pair) && gradingDiffers(pair);
     const change: CaseChange = {
       id: pair.id,
       status,
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
-      redefined: regraded || isShared(pair) && inputDiffers(pair),
-      dropped: regraded ? droppedAssertions(pair) : [],
+      ...redefinitionOf(paired, matcher),
       output_changed: isShared(pair) && outputDiffers(pair),
     };
+    if (pair !== paired.today) change.old_form = true;
     if (evidence) change.evidence = evidence;
     if (pair.baseline) change.baseline = sideOf(pair.baseline);
     if (pair.candidate) change.candidate = sideOf(pair.candidate);
-    return change;
+    return { change, pair };
   });
 }
 
-export function inputDiffers({ baseline, candidate }: Sides): boolean {
-  return baseline.definition.digest !== candidate.definition.digest;
-}
-
-export function gradingDiffers({ baseline, candidate }: Sides): boolean {
-  return baseline.definition.borrowed_assertions !== undefined ||
-    baseline.definition.rewrite_digest !== candidate.definition.rewrite_digest ||
-    baseline.definition.grading_digest !== candidate.definition.grading_digest ||
-    !sameSet(assertionIds(baseline), assertionIds(candidate));
-}
-
-function assertionIds({ definition }: CaseResults): string[] {
-  return definition.assertions.map(({ id }) => id);
-}
-
-/**
- * One pass is enough: deleting a check is no way to cure its flakiness. One that now fails unnoticed, because a new
- * threshold lets the case pass without it, is as good as deleted. So are all of them when another transform or a
- * canned output hides a changed answer from them.
- */
-function droppedAssertions({ baseline, candidate }: Sides): string[] {
-  const answers = outputDigests(baseline);
-  const sameAnswers = answers.length > 0 && sameSet(answers, outputDigests(candidate));
-  const hidden = baseline.definition.rewrite_digest !== candidate.definition.rewrite_digest && !sameAnswers;
-  const kept = new Set(hidden ? [] : assertionIds(candidate));
-  const outvoted = (id: string): boolean =>
-    candidate.passed > 0 && assertionScore(candidate, id).passed === 0 && always(assertionScore(baseline, id));
-  const dropped = baseline.definition.assertions.filter(({ id }) =>
-    kept.has(id) ? outvoted(id) : assertionScore(baseline, id).passed > 0
-  );
-  return distinct(dropped.map(({ label }) => label));
+/** Where no form is worse than another, the old one stands, so that easier cases cannot lift the pass rate. */
+function standingForm(paired: PairedCase, statusOf: (form: CasePair) => CaseStatus): CasePair {
+  const [today, ...old] = comparedForms(paired);
+  if (old.length === 0) return today;
+  const forms = [...old, today];
+  const failsAsNew = (form: CasePair) => statusOf(form) === "added" && pooled(form.candidate!).passed === 0;
+  return forms.find((form) => statusOf(form) === "regressed") ?? forms.find(failsAsNew) ??
+    (today.candidate && (forms.find((form) => statusOf(form) === "errored") ?? old.find(isShared))) ?? today;
 }
 
 function outputDiffers({ baseline, candidate }: Sides): boolean {

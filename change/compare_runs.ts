@@ -1,10 +1,12 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
-import { type CaseResults, isShared, pairCases } from "./case_results.ts";
+import { type CasePair, type CaseResults, isShared } from "./case_results.ts";
 import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";
 import { driftsOf } from "./drifts.ts";
+import { FormMatcher } from "./edits.ts";
 import { compareGroups } from "./groups.ts";
+import { type PairedCase, pairForms } from "./pair_cases.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
 import { toolFacts } from "./tool_facts.ts";
 import { compareTools, listCalls, violationsOf } from "./tool_use.ts";
@@ -29,8 +31,11 @@ export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALP
       help: "pass both runs through alignRedacted first",
     });
   }
-  const pairs = pairCases(baseline, candidate);
-  const cases = compareCases(pairs, alpha);
+  const paired = pairForms(baseline, candidate);
+  const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), alpha);
+  const cases = compared.map(({ change }) => change);
+  const pairs = compared.map(({ pair }) => pair);
+  const answers = distinctAnswers(paired, pairs);
   const [summary, ...slices] = compareGroups(pairs, cases, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
   return {
@@ -38,15 +43,25 @@ export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALP
     project: candidate.header.project,
     baseline: summarise(baseline, pairs.map((pair) => pair.baseline)),
     candidate: summarise(candidate, pairs.map((pair) => pair.candidate)),
-    changed: changedAspects(baseline.header, candidate.header, pairs, cases),
+    changed: changedAspects(baseline.header, candidate.header, paired),
     summary,
     slices,
     cases,
-    tools: compareTools(pairs, factsOf),
-    calls: listCalls(pairs, factsOf),
-    drifts: pairs.filter(isShared).flatMap((pair) => driftsOf(pair, factsOf)),
-    violations: pairs.flatMap(violationsOf),
+    tools: compareTools(answers, factsOf),
+    calls: listCalls(answers, factsOf),
+    drifts: answers.filter(isShared).flatMap((pair) => driftsOf(pair, factsOf)),
+    violations: answers.flatMap(violationsOf),
   };
+}
+
+/** The standing form of each case, and its other forms where they were answered apart: their calls happened too. */
+function distinctAnswers(cases: PairedCase[], standing: CasePair[]): CasePair[] {
+  return cases.flatMap(({ today, old }, index) => {
+    if (old.length === 0) return today;
+    const answered = [standing[index], today, ...old].filter(({ candidate }) => candidate?.outcomes.length);
+    const byQuestion = Map.groupBy(answered, ({ candidate }) => candidate!.definition.digest);
+    return answered.length > 0 ? Array.from(byQuestion.values(), ([first]) => first) : standing[index];
+  });
 }
 
 function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]): RunSummary {

@@ -2,7 +2,7 @@ import { InputError } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { type CaseResults, resultsByCase } from "./case_results.ts";
-import { gradingDiffers, inputDiffers } from "./compare_cases.ts";
+import { gradingDiffers, inputDiffers } from "./edits.ts";
 import { sliceCases } from "./slices.ts";
 import { DEFAULT_ALPHA, exactTest } from "./statistics.ts";
 import { tally } from "./tally.ts";
@@ -19,7 +19,9 @@ export function buildMatrix(runs: Run[], { alpha = DEFAULT_ALPHA }: CompareOptio
   const byRun = runs.map(resultsByCase);
   // What a filter left out was not wanted, but what other shards hold is missing.
   const elsewhere = runs.flatMap(({ header }) => header.shard && header.left_out || []);
-  const ids = new Set(runs.flatMap(({ cases }) => cases.map(({ id }) => id)).concat(elsewhere));
+  const ids = new Set(
+    runs.flatMap(({ cases }) => cases.filter(({ form }) => !form?.old_form_of).map(({ id }) => id)).concat(elsewhere),
+  );
   const lines: Line[] = [...ids].sort().map((id) => byRun.map((results) => results.get(id)));
   const asked = runs.flatMap(({ header }) => header.slices ?? []);
   const keys = runs.some(({ header }) => header.slices) ? asked : undefined;
@@ -74,7 +76,10 @@ function conclude(
   if (labels.length === 1) return none("there is only one target");
   const full = lines as CaseResults[][];
   const unlike = full.filter(([baseline, ...others]) =>
-    others.some((candidate) => inputDiffers({ baseline, candidate }) || gradingDiffers({ baseline, candidate }))
+    others.some((candidate) =>
+      inputDiffers(baseline.definition, candidate.definition) ||
+      gradingDiffers(baseline.definition, candidate.definition)
+    )
   );
   if (unlike.length > 0) return none(`the runs differ in the input or assertions of ${count(unlike.length, "case")}`);
 

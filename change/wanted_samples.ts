@@ -1,6 +1,7 @@
 import type { Run } from "../base/model/run.ts";
-import { type CaseResults, isShared, pairCases, pooled, type SharedPair } from "./case_results.ts";
+import { type CaseResults, isShared, pooled, type SharedPair } from "./case_results.ts";
 import { always } from "./case_status.ts";
+import { pairCases } from "./pair_cases.ts";
 
 /** A further sample that would help to tell noise from harm. */
 export interface WantedSample {

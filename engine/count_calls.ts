@@ -6,11 +6,17 @@ export interface CallCount {
   grader_calls: number;
 }
 
-/** What these samples take, or `samples` of each. */
-export function countCalls(planned: { case: Case; samples?: number }[]): CallCount {
+/** Some samples of a case. Where another form of the case pays for the answers, only grading them is counted. */
+interface Planned {
+  case: Case;
+  samples: number;
+  borrowsAnswers?: boolean;
+}
+
+export function countCalls(planned: Planned[]): CallCount {
   const count = { calls: 0, grader_calls: 0 };
-  for (const { case: { assertions }, samples = 1 } of planned) {
-    count.calls += samples;
+  for (const { case: { assertions }, samples, borrowsAnswers } of planned) {
+    if (!borrowsAnswers) count.calls += samples;
     for (const { grader_calls } of assertions) count.grader_calls += samples * grader_calls;
   }
   return count;

@@ -19,13 +19,13 @@ export async function sampleFurther(
   wanted: (limits: SamplingLimits) => Promise<WantedSample[]>,
   asked?: number,
 ): Promise<{ whole: boolean; notes: string[] }> {
-  const { header, target } = sides.candidate.spec;
+  const { header, subject } = sides.candidate.spec;
   const perCase = asked ?? header.confirm;
-  if (!perCase || !target.live) {
+  if (!perCase || !subject.live) {
     const notes = asked ? ["--confirm did nothing: captured and replayed samples cannot be taken again."] : [];
     return { whole: true, notes };
   }
-  const limits = { perCase, liveBaseline: sides.baseline?.spec.target.live ?? false };
+  const limits = { perCase, liveBaseline: sides.baseline?.spec.subject.live ?? false };
   try {
     for (let round = await wanted(limits); round.length > 0; round = await wanted(limits)) {
       await session.takeFurther(round.map(({ side, case_id, repeat }) => sides[side]!.furtherJob(case_id, repeat)));

@@ -3,19 +3,19 @@ import { makeFolder, remove } from "../base/host/write_files.ts";
 import { Refusal } from "../base/model/errors.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import type { Sample } from "../base/model/sample.ts";
-import type { Job } from "../runners/types.ts";
+import type { Sitting } from "../runners/sittings.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { RunWriter } from "../store/run_writer.ts";
 import { newId, type Store } from "../store/store.ts";
-import type { Case } from "../suite/types.ts";
-import type { RunSpec } from "./run_spec.ts";
+import { caseTextOf } from "./describe_cases.ts";
+import type { RunJob, RunSpec } from "./run_spec.ts";
 
 /** The jobs of a run, less those that `earlier` has graded. */
-export function* jobsOf({ target, cases }: RunSpec, earlier?: StoredRun): Generator<Job> {
+export function* jobsOf(spec: RunSpec, earlier?: StoredRun): Generator<RunJob> {
   const graded = new Set(earlier?.outcomes.filter(isKept).map(({ repeat, case_id }) => `${repeat} ${case_id}`));
-  for (const { case: testCase, described } of cases) {
+  for (const { sitting, described } of spec.cases) {
     for (let repeat = 0; repeat < described.samples; repeat++) {
-      if (!earlier || !graded.has(`${repeat} ${testCase.id}`)) yield { target, case: testCase, repeat };
+      if (!earlier || !graded.has(`${repeat} ${sitting.id}`)) yield { spec, sitting, repeat };
     }
   }
 }
@@ -29,7 +29,7 @@ function isKept({ passed, confirming }: Outcome | Sample): boolean {
 export class Recording {
   readonly #stack: DisposableStack;
   readonly #writer: RunWriter;
-  #cases?: Map<string, Case>;
+  #sittings?: Map<string, Sitting>;
 
   /** Starts a run, or writes `earlier` again without its errors, so that each sample ends up stored once. */
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
@@ -43,11 +43,8 @@ export class Recording {
     }
     stack.defer(() => remove(`${path}.lock`));
     this.#writer = stack.use(new RunWriter(path, header));
-    for (const one of spec.cases) {
-      this.#writer.addCase(
-        one.described,
-        spec.withoutSecrets({ input: one.case.input, variables: one.case.variables }),
-      );
+    for (const { sitting, described } of spec.cases) {
+      this.#writer.addCase(described, spec.subject.scrubber.value(caseTextOf(sitting, described)));
     }
     for (const { id } of earlier?.cases ?? []) {
       for (const sample of earlier!.evidence(id).samples.filter(isKept)) this.#writer.addSample(sample);
@@ -61,9 +58,9 @@ export class Recording {
   }
 
   /** The job of a sample beyond the planned ones. */
-  furtherJob(caseId: string, repeat: number): Job {
-    this.#cases ??= new Map(this.spec.cases.map((one) => [one.case.id, one.case]));
-    return { target: this.spec.target, case: this.#cases.get(caseId)!, repeat, confirming: true };
+  furtherJob(formId: string, repeat: number): RunJob {
+    this.#sittings ??= new Map(this.spec.cases.map(({ sitting }) => [sitting.id, sitting]));
+    return { spec: this.spec, sitting: this.#sittings.get(formId)!, repeat, confirming: true };
   }
 
   add(sample: Sample): void {

@@ -1,13 +1,15 @@
-import { codeOf } from "../assertions/kinds/code.ts";
 import { portablePath } from "../base/host/paths.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
-import type { AssertionInfo, Provenance, RunCase, RunHeader } from "../base/model/run.ts";
-import type { PreparedTarget } from "../runners/types.ts";
+import { caseIdOf, type Provenance, type RunCase, type RunHeader } from "../base/model/run.ts";
+import type { OpenSubject } from "../runners/open_subject.ts";
+import type { Sitting } from "../runners/sittings.ts";
 import { keysOf } from "../suite/check_slices.ts";
+import { type Exam, examFieldsOf } from "../suite/exam/exam.ts";
 import type { Case, Suite } from "../suite/types.ts";
+import { caseDescriber } from "./describe_cases.ts";
 import { type CaseSelection, parseShard, selectCases } from "./select.ts";
 
 /** What decides which samples a run holds. */
@@ -18,67 +20,86 @@ export interface RunShape extends CaseSelection {
   slices?: string[];
 }
 
-/** A run that is about to start. */
-export interface RunSpec {
-  target: PreparedTarget;
-  header: Omit<RunHeader, "id" | "created_at">;
-  cases: { case: Case; described: RunCase }[];
-  withoutSecrets<T>(value: T): T;
+/** One form of a case in a run that is about to start. */
+export interface PlannedCase {
+  sitting: Sitting;
+  described: RunCase;
 }
 
-export function specifyRun(suite: Suite, target: PreparedTarget, provenance: Provenance, shape: RunShape): RunSpec {
-  const repeats = shape.repeat ?? suite.repeats;
-  const slices = shape.slices ?? suite.slices;
-  if (shape.slices) requireSliceKeys(shape.slices, target.cases);
-  const { scrubber } = target;
-  // A leak test names the very secret that it forbids, and its label may cut that short.
-  const safe = new Map<AssertionInfo, AssertionInfo>();
-  const relabel = (assertion: AssertionInfo): AssertionInfo => ({
-    ...assertion,
-    label: scrubber.message(assertion.label),
-  });
-  const cleaned = (described: RunCase): RunCase =>
-    scrubber.isEmpty ? described : {
-      ...described,
-      metadata: scrubber.value(described.metadata),
-      assertions: described.assertions.map((assertion) => safe.getOrInsertComputed(assertion, relabel)),
-    };
-  const code = new Map<string, string>();
-  const codeIn = (transform: string): string => code.getOrInsertComputed(transform, () => codeOf(transform, suite.dir));
-  const all = target.cases.map((testCase) => ({
-    case: testCase,
-    described: cleaned(asRunCase(testCase, target.samplesOf(testCase, repeats), codeIn, slices)),
-  }));
-  const selected = selectCases(target.cases, shape);
-  const chosen = selected === target.cases ? undefined : new Set(selected);
-  const registry = target.target.kind === "prompt" ? target.target.prompt.registry?.dir : undefined;
+/** A run that is about to start. */
+export interface RunSpec {
+  subject: OpenSubject;
+  header: Omit<RunHeader, "id" | "created_at">;
+  cases: PlannedCase[];
+  /** Takes one sample: in this process, or on a worker. */
+  take: OpenSubject["sample"];
+}
+
+/** One sample to take. */
+export interface RunJob {
+  spec: RunSpec;
+  sitting: Sitting;
+  /** Counts from 0 within the case. */
+  repeat: number;
+  /** Beyond the planned ones. It never comes from the cache. */
+  confirming?: true;
+}
+
+export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: RunShape): RunSpec {
+  const { target, exams: { today, older = [] } } = subject.subject;
+  const settings = settingsOf(today.suite, older.at(-1)?.suite);
+  const repeats = shape.repeat ?? settings.repeats;
+  const slices = shape.slices ?? settings.slices;
+  if (shape.slices) requireSliceKeys(shape.slices, subject.sittings.map((sitting) => sitting.case));
+  const describe = caseDescriber(subject.scrubber, slices);
+  const all = subject.sittings.map((sitting) => (
+    { sitting, described: describe(sitting, subject.samplesOf(sitting, repeats)) }
+  ));
+  const leftOut = leftOutBy(shape, all);
+  const current = all.filter(({ described }) => described.form!.old_form_of === undefined);
+  const registry = target.kind === "prompt" ? target.prompt.registry?.dir : undefined;
+  const exam = { reading: examFieldsOf(today.target), grader: today.grader, commit: older.at(-1)?.commit };
   return {
-    target,
-    cases: chosen ? all.filter((one) => chosen.has(one.case)) : all,
-    withoutSecrets: (value) => scrubber.value(value),
+    subject,
+    take: (sitting, job, signal) => subject.sample(sitting, job, signal),
+    cases: leftOut ? all.filter(({ described }) => !leftOut.has(caseIdOf(described))) : all,
     header: {
-      project: suite.project,
-      target: target.info,
+      project: today.suite.project,
+      target: subject.info,
       repeats,
-      confirm: suite.confirm ?? (repeats > 1 ? 10 : 0),
-      dataset_digest: datasetDigest(all),
-      grader_digest: graderDigest(suite, target),
+      confirm: settings.confirm ?? (repeats > 1 ? 10 : 0),
+      dataset_digest: datasetDigest(current),
+      grader_digest: graderDigest(today, current),
+      exam: subject.scrubber.value(exam),
       slices,
-      ignore_args: suite.ignore_args,
+      ignore_args: settings.ignore_args,
       filter: shape.filter?.length ? shape.filter : undefined,
-      left_out: chosen && target.cases.filter((testCase) => !chosen.has(testCase)).map(({ id }) => id),
+      left_out: leftOut && [...leftOut],
       shard: shape.shard === undefined ? undefined : parseShard(shape.shard),
       provenance: { ...provenance, registry: registry && portablePath(registry) },
     },
   };
 }
 
-/** Without a `grader`, a target's own provider grades its rubrics. */
-function graderDigest(suite: Suite, { target, cases }: PreparedTarget): string | undefined {
-  const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
-  const own = asksGrader && "provider" in target ? target.provider : undefined;
-  const grader = suite.grader ?? (own && { type: own.type, model: own.model, base_url: own.base_url });
-  return grader && fingerprint(grader);
+/** How a run samples and compares is the base commit's to say. Today's suite may ask for more repeats and slices. */
+function settingsOf(today: Suite, base: Suite = today): Pick<Suite, "repeats" | "confirm" | "slices" | "ignore_args"> {
+  const slices = base.slices && [...new Set([...base.slices, ...today.slices ?? []])];
+  return { ...base, slices, repeats: Math.max(base.repeats, today.repeats) };
+}
+
+/** The ids of the cases that the filter and the shard leave out. One form that matches keeps all of its case. */
+function leftOutBy(selection: CaseSelection, all: PlannedCase[]): Set<string> | undefined {
+  if (!selection.filter?.length && selection.shard === undefined) return undefined;
+  const cases = all.map(({ sitting, described }) => ({ ...sitting.case, id: caseIdOf(described) }));
+  const ids = (some: Case[]) => new Set(some.map(({ id }) => id));
+  return ids(cases).difference(ids(selectCases(cases, selection)));
+}
+
+/** Of a grader that the suite does not name, it covers only which model that is. */
+function graderDigest({ suite, grader }: Exam, cases: PlannedCase[]): string | undefined {
+  if (suite.grader) return fingerprint(suite.grader);
+  const isAsked = grader && cases.some(({ described }) => described.form!.grader);
+  return isAsked ? fingerprint({ type: grader.type, model: grader.model, base_url: grader.base_url }) : undefined;
 }
 
 /** The baseline's run without the cases that the candidate's shard leaves out, so that both sides have one partition. */
@@ -86,47 +107,16 @@ export function inShardOf(candidate: RunSpec, baseline: RunSpec): RunSpec {
   const { shard, left_out } = candidate.header;
   if (!shard) return baseline;
   const elsewhere = new Set(left_out);
-  const cases = baseline.cases.filter(({ described }) => !elsewhere.has(described.id));
+  const cases = baseline.cases.filter(({ described }) => !elsewhere.has(caseIdOf(described)));
   return { ...baseline, cases, header: { ...baseline.header, shard, left_out } };
 }
 
-export function caseDigest({ input, variables, prefix, suffix, output }: Case): string {
-  return fingerprint([input, variables, prefix, suffix, output]);
-}
-
-function asRunCase(
-  testCase: Case,
-  samples: number,
-  codeIn: (transform: string) => string,
-  slices: string[] = [],
-): RunCase {
-  const { id, derived_id, variables, threshold, transform, output, assertions } = testCase;
-  let { metadata } = testCase;
-  for (const key of slices) {
-    const value = variables[key];
-    if (Object.hasOwn(variables, key)) {
-      metadata = { [key]: typeof value === "string" ? value.trim() : value, ...metadata };
-    }
-  }
-  const code = transform && codeIn(transform);
-  const canned = output !== undefined;
-  return {
-    id,
-    derived_id,
-    digest: caseDigest(testCase),
-    grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
-    rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,
-    metadata,
-    assertions,
-    samples,
-  };
-}
-
 /** The same in any order of cases or assertions. */
-function datasetDigest(cases: RunSpec["cases"]): string {
-  const digests = cases.map(({ case: { metadata }, described: { id, digest, grading_digest = "", assertions } }) =>
-    fingerprint(`${id}\n${digest}${grading_digest}${canonicalJson(metadata)}${assertions.map(({ id }) => id).sort()}`)
-  );
+function datasetDigest(cases: PlannedCase[]): string {
+  const digests = cases.map(({ sitting, described: { id, digest, grading_digest = "", assertions } }) => {
+    const assertionIds = assertions.map(({ id }) => id).sort();
+    return fingerprint(`${id}\n${digest}${grading_digest}${canonicalJson(sitting.case.metadata)}${assertionIds}`);
+  });
   return fingerprint(digests.sort().join(""));
 }
 

@@ -13,12 +13,16 @@ export interface CaseSelection {
   shard?: string;
 }
 
-/** The target with that label; by default `candidate`, `agent`, `baseline` or the only one. */
-export function selectTarget({ targets }: Suite, label?: string): Target {
-  const labels = targets.map((target) => target.label);
-  const wanted = label ?? ["candidate", "agent", "baseline"].find((usual) => labels.includes(usual));
-  if (wanted === undefined && targets.length === 1) return targets[0];
-  const found = targets.find((target) => target.label === wanted);
+/** The target that is meant when none is named: `candidate`, `agent`, `baseline` or the only one. */
+export function usualTarget({ targets }: Suite): Target | undefined {
+  const usual = ["candidate", "agent", "baseline"].flatMap((name) => targets.filter(({ label }) => label === name));
+  return usual[0] ?? (targets.length === 1 ? targets[0] : undefined);
+}
+
+/** The target with that label, or else the usual one. */
+export function selectTarget(suite: Suite, wanted?: string): Target {
+  const labels = suite.targets.map((target) => target.label);
+  const found = wanted === undefined ? usualTarget(suite) : suite.targets.find(({ label }) => label === wanted);
   if (found) return found;
   throw new InputError(
     wanted === undefined
@@ -44,8 +48,10 @@ export function selectCases(cases: Case[], { filter = [], shard }: CaseSelection
   }
   if (shard !== undefined) {
     const { index, count } = parseShard(shard);
-    const ordered = selected.toSorted((a, b) => compareText(a.id, b.id));
-    selected = ordered.filter((_, position) => position % count === index - 1);
+    // The forms of an edited case have one id, and stay together.
+    const ordered = [...new Set(selected.map(({ id }) => id))].sort(compareText);
+    const ids = new Set(ordered.filter((_, position) => position % count === index - 1));
+    selected = selected.filter(({ id }) => ids.has(id));
   }
   if (selected.length === 0) {
     const help = shard ? "use fewer shards" : "loosen the filter";

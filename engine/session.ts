@@ -3,16 +3,17 @@ import type { Provenance } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { count } from "../base/model/text.ts";
 import { newShared, type Shared } from "../runners/environment.ts";
-import { prepareTarget } from "../runners/prepare_target.ts";
-import type { Job } from "../runners/types.ts";
+import { OpenSubject, type Subject } from "../runners/open_subject.ts";
+import { borrowsAnswers } from "../runners/sittings.ts";
+import type { PrepareOptions } from "../runners/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { openStore, type Store } from "../store/store.ts";
-import type { Suite, Target } from "../suite/types.ts";
+import type { Suite } from "../suite/types.ts";
 import { countCalls } from "./count_calls.ts";
 import { provenanceOf } from "./provenance.ts";
 import type { Workers } from "./queue/workers.ts";
 import { jobsOf, Recording } from "./recording.ts";
-import { type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
+import { type RunJob, type RunShape, type RunSpec, specifyRun } from "./run_spec.ts";
 import { schedule } from "./schedule.ts";
 
 /** How far the samples have got. */
@@ -68,7 +69,7 @@ export class Session {
   readonly #shared: Shared;
   readonly #provenance: Promise<Provenance>;
   readonly #stack = new AsyncDisposableStack();
-  readonly #recordings = new Map<Job["target"], Recording>();
+  readonly #recordings = new Map<RunSpec, Recording>();
   readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0 };
   readonly #closing = new AbortController();
   readonly #signal: AbortSignal;
@@ -87,17 +88,26 @@ export class Session {
   }
 
   /** Checks all that can be checked about a target without calling it. `origin` overrides where it came from. */
-  async prepare(suite: Suite, target: Target, shape: RunShape, origin?: Partial<Provenance>): Promise<RunSpec> {
-    const cache = this.#options.cache ? this.store.place("cache") : undefined;
+  async prepare(subject: Subject, shape: RunShape, origin?: Partial<Provenance>): Promise<RunSpec> {
+    const provenance = { ...await this.#provenance, ...origin };
+    const specify = async (one: Subject, options: PrepareOptions): Promise<RunSpec> => {
+      const opened = await OpenSubject.open(one, options, this.#shared);
+      this.#stack.defer(() => opened.close());
+      return specifyRun(opened, provenance, shape);
+    };
     // Workers have their own checkout, which is never that of `--against`.
-    const dry = this.#options.queue !== undefined && !origin?.against;
-    const prepared = await prepareTarget(suite, target, { shared: this.#shared, cache, replay: this.replayed, dry });
-    this.#stack.defer(() => prepared.close());
-    const spec = specifyRun(suite, prepared, { ...await this.#provenance, ...origin }, shape);
-    if (!dry) return spec;
-    const { connectToWorkers } = await import("./queue/workers.ts");
-    this.#workers ??= this.#stack.use(await connectToWorkers(suite, this.#options));
-    return { ...spec, target: { ...prepared, sample: this.#workers.executorFor(spec) } };
+    if (this.#options.queue !== undefined && !origin?.against) {
+      const { connectToWorkers, asWorkersSeeIt, workersCanTake } = await import("./queue/workers.ts");
+      this.#workers ??= this.#stack.use(await connectToWorkers(subject.suite, this.#options));
+      const [spec, theirs] = [
+        await specify(subject, { dry: true }),
+        await specify(asWorkersSeeIt(subject), { dry: true }),
+      ];
+      if (workersCanTake(spec, theirs)) return { ...spec, take: this.#workers.takerFor(theirs) };
+      this.#options.onWarning?.("The workers lack the baseline's exam, so this process takes the samples itself.");
+    }
+    const cache = this.#options.cache ? this.store.place("cache") : undefined;
+    return await specify(subject, { cache, replay: this.replayed });
   }
 
   /**
@@ -116,25 +126,26 @@ export class Session {
     const jobs = specs.flatMap((spec, i) => [...jobsOf(spec, earlier[i])]);
     this.#spend(jobs, "run");
     const recordings = specs.map((spec, i) => this.#stack.use(new Recording(this.store, spec, earlier[i])));
-    for (const recording of recordings) this.#recordings.set(recording.spec.target, recording);
+    for (const recording of recordings) this.#recordings.set(recording.spec, recording);
     await this.#take(jobs);
     return recordings;
   }
 
   /** Takes and stores further samples of the runs that are being recorded. */
-  async takeFurther(jobs: Job[]): Promise<void> {
+  async takeFurther(jobs: RunJob[]): Promise<void> {
     this.#spend(jobs, "confirm the failures");
     await this.#take(jobs);
   }
 
-  async #take(jobs: Job[]): Promise<void> {
+  async #take(jobs: RunJob[]): Promise<void> {
     this.#progress.total += jobs.length;
     await schedule(jobs, {
       concurrency: this.#concurrency,
       signal: this.#signal,
+      take: (job, signal) => job.spec.take(job.sitting, job, signal),
       onSample: (job, sample) => {
-        this.#recordings.get(job.target)!.add(sample);
-        this.#count(sample);
+        this.#recordings.get(job.spec)!.add(sample);
+        this.#count(sample, borrowsAnswers(job.sitting));
       },
     });
     if (!this.#signal.aborted) return;
@@ -145,10 +156,12 @@ export class Session {
     });
   }
 
-  #spend(jobs: Job[], action: string): void {
+  #spend(jobs: RunJob[], action: string): void {
     const { maxCalls } = this.#options;
     if (maxCalls === undefined) return;
-    const { calls, grader_calls } = countCalls(jobs);
+    const { calls, grader_calls } = countCalls(jobs.map(({ sitting }) => (
+      { case: sitting.case, samples: 1, borrowsAnswers: borrowsAnswers(sitting) }
+    )));
     this.#calls += calls + grader_calls;
     if (this.#calls <= maxCalls) return;
     throw new Refusal(
@@ -157,11 +170,11 @@ export class Session {
     );
   }
 
-  #count({ passed, usage, grader_usage, reused }: Sample): void {
+  #count({ passed, usage, grader_usage, reused }: Sample, borrowed: boolean): void {
     const progress = this.#progress;
     progress.done++;
     if (passed !== true) progress[passed === false ? "failed" : "errors"]++;
-    for (const cost of [reused ? undefined : usage?.cost_usd, grader_usage?.cost_usd]) {
+    for (const cost of [reused || borrowed ? undefined : usage?.cost_usd, grader_usage?.cost_usd]) {
       if (cost !== undefined) progress.cost_usd = (progress.cost_usd ?? 0) + cost;
     }
     this.#options.onProgress?.(progress);

@@ -9,9 +9,10 @@ import { type SamplingLimits, type WantedSample, wantedSamples } from "../change
 import type { Decision, Policy } from "../policy/types.ts";
 import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
+import { withStandingForms } from "./standing_forms.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
-import { judgeWithEffects } from "./trusted_effects.ts";
-import { trustedRuns } from "./trusted_suite.ts";
+import { judgeUnvouched, trustedEffects, withTrustedEffects } from "./trusted_effects.ts";
+import { trustedRuns } from "./trusted_runs.ts";
 
 /** A checked policy, and the commit that it trusts. Every command judges through one, so they cannot disagree. */
 export class Gate {
@@ -29,8 +30,9 @@ export class Gate {
       sides = trustedRuns(...sides, { ...settings, ignore_args });
     }
     const now = new Date();
-    const decision = this.#decide(compareRuns(...sides, { alpha: this.policy.alpha }), now);
-    return { decision, runs, promoted, now, notes: [...notes, ...caveats(runs.baseline, runs.candidate)] };
+    const decision = this.#decide(compareRuns(...sides, { alpha: this.policy.alpha }), now, run.header);
+    notes.push(...caveats(runs.baseline, runs.candidate));
+    return { decision, runs: withStandingForms(runs, decision.change), promoted, now, notes };
   }
 
   /** Judges a change document that was saved earlier. */
@@ -50,11 +52,14 @@ export class Gate {
     return wantedSamples(runs.baseline, runs.candidate, limits);
   }
 
-  #decide(change: Change, now: Date): Decision {
+  #decide(change: Change, now: Date, baseline?: RunHeader): Decision {
     const { policy, trusted, warning } = this;
+    const judge = (judged: Change): Decision => policy.judge(judged, now);
+    // A promptfoo config's tools are known only from a run of it.
+    const effects = trustedEffects(trusted?.settings?.tools ?? baseline?.target.tools ?? []);
     const decision = trusted
-      ? judgeWithEffects(policy, trusted.settings?.tools ?? {}, change, now)
-      : policy.judge(change, now);
+      ? judgeUnvouched(change, effects, judge)
+      : judge(baseline?.provenance.against === undefined ? change : withTrustedEffects(change, effects));
     const origin = { ...trusted && { ref: trusted.ref, commit: trusted.commit }, ...warning && { warning } };
     return { ...decision, policy: { ...decision.policy, ...origin } };
   }
@@ -89,9 +94,6 @@ async function comparable(
 
 function* caveats(baseline: Run, candidate: Run): Generator<string> {
   if (baseline.header.id === candidate.header.id) yield "Both sides are the same run.";
-  if (baseline.header.grader_digest !== candidate.header.grader_digest) {
-    yield 'The runs have different graders, so rubric results may not compare: give the suite one "grader".';
-  }
   const reused = candidate.outcomes.filter((outcome) => outcome.reused);
   if (reused.length > 0) {
     const source = reused[0].reused === "cache" ? "the cache" : "a replayed run";

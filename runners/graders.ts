@@ -1,10 +1,10 @@
 import type { GradingContext } from "../assertions/types.ts";
-import { asGrader } from "../base/lang/provider_shape.ts";
 import { InputError } from "../base/model/errors.ts";
 import { isObject } from "../base/model/json.ts";
 import type { Provider } from "../base/model/provider.ts";
 import type { Reply } from "../base/model/sample.ts";
-import type { Case, Suite, Target } from "../suite/types.ts";
+import type { Exam } from "../suite/exam/exam.ts";
+import type { Case } from "../suite/types.ts";
 import type { Cache } from "./cache.ts";
 import type { Environment } from "./environment.ts";
 import type { Model } from "./providers/model_api.ts";
@@ -19,13 +19,11 @@ interface Grader extends Pick<GradingContext, "ask"> {
 
 /** Opens each model that the cases' assertions ask, so that a missing key is found before the first call. */
 export async function openGraders(
-  suite: Suite,
-  environment: Environment,
-  target: Target,
+  { grader: usual, target }: Exam,
   cases: Case[],
+  environment: Environment,
   cache: Cache | undefined,
 ): Promise<(job: Job, signal: AbortSignal) => Grader> {
-  const usual = suite.grader ?? ("provider" in target && target.provider ? asGrader(target.provider) : undefined);
   const models = new Map<string, Promise<Model>>();
 
   function modelOf(provider: Provider | undefined = usual): Promise<Model> {

@@ -4,7 +4,7 @@ import type { Sample } from "../base/model/sample.ts";
 import { REDACTED } from "../base/secrets/scrubber.ts";
 import { compilePrompt } from "../suite/render_prompt.ts";
 import type { Case, Target } from "../suite/types.ts";
-import { RECORDED_OUTCOME } from "./select_cases.ts";
+import { RECORDED_OUTCOME } from "./exam_cases.ts";
 import type { Runner } from "./types.ts";
 
 /** How many samples of each case the run planned. */
@@ -54,6 +54,8 @@ export async function storedAnswers(run: RunWithEvidence, target: Target): Promi
         provider,
         model,
         finish_reason,
+        unknown: sample.unknown,
+        offered: sample.offered,
         refusal,
         // The steps that these are about were not stored, so they cannot be found again.
         violations: sample.violations?.filter(({ kind }) => kind === "malformed_step"),

@@ -5,23 +5,24 @@ import type { Target } from "../suite/types.ts";
 import { readUsage } from "../traces/read_reply.ts";
 
 /** Turns what a target reported into steps, and lists where it broke its contract. */
-type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
+export type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
 
 type ArgumentCheck = (args: unknown) => string | undefined;
 
-/** Without declared tools, only the form of each step is checked. */
-export async function compileContract(target: Target): Promise<Contract> {
-  const tools = target.contract ?? target.tools;
-  const declared = tools && new Map<string, ArgumentCheck | undefined>();
-  for (const { name, args_schema } of tools ?? []) {
-    declared!.set(name, args_schema && await compileArguments(target.label, name, args_schema));
+/** A call is held to what each of these versions of a target declares. With no tools, only a step's form is checked. */
+export async function compileContract(label: string, versions: Target[]): Promise<Contract> {
+  const tools = versions.flatMap((target) => target.tools ?? []);
+  const declared = tools.length > 0 ? new Map<string, ArgumentCheck[]>() : undefined;
+  for (const { name, args_schema } of tools) {
+    const checks = declared!.getOrInsert(name, []);
+    if (args_schema) checks.push(await compileArguments(label, name, args_schema));
   }
 
   function breachOf({ name, input }: Step): Violation | undefined {
     if (!name) return { tool: "", kind: "missing_tool_name", message: "a tool call has no name" };
     if (!declared) return undefined;
     if (!declared.has(name)) return { tool: name, kind: "undeclared_tool", message: `"${name}" is not declared` };
-    const reason = declared.get(name)?.(input ?? {});
+    const reason = declared.get(name)!.map((check) => check(input ?? {})).find(Boolean);
     if (reason) return { tool: name, kind: "invalid_args", message: `"${name}" got invalid arguments: ${reason}` };
   }
 

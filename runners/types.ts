@@ -2,9 +2,7 @@ import type { JsonObject } from "../base/model/json.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
 import type { RawReply, Sample } from "../base/model/sample.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
-import type { Scrubber } from "../base/secrets/scrubber.ts";
 import type { Case, Target } from "../suite/types.ts";
-import type { Shared } from "./environment.ts";
 
 /** What a trace file holds for one case. */
 export interface RecordedCase extends Pick<Case, "id" | "input"> {
@@ -15,7 +13,7 @@ export interface RecordedCase extends Pick<Case, "id" | "input"> {
 /** One kind of target, opened. */
 export interface Runner {
   /** Set when the target's own file says which cases it has, and how many samples of each. */
-  recorded?: { cases: RecordedCase[]; has_outcome: boolean };
+  recorded?: { cases: Map<string, RecordedCase>; has_outcome: boolean };
   /** The variables that the target's templates use and the case lacks. */
   missing?(testCase: Case): string[];
   /** Throws when there is no answer to grade. */
@@ -27,8 +25,6 @@ export interface Runner {
 
 /** How samples are obtained. */
 export interface PrepareOptions {
-  /** @ignore The scrubber and the rate limit of the other targets that run at the same time. */
-  shared?: Shared;
   /** The folder of the answer cache. Without it nothing is cached. */
   cache?: string;
   /** The run whose answers are used in place of live ones. */
@@ -41,8 +37,6 @@ export interface PrepareOptions {
 export interface PreparedTarget {
   /** As the suite has it. */
   target: Target;
-  /** @ignore Removes the secrets that the target knows. */
-  scrubber: Scrubber;
   /** What a run stores of the target. */
   info: TargetInfo;
   /** The suite's cases that this target runs, or those that its file holds. */
@@ -62,8 +56,6 @@ export interface PreparedTarget {
 
 /** One sample to take. */
 export interface Job {
-  /** Who answers. */
-  target: PreparedTarget;
   /** What is asked. */
   case: Case;
   /** Counts from 0 within the case. */
@@ -71,6 +63,3 @@ export interface Job {
   /** A confirming sample never comes from the cache. */
   confirming?: true;
 }
-
-/** Takes one sample: in this process, or on a worker. */
-export type Executor = (job: Job, signal: AbortSignal) => Promise<Sample>;

@@ -20,7 +20,10 @@ export class EvidenceIndex {
     using file = new OpenFile(path);
     for (const [offset, length] of places) {
       const line: RunLine = JSON.parse(textAt(file, offset, length));
-      if (line.case) [evidence.input, evidence.variables] = [line.case.input, line.case.variables];
+      if (line.case) {
+        const { input, variables, written } = line.case;
+        Object.assign(evidence, { input, variables }, written && { written });
+      }
       if (line.sample) {
         line.sample.latency_ms ??= this.latencies.get(offset);
         evidence.samples.push(line.sample);

@@ -50,7 +50,7 @@ export function readRun(path: string): StoredRun {
       sampleOffsets.push(offset);
       if (line.sample) index.add(line.sample.case_id, offset, length);
     } else if (line.case) {
-      const { input: _input, variables: _variables, ...described } = line.case;
+      const { input: _input, variables: _variables, written: _written, ...described } = line.case;
       const infos = described.assertions.map((id) => assertions.get(id)!);
       if (!infos.every(Boolean)) throw damaged(path);
       run.cases.push(Object.assign(described, { assertions: infos }));

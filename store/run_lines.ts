@@ -1,14 +1,8 @@
 import { fingerprint } from "../base/model/digest.ts";
-import { type Json, type JsonObject, tryJson } from "../base/model/json.ts";
+import { tryJson } from "../base/model/json.ts";
 import type { Outcome } from "../base/model/outcome.ts";
-import type { AssertionInfo, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
+import type { AssertionInfo, CaseText, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
-
-/** What a case gave its target. */
-export interface CaseText {
-  input?: Json;
-  variables?: JsonObject;
-}
 
 /** Counts of samples, confirming ones aside. */
 export interface Totals {

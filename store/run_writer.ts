@@ -4,11 +4,11 @@ import { displayPath } from "../base/host/paths.ts";
 import { draftFor, makeFolder, remove, rename } from "../base/host/write_files.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
-import type { RunCase, RunHeader } from "../base/model/run.ts";
+import type { CaseText, RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { type CaseText, formatLine, type RunLine, sealOfSums, type StoredRun, totalsOf } from "./run_lines.ts";
+import { formatLine, type RunLine, sealOfSums, type StoredRun, totalsOf } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -33,13 +33,13 @@ export class RunWriter {
     this.#write({ format: FORMAT, run: header });
   }
 
-  addCase(runCase: RunCase, { input, variables }: CaseText): void {
-    for (const { id, label, prohibition, needs_trace } of runCase.assertions) {
-      if (!this.#assertions.has(id)) this.#write({ assertion: { id, label, prohibition, needs_trace } });
+  addCase(runCase: RunCase, { input, variables, written }: CaseText): void {
+    for (const { id, label, prohibition, needs_trace, spec } of runCase.assertions) {
+      if (!this.#assertions.has(id)) this.#write({ assertion: { id, label, prohibition, needs_trace, spec } });
       this.#assertions.add(id);
     }
     const assertions = runCase.assertions.map(({ id }) => id);
-    this.#write({ case: { ...runCase, assertions, input, variables } }, runCase.id);
+    this.#write({ case: { ...runCase, assertions, input, variables, written } }, runCase.id);
     this.run.cases.push(runCase);
   }
 

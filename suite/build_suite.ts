@@ -42,6 +42,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
     targets: targets.map((target) => bringsCases(target) ? { ...target, defaults } : target),
     cases,
     default_assertions,
+    withShared: (own) => Promise.resolve({ ...own, variables: { ...defaults.variables, ...own.variables } }),
     env: {},
     expansions: [],
     warnings: problems.warnings,

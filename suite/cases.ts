@@ -5,6 +5,7 @@ import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
+import type { OwnInput } from "../base/model/run.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
@@ -73,7 +74,12 @@ export async function readCases(
   const locate = (index: number) => own[index].part.get("id").locate();
   problems.warnings.push(...problems.attempt(() => assignIds(cases, locate)) ?? []);
   const files = new Map<string, Json>();
-  cases.forEach((testCase, index) => problems.attempt(() => applyLayers(testCase, stacks[index], files)));
+  cases.forEach((testCase, index) =>
+    problems.attempt(() => {
+      if (defaults && defaults.written.variables) testCase.own = ownInput(testCase, stacks[index].slice(1), files);
+      applyLayers(testCase, stacks[index], files);
+    })
+  );
   if (!isPromptdiff(suite.source)) await checkAssertionVariables(cases, compiled, (index) => own[index].part, problems);
   const shared: Defaults = { variables: {}, metadata: {} };
   // The cases have shown any problem of the defaults already.
@@ -108,6 +114,12 @@ function ownCase({ part, written }: Layer, assertions: Assertion[], labels: stri
     );
   }
   return { id: id?.toString() as string, input: input ?? undefined, variables, metadata, assertions, targets };
+}
+
+function ownInput({ input }: Case, layers: Layer[], files: Map<string, Json>): OwnInput {
+  const own: Defaults = { variables: {}, metadata: {} };
+  applyLayers(own, layers, files);
+  return { input, variables: own.variables };
 }
 
 /** Later layers win. */

@@ -8,18 +8,15 @@ import { isPack } from "../base/model/text.ts";
 import { isPromptfoo } from "./dialect.ts";
 import { Part } from "./part.ts";
 import { settingsShape, toolsShape } from "./shape.ts";
-import type { Suite } from "./types.ts";
 
 /** What a suite contributes to a verdict. */
 export interface GateSettings {
   /** A built-in pack or an absolute path. */
   policy?: string;
-  /** By target label. */
-  tools: Record<string, ToolDeclaration[]>;
+  /** Those of all its targets. Absent for a promptfoo config, which may keep them in other files. */
+  tools?: ToolDeclaration[];
   slices?: string[];
   ignore_args: string[];
-  /** How samples are taken and graded. Only a native suite says so in its own text. */
-  sampling?: Pick<Suite, "grader" | "repeats" | "confirm">;
 }
 
 /** Reads no other file, so the text may come from another commit. */
@@ -27,13 +24,10 @@ export function readGateSettings(text: string, path: string): GateSettings {
   const suite = Part.of(parseYaml(text, displayPath(path)));
   // A misspelt `policy` must not pass for an absent one.
   const native = isPromptfoo(suite.value) ? undefined : suite.parse(settingsShape);
-  const sampling = native && { grader: native.grader, repeats: native.repeats, confirm: native.confirm };
   const { slices, ignore_args } = suite.parse(v.object(v.pick(settingsShape, ["slices", "ignore_args"]).entries));
-  const tools = Object.keys(native?.targets ?? {}).flatMap((label) => {
-    const declared = readTools(suite.get("targets").get(label).get("tools"));
-    return declared ? [[label, declared]] : [];
-  });
-  return { policy: readPolicy(suite, dirname(path)), tools: Object.fromEntries(tools), slices, ignore_args, sampling };
+  const toolsOf = (label: string) => readTools(suite.get("targets").get(label).get("tools")) ?? [];
+  const tools = native && Object.keys(native.targets ?? {}).flatMap(toolsOf);
+  return { policy: readPolicy(suite, dirname(path)), tools, slices, ignore_args };
 }
 
 export function readPolicy(suite: Part, dir: string): string | undefined {

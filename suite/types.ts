@@ -2,6 +2,7 @@ import type { Assertion, Grading } from "../assertions/types.ts";
 import type { Diagnostic } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Provider } from "../base/model/provider.ts";
+import type { OwnInput } from "../base/model/run.ts";
 import type { ResponsePaths } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 
@@ -15,7 +16,7 @@ export interface Suite {
   dir: string;
   /** A path or a built-in pack. Absent means `builtin:default`. */
   policy?: string;
-  /** The model that grades rubrics. Absent means each target's own provider. */
+  /** The model that grades rubrics. Absent means the baseline's provider. */
   grader?: Provider;
   /** Samples for each case. */
   repeats: number;
@@ -35,6 +36,8 @@ export interface Suite {
   cases: Case[];
   /** The default assertions, for cases that a target brings. */
   default_assertions: Assertion[];
+  /** A case of any suite with this one's default variables, prefix and suffix, which belong to the subject. */
+  withShared(own: OwnInput): Promise<Pick<Case, "variables" | "prefix" | "suffix">>;
   /** The `.env` file beside the suite. The process environment wins over it. */
   env: Record<string, string>;
   /** The list variables that multiplied cases, for `plan`. */
@@ -63,6 +66,8 @@ export interface Case extends Grading {
   suffix?: string;
   /** Graded in place of an answer: the target is not called. */
   output?: Json;
+  /** Its own part of what the target is given, where the rest is shared with other cases or comes from a record. */
+  own?: OwnInput;
 }
 
 /** What all kinds of target have. */
@@ -71,8 +76,6 @@ export interface TargetBase {
   label: string;
   /** Absent when the target opts out of the tool contract. */
   tools?: ToolDeclaration[];
-  /** What its calls are held to, where that is not `tools`. */
-  contract?: ToolDeclaration[];
   /** JavaScript over `output` and `context` that rewrites each output. */
   transform?: string;
 }

@@ -1,15 +1,10 @@
-import type { Assertion } from "../assertions/types.ts";
+import { codeOfAssertion, codeOfTarget, reads, tagsIn } from "./exam/variable_use.ts";
 import type { Problems } from "./problems.ts";
-import type { Suite, Target } from "./types.ts";
+import type { Suite } from "./types.ts";
 
 const CHECK_NAME =
   /^(expected|must|should)(?![a-z])|^(rubric|criteria|ground.?truth|(ideal|correct|reference).?answer)$/i;
 const INPUT_NAME = /^((user|customer).?)?(question|query|message|prompt|utterance|input)s?$/i;
-
-/** The parts of a template that are not literal text. */
-const TAGS = /\{[{%][^]*?(?:[}%]\}|$)|\$\{[^}]*/g;
-/** Code that takes all of the variables at once, or that is kept in a file, may read any. */
-const READS_ANY = /\b(variables|vars|case)\b(?!\s*\.)|^file:\/\//m;
 
 /** What a dialect calls things, and what else of it reads variables. */
 interface Dialect {
@@ -30,7 +25,7 @@ interface Dialect {
 export function checkColumns(suite: Suite, problems: Problems, dialect: Dialect): void {
   if (problems.columns.size === 0) return;
   const { targets, cases, slices = [] } = suite;
-  const sending = targets.flatMap(codeOfTarget).join("\n");
+  const sending = targets.map(codeOfTarget).join("\n");
   // A recorded trace may hold what its columns describe.
   const takesAll = targets.some((target) =>
     target.kind === "http" ? target.body === undefined && target.method !== "GET" : target.kind !== "prompt"
@@ -66,36 +61,13 @@ export function checkColumns(suite: Suite, problems: Problems, dialect: Dialect)
   problems.throwAny();
 }
 
-function reads(code: string, name: string): boolean {
-  return READS_ANY.test(code) || new RegExp(`(?<!\\w)${RegExp.escape(name)}(?!\\w)`, "i").test(code);
-}
-
-function codeOfTarget(target: Target): string[] {
-  const code = [target.transform, ..."prompt" in target ? tagsIn(target.prompt?.text) : []];
-  if (target.kind === "http") {
-    code.push(target.response.transform, ...tagsIn([target.url, target.headers, target.body]));
-  }
-  if (target.kind === "trace") code.push(...tagsIn(target.file));
-  if (target.kind === "prompt") {
-    for (const { when, output } of target.provider.responses ?? []) code.push(when, ...tagsIn(output));
-  }
-  return code.filter((text) => text !== undefined);
-}
-
 function codeOfGrading({ cases }: Suite, { templates = [] }: Dialect): string {
-  const code = new Set(tagsIn([...templates]));
-  const add = (spec: Assertion["spec"]): void => {
-    for (const tag of tagsIn(spec)) code.add(tag);
-    if (/(cel|javascript|python)$/.test(spec.type)) code.add(String(spec.value));
-    if (spec.transform) code.add(String(spec.transform));
-    (spec.assert as Assertion["spec"][] | undefined)?.forEach(add);
-  };
-  for (const { spec } of new Set(cases.flatMap(({ assertions }) => assertions))) add(spec);
-  for (const { transform } of cases) if (transform) code.add(transform);
-  return [...code].join("\n");
-}
-
-function tagsIn(value: unknown): string[] {
-  if (typeof value === "string") return value.match(TAGS) ?? [];
-  return value instanceof Object ? Object.values(value).flatMap(tagsIn) : [];
+  const assertions = new Set(cases.flatMap((testCase) => testCase.assertions));
+  const transforms = cases.map(({ transform }) => transform);
+  const code = [
+    ...tagsIn([...templates]),
+    ...Array.from(assertions, ({ spec }) => codeOfAssertion(spec)),
+    ...transforms,
+  ];
+  return [...new Set(code)].join("\n");
 }

@@ -1,33 +1,19 @@
 import { displayPath, workingFolder } from "../base/host/paths.ts";
-import { InputError } from "../base/model/errors.ts";
 import { describeRegrading, regradings } from "../change/regraded.ts";
 import type { SamplingLimits } from "../change/wanted_samples.ts";
 import { sampleFurther } from "../engine/further_sampling.ts";
-import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
-import { selectTarget } from "../engine/select.ts";
+import { requireReplayable } from "../engine/replayable.ts";
+import { inShardOf } from "../engine/run_spec.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
 import { requireComparable } from "../gate/gate.ts";
-import { type Baseline, namesFile, openBaseline } from "../gate/open_baseline.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
-import { trustedSuite } from "../gate/trusted_suite.ts";
+import { openSides, type SideOptions } from "../gate/open_sides.ts";
 import type { Review } from "../report/types.ts";
-import { capturesModelCalls } from "../runners/prepare_target.ts";
-import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import { findSuite } from "../suite/find_suite.ts";
-import type { Suite, Target } from "../suite/types.ts";
+import type { Suite } from "../suite/types.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
-export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"> {
-  /** The candidate's label. The default is `candidate`, `agent`, `baseline` or the only target. */
-  target?: string;
-  /** A promoted baseline's name, or an exported file. The default is `production`. */
-  baseline?: string;
-  /** The label of a target to run as the baseline. */
-  baselineTarget?: string;
-  /** A git ref whose target runs as the baseline, on today's cases. */
-  against?: string;
-  /** A shell command that prepares the checkout of `against`. */
-  setup?: string;
+export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOptions, "suite"> {
   /** How many more samples a suspected regression gets. The default is the suite's `confirm`. */
   confirm?: number;
 }
@@ -46,36 +32,16 @@ export interface CheckOptions extends SamplingOptions, Omit<GateOptions, "suite"
  * ```
  */
 export async function checkSuite(suite: Suite, options: CheckOptions = {}): Promise<Review> {
-  refuseContradictions(selectTarget(suite, options.target), options);
-  await using stack = new AsyncDisposableStack();
-  const session = stack.use(new Session(suite, options));
+  await using session = new Session(suite, options);
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
   const gate = await openGate({ ...options, config, suite });
-  if (gate.trusted?.settings) suite = trustedSuite(suite, gate.trusted.settings);
-  const candidateSpec = await session.prepare(suite, selectTarget(suite, options.target), options);
-
-  const unsharded = { ...options, shard: undefined };
-  let stored: Baseline | undefined;
-  let rerun: RunSpec | undefined;
-  if (options.against !== undefined) {
-    const checkout = stack.use(
-      await (await import("../gate/checkout.ts")).checkOutSuite(suite, options.against, options.setup),
-    );
-    rerun = await (await import("../gate/against.ts")).prepareAgainst(
-      session,
-      checkout,
-      suite,
-      candidateSpec,
-      unsharded,
-    );
-  } else if (options.baselineTarget !== undefined) {
-    rerun = await session.prepare(suite, selectTarget(suite, options.baselineTarget), unsharded);
-  } else {
-    const name = options.baseline ?? DEFAULT_BASELINE;
-    const ref = namesFile(name) || name.startsWith("baseline:") ? name : `baseline:${name}`;
-    stored = await openBaseline(session.store, ref, gate.trusted?.commit);
-    await requireComparable(stored.run, { id: "", created_at: "", ...candidateSpec.header });
-  }
+  await using opened = await openSides(suite, gate, session.store, options);
+  const { stored, checkout } = opened;
+  const candidateSpec = await session.prepare(opened.candidate, options);
+  if (session.replayed) requireReplayable(session.replayed, candidateSpec);
+  if (stored) await requireComparable(stored.run, { id: "", created_at: "", ...candidateSpec.header });
+  const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
+  const rerun = opened.baseline && await session.prepare(opened.baseline, { ...options, shard: undefined }, origin);
 
   const specs = rerun ? [inShardOf(candidateSpec, rerun), candidateSpec] : [candidateSpec];
   const recordings = await session.record(specs, { fresh: true });
@@ -99,20 +65,4 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
 /** A suite that was found by its usual name may have had another of the usual names at `--policy-ref`. */
 function customName({ file }: Suite): string | undefined {
   return file === findSuite(workingFolder()) ? undefined : file;
-}
-
-function refuseContradictions(target: Target, options: CheckOptions): void {
-  const { baseline, baselineTarget, against, setup, replay } = options;
-  const refuse = (reason: string, help: string): never => {
-    throw new InputError({ message: `Cannot check: ${reason}`, help });
-  };
-  const rerun = against !== undefined ? "--against" : baselineTarget !== undefined ? "--baseline-target" : undefined;
-  if (rerun && baseline !== undefined) refuse(`--baseline and ${rerun} each name the baseline`, "keep one");
-  if (setup !== undefined && against === undefined) refuse("--setup prepares a checkout", "add --against GIT_REF");
-  if (against === undefined && baselineTarget === target.label) {
-    refuse(`target "${target.label}" would be compared with itself`, "name the candidate with -t");
-  }
-  if (rerun && replay !== undefined && !capturesModelCalls(target)) {
-    refuse("--replay would give both sides the same stored samples", "compare with --baseline NAME_OR_FILE");
-  }
 }

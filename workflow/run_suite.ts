@@ -2,6 +2,7 @@ import { type Regrading, regradings } from "../change/regraded.ts";
 import { selectTarget } from "../engine/select.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
 import type { StoredRun } from "../store/run_lines.ts";
+import { examOf } from "../suite/exam/exam.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** What to run. */
@@ -30,7 +31,10 @@ export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<
   const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
   await using session = new Session(suite, options);
   const specs = [];
-  for (const label of new Set(labels)) specs.push(await session.prepare(suite, selectTarget(suite, label), options));
+  for (const label of new Set(labels)) {
+    const target = selectTarget(suite, label);
+    specs.push(await session.prepare({ suite, target, exams: { today: examOf(suite, target) } }, options));
+  }
   const batch = specs.length > 2 ? crypto.randomUUID() : undefined;
   for (const spec of specs) spec.header.batch = batch;
   const { replayed } = session;

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { requireFile } from "../host/modules.ts";
+import { displayPath } from "../host/paths.ts";
 import { TimeLimitError, withTimeLimit } from "../host/time_limit.ts";
-import { messageOf } from "../model/errors.ts";
+import { InputError, messageOf } from "../model/errors.ts";
 
 /** A user's code, ready to call. The result may be a promise. */
 export type Script = (...values: unknown[]) => unknown;
@@ -16,19 +17,32 @@ export function scriptFile(code: string): { path: string; name?: string } | unde
 }
 
 /**
- * Compiles a JavaScript expression, function or function body over `parameters`, or loads the function that
- * `file://PATH[:NAME]` names, from `dir`. Throws if it does not parse. It runs with all of this process's permissions.
+ * Compiles a JavaScript expression, function or function body over `parameters`, and throws if it does not parse.
+ * The function that `file://PATH[:NAME]` names, from `dir`, is loaded on first use, since loading a module runs it. A
+ * script has all of this process's permissions.
  */
 export function compileScript(code: string, parameters: string[], dir: string = "."): Script {
   const file = scriptFile(code);
-  const script = file ? exportedBy(resolve(dir, file.path), file.name) : inline(code, parameters);
+  let script = file ? undefined : inline(code, parameters);
   return (...values) => {
     const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
+      script ??= exportedBy(resolve(dir, file!.path), file!.name);
       const result = script(...values);
       return typeof result === "function" ? result(...values) : result;
     });
     return result instanceof Promise ? withDeadline(result) : result;
   };
+}
+
+/** Loads the JavaScript file that `code` names, if it names one, so that a broken one is found before it is needed. */
+export function loadScript(code: string): void {
+  const file = scriptFile(code);
+  try {
+    if (file && !file.path.endsWith(".py")) exportedBy(file.path, file.name);
+  } catch (error) {
+    const message = `Cannot load script: ${messageOf(error).split("\n")[0]}`;
+    throw new InputError({ file: displayPath(file!.path), message, help: "mend it, or install what it imports" });
+  }
 }
 
 function withDeadline(pending: Promise<unknown>): Promise<unknown> {

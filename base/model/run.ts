@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "./json.ts";
 import type { Outcome } from "./outcome.ts";
+import type { Provider } from "./provider.ts";
 import type { Sample } from "./sample.ts";
 import type { TargetInfo } from "./target_info.ts";
 
@@ -41,6 +42,8 @@ export interface RunHeader {
   dataset_digest: string;
   /** Covers the settings of the suite's `grader`, where it has one. */
   grader_digest?: string;
+  /** Absent in format 1, and in a redacted export. */
+  exam?: ExamInfo;
   /** The suite's `slices`. Absent means each metadata key with 2 to 20 values. */
   slices?: string[];
   /** Argument paths that never count as drift. */
@@ -59,6 +62,14 @@ export interface RunHeader {
   provenance: Provenance;
 }
 
+/** An assertion as it is written in a native suite: a `type` and that type's fields. */
+export interface AssertionSpec {
+  /** Like `contains` or `not_contains`. */
+  type: string;
+  /** The fields that the type takes, like `value`. */
+  [field: string]: Json | undefined;
+}
+
 /** How runs and reports know an assertion. */
 export interface AssertionInfo {
   /** A fingerprint of its content: assertions are never matched by position. */
@@ -69,6 +80,38 @@ export interface AssertionInfo {
   prohibition?: true;
   /** It is about steps, and fails on any sample that recorded no trace. */
   needs_trace?: true;
+  /** As it was written. Absent in format 1, and in a redacted export. */
+  spec?: AssertionSpec;
+}
+
+/** What a run knows of the exam that it sat, beside the cases. */
+export interface ExamInfo {
+  /** The target's fields that say how its answers are read, like `transform` and `response`. */
+  reading: JsonObject;
+  /** The model that graded rubrics. */
+  grader?: Provider;
+  /** The base commit, if the run sat that exam too. */
+  commit?: string;
+}
+
+/** One way in which a case is asked and graded. A case that a change edits has an old form and today's. */
+export interface CaseForm {
+  /** Covers what it asks and how it grades, and nothing of the subject. */
+  digest: string;
+  /** Covers how the target's answers are read. */
+  reading?: string;
+  /** Covers its script files and what they import. */
+  scripts?: string;
+  /** Covers the model that grades it. */
+  grader?: string;
+  /** Set on a form that today's suite no longer has: the id of its case today. */
+  old_form_of?: string;
+  /** Of an old form: the ids of the assertions that today's removes or loosens. Absent if the case was removed. */
+  dropped?: string[];
+  /** The base commit does not have the case. */
+  added?: true;
+  /** Why the target could not sit it. It then has no samples. */
+  unfit?: string;
 }
 
 /** A case as a run remembers it, without its text. */
@@ -87,10 +130,8 @@ export interface RunCase {
   metadata: JsonObject;
   /** Its own and the suite's defaults. */
   assertions: AssertionInfo[];
-  /** Under `--against`: the commit does not have the case, and ran it only because today's suite does. */
-  borrowed?: true;
-  /** Likewise, the ids of assertions that the commit's case does not have. */
-  borrowed_assertions?: string[];
+  /** Which form of the case it is. Format 1 does not say. */
+  form?: CaseForm;
   /** How many samples the run takes, confirming ones aside. */
   samples: number;
 }
@@ -107,12 +148,41 @@ export interface Run {
   finished: boolean;
 }
 
-/** The text of one case in one run, read only for the cases that a report shows. */
-export interface CaseEvidence {
-  /** What the target is asked. */
+/** What a case gives its target, less what all of a suite's cases share. */
+export interface OwnInput {
+  /** Absent where a record brings it. */
   input?: Json;
-  /** The case's variables. */
+  /** Without the default ones. */
+  variables: JsonObject;
+  /** Its own text before the prompt. */
+  prefix?: string;
+  /** Its own text after the prompt. */
+  suffix?: string;
+  /** A transform of its own made its variables, so the one that cases share does not apply. */
+  transformed?: true;
+  /** What the suite says of it, where a record adds more. */
+  metadata?: JsonObject;
+}
+
+/** What a case gave its target. */
+export interface CaseText {
+  /** The case's input. */
+  input?: Json;
+  /** The case's variables, with the default ones. */
   variables?: JsonObject;
+  /** The rest of the case that is data, so that a later candidate can sit it too. */
+  written?: {
+    own?: OwnInput;
+    prefix?: string;
+    suffix?: string;
+    threshold?: number;
+    output?: Json;
+    metadata?: JsonObject;
+  };
+}
+
+/** The text of one case in one run, read only for the cases that a report shows. */
+export interface CaseEvidence extends CaseText {
   /** In order of repeat. */
   samples: Sample[];
 }
@@ -121,4 +191,17 @@ export interface CaseEvidence {
 export interface RunWithEvidence extends Run {
   /** Reads the input and the samples of one case. */
   evidence(caseId: string): CaseEvidence;
+}
+
+/** Stands between the id of a case and the mark of one of its old forms. */
+export const FORM_MARK = "~";
+
+/** The id by which a change document knows the case that this is a form of. */
+export function caseIdOf({ id, form }: Pick<RunCase, "id" | "form">): string {
+  return form?.old_form_of ?? id;
+}
+
+/** The id that this form had in its own suite. */
+export function writtenIdOf({ id, form }: RunCase): string {
+  return form?.old_form_of === undefined ? id : id.slice(0, id.lastIndexOf(FORM_MARK));
 }

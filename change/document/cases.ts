@@ -25,9 +25,13 @@ export const CASE = {
   /** Why a regression is believed. */
   evidence: { type: ["prohibition", "significant", "confirmed", "flip"], optional: true },
   metadata: { type: "mapping" },
-  /** Its input, variables or assertions differ between the runs. */
+  /** The change edits what it asks, or how it is graded. */
   redefined: { type: "bool" },
-  /** Assertions that the baseline passed and the candidate no longer has. */
+  /** The status and the sides are those of the form that it had before the edit. */
+  old_form: { type: "bool", optional: true },
+  /** Why the candidate could not be judged on that form. */
+  not_applied: { type: "string", optional: true },
+  /** Assertions that the baseline passed, and that the change removes or loosens. */
   dropped: { type: "string", list: true },
   /** One side gave an output that the other never did. */
   output_changed: { type: "bool" },

@@ -1,8 +1,10 @@
 import type { Sample } from "../../base/model/sample.ts";
 import { newShared } from "../../runners/environment.ts";
-import { prepareTarget } from "../../runners/prepare_target.ts";
+import { OpenSubject } from "../../runners/open_subject.ts";
+import type { Sitting } from "../../runners/sittings.ts";
 import { openStore } from "../../store/store.ts";
-import type { Case, Suite } from "../../suite/types.ts";
+import { examOf } from "../../suite/exam/exam.ts";
+import type { Suite } from "../../suite/types.ts";
 import { provenanceOf } from "../provenance.ts";
 import { type RunSpec, specifyRun } from "../run_spec.ts";
 import { selectTarget } from "../select.ts";
@@ -31,11 +33,16 @@ export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<
 
   // A target is opened on its first ticket, so that a worker needs only the keys of the targets that it serves.
   const opened = new Map<string, ReturnType<typeof open>>();
-  async function open(label: string): Promise<{ spec: RunSpec; digest: string; cases: Map<string, Case> }> {
-    const target = await prepareTarget(suite, selectTarget(suite, label), { cache, shared });
-    stack.defer(() => target.close());
-    const spec = specifyRun(suite, target, provenance, {});
-    return { spec, digest: referenceTo(spec).digest, cases: new Map(target.cases.map((one) => [one.id, one])) };
+  async function open(label: string): Promise<{ spec: RunSpec; digest: string; cases: Map<string, Sitting> }> {
+    const target = selectTarget(suite, label);
+    const subject = await OpenSubject.open(
+      { suite, target, exams: { today: examOf(suite, target) } },
+      { cache },
+      shared,
+    );
+    stack.defer(() => subject.close());
+    const spec = specifyRun(subject, provenance, {});
+    return { spec, digest: referenceTo(spec).digest, cases: new Map(subject.sittings.map((one) => [one.id, one])) };
   }
 
   let taken = 0;
@@ -48,10 +55,7 @@ export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<
       const what = otherCommit ? `is at commit ${provenance.commit}` : "has a suite whose digest differs";
       throw new Error(`Cannot take samples of "${target}": the worker ${what}. Start workers from the run's commit.`);
     }
-    const sample = await spec.target.sample(
-      { target: spec.target, case: cases.get(case_id)!, repeat, confirming },
-      never,
-    );
+    const sample = await spec.take(cases.get(case_id)!, { repeat, confirming }, never);
     taken++;
     return sample;
   }

@@ -1,7 +1,12 @@
+import { scriptsOf } from "../../assertions/scripts.ts";
 import { fingerprint } from "../../base/model/digest.ts";
 import { InputError } from "../../base/model/errors.ts";
+import { canonicalJson } from "../../base/model/json.ts";
 import { sampleIdentity } from "../../base/model/run_identity.ts";
-import type { Executor } from "../../runners/types.ts";
+import type { Subject } from "../../runners/open_subject.ts";
+import type { Sitting } from "../../runners/sittings.ts";
+import { examOf } from "../../suite/exam/exam.ts";
+import { keyOf } from "../../suite/exam/forms.ts";
 import type { Suite } from "../../suite/types.ts";
 import type { RunSpec } from "../run_spec.ts";
 import { openQueue, type Ticket } from "./connection.ts";
@@ -9,7 +14,7 @@ import { openProducer } from "./producer.ts";
 
 /** The workers on a queue, as a run sees them. */
 export interface Workers extends AsyncDisposable {
-  executorFor(spec: RunSpec): Executor;
+  takerFor(spec: RunSpec): RunSpec["take"];
 }
 
 export async function connectToWorkers(
@@ -27,13 +32,31 @@ export async function connectToWorkers(
   const producer = stack.use(await openProducer(address, options.onWarning));
   const opened = stack.move();
   return {
-    executorFor(spec: RunSpec): Executor {
+    takerFor(spec) {
       const suiteReference = referenceTo(spec);
-      return ({ case: { id }, repeat, confirming }) =>
-        producer.take({ ...suiteReference, case_id: id, repeat, confirming });
+      return ({ id }, { repeat, confirming }) => producer.take({ ...suiteReference, case_id: id, repeat, confirming });
     },
     [Symbol.asyncDispose]: () => opened.disposeAsync(),
   };
+}
+
+/** A worker has only the working tree's exam. */
+export function asWorkersSeeIt({ suite, target }: Subject): Subject {
+  return { suite, target, exams: { today: examOf(suite, target) } };
+}
+
+/** Whether a worker, which has the run `theirs` in mind, would ask and grade each case of `spec` as it must be. */
+export function workersCanTake(spec: RunSpec, theirs: RunSpec): boolean {
+  const known = new Set(theirs.subject.sittings.map(({ facts }) => keyOf(facts)));
+  const { target, exams } = spec.subject.subject;
+  const sameTools = (exams.older ?? []).every((exam) =>
+    canonicalJson(exam.target.tools) === canonicalJson(target.tools)
+  );
+  // The base commit's scripts may read files that no digest covers.
+  const needsCommit = ({ exam, facts, case: { assertions } }: Sitting): boolean =>
+    exam.commit !== undefined &&
+    (facts.scripts !== undefined || assertions.some((one) => scriptsOf(one.spec).length > 0));
+  return sameTools && spec.cases.every(({ sitting }) => known.has(keyOf(sitting.facts)) && !needsCommit(sitting));
 }
 
 /** What a worker must have too, to take samples for this run. */

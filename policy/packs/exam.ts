@@ -10,15 +10,20 @@ export const EXAM_RULES = `
       is new and passes \${case.candidate.passed}/\${case.candidate.total}\${case.candidate.failed == [] ? "" :
       ": fails "}\${case.candidate.failed.join(", ")}
   - id: no-dropped-checks
-    description: No case or assertion that the baseline passed is removed.
+    description: No case or assertion that the baseline passed is removed or loosened.
     each: cases
-    require: 'case.status == "removed" ? case.baseline.passed == 0 : size(case.dropped) == 0'
+    require: size(case.dropped) == 0 && (case.status != "removed" || case.baseline.passed == 0)
     message: >-
-      \${case.status == "removed" ? "passed in the baseline and was removed" : "no longer checks " +
-      case.dropped.join(", ")}
+      \${case.status == "removed" && case.baseline.passed > 0 ? "passed in the baseline and was removed" :
+      "removes or loosens " + case.dropped.join(", ")}
+  - id: exam-applies
+    description: The candidate is judged on each case as the baseline had it.
+    each: cases
+    require: "!has(case.not_applied)"
+    message: "cannot be checked as the baseline had it: \${case.not_applied}"
   - id: no-redefined-cases
     description: A case asks and checks the same thing in both runs.
     level: warn
     each: cases
     require: "!case.redefined"
-    message: its input, variables or assertions were edited`;
+    message: what it asks, or how it is graded, was edited`;

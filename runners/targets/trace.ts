@@ -29,7 +29,7 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
   const records = await readRecords(paths, target);
   const cases = Array.from(records.values(), ({ replies, ...rest }) => ({ ...rest, samples: replies.length }));
   return {
-    recorded: { cases, has_outcome: target.records.passed !== undefined },
+    recorded: { cases: new Map(cases.map((one) => [one.id, one])), has_outcome: target.records.passed !== undefined },
     answer(testCase, repeat) {
       const reply = records.get(testCase.id)?.replies[repeat];
       try {

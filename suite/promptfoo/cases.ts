@@ -1,18 +1,19 @@
 import * as v from "valibot";
 import type { Assertion } from "../../assertions/types.ts";
 import { messageOf } from "../../base/model/errors.ts";
-import { asText, type Json } from "../../base/model/json.ts";
+import { asText, type Json, type JsonObject } from "../../base/model/json.ts";
+import type { OwnInput } from "../../base/model/run.ts";
 import { assignIds, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
+import type { ConfigNode } from "./config_node.ts";
 import { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { transformIn } from "./scripts.ts";
 import { allowed, type Column } from "./targets.ts";
 import type { Layers } from "./tests.ts";
-import { combinations, loaded, withReferences } from "./variables.ts";
-import type { ConfigNode } from "./config_node.ts";
+import { combinations, loaded, transformed, variablesIn, withReferences } from "./variables.ts";
 
 const NUMBER = v.number();
 
@@ -29,7 +30,7 @@ export async function casesOf(
   layered: Layers[],
   defaults: ConfigNode,
   matrix: Matrix,
-): Promise<Pick<Suite, "cases" | "expansions" | "warnings">> {
+): Promise<Pick<Suite, "cases" | "expansions" | "warnings" | "withShared">> {
   const { columns, problems } = matrix;
   const tests = layered.map((layers) => new Test(layers, defaults));
   // A mistake in `defaultTest` comes up in every test.
@@ -66,7 +67,7 @@ export async function casesOf(
     const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));
     return lists.length > 0 ? [{ case_id: testCase.id, variables }] : [];
   });
-  return { cases, expansions, warnings };
+  return { cases, expansions, warnings, withShared: (own) => withShared(own, defaults, matrix) };
 }
 
 async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {
@@ -74,11 +75,15 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
     Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, loaded(chosen[i], node, files)])),
     (name) => problems.columns.delete(name),
   );
-  const around = (key: string): Promise<string> | undefined => {
-    const node = test.option(key);
-    return node.text()
-      ? assertions.render(node.text()!, variables).catch((error) => node.fail(messageOf(error)))
-      : undefined;
+  const prefix = await renderAround(test.option("prefix"), variables, assertions);
+  const suffix = await renderAround(test.option("suffix"), variables, assertions);
+  const hasTransform = test.ownsOption("transformVars");
+  const written = test.ownVariables(chosen).map(([name, value, node]) => [name, loaded(value, node, files)]);
+  const own: OwnInput = {
+    variables: hasTransform ? variables : Object.fromEntries(written),
+    prefix: test.ownsOption("prefix") ? prefix ?? "" : undefined,
+    suffix: test.ownsOption("suffix") ? suffix ?? "" : undefined,
+    transformed: hasTransform || undefined,
   };
   const compiled: Assertion[] = [];
   for (const node of test.assertions()) compiled.push(await assertions.compile(node, variables, test));
@@ -90,11 +95,39 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
     assertions: compiled,
     threshold: test.field("threshold").as(NUMBER),
     transform: transformIn(test.option("transform")) ?? transformIn(test.option("postprocess")),
-    prefix: await around("prefix"),
-    suffix: await around("suffix"),
+    prefix,
+    suffix,
+    own,
     output: test.field("providerOutput").deep(),
     targets: targetsOf(test.field("prompts"), test.field("providers"), columns),
   };
+}
+
+/** Another suite's case under this config's `defaultTest`. */
+async function withShared(
+  own: OwnInput,
+  defaults: ConfigNode,
+  { assertions, files }: Matrix,
+): ReturnType<Suite["withShared"]> {
+  const options = defaults.get("options");
+  let given = new Map(await variablesIn(defaults.get("vars")));
+  for (const [name, value] of Object.entries(own.variables)) given.set(name, { value, node: defaults });
+  if (!own.transformed) given = await transformed(given, options.get("transformVars"));
+  const read = Array.from(given, ([name, { value, node }]) => {
+    // The case's own were read in its own commit.
+    return [name, value === own.variables[name] ? value : loaded(value, node, files)];
+  });
+  const variables = withReferences(Object.fromEntries(read), () => {});
+  return {
+    variables,
+    prefix: own.prefix ?? await renderAround(options.get("prefix"), variables, assertions),
+    suffix: own.suffix ?? await renderAround(options.get("suffix"), variables, assertions),
+  };
+}
+
+function renderAround(node: ConfigNode, variables: JsonObject, assertions: Assertions): Promise<string> | undefined {
+  if (!node.text()) return undefined;
+  return assertions.render(node.text()!, variables).catch((error) => node.fail(messageOf(error)));
 }
 
 function targetsOf(prompts: ConfigNode, providers: ConfigNode, columns: Column[]): string[] | undefined {

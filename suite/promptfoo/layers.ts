@@ -4,9 +4,9 @@ import { anyMapping } from "../../base/lang/value_shapes.ts";
 import type { Json, JsonObject } from "../../base/model/json.ts";
 import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
+import { type ConfigNode, lastGiven } from "./config_node.ts";
 import type { Layers } from "./tests.ts";
 import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
-import { type ConfigNode, lastGiven } from "./config_node.ts";
 
 const FLAG = v.boolean();
 
@@ -34,6 +34,20 @@ export class Test {
 
   option(key: string): ConfigNode {
     return lastGiven(this.#options, key);
+  }
+
+  /** Whether the test itself sets an option, and not only `defaultTest`. */
+  ownsOption(key: string): boolean {
+    return this.#options.slice(1).some((options) => options.get(key).value !== undefined);
+  }
+
+  /** One case's own variables, before any transform. A default one that multiplies cases is a part of each. */
+  ownVariables(chosen: Json[]): [name: string, value: Json, node: ConfigNode][] {
+    return this.variables!.flatMap(({ name, value, values, node }, i) => {
+      const own = this.#own.get(name);
+      if (values.length > 1 || own === value) return [[name, chosen[i], node]];
+      return own === undefined ? [] : [[name, own, node]];
+    });
   }
 
   assertions(): ConfigNode[] {
@@ -65,10 +79,7 @@ export class Test {
     chosen: Json[],
     { id, metadata, assertions, targets, prefix, suffix, output, transform, threshold }: Case,
   ): UnnamedCase {
-    const named = this.variables!.flatMap(({ name, value, values }, i) => {
-      const own = this.#own.get(name);
-      return values.length > 1 || own === value ? [[name, chosen[i]]] : own === undefined ? [] : [[name, own]];
-    });
+    const named = this.ownVariables(chosen);
     const description = this.field("description").value;
     return {
       id: id || undefined,

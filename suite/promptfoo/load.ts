@@ -1,6 +1,5 @@
 import { basename, dirname, extname } from "node:path";
 import * as v from "valibot";
-import { asGrader } from "../../base/lang/provider_shape.ts";
 import { milliseconds } from "../../base/lang/value_shapes.ts";
 import type { Source } from "../../base/lang/yaml.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
@@ -13,16 +12,16 @@ import type { Case, Suite } from "../types.ts";
 import { checkColumns } from "../unread_columns.ts";
 import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
+import { ConfigNode, lastGiven } from "./config_node.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { promptEntries, readPrompts } from "./prompts.ts";
 import { ConfigEnvironment } from "./secrets.ts";
 import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
 import { checkedTest, readTests } from "./tests.ts";
-import { ConfigNode, lastGiven } from "./config_node.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
 const OWN_KEYS = ["project", "slices", "confirm", "ignore_args"];
-const READ_KEYS = [
+export const READ_KEYS = [
   "prompts",
   "providers",
   "targets",
@@ -81,7 +80,7 @@ export async function loadPromptfooSuite(
   const tests = await readTests(config, problems).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
-  const { cases, expansions, warnings } = await casesOf(tests, defaults, {
+  const { cases, expansions, warnings, withShared } = await casesOf(tests, defaults, {
     columns,
     assertions,
     problems,
@@ -103,7 +102,7 @@ export async function loadPromptfooSuite(
   const { project = basename(path, extname(path)), slices, confirm, ignore_args } = own.parse(settingsShape);
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
   const delay = Math.max(...delays.map((node) => node.as(v.number()) ?? 0));
-  const grader = graderOf(cases, columns, () => readGrader(usualGrader, "text", environment));
+  const grader = namedGrader(cases, columns, () => readGrader(usualGrader, "text", environment));
   const suite: Suite = {
     project,
     dir: config.dir,
@@ -114,6 +113,7 @@ export async function loadPromptfooSuite(
     targets,
     cases,
     expansions,
+    withShared,
     policy: readPolicy(config, config.dir),
     repeats: v.parse(repeats, option("repeat").as(repeats)),
     concurrency: v.parse(concurrency, option("maxConcurrency").as(concurrency)),
@@ -169,11 +169,9 @@ async function columnsOf(
   );
 }
 
-/** One grader for all targets, so that no model marks its own work while another marks its rival's. */
-function graderOf(cases: Case[], columns: Column[], named: () => Provider | undefined): Provider | undefined {
+/** With none named, the baseline's model grades. A config that tests no model gets promptfoo's own default. */
+function namedGrader(cases: Case[], columns: Column[], named: () => Provider | undefined): Provider | undefined {
   if (!cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0))) return undefined;
-  const [first] = columns.flatMap(({ target }) =>
-    target.kind === "prompt" && target.provider.type !== "mock" ? target.provider : []
-  );
-  return named() ?? (first && asGrader(first)) ?? { type: "openai", model: "gpt-5" };
+  const testsModel = columns.some(({ target }) => target.kind === "prompt" && target.provider.type !== "mock");
+  return named() ?? (testsModel ? undefined : { type: "openai", model: "gpt-5" });
 }

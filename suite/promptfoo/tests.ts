@@ -10,7 +10,7 @@ import { ConfigNode } from "./config_node.ts";
 /** What one test is made of, apart from `defaultTest`: itself, after a scenario's `config` entry if it has one. */
 export type Layers = ConfigNode[];
 
-const KEYS = [
+export const TEST_KEYS = [
   "description",
   "vars",
   "assert",
@@ -21,7 +21,7 @@ const KEYS = [
   "prompts",
   "providerOutput",
 ];
-const OPTIONS = [
+export const TEST_OPTIONS = [
   ...["prefix", "suffix", "transform", "postprocess", "transformVars", "provider", "rubricPrompt"],
   ...["disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"],
 ];
@@ -31,7 +31,7 @@ export function checkedTest(test: ConfigNode): ConfigNode {
   if (isObject(test.value) && "path" in test.value) {
     test.unsupported(`the test generator "${test.value.path}"`, "save its tests in a file");
   }
-  test.only(KEYS, "a test").get("options").only(OPTIONS, `a test's "options"`);
+  test.only(TEST_KEYS, "a test").get("options").only(TEST_OPTIONS, `a test's "options"`);
   return test;
 }
 

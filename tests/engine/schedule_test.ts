@@ -3,7 +3,8 @@ import { schedule } from "../../engine/schedule.ts";
 import { numbered, take } from "../runners/take.ts";
 
 const jobs = (count, more) => Array.from({ length: count }, (_, repeat) => ({ repeat, ...more }));
-const takenBy = (sample) => ({ target: { sample } });
+const takenBy = (sample) => ({ sample });
+const run = (jobs, options) => schedule(jobs, { take: (job, signal) => job.sample(job, signal), ...options });
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 Deno.test("each job is taken once, and as many at a time as asked", async () => {
@@ -15,7 +16,7 @@ Deno.test("each job is taken once, and as many at a time as asked", async () => 
     active--;
     return job;
   };
-  await schedule(jobs(40, takenBy(executor)), { concurrency: 8, onSample: (_, { repeat }) => done.push({ repeat }) });
+  await run(jobs(40, takenBy(executor)), { concurrency: 8, onSample: (_, { repeat }) => done.push({ repeat }) });
   assert.deepEqual([most, done.sort((a, b) => a.repeat - b.repeat)], [8, jobs(40)]);
 });
 
@@ -25,7 +26,7 @@ Deno.test("an abort ends the run at once, even when samples never wait or never 
   }
   for (const executor of [() => Promise.resolve({}), () => new Promise(() => {})]) {
     const signal = AbortSignal.timeout(10);
-    await schedule(endless(executor), { concurrency: 4, signal, onSample: () => assert.ok(!signal.aborted) });
+    await run(endless(executor), { concurrency: 4, signal, onSample: () => assert.ok(!signal.aborted) });
     assert.ok(signal.aborted);
   }
 });
@@ -37,7 +38,7 @@ Deno.test("a sample that cannot be stored aborts the others", async () => {
     signal,
   ) => (signals.push(signal), repeat === 2 ? Promise.resolve({}) : new Promise(() => {}));
   await assert.rejects(
-    schedule(jobs(100, takenBy(executor)), { concurrency: 3, onSample: () => assert.fail("disk full") }),
+    run(jobs(100, takenBy(executor)), { concurrency: 3, onSample: () => assert.fail("disk full") }),
     /disk full/,
   );
   assert.deepEqual(signals.map(({ aborted }) => aborted), [true, true, true]);

@@ -52,9 +52,10 @@ Deno.test("under --against, no edit to a case goes unseen", async () => {
     return (await folder.cli(...AGAINST)).json;
   };
   const other = { other: { kind: "agent", command: ["true"] } };
-  assert.deepEqual(blockers(await edited({ targets: ["other"] }, other)), ["no-dropped-checks a"]);
-  assert.deepEqual(blockers(await edited({ threshold: 0 })), ["no-dropped-checks a"]);
-  assert.deepEqual(blockers(await edited({ transform: '"yes, sure"' })), ["no-dropped-checks a"]);
+  const both = ["no-regressions a", "no-dropped-checks a"];
+  assert.deepEqual(blockers(await edited({ targets: ["other"] }, other)), both);
+  assert.deepEqual(blockers(await edited({ threshold: 0 })), both);
+  assert.deepEqual(blockers(await edited({ transform: '"yes, sure"' })), ["no-regressions a"]);
   assert.equal((await edited({ input: "another question" })).change.cases[0].redefined, true);
 });
 
@@ -65,10 +66,9 @@ Deno.test("under --against, shards cover every case after one is deleted, and a 
   files["app/driftgate.yaml"].targets = { renamed: files["app/driftgate.yaml"].targets.candidate };
   folder.write({ ...files, "app/reply.json": { output: "a b" } });
   const shards = await Promise.all(["1/2", "2/2"].map((shard) => folder.cli(...AGAINST, "--shard", shard)));
-  assert.deepEqual(shards.map(({ json }) => [json.verdict, blockers(json)]), [["block", ["no-regressions d"]], [
-    "pass",
-    [],
-  ]]);
+  assert.deepEqual(shards.map(({ json }) => [json.verdict, blockers(json)]), [["pass", []], ["block", [
+    "no-regressions d",
+  ]]]);
 });
 
 Deno.test("--policy-ref keeps the commit's tool contract and slice membership", async () => {
@@ -197,7 +197,7 @@ Deno.test("--policy-ref takes slices and ignored arguments from that commit", as
   assert.deepEqual([code, json.change.slices.map(({ id }) => id)], [1, ["locale=en", "locale=fr"]]);
 });
 
-Deno.test("--policy-ref takes the grader from that commit", async () => {
+Deno.test("the base commit's grader grades its cases", async () => {
   const files = (output, responses) => ({
     "driftgate.yaml": {
       project: "test",
@@ -215,7 +215,7 @@ Deno.test("--policy-ref takes the grader from that commit", async () => {
     ]),
   );
   folder.write(files("get lost", [verdict(true)]));
-  assert.equal((await folder.cli("check", "--against", "main")).code, 0);
+  assert.equal((await folder.cli("check", "--against", "main")).code, 1);
   assert.equal((await folder.cli("check", "--against", "main", "--policy-ref", "main")).code, 1);
 });
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { judgeWithEffects } from "../../gate/trusted_effects.ts";
+import { judgeUnvouched, trustedEffects } from "../../gate/trusted_effects.ts";
 import { compilePolicy, exampleChange } from "../../policy/mod.ts";
 import { NOW, only } from "./_support.ts";
 
@@ -10,7 +10,9 @@ async function verdictOf(rule, declarations) {
   const claim = [{ tool: "pay", effect: "read" }];
   const tools = [{ name: "pay", effect: "read", declared: true, status: "added" }];
   const change = exampleChange({ tools, calls: claim, drifts: claim });
-  return judgeWithEffects(await compilePolicy(JSON.stringify(only(rule))), declarations, change, NOW).verdict;
+  const policy = await compilePolicy(JSON.stringify(only(rule)));
+  const effects = trustedEffects(Object.values(declarations).flat());
+  return judgeUnvouched(change, effects, (judged) => policy.judge(judged, NOW)).verdict;
 }
 
 Deno.test("calls and drifts have the trusted commit's effect, as tools do", async () => {

@@ -17,13 +17,13 @@ export async function take(
   const jobs = prepared.cases.flatMap((testCase) =>
     Array.from(
       { length: prepared.samplesOf(testCase, suite.repeats) },
-      (_, repeat) => ({ target: prepared, case: testCase, repeat }),
+      (_, repeat) => ({ case: testCase, repeat }),
     )
   );
   const samples = [];
   try {
     const onSample = (job, sample) => samples[jobs.indexOf(job)] = JSON.parse(JSON.stringify(sample));
-    await schedule(jobs, { concurrency: suite.concurrency, signal, onSample });
+    await schedule(jobs, { take: prepared.sample, concurrency: suite.concurrency, signal, onSample });
   } finally {
     await prepared.close();
   }

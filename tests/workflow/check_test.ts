@@ -168,8 +168,9 @@ Deno.test("--confirm tells a flake from a break", async () => {
 
 Deno.test("a threshold that lets a case pass without an assertion has dropped it", async () => {
   const cases = [{ ...TWO.cases[0], threshold: 0.5 }, TWO.cases[1]];
-  assert.equal((await checkAfter(TWO, { cases })).code, 0);
+  assert.deepEqual(blockers(await checkAfter(TWO, { cases })), ["no-dropped-checks a"]);
   assert.deepEqual(blockers(await checkAfter(TWO, { cases, candidate: { a: "yes", b: "yes" } })), [
+    "no-regressions a",
     "no-dropped-checks a",
   ]);
 });
@@ -224,20 +225,10 @@ Deno.test("costs compare when the repeats differ, and --resume never judges a fi
   ]);
 });
 
-Deno.test("a verdict says when its answers were reused, or its graders differ", async () => {
+Deno.test("a verdict says when its answers were reused", async () => {
   using folder = await approved(TWO);
+  await folder.cli("run");
   assert.match((await folder.cli("check", "--replay", "latest")).stdout, /from a replayed run in 2 of 2 samples/);
-  const target = (model) => ({
-    kind: "prompt",
-    file: "p.md",
-    provider: { type: "mock", model, responses: [{ output: { pass: true } }] },
-  });
-  const cases = [{ id: "a", input: "", assertions: [{ type: "llm_rubric", value: "Polite." }] }];
-  folder.write({
-    "p.md": "Hi",
-    "driftgate.yaml": { project: "test", targets: { baseline: target("a"), candidate: target("b") }, cases },
-  });
-  assert.match((await folder.cli("check", "--baseline-target", "baseline")).stdout, /different graders/);
 });
 
 Deno.test("editing a case's transform file redefines it", async () => {
@@ -249,11 +240,11 @@ Deno.test("editing a case's transform file redefines it", async () => {
   assert.equal((await folder.cli("check", "--json")).json.change.cases[0].redefined, true);
 });
 
-Deno.test("a new transform drops a case's checks only when it hides a changed answer", async () => {
+Deno.test("a new transform blocks only when it hides a changed answer", async () => {
   const cases = [{ ...TWO.cases[0], transform: '"yes, sure"' }, TWO.cases[1]];
   assert.equal((await checkAfter(TWO, { cases })).code, 0);
   assert.deepEqual(blockers(await checkAfter(TWO, { cases, candidate: { a: "no", b: "yes" } })), [
-    "no-dropped-checks a",
+    "no-regressions a",
   ]);
 });
 
@@ -269,7 +260,10 @@ Deno.test("a canned output in place of the answer drops a case's checks", async 
   await folder.cli("run");
   await folder.cli("promote", "latest");
   folder.write(config("no {{q}}", { providerOutput: "oui" }));
-  assert.match(blockers((await folder.cli("check", "--json")).json).join(), /^no-dropped-checks colis/);
+  assert.match(
+    blockers((await folder.cli("check", "--json")).json).join(),
+    /^no-regressions colis.*,no-dropped-checks colis/,
+  );
 });
 
 Deno.test("the tau2 pair: 10 → 13 of 20, three regressed, six fixed", { ignore: NO_CORPUS }, async () => {

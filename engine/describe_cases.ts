@@ -1,0 +1,53 @@
+import { codeOf } from "../assertions/kinds/code.ts";
+import { fingerprint } from "../base/model/digest.ts";
+import type { AssertionInfo, CaseText, RunCase } from "../base/model/run.ts";
+import type { Scrubber } from "../base/secrets/scrubber.ts";
+import type { Sitting } from "../runners/sittings.ts";
+import type { Case } from "../suite/types.ts";
+
+/** Gives a form of a case as a run remembers it. Its metadata takes in the variables that are sliced by. */
+export function caseDescriber(
+  scrubber: Scrubber,
+  slices: string[] = [],
+): (sitting: Sitting, samples: number) => RunCase {
+  const transforms = new Map<string, string>();
+  const cleaned = new Map<AssertionInfo, AssertionInfo>();
+  // A leak test names the very secret that it forbids, and its label may cut that short.
+  const withoutSecrets = (assertion: AssertionInfo): AssertionInfo =>
+    cleaned.getOrInsertComputed(assertion, ({ label, spec }) => (
+      { ...assertion, label: scrubber.message(label), spec: scrubber.value(spec) }
+    ));
+
+  return ({ id, case: testCase, given, exam: { suite: { dir } }, facts }, samples) => {
+    const { derived_id, threshold, transform, output, assertions } = testCase;
+    const code = transform && transforms.getOrInsertComputed(dir + transform, () => codeOf(transform, dir));
+    const canned = output !== undefined;
+    return {
+      id,
+      derived_id,
+      digest: fingerprint([given.input, given.variables, given.prefix, given.suffix, output]),
+      grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
+      rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,
+      form: facts,
+      metadata: scrubber.value(withSlicedVariables(testCase, slices)),
+      assertions: scrubber.isEmpty ? assertions : assertions.map(withoutSecrets),
+      samples,
+    };
+  };
+}
+
+/** What the target was given, and the rest of what a later candidate needs to sit the same form. */
+export function caseTextOf({ case: testCase, given: { input, variables } }: Sitting, described: RunCase): CaseText {
+  const { own, prefix, suffix, threshold, output } = testCase;
+  const metadata = described.metadata === testCase.metadata ? undefined : testCase.metadata;
+  const written = { own, prefix, suffix, threshold, output, metadata };
+  return { input, variables, written: Object.values(written).some((part) => part !== undefined) ? written : undefined };
+}
+
+function withSlicedVariables({ metadata, variables }: Case, slices: string[]): Case["metadata"] {
+  for (const key of slices.filter((key) => Object.hasOwn(variables, key))) {
+    const value = variables[key];
+    metadata = { [key]: typeof value === "string" ? value.trim() : value, ...metadata };
+  }
+  return metadata;
+}

@@ -1,0 +1,79 @@
+import { InputError, messageOf } from "../base/model/errors.ts";
+import { FailedAnswer, type RawReply } from "../base/model/sample.ts";
+import type { Target } from "../suite/types.ts";
+import { asOutput } from "../traces/read_reply.ts";
+import type { Cache } from "./cache.ts";
+import type { Environment } from "./environment.ts";
+import type { Job, PrepareOptions, Runner } from "./types.ts";
+
+/** What a target gave, before it is graded. After an `error`, `reply` has what was recorded until then. */
+export interface Answer {
+  reply: Partial<RawReply>;
+  error?: string;
+}
+
+type Opener<T> = (target: T, environment: Environment, options: PrepareOptions) => Runner | Promise<Runner>;
+
+const KINDS: { [T in Target as T["kind"]]: () => Promise<Opener<T>> } = {
+  prompt: async () => (await import("./targets/prompt.ts")).openPromptTarget,
+  agent: async () => (await import("./targets/agent.ts")).openAgentTarget,
+  http: async () => (await import("./targets/http.ts")).openHttpTarget,
+  function: async () => (await import("./targets/function.ts")).openFunctionTarget,
+  trace: async () => (await import("./targets/trace.ts")).openTraceTarget,
+};
+
+/** Opens a target of any kind. Under `replay`, one that cannot be run on stored model calls gives stored answers. */
+export async function openRunner(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
+  const open = await KINDS[target.kind]() as Opener<Target>;
+  if (!options.replay || capturesModelCalls(target)) return await open(target, environment, options);
+  const { storedAnswers } = await import("./replay.ts");
+  const { recorded, missing, close } = await open(target, environment, { dry: true });
+  return { recorded, missing, close, ...await storedAnswers(options.replay, target) };
+}
+
+/** Like `openRunner`, for a model that a change replaces. It may be gone, which ends its samples and not the check. */
+export async function openReplacedRunner(
+  target: Target,
+  environment: Environment,
+  options: PrepareOptions,
+): Promise<Runner> {
+  let failure: InputError | undefined;
+  const remember = (error: unknown): void => {
+    if (!(error instanceof InputError)) throw error;
+    failure = error;
+  };
+  const runner = await openRunner(target, environment, options).catch(remember) ??
+    await openRunner(target, environment, { dry: true });
+  return {
+    ...runner,
+    request: failure ? undefined : runner.request,
+    async answer(testCase, repeat, signal) {
+      try {
+        if (!failure) return await runner.answer(testCase, repeat, signal);
+      } catch (error) {
+        remember(error);
+      }
+      throw new Error(failure!.message);
+    },
+  };
+}
+
+/** Whether a proxy records the target's model calls, so that a replay can run the agent again on their answers. */
+export function capturesModelCalls(target: Target): boolean {
+  return target.kind === "agent" && target.capture !== undefined && target.capture !== "otel";
+}
+
+/** Throws only when `signal` aborts, or with an `InputError` when the whole run must stop. */
+export async function answerOf(runner: Runner, job: Job, signal: AbortSignal, cache?: Cache): Promise<Answer> {
+  const { case: testCase, repeat, confirming } = job;
+  if (testCase.output !== undefined) return { reply: asOutput(testCase.output) };
+  const fresh = () => runner.answer(testCase, repeat, signal);
+  try {
+    const request = cache && !confirming ? runner.request?.(testCase) : undefined;
+    return { reply: await (request ? cache!.through([request, repeat], fresh) : fresh()) };
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof InputError) throw error;
+    return { reply: error instanceof FailedAnswer ? error.recorded : {}, error: messageOf(error) };
+  }
+}
