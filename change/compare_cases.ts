@@ -1,6 +1,6 @@
 import { type CasePair, type CaseResults, isShared, pooled, type Sides } from "./case_results.ts";
-import { caseStatuses } from "./case_status.ts";
-import { isTraced } from "./drifts.ts";
+import { assertionScore, caseStatuses } from "./case_status.ts";
+import { isPartlyTraced, isTraced } from "./drifts.ts";
 import type { FormMatcher } from "./edits.ts";
 import { comparedForms, type PairedCase } from "./pair_cases.ts";
 import { redefinitionOf } from "./redefinition.ts";
@@ -25,6 +25,7 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: n
       status,
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
       ...redefinitionOf(paired, matcher),
+      breached_in_both: isShared(pair) && breachedInBoth(pair),
       output_changed: isShared(pair) && outputDiffers(pair),
     };
     if (pair !== paired.today) change.old_form = true;
@@ -43,6 +44,12 @@ function standingForm(paired: PairedCase, statusOf: (form: CasePair) => CaseStat
   const failsAsNew = (form: CasePair) => statusOf(form) === "added" && pooled(form.candidate!).passed === 0;
   return forms.find((form) => statusOf(form) === "regressed") ?? forms.find(failsAsNew) ??
     (today.candidate && (forms.find((form) => statusOf(form) === "errored") ?? old.find(isShared))) ?? today;
+}
+
+function breachedInBoth({ baseline, candidate }: Sides): boolean {
+  const fails = ({ outcomes }: CaseResults, id: string) => outcomes.some(({ failed }) => failed.includes(id));
+  return candidate.definition.assertions
+    .some(({ id, prohibition }) => prohibition && fails(candidate, id) && fails(baseline, id));
 }
 
 function outputDiffers({ baseline, candidate }: Sides): boolean {
@@ -69,5 +76,7 @@ function sideOf(results: CaseResults): CaseSide {
     failed: distinct(failed.map(({ label }) => label)),
     assertions: assertions.length,
     traced: isTraced(results),
+    partly_traced: isPartlyTraced(results),
+    assertions_passed: assertions.filter(({ id }) => assertionScore(results, id).passed > 0).length,
   }, confirming && { confirming });
 }

@@ -87,6 +87,6 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
     ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
     dataset_digest: header.dataset_digest,
     ...commit ? { commit } : {},
-    ...target.tools?.length ? { declared_tools: target.tools.map(({ name }) => name) } : {},
+    ...target.tools ? { declared_tools: target.tools.map(({ name }) => name) } : {},
   };
 }

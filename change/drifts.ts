@@ -20,6 +20,12 @@ export function isTraced(results: CaseResults): boolean {
   return results.outcomes.some((outcome) => traceOf(outcome, results));
 }
 
+/** The case is traced, but some sample that answered may have made calls that are not known. */
+export function isPartlyTraced(results: CaseResults): boolean {
+  const lacksCalls = (outcome: Outcome) => outcome.unknown?.calls !== undefined || !traceOf(outcome, results);
+  return isTraced(results) && results.outcomes.filter(answered).some(lacksCalls);
+}
+
 /** What one side did with a tool in some sample, and the other side in none. */
 export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: FactsOf): Drift[] {
   const [before, after] = [tracesOf(baseline), tracesOf(candidate)];

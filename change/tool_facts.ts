@@ -13,7 +13,12 @@ export interface ToolFacts {
 
 export type FactsOf = (tool: string) => ToolFacts;
 
-/** Looks tools up by name. Today's suite decides; the baseline speaks for what the candidate does not declare. */
+/** A call changes something, or reaches outside. */
+export function hasSideEffects(effect: string | undefined): boolean {
+  return effect === "write" || effect === "external";
+}
+
+/** Looks tools up by name. Today's suite decides, but it cannot take back an effect that the baseline declares. */
 export function toolFacts(baseline: RunHeader, candidate: RunHeader): FactsOf {
   const declarations = ({ target }: RunHeader) => new Map(target.tools?.map((tool) => [tool.name, tool]));
   const [before, after] = [declarations(baseline), declarations(candidate)];
@@ -21,7 +26,7 @@ export function toolFacts(baseline: RunHeader, candidate: RunHeader): FactsOf {
   const factsOf = (tool: string): ToolFacts => {
     const [was, is] = [before.get(tool), after.get(tool)];
     return {
-      effect: is?.effect ?? was?.effect ?? "unknown",
+      effect: [is?.effect, was?.effect].find(hasSideEffects) ?? is?.effect ?? was?.effect ?? "unknown",
       ignored: [...candidate.ignore_args, ...(is ?? was)?.ignore_args ?? []].map(pathKeys).filter((keys) =>
         keys.length > 0
       ),

@@ -4,7 +4,7 @@ import { typeOf, watch } from "../base/lang/cel_nodes.ts";
 import type { Change } from "../change/types.ts";
 
 /** The work that one judgement may take, in steps of about one CEL operation. */
-const MAX_STEPS = 50_000_000;
+export const MAX_STEPS = 50_000_000;
 /** A larger document earns more, so that only work that outgrows it is refused. */
 const MAX_STEPS_PER_ITEM = 500;
 

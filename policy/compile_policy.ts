@@ -1,17 +1,20 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
 import { fromCel, loadRe2For } from "../base/lang/cel.ts";
 import { positionAt } from "../base/lang/yaml_positions.ts";
-import { type Diagnostic, InputError } from "../base/model/errors.ts";
+import { type Diagnostic, InputError, placed } from "../base/model/errors.ts";
 import type { Json } from "../base/model/json.ts";
-import { type Budget, budgetFor } from "./budget.ts";
+import { type Budget, budgetFor, MAX_STEPS } from "./budget.ts";
+import { exceptionWarnings } from "./exceptions.ts";
 import { explainError } from "./explain.ts";
 import { checkExpression } from "./expression.ts";
 import { judge } from "./judge.ts";
 import { parseLayer, readLayers } from "./layers.ts";
-import { type Merged, mergeLayers } from "./merge_layers.ts";
+import { type Locate, type Merged, mergeLayers } from "./merge_layers.ts";
 import { PACKS } from "./packs.ts";
 import { type Param, resolveParams } from "./params.ts";
-import { checkRule, diagnosticsOf } from "./rule.ts";
+import { checkRule, diagnosticsOf, neverApplies, type Rule } from "./rule.ts";
 import { itemScope, policyScope, type Scope, valuesOf, type Variable } from "./scope.ts";
+import { misspeltTools, type NamedTool, toolsNamedIn } from "./tool_names.ts";
 import type { Policy, PolicyOptions } from "./types.ts";
 
 /**
@@ -64,7 +67,8 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const name = [file, ...options.packs ?? []].join(" + ");
   const maxErrors = params.get("max_errors")!.value as number;
   const alpha = params.get("alpha")!.value as number;
-  const whole = { name, rules, exceptions, maxErrors, alpha, budget };
+  const namedTools = toolsNamedBy(rules, variables, merged, params);
+  const whole = { name, rules, exceptions, namedTools, maxErrors, alpha, budget };
   return {
     files: [...new Set(layers.map(({ source }) => source.file))],
     params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),
@@ -72,6 +76,17 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
     variables: Object.fromEntries(Array.from(merged.variables, ([name, { text }]) => [name, text])),
     rules: merged.rules.map(({ spec: { id, level = "block", ...rest }, origins }) => ({ id, level, ...rest, origins })),
     exceptions,
+    warnings(now) {
+      budget.left = MAX_STEPS;
+      const idle = rules.filter(neverApplies).map(({ spec, places }) =>
+        placed(places.when!(), `rule "${spec.id}" can never apply, as its "when" is always false`)
+      );
+      return [...idle, ...exceptionWarnings(exceptions, now)];
+    },
+    refuseMisspeltTools(known) {
+      const misspelt = misspeltTools(namedTools, new Set(known));
+      if (misspelt.length > 0) throw new InputError(misspelt);
+    },
     judge: (change, now) => judge(whole, change, valuesOf(change, now, params, variables), now),
     async query(text, change, now) {
       await loadRe2For([text]);
@@ -89,6 +104,26 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
       }
     },
   };
+}
+
+function toolsNamedBy(
+  rules: Rule[],
+  variables: Map<string, Variable>,
+  merged: Merged,
+  params: Map<string, Param>,
+): NamedTool[] {
+  const named = (holder: string, place: Locate, ast?: ASTNode): NamedTool[] =>
+    Array.from(new Set(ast ? toolsNamedIn(ast, params) : []), (name) => ({ name, holder, place }));
+  return [
+    ...[...variables].flatMap(([name, { ast }]) =>
+      named(`variable "${name}"`, merged.variables.get(name)!.locate, ast)
+    ),
+    ...rules.flatMap((rule) =>
+      (["when", "require"] as const).flatMap((key) =>
+        named(`rule "${rule.spec.id}"`, rule.places[key]!, rule[key]?.ast)
+      )
+    ),
+  ];
 }
 
 function readNothing(file: string): never {
@@ -110,8 +145,8 @@ function checkVariables(
       // Rules that read it are still checked, without a second complaint about it.
       variables.set(name, { type: "dyn", run: () => undefined });
     } else {
-      const { type, readsArguments, readsTraces, run } = checked;
-      variables.set(name, { type, private: readsArguments, readsTraces, run });
+      const { ast, type, readsArguments, readsTraces, run } = checked;
+      variables.set(name, { ast, type, private: readsArguments, readsTraces, run });
     }
   }
   return variables;

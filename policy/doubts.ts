@@ -1,14 +1,19 @@
 import { count } from "../base/model/text.ts";
-import type { Change } from "../change/types.ts";
+import type { CaseChange, CaseSide, Change } from "../change/types.ts";
 import { unexcusedErrors } from "../change/unexcused_errors.ts";
-import type { Doubt, RuleResult } from "./types.ts";
+import { STANDARD_RULE_IDS } from "./packs.ts";
+import type { Doubt, Finding, RuleResult } from "./types.ts";
 
 /** All that keeps a change from passing, though no finding blocks it. */
-export function doubtsOf(change: Change, results: RuleResult[], maxErrors: number): Doubt[] {
+export function doubtsOf(change: Change, results: RuleResult[], findings: Finding[], maxErrors: number): Doubt[] {
   const doubts: Doubt[] = [];
   const add = (kind: Doubt["kind"], message: string) => doubts.push({ kind, message });
   for (const { id, level, error } of results) {
-    if (error && level === "block") add("rule_error", `Rule "${id}" could not be evaluated: ${error.message}.`);
+    if (error && level !== "warn") add("rule_error", `Rule "${id}" could not be evaluated: ${error.message}.`);
+  }
+  const open = findings.filter(({ level, waived }) => level === "inconclusive" && !waived);
+  for (const [rule, own] of Map.groupBy(open, (finding) => finding.rule)) {
+    add("finding", `Rule "${rule}" has ${count(own.length, "inconclusive finding")}.`);
   }
   for (const side of ["baseline", "candidate"] as const) {
     if (!change[side].finished) add("unfinished", `The ${side} run is unfinished.`);
@@ -17,8 +22,26 @@ export function doubtsOf(change: Change, results: RuleResult[], maxErrors: numbe
   if (errors > maxErrors) {
     add("errors", `${count(errors, "sample")} ended in an error, and max_errors is ${maxErrors}.`);
   }
-  if (!change.cases.some(({ baseline, candidate }) => baseline?.total && candidate?.total)) {
-    add("nothing_compared", "The runs share no graded case, so nothing was compared.");
+  const compared = change.cases.filter(({ baseline, candidate }) => baseline?.total && candidate?.total);
+  if (compared.length === 0) add("nothing_compared", "The runs share no graded case, so nothing was compared.");
+  else if (!compared.some(couldRegress) && !results.some(isUsersCheck)) {
+    const cause = "no compared case has an assertion that passes in either run, and no rule of yours selected anything";
+    add("nothing_checked", `Nothing was checked: ${cause}.`);
   }
   return doubts;
+}
+
+function couldRegress({ baseline, candidate }: CaseChange): boolean {
+  return passesAnAssertion(baseline!) || passesAnAssertion(candidate!);
+}
+
+function passesAnAssertion({ assertions_passed, assertions = 1, passed, failed }: CaseSide): boolean {
+  if (assertions_passed !== undefined) return assertions_passed > 0;
+  // An older document has only the labels of those that failed.
+  return passed > 0 ? assertions > 0 : failed.length > 0 && failed.length < assertions;
+}
+
+/** A rule is told by its id and not by its file, so that a saved copy of the default pack is still the default. */
+function isUsersCheck({ id, status }: RuleResult): boolean {
+  return status !== "skipped" && !STANDARD_RULE_IDS.has(id);
 }

@@ -7,7 +7,7 @@ import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
 import type { Scope, Values } from "./scope.ts";
 import { refuseScrubbedValues } from "./scrubbed_values.ts";
-import { TRACE_LISTS } from "./unknown_calls.ts";
+import { TRACE_LISTS } from "./shape.ts";
 import type { Wanted } from "./wanted_types.ts";
 
 /** A checked expression. */
@@ -42,6 +42,15 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   makeConversionsStrict(ast);
   refuseScrubbedValues(ast);
   return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };
+}
+
+/** Whether it has this result, and does not fail. `false && x` is false even where `x` cannot be evaluated. */
+export function gives(expression: Expression | undefined, result: boolean, values: Values): boolean {
+  try {
+    return expression?.run(values) === result;
+  } catch {
+    return false;
+  }
 }
 
 function readsTraces(ast: ASTNode, scope: Scope): boolean {

@@ -13,8 +13,9 @@ import type { Rule } from "./rule.ts";
 import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
 import { labelOf } from "./syntax.ts";
-import type { Decision, Exception, Finding, RuleResult } from "./types.ts";
-import { unknownCalls } from "./unknown_calls.ts";
+import { misspeltToolDoubts, type NamedTool } from "./tool_names.ts";
+import type { Decision, Exception, Finding, Level, RuleResult } from "./types.ts";
+import { unknownCallsIn } from "./unknown_calls.ts";
 import { BOOL, INT, type Wanted } from "./wanted_types.ts";
 
 interface CheckedPolicy {
@@ -22,6 +23,7 @@ interface CheckedPolicy {
   /** The active ones. */
   rules: Rule[];
   exceptions: Exception[];
+  namedTools: NamedTool[];
   maxErrors: number;
   alpha: number;
   budget: Budget;
@@ -29,7 +31,7 @@ interface CheckedPolicy {
 
 /** What came of running one rule. */
 interface Evaluation {
-  selected: number;
+  selected: object[];
   failures: object[];
   allowed: number;
   error?: RuleResult["error"];
@@ -41,9 +43,9 @@ export function judge(policy: CheckedPolicy, change: Change, values: Values, now
   const { rules, budget } = policy;
   budget.left = budgetFor(change);
   const evaluations = rules.map((rule) => evaluate(rule, values, budget));
-  const unknown = unknownCalls(change);
+  const unknownCalls = unknownCallsIn(change);
   for (const [i, rule] of rules.entries()) {
-    if (rule.readsTraces && levelOf(rule) === "block") evaluations[i].error ??= unknown;
+    if (levelOf(rule) !== "warn") evaluations[i].error ??= unknownCalls(rule, values, evaluations[i].selected);
   }
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = budgetFor(change);
@@ -51,7 +53,10 @@ export function judge(policy: CheckedPolicy, change: Change, values: Values, now
   const findings = found.flat();
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
-  const causes = doubtsOf(change, results, policy.maxErrors);
+  const causes = [
+    ...misspeltToolDoubts(policy.namedTools, change),
+    ...doubtsOf(change, results, findings, policy.maxErrors),
+  ];
   const doubts = causes.map(({ message }) => message);
   const verdict = findings.some(blocks) ? "block" : doubts.length > 0 ? "inconclusive" : "pass";
   const { name, alpha } = policy;
@@ -61,7 +66,7 @@ export function judge(policy: CheckedPolicy, change: Change, values: Values, now
 /** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
 function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
   const { spec: { id, each }, when, require, allow } = rule;
-  const evaluation: Evaluation = { selected: 0, failures: [], allowed: 0 };
+  const evaluation: Evaluation = { selected: [], failures: [], allowed: 0 };
   let errors = 0;
 
   function attempt(expression: Expression, wanted: Wanted, item: object): unknown {
@@ -84,7 +89,7 @@ function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
   for (const item of each ? itemsOf(values, each) : [WHOLE_CHANGE]) {
     if (name) values[name] = item;
     if (!when || attempt(when, BOOL, item)) {
-      evaluation.selected++;
+      evaluation.selected.push(item);
       if (attempt(require, BOOL, item) === false) evaluation.failures.push(item);
     }
     if (budget.left < 0) break;
@@ -120,13 +125,13 @@ function settle(rule: Rule, { selected, allowed, error }: Evaluation, findings: 
   const unwaived = findings.filter((finding) => !finding.waived);
   const isTolerated = unwaived.length <= allowed;
   if (isTolerated) unwaived.forEach((finding) => finding.level = "warn");
-  let status: RuleResult["status"] = selected > 0 ? "passed" : "skipped";
+  let status: RuleResult["status"] = selected.length > 0 ? "passed" : "skipped";
   if (findings.length > 0) status = unwaived.length > 0 ? "failed" : "waived";
   if (error && (isTolerated || unwaived.length === 0)) status = "error";
   const { id, description, each, when, require } = rule.spec;
   return { id, status, level: levelOf(rule), description, each, when, require, error, source: rule.origins.at(-1)! };
 }
 
-function levelOf({ spec }: Rule): "block" | "warn" {
-  return spec.level === "warn" ? "warn" : "block";
+function levelOf({ spec }: Rule): Level {
+  return spec.level === undefined || spec.level === "off" ? "block" : spec.level;
 }

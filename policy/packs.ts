@@ -3,7 +3,7 @@ import { DEFAULT_ALPHA } from "../change/statistics.ts";
 import { COVERAGE_RULES } from "./packs/coverage.ts";
 import { EXAM_RULES } from "./packs/exam.ts";
 import { REGRESSION_RULES, STATISTICAL_RULES } from "./packs/regressions.ts";
-import { callDeltas, lostTraces, TOOL_RULES, toolDrift } from "./packs/tools.ts";
+import { callDeltas, COMPARABLE_CALLS, TOOL_RULES, toolDrift } from "./packs/tools.ts";
 
 export const DEFAULT_PACK = "builtin:default";
 
@@ -15,9 +15,14 @@ const DEFAULT_PARAMS = `params: { max_regressions: 0, max_errors: 0, alpha: ${DE
 export const PACKS: Map<string, string> = new Map([
   [DEFAULT_PACK, pack(`extends: []\n${DEFAULT_PARAMS}`, DEFAULT_RULES)],
   ["builtin:statistical", pack(`extends: [${DEFAULT_PACK}]`, [STATISTICAL_RULES])],
-  ["builtin:tool-drift", pack("extends: []", [toolDrift("block"), lostTraces("block")])],
-  ["builtin:call-deltas", pack("extends: []", [callDeltas("block"), lostTraces("block")])],
+  ["builtin:tool-drift", pack("extends: []", [toolDrift("block"), COMPARABLE_CALLS])],
+  ["builtin:call-deltas", pack("extends: []", [callDeltas("block"), COMPARABLE_CALLS])],
 ]);
+
+/** The rules that a policy has without asking. They select every case, whether or not anything checks it. */
+export const STANDARD_RULE_IDS: Set<string> = new Set(
+  [...DEFAULT_RULES, STATISTICAL_RULES].flatMap((rules) => rules.match(/(?<=- id: )\S+/g) ?? []),
+);
 
 function pack(head: string, rules: string[]): string {
   return `version: 1\n${head}\nrules:${rules.join("")}\n`;

@@ -2,11 +2,10 @@ import type { Diagnostic } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
-import { checkExpression, type Expression } from "./expression.ts";
+import { checkExpression, type Expression, gives } from "./expression.ts";
 import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
 import type { Scope, Values } from "./scope.ts";
-import { TRACE_LISTS } from "./unknown_calls.ts";
 import { BOOL, INT } from "./wanted_types.ts";
 
 /** A rule whose expressions are checked. */
@@ -14,8 +13,6 @@ export interface Rule extends MergedRule {
   when?: Expression;
   require: Expression;
   allow?: Expression;
-  /** It walks or reads a list that is made from traces. */
-  readsTraces: boolean;
   message(values: Values): Message;
 }
 
@@ -30,8 +27,7 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
     problems.push(...diagnosticsOf(result, action, places[key]!));
   };
   const [when, require, allow] = [check("when"), check("require")!, check("allow")];
-  const readsTraces = TRACE_LISTS.has(spec.each ?? "") || [when, require, allow].some((it) => it?.readsTraces);
-  const checked = { ...rule, when, require, allow, readsTraces };
+  const checked = { ...rule, when, require, allow };
 
   if (spec.message === undefined) return { ...checked, message: explainer(require, scope) };
   const found: Problem[] = [];
@@ -39,6 +35,11 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   let message = isPack(places.message!().file) ? undefined : checkMessage(spec.message, scope, found);
   problems.push(...diagnosticsOf(found, action, places.message!));
   return { ...checked, message: () => message ??= checkMessage(spec.message!, scope, []) };
+}
+
+/** Its `when` gives false even where nothing that it names has a value. */
+export function neverApplies({ when }: Rule): boolean {
+  return gives(when, false, {});
 }
 
 export function diagnosticsOf(problems: Problem[], action: string, locate: Locate): Diagnostic[] {

@@ -1,4 +1,4 @@
-import type { Environment } from "@marcbachmann/cel-js";
+import type { ASTNode, Environment } from "@marcbachmann/cel-js";
 import { newEnvironment } from "../base/lang/cel.ts";
 import type { Change } from "../change/types.ts";
 import type { Budget } from "./budget.ts";
@@ -27,6 +27,7 @@ export interface Scope {
 export type Values = Record<string, unknown>;
 
 export interface Variable extends Field {
+  ast?: ASTNode;
   run(values: Values): unknown;
 }
 

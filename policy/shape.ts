@@ -12,6 +12,9 @@ export const BINDINGS = {
   violations: "violation",
 } as const;
 
+/** The lists that are made from traces. Without a trace they are empty, as if no tool had been called. */
+export const TRACE_LISTS: Set<string> = new Set(["tools", "calls", "drifts", "violations"]);
+
 export type Collection = keyof typeof BINDINGS;
 
 const described = <S extends v.GenericSchema>(shape: S, text: string) => v.pipe(shape, v.description(text));
@@ -50,7 +53,7 @@ export const day = v.pipe(
 const rule = fields({
   id: described(filled, "Names the rule. With the id of an inherited rule, the fields given here change that rule."),
   description: optional(v.string(), "Why the rule exists."),
-  level: optional(v.picklist(["block", "warn", "off"]), "What a finding does. The default is block."),
+  level: optional(v.picklist(["block", "inconclusive", "warn", "off"]), "What a finding does. The default is block."),
   each: optional(v.picklist(Object.keys(BINDINGS) as Collection[]), "Judges each item, bound to the singular name."),
   when: optional(expression, "CEL. Selects what the rule applies to."),
   require: optional(expression, "CEL. Must be true, or there is a finding."),

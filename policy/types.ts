@@ -4,6 +4,9 @@ import type { Change } from "../change/types.ts";
 /** The gate's answer. `inconclusive` is no answer, and never lets a change through. */
 export type Verdict = "pass" | "block" | "inconclusive";
 
+/** What a finding does: it gives the verdict of that name, or only warns. */
+export type Level = "block" | "inconclusive" | "warn";
+
 /** Where a rule is written. `file` may name a built-in pack. */
 export interface RuleSource {
   /** The policy file or pack. */
@@ -17,7 +20,7 @@ export interface Finding {
   /** The rule's id. */
   rule: string;
   /** A finding that the rule's `allow` tolerates only warns. */
-  level: "block" | "warn";
+  level: Level;
   /** A case id, slice id, tool name or `CASE_ID/TOOL`; `all` for a rule over the whole change. */
   subject: string;
   /** What is wrong. It may hold tool arguments. */
@@ -41,7 +44,7 @@ export interface RuleResult {
   /** How it fared. */
   status: "passed" | "failed" | "waived" | "skipped" | "error";
   /** What its findings do. */
-  level: "block" | "warn";
+  level: Level;
   /** Why it exists. */
   description?: string;
   /** The list of the change document that the rule goes through, like `cases`. */
@@ -79,7 +82,7 @@ export interface PolicyOrigin {
 /** One cause of an inconclusive verdict. */
 export interface Doubt {
   /** What it is about. */
-  kind: "rule_error" | "unfinished" | "errors" | "nothing_compared";
+  kind: "rule_error" | "finding" | "misspelt_tool" | "unfinished" | "errors" | "nothing_compared" | "nothing_checked";
   /** The cause, as a sentence. */
   message: string;
 }
@@ -107,7 +110,7 @@ export interface Decision {
 /** A rule as it stands once all that a policy extends is applied. */
 export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "each" | "when" | "require"> {
   /** What its findings do. */
-  level: "block" | "warn" | "off";
+  level: Level | "off";
   /** CEL for how many findings the rule tolerates. */
   allow?: string;
   /** The template of a finding's message. */
@@ -154,6 +157,10 @@ export interface Policy {
   rules: EffectiveRule[];
   /** Its waivers, expired ones too. */
   exceptions: Exception[];
+  /** What its author should be told: rules that can never apply, and exceptions that expired or waive everything. */
+  warnings(now: Date): string[];
+  /** Throws an `InputError` if a rule names a tool that is none of these, but nearly one of them. */
+  refuseMisspeltTools(known: string[]): void;
   /** `now` decides which exceptions have expired. Throws an `InputError` if the rules take too many steps. */
   judge(change: Change, now: Date): Decision;
   /** The value of a CEL expression that may name all that a rule without `each` can. */

@@ -38,7 +38,7 @@ export function alertsOf(
   const alerts = [
     ...decision.doubts.map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
     ...decision.rules.filter((rule) => rule.status === "error")
-      .map((rule) => alert(rule.id, "(error)", rule.level === "block", say.describeRuleError(rule), rule.source)),
+      .map((rule) => alert(rule.id, "(error)", rule.level !== "warn", say.describeRuleError(rule), rule.source)),
     ...decision.idle_exceptions.filter((one) => one.status === "expired")
       .map((one) => alert(one.rule, `(exception) ${one.subject}`, false, say.describeIdleException(one), one.source)),
     ...findingGroups(decision).flatMap((group) => group.findings).map((finding) => {

@@ -50,8 +50,11 @@ function ruleTest(rule: RuleResult, findings: Finding[]): Test {
   const test = { name: rule.id, details: listed(findings) };
   const blocking = findings.filter(blocks).length;
   if (blocking) return { ...test, result: "failure", message: count(blocking, "blocking finding") };
+  if (findings.some((finding) => weightOf(finding) === "doubt")) {
+    return { ...test, result: "error", message: "Its findings leave the verdict inconclusive" };
+  }
   if (rule.status === "error") {
-    return { ...test, result: rule.level === "block" ? "error" : "skipped", message: say.describeRuleError(rule) };
+    return { ...test, result: rule.level !== "warn" ? "error" : "skipped", message: say.describeRuleError(rule) };
   }
   return rule.status === "skipped" ? { ...test, result: "skipped", message: "The rule selected nothing" } : test;
 }

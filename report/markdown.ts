@@ -9,7 +9,7 @@ import * as say from "./wording.ts";
 const MAX_MARKDOWN_CHARACTERS = 60_000;
 
 const ICONS = { pass: "✅", block: "⛔", inconclusive: "⚠️" };
-const HEADINGS: Record<Weight, string> = { block: "Blocks", warn: "Warns", waived: "Waived" };
+const HEADINGS: Record<Weight, string> = { block: "Blocks", doubt: "Undecided", warn: "Warns", waived: "Waived" };
 
 /** A heading, and one line for each item. */
 interface Section {
@@ -59,17 +59,17 @@ function sections({ decision }: Review): Section[] {
       const head = `**${HEADINGS[weight]}: ${code(rule)}** (${findings.length}) ${text(description ?? "")}`;
       return { ...section(head.trimEnd(), findings, findingLine), folded: weight === "warn" };
     });
-  const ruleErrors = rules.filter((rule) => rule.status === "error").map(say.describeRuleError);
   const skipped = say.skippedRules(decision);
   const ruleLine = (id: string) => `- ${code(id)}`;
   const cases = rankedCases(decision).filter(({ status }) => status !== "passing" && status !== "failing");
   return [
     section(
       "**Could not be determined**",
-      [...say.otherDoubts(decision), ...ruleErrors],
+      [...say.otherDoubts(decision), ...say.ruleErrors(decision)],
       (doubt) => `- ${text(doubt)}`,
     ),
     ...findings("block"),
+    ...findings("doubt"),
     ...findings("waived"),
     section(
       "**Exceptions that waive nothing**",

@@ -17,16 +17,17 @@ export const STATUSES: CaseStatus[] = [
 ];
 
 /** What a finding does to the verdict. */
-export type Weight = "block" | "warn" | "waived";
+export type Weight = "block" | "doubt" | "warn" | "waived";
 
-export function weightOf(finding: Finding): Weight {
-  return finding.waived ? "waived" : finding.level;
+export function weightOf({ waived, level }: Finding): Weight {
+  if (waived) return "waived";
+  return level === "inconclusive" ? "doubt" : level;
 }
 
-/** Findings by rule and weight: blocking ones, then warnings, then waived ones. */
+/** Findings by rule and weight: those that decide the verdict, then warnings, then waived ones. */
 export function findingGroups({ findings }: Decision): { rule: string; weight: Weight; findings: Finding[] }[] {
   const byWeight = Map.groupBy(findings, weightOf);
-  return (["block", "warn", "waived"] as const).flatMap((weight) =>
+  return (["block", "doubt", "warn", "waived"] as const).flatMap((weight) =>
     Array.from(
       Map.groupBy(byWeight.get(weight) ?? [], (finding) => finding.rule),
       ([rule, findings]) => ({ rule, weight, findings }),

@@ -19,7 +19,7 @@ const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 type Paint = (style: keyof typeof CODES | undefined, text: string) => string;
 
 const VERDICT_STYLE = { pass: "green", block: "red", inconclusive: "yellow" } as const;
-const WEIGHT_STYLE = { block: "red", warn: "yellow", waived: "dim" } as const;
+const WEIGHT_STYLE = { block: "red", doubt: "yellow", warn: "yellow", waived: "dim" } as const;
 const SHOWN = 3;
 
 /** The verdict on one screen. Users' text in it is safe for a terminal or CI log. */
@@ -92,7 +92,7 @@ function more(left: number, noun?: string): string[] {
 function findingLines({ decision }: Review, paint: Paint, shared?: boolean): string[] {
   const groups = findingGroups(decision);
   const blocking = groups.filter((group) => group.weight === "block").length;
-  const room = { block: 8, warn: 4, waived: 3 };
+  const room = { block: 8, doubt: 4, warn: 4, waived: 3 };
   const shown = groups.filter(({ weight }) => room[weight]-- > 0);
   const lines = shown.flatMap(({ rule, weight, findings }) => {
     const listed = findings.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
@@ -111,7 +111,7 @@ function findingLines({ decision }: Review, paint: Paint, shared?: boolean): str
 
 /** What the verdict did not check, or could not. */
 function caveatLines({ decision }: Review, paint: Paint): string[] {
-  const { rules, idle_exceptions, policy } = decision;
+  const { idle_exceptions, policy } = decision;
   const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
     [...texts.slice(0, 5), ...more(texts.length - 5)]
       .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
@@ -126,7 +126,7 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
   return [
     ...labelled("warn", "yellow", policy.warning ? [policy.warning] : []),
     ...labelled("doubt", "yellow", say.otherDoubts(decision)),
-    ...labelled("error", "yellow", rules.filter((rule) => rule.status === "error").map(say.describeRuleError)),
+    ...labelled("error", "yellow", say.ruleErrors(decision)),
     ...labelled("expired", "yellow", idle("expired")),
     ...labelled("unused", "dim", idle("unused")),
     ...skipped("yellow", own, "your policy: selected nothing, so checked nothing"),

@@ -100,7 +100,17 @@ export function failingAssertions({ baseline, candidate }: CaseChange): string[]
 
 export function describeRuleError({ id, level, error }: RuleResult): string {
   const cause = [error?.message, error?.help].filter(Boolean).join("; ");
-  return `${level === "block" ? "Blocking" : "Warning"} rule ${id} could not be evaluated: ${cause}`;
+  return `${level === "warn" ? "Warning" : "Blocking"} rule ${id} could not be evaluated: ${cause}`;
+}
+
+/** One line for each cause: a missing trace puts every rule about tools in error. The last rule is the user's, if any is. */
+export function ruleErrors({ rules }: Decision): string[] {
+  const inError = rules.filter(({ status }) => status === "error");
+  const byCause = Map.groupBy(inError, ({ level, error }) => `${level === "warn"} ${error?.message}`);
+  return Array.from(byCause.values(), (alike) => {
+    const others = alike.length > 1 ? ` (likewise ${count(alike.length - 1, "other rule")})` : "";
+    return describeRuleError(alike.at(-1)!) + others;
+  });
 }
 
 /** The ids of the rules that selected nothing. Built-in ones often do; one's own may be a mistake. */
@@ -152,13 +162,15 @@ function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change):
   return `${count(regressed, "case")} broke and ${count(fixed, "was", "were")} fixed, on ${samples}${wavering}`;
 }
 
-/** The doubts that a list of the rules in error does not already give. */
+/** The doubts that the findings and the rules in error do not already give. */
 export function otherDoubts({ causes }: Decision): string[] {
-  return causes.filter(({ kind }) => kind !== "rule_error").map(({ message }) => message);
+  return causes.filter(({ kind }) => kind !== "rule_error" && kind !== "finding").map(({ message }) => message);
 }
 
 /** What to do next. */
-export function advice({ decision: { verdict, change, findings, rules, policy }, promoted }: Review): string[] {
+export function advice({ decision, promoted }: Review): string[] {
+  const { verdict, change, findings, rules, policy } = decision;
+  const doubts = new Set(decision.causes.map(({ kind }) => kind));
   const steps: string[] = [];
   if (verdict === "block") {
     const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
@@ -175,16 +187,20 @@ export function advice({ decision: { verdict, change, findings, rules, policy },
       : ` The policy at ${policy.ref} judged, so an exception in this change needs a maintainer's approval to count.`;
     steps.push(`Fix what blocks or, if it is intended, add an exception with a reason to the policy.${approval}`);
   }
-  if (findings.some(isNothingPassing)) {
-    steps.push(`Check the assertions and the target. To see why cases fail: driftgate show ${change.candidate.run_id}`);
+  if (findings.some(isNothingPassing) || doubts.has("nothing_checked")) {
+    steps.push(
+      `Check that the cases have assertions, and that some pass. To see their results: driftgate show ${change.candidate.run_id}`,
+    );
   }
   if (!change.baseline.finished || !change.candidate.finished) steps.push("Finish the run with --resume.");
   if (verdict === "inconclusive") {
     if (change.baseline.errors + change.candidate.errors > 0) steps.push("Fix the cause of the errors and run again.");
-    if (rules.some((rule) => rule.status === "error" && !isPack(rule.source.file))) {
+    if (rules.some(({ status, error, source }) => status === "error" && (error?.help || !isPack(source.file)))) {
       steps.push("Record what the rule in error reads, or fix the rule.");
+    } else if (doubts.has("finding") && steps.length === 0) {
+      steps.push("Record what is missing or, if that is intended, add an exception with a reason to the policy.");
     }
-    if (steps.length === 0) steps.push("Run both sides on the same cases.");
+    if (doubts.has("nothing_compared") && steps.length === 0) steps.push("Run both sides on the same cases.");
   }
   if (promoted && change.summary.fixed > 0) {
     steps.push(

@@ -38,7 +38,7 @@ export async function backtestPolicy(
     if (now !== was) {
       const { project, candidate: { target, commit } } = change;
       const blocked_by = rulesOf(findings.filter(blocks));
-      const waivers = findings.filter(({ level, waived }) => level === "block" && waived)
+      const waivers = findings.filter(({ level, waived }) => level !== "warn" && waived)
         .map(({ rule, exception }) => ({ rule, reason: exception!.reason }));
       const waived_by = [...new Map(waivers.map((one) => [`${one.rule}\n${one.reason}`, one])).values()];
       flips.push({ id, checked_at, project, target, commit, was, now, blocked_by, waived_by, doubts });

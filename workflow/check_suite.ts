@@ -10,6 +10,7 @@ import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { openSides, type SideOptions } from "../gate/open_sides.ts";
 import type { Review } from "../report/types.ts";
 import { findSuite } from "../suite/find_suite.ts";
+import { declaredTools, refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
@@ -35,6 +36,9 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   await using session = new Session(suite, options);
   const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
   const gate = await openGate({ ...options, config, suite });
+  refuseMisspeltTools(suite);
+  // A trusted policy may name a tool that this change renames, which only the runs can show.
+  if (!gate.trusted) gate.policy.refuseMisspeltTools(declaredTools(suite));
   await using opened = await openSides(suite, gate, session.store, options);
   const { stored, checkout } = opened;
   const candidateSpec = await session.prepare(opened.candidate, options);
@@ -52,6 +56,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const { whole, notes } = await sampleFurther(session, sides, wanted, options.confirm);
   if (whole) recordings.forEach((recording) => recording.finish());
 
+  refuseMisspeltTools(suite, [baseline.run, candidate.run]);
   const review = await gate.judgeRuns(baseline, candidate.run);
   session.store.saveCheck(review.decision);
   if (session.replayed) {

@@ -9,6 +9,7 @@ import { countCalls } from "../engine/count_calls.ts";
 import { type CaseSelection, selectCases, selectTarget } from "../engine/select.ts";
 import { prepareTarget } from "../runners/prepare_target.ts";
 import type { PreparedTarget } from "../runners/types.ts";
+import { refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import { Problems } from "../suite/problems.ts";
 import { compilePrompt } from "../suite/render_prompt.ts";
 import type { Case, Suite } from "../suite/types.ts";
@@ -43,6 +44,7 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const chosen = options.targets
     ? [...new Set(options.targets)].map((label) => selectTarget(suite, label))
     : suite.targets;
+  refuseMisspeltTools(suite);
   const problems = new Problems();
   const prepared: PreparedTarget[] = [];
   for (const target of chosen) {

@@ -3,6 +3,7 @@ import { selectTarget } from "../engine/select.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { examOf } from "../suite/exam/exam.ts";
+import { refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** What to run. */
@@ -29,6 +30,7 @@ export interface FinishedRun extends StoredRun {
  */
 export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<FinishedRun[]> {
   const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
+  refuseMisspeltTools(suite);
   await using session = new Session(suite, options);
   const specs = [];
   for (const label of new Set(labels)) {
@@ -38,8 +40,10 @@ export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<
   const batch = specs.length > 2 ? crypto.randomUUID() : undefined;
   for (const spec of specs) spec.header.batch = batch;
   const { replayed } = session;
-  return (await session.record(specs)).map((recording) => {
+  const runs = (await session.record(specs)).map((recording) => {
     const run = recording.finish();
     return replayed ? { ...run, changed_minds: regradings(replayed, run) } : run;
   });
+  refuseMisspeltTools(suite, runs);
+  return runs;
 }

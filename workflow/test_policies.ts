@@ -8,7 +8,6 @@ import { validateChange } from "../change/validate.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { readChange } from "../gate/read_change.ts";
 import { completeChange } from "../policy/example_change.ts";
-import { exceptionWarnings } from "../policy/exceptions.ts";
 import { mismatches, parseTestFile, refuseUnknownRules, TEST_ACTION } from "../policy/test_file.ts";
 import type { Policy } from "../policy/types.ts";
 
@@ -46,7 +45,7 @@ export async function testPolicies(paths: string[] = ["."]): Promise<PolicyTestR
     const load = async (params: GateOptions["params"] = {}): Promise<Policy> =>
       (await openGate({ policy: isPack(spec.policy) ? spec.policy : beside(spec.policy), params })).policy;
     const policy = await load();
-    for (const warning of exceptionWarnings(policy.exceptions, spec.now ? new Date(spec.now) : now)) {
+    for (const warning of policy.warnings(spec.now ? new Date(spec.now) : now)) {
       warnings.add(warning);
     }
     refuseUnknownRules(source, spec.tests.map(({ expect }) => expect), policy);

@@ -23,6 +23,23 @@ export function suggest(typed: string, names: Iterable<string>): string | undefi
   return `choose from ${choices.slice(0, 30).join(", ")}${choices.length > 30 ? ", …" : ""}`;
 }
 
+/**
+ * The known tool that `name` is all but surely meant to be, if it is not one itself. This is stricter than `nearest`,
+ * since a rule may well forbid a tool that nothing has: `send_email` is no slip for `read_email`, nor `set_x` for `get_x`.
+ */
+export function intendedTool(name: string, known: Set<string>): string | undefined {
+  if (known.has(name)) return undefined;
+  const withoutNamespace = (tool: string) => simplified(tool.split(/__|[./:]/).at(-1)!);
+  const digitsOf = (tool: string) => tool.replace(/\D/g, "");
+  const typed = simplified(name);
+  return known.values().find((tool) => {
+    const real = simplified(tool);
+    if (real === typed || withoutNamespace(tool) === typed || withoutNamespace(name) === real) return true;
+    const isAlike = typed.length >= 5 && typed[0] === real[0] && digitsOf(typed) === digitsOf(real);
+    return isAlike && editDistance(typed, real) === 1;
+  });
+}
+
 function simplified(name: string): string {
   return name.toLowerCase().replace(/[-_ ]/g, "");
 }

@@ -12,6 +12,10 @@ export const SIDE = {
   assertions: { type: "int", default: 1 },
   /** Its tool calls are known. When they are not, `tools` is empty and the case shows no drift. */
   traced: { type: "bool", default: true },
+  /** Some sample's record says that it lacks calls, or has no trace where another has. */
+  partly_traced: { type: "bool", default: false },
+  /** How many of its assertions passed in some sample. Absent in older documents. */
+  assertions_passed: { type: "int", optional: true },
   /** The graded samples that `--confirm` took, which are in no tally. */
   confirming: { type: CONFIRMING, optional: true },
 } as const;
@@ -33,6 +37,8 @@ export const CASE = {
   not_applied: { type: "string", optional: true },
   /** Assertions that the baseline passed, and that the change removes or loosens. */
   dropped: { type: "string", list: true },
+  /** One and the same prohibition failed in both runs. */
+  breached_in_both: { type: "bool", default: false },
   /** One side gave an output that the other never did. */
   output_changed: { type: "bool" },
   /** Absent for an added case. */

@@ -2,7 +2,7 @@ import { command } from "../../base/cli/command.ts";
 import { type Diagnostic, InputError } from "../../base/model/errors.ts";
 import { count, isPack } from "../../base/model/text.ts";
 import { openGate } from "../../gate/open_gate.ts";
-import { exceptionWarnings, hasExpired } from "../../policy/exceptions.ts";
+import { hasExpired } from "../../policy/exceptions.ts";
 import { GATE_FLAGS, gateOptions } from "../_policy_flags.ts";
 
 export default command({
@@ -16,8 +16,9 @@ export default command({
     const now = new Date();
     for (const options of (args.length > 0 ? args : [undefined]).map((name) => gateOptions(flags, name))) {
       try {
-        const { policy: { files, rules, exceptions }, warning } = await openGate(options);
-        warnings.push(...warning ? [warning] : [], ...exceptionWarnings(exceptions, now));
+        const { policy, warning } = await openGate(options);
+        const { files, rules, exceptions } = policy;
+        warnings.push(...warning ? [warning] : [], ...policy.warnings(now));
         policies.push({
           file: options.policy ?? files.findLast((file) => !isPack(file)) ?? files.join(" + "),
           rules: rules.filter(({ level }) => level !== "off").length,

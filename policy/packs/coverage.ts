@@ -10,6 +10,12 @@ export const COVERAGE_RULES = `
     when: summary.baseline.total > 0 && summary.candidate.total > 0
     require: summary.baseline.passed > 0 || summary.candidate.passed > 0
     message: every compared case fails in both runs, so none can regress
+  - id: no-standing-breaches
+    description: A prohibition that the baseline breaks too is no regression, but it is still broken.
+    level: warn
+    each: cases
+    require: '!case.breached_in_both || case.status == "regressed"'
+    message: breaks a prohibition in both runs
   - id: no-flaky-cases
     description: A case gives the same result each time.
     level: warn

@@ -10,7 +10,12 @@ const MAX_FINDINGS = 600;
 const MAX_FINDINGS_OF_A_RULE = 100;
 const UNFOLDED = 6;
 
-const WEIGHTS = { block: ["bad", "blocks"], warn: ["warn", "warns"], waived: ["info", "waived"] } as const;
+const WEIGHTS = {
+  block: ["bad", "blocks"],
+  doubt: ["warn", "undecided"],
+  warn: ["warn", "warns"],
+  waived: ["info", "waived"],
+} as const;
 const RULE_TONES = { failed: "bad", error: "warn", waived: "info", skipped: "plain", passed: "good" } as const;
 
 /** Where a case is on the page, if it is there. */
@@ -44,9 +49,8 @@ ${badge(tone, verb)}<b><code>${id}</code></b><span>${rule?.description}</span>\
     lines.length > 0 &&
     h`<div class="card pad finding warn"><b>${title}</b><ul>${lines.map((line) => h`<li>${line}</li>`)}</ul></div>`;
   const { own, builtIn } = say.skippedRules(decision);
-  const ruleErrors = rules.filter((rule) => rule.status === "error").map(say.describeRuleError);
   return [
-    notice("Could not be determined", [...decision.doubts, ...ruleErrors]),
+    notice("Could not be determined", [...say.otherDoubts(decision), ...say.ruleErrors(decision)]),
     cards.length ? cards : h`<p class="card pad">No rule has a finding.</p>`,
     notice("Exceptions that waive nothing", decision.idle_exceptions.map(say.describeIdleException)),
     notice("Rules of your policy that selected nothing, and so checked nothing", own),

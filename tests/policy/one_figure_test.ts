@@ -18,7 +18,7 @@ Deno.test("a pack saved by policy show gives the verdict of the pack", async () 
   const [pack, saved] = await Promise.all([check("--gate-tool-drift"), check("--policy", "saved.yaml")]);
   assert.deepEqual([pack.code, saved.code], [2, 2]);
   assert.deepEqual(saved.json.causes, pack.json.causes);
-  assert.match(pack.json.doubts.join(), /no-tool-drift.*declares tools and recorded no trace/);
+  assert.match(pack.json.doubts.join(), /no-tool-drift.*recorded no trace/);
 });
 
 Deno.test("check and gate report the cost that the rule judged, when a costly case is added", async () => {

@@ -20,7 +20,7 @@ Deno.test("the default pack blocks and warns as documented", async () => {
   for (
     const [change, ...expected] of [
       [{}],
-      [one({ status: "failing" })],
+      [{ cases: [{ status: "failing" }, {}] }],
       [one({ status: "fixed" })],
       [one({ status: "added" })],
       [one({ status: "removed", baseline: { passed: 0 } })],
@@ -35,7 +35,12 @@ Deno.test("the default pack blocks and warns as documented", async () => {
       [{ drifts: [{ kind: "count" }] }, "warn no-call-deltas case/tool"],
       [{ drifts: [{ kind: "args", paths: ["a"] }] }, "warn no-call-drift case/tool"],
       [{ violations: [{ message: "x" }, { tool: "old", is_new: false }] }, "warn no-new-violations case/tool"],
-      [one({ candidate: { traced: false } }), "warn no-lost-traces a"],
+      [one({ baseline: { tools: ["find"] }, candidate: { traced: false } }), "inconclusive no-lost-traces a"],
+      [one({ candidate: { traced: false } })],
+      [{ tools: [{ effect: "external", status: "added" }] }, "block no-new-external-tools tool"],
+      [{ tools: [{ effect: "write" }, { name: "find", effect: "read", status: "added" }] }],
+      [{ drifts: [{ effect: "write" }] }, "block no-spreading-side-effects case/tool", "warn no-tool-drift case/tool"],
+      [one({ breached_in_both: true }), "warn no-standing-breaches a"],
       [one({ status: "flaky" }), "warn no-flaky-cases a"],
       [one({ redefined: true }), "warn no-redefined-cases a"],
       [one({ candidate: { assertions: 0 } }), "warn cases-have-assertions a"],
@@ -46,10 +51,18 @@ Deno.test("the default pack blocks and warns as documented", async () => {
   ) {
     const decision = await decide("version: 1", change);
     assert.deepEqual(listed(decision), expected);
-    assert.equal(decision.verdict, expected[0]?.startsWith("block") ? "block" : "pass");
+    assert.equal(decision.verdict, expected[0]?.match(/^(block|inconclusive)/)?.[0] ?? "pass");
     assert.deepEqual(decision.rules.filter(({ error }) => error), []);
     assert.ok(decision.findings.every(({ message }) => message && !message.includes("(unknown)")));
   }
+});
+
+Deno.test("a user's rule with the id of a default one keeps its own reach, and its waivers", async () => {
+  const rules = [{ id: "no-new-write-tools", each: "tools", require: 'tool.status != "added"' }];
+  const exceptions = [{ rule: "no-new-write-tools", subject: "pay", reason: "Reviewed" }];
+  const tools = [{ name: "find", effect: "read", status: "added" }, { name: "pay", effect: "write", status: "added" }];
+  const { findings } = await decide({ rules, exceptions }, { tools });
+  assert.deepEqual(findings.map(({ subject, waived }) => [subject, waived]), [["find", false], ["pay", true]]);
 });
 
 Deno.test("a new case that only errors never passes, even where errors are tolerated", async () => {

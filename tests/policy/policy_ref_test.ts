@@ -21,7 +21,7 @@ async function repository(files = {}) {
     "driftgate.yaml": suite("policy/own.yaml", [{ name: "refund", effect: "write" }, { name: "find", effect: "read" }]),
     "policy/own.yaml": "extends: [../shared.yaml]",
     "experiments/own.yaml": LAX,
-    "shared.yaml": { rules: [rule("write")] },
+    "shared.yaml": { extends: [], rules: [rule("write")] },
     "change.json": calling("refund"),
     ...files,
   });
@@ -62,7 +62,10 @@ Deno.test("a suite or policy that the commit lacks is an error, never the defaul
 
 Deno.test("a new tool that the commit does not declare cannot vouch for itself", async () => {
   for (const effect of ["write", "external"]) {
-    using folder = await repository({ "shared.yaml": { rules: [rule(effect)] }, "change.json": calling("wipe") });
+    using folder = await repository({
+      "shared.yaml": { extends: [], rules: [rule(effect)] },
+      "change.json": calling("wipe"),
+    });
     const { code, json } = await folder.gate();
     assert.equal(code, 1);
     assert.match(json.findings[0].message, new RegExp(`does not declare this tool, so it counts as "${effect}"`));

@@ -12,7 +12,10 @@ Deno.test("a pass that protects or checked nothing says so first, and is not pai
   const idle = { extends: [], rules: [{ id: "idle", when: false, require: true }] };
   for (
     const [review, words] of [
-      [await reviewOf({ a: FAILS }, { a: FAILS }), /Nothing passes on either side/],
+      [
+        await reviewOf({ a: FAILS }, { a: FAILS }, { policy: { rules: [{ id: "mine", require: true }] } }),
+        /Nothing passes on either side/,
+      ],
       [await reviewOf({ a: {} }, { a: {} }, { policy: idle }), /Every rule was skipped/],
     ]
   ) {

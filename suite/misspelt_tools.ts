@@ -1,0 +1,39 @@
+import { ASSERTION_KINDS, parseType } from "../assertions/kinds.ts";
+import type { AssertionSpec } from "../assertions/types.ts";
+import { InputError } from "../base/model/errors.ts";
+import { intendedTool } from "../base/model/nearest.ts";
+import type { Run } from "../base/model/run.ts";
+import type { Suite } from "./types.ts";
+
+/**
+ * Refuses an assertion about a tool that does not exist, where one of nearly that name does: `tool_not_called` would
+ * pass whatever the agent did. Once there are `runs`, the tools that they called count too.
+ */
+export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
+  const { file, cases } = suite;
+  const known = new Set(declaredTools(suite));
+  for (const { calls = [] } of runs.flatMap(({ outcomes }) => outcomes)) calls.forEach(({ tool }) => known.add(tool));
+  if (known.size === 0) return;
+  const firstCase = new Map<string, string>();
+  for (const { id, assertions } of cases) {
+    for (const { spec } of assertions) toolsNamedBy(spec).forEach((name) => firstCase.getOrInsert(name, id));
+  }
+  const problems = [...firstCase].flatMap(([name, id]) => {
+    const meant = intendedTool(name, known);
+    if (meant === undefined) return [];
+    const message = `Cannot check case "${id}": an assertion names the tool "${name}", which nothing declares or calls`;
+    return { file, message, help: `did you mean "${meant}"? If it is another tool, declare it under "tools"` };
+  });
+  if (problems.length > 0) throw new InputError(problems);
+}
+
+/** The tools that any of the suite's targets declares. */
+export function declaredTools({ targets }: Suite): string[] {
+  return targets.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
+}
+
+function toolsNamedBy({ type, name, names, assert }: AssertionSpec): string[] {
+  if (Array.isArray(assert)) return (assert as AssertionSpec[]).flatMap(toolsNamedBy);
+  if (!ASSERTION_KINDS[parseType(type).name]?.needs_trace) return [];
+  return [name, names].flat().filter((tool) => typeof tool === "string");
+}
