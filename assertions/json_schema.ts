@@ -1,7 +1,8 @@
 import type { Ajv, ErrorObject, Options } from "ajv";
 import { withTimeLimit } from "../base/host/time_limit.ts";
 import { messageOf } from "../base/model/errors.ts";
-import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import { canonicalJson, isLongInteger, isObject, type Json } from "../base/model/json.ts";
+import { mapJson } from "../base/model/map_json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import { compilePattern } from "./pattern.ts";
 
@@ -53,7 +54,7 @@ async function compile(schema: Json, text: string): Promise<Validator> {
     refuseMisspelling(rules, engine);
     // Without an id, a schema cannot refer to its own root.
     const validate = engine.compile({ $id: "schema", ...rules });
-    const check: Validator = (value) => validate(value) ? undefined : reasonOf(validate.errors!.at(-1)!);
+    const check: Validator = (value) => validate(rounded(value, text)) ? undefined : reasonOf(validate.errors!.at(-1)!);
     // One that refers to itself twice for the same value takes exponential time.
     return /"\$(ref|dynamicRef|recursiveRef)":/.test(text)
       ? (value) => withTimeLimit(MAX_SCHEMA_MS, "the JSON Schema", () => check(value))
@@ -61,6 +62,16 @@ async function compile(schema: Json, text: string): Promise<Validator> {
   } catch (error) {
     throw new Error(`the JSON Schema is not valid: ${messageOf(error).replace("schema is invalid: data/", "")}`);
   }
+}
+
+/** Ajv knows only numbers. Rounding is harmless unless the schema names the very number that it leads to. */
+function rounded(value: unknown, schema: string): unknown {
+  return mapJson(value, (leaf) => {
+    if (!isLongInteger(leaf)) return leaf;
+    const number = Number(leaf.rawJSON);
+    if (!schema.includes(String(number))) return number;
+    throw new Error('a JSON Schema cannot tell integers this long apart: compare it with "args"');
+  });
 }
 
 const CONSTRAINTS =

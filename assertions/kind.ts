@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { wholeNumber } from "../base/lang/value_shapes.ts";
-import type { Json, JsonObject } from "../base/model/json.ts";
+import { isLongInteger, type Json, type JsonObject } from "../base/model/json.ts";
+import { mapJson } from "../base/model/map_json.ts";
 import type { Reply } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
 import type { Assertion, GradingContext, Judgement } from "./types.ts";
@@ -65,7 +66,7 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
     vars,
     test: { vars, metadata },
     config,
-    steps: reply.trace,
+    steps: mapJson(reply.trace, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf),
     providerResponse,
   });
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { variable } from "../base/host/environment.ts";
 import { runProcess } from "../base/host/processes.ts";
 import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/lang/script.ts";
-import { isObject, tryJson } from "../base/model/json.ts";
+import { integerOf, isObject, tryJson } from "../base/model/json.ts";
 import { clip } from "../base/model/text.ts";
 import { AssertionFailure } from "./kind.ts";
 
@@ -43,7 +43,10 @@ export function compilePython(code: string, defaultName: string, dir: string): S
   const python = variable("DRIFTGATE_PYTHON") ?? variable("PROMPTFOO_PYTHON") ?? "python3";
   return async (...values) => {
     const signal = AbortSignal.timeout(MAX_SCRIPT_MS);
-    const stdin = JSON.stringify({ ...source, values });
+    const stdin = JSON.stringify(
+      { ...source, values },
+      (_, part) => typeof part === "bigint" ? integerOf(`${part}`) : part,
+    );
     const { stdout, stderr } = await runProcess([python, "-B", "-c", HOST], { cwd: dir, stdin, signal });
     if (signal.aborted) throw new Error(`the script was stopped after ${MAX_SCRIPT_MS} ms`);
     const reply = tryJson(stdout);

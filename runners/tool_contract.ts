@@ -1,13 +1,19 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
-import type { Reply, Step, Violation } from "../base/model/sample.ts";
+import type { CallStatus, Reply, Step, Violation } from "../base/model/sample.ts";
 import type { Target } from "../suite/types.ts";
+import { readResult } from "../traces/call_result.ts";
+import { isStepType } from "../traces/native.ts";
+import { markOn } from "../traces/parts.ts";
 import { readUsage } from "../traces/read_reply.ts";
+import { decoded } from "../traces/values.ts";
 
 /** Turns what a target reported into steps, and lists where it broke its contract. */
 export type Contract = (reported: unknown[]) => Pick<Reply, "trace" | "violations">;
 
 type ArgumentCheck = (args: unknown) => string | undefined;
+
+const STATUSES: CallStatus[] = ["ok", "error", "rejected"];
 
 /** A call is held to what each of these versions of a target declares. With no tools, only a step's form is checked. */
 export async function compileContract(label: string, versions: Target[]): Promise<Contract> {
@@ -63,21 +69,27 @@ async function compileArguments(label: string, tool: string, schema: JsonObject)
 function stepOf(entry: unknown): Step | undefined {
   if (!isObject(entry)) return undefined;
   const { type, name, provider, model, input, output, usage } = entry;
-  if (type !== "model" && type !== "tool" && type !== "final") return undefined;
-  return {
+  if (!isStepType(type)) return undefined;
+  const step: Step = {
     type,
     name: optionalText(name)?.trim(),
     provider: optionalText(provider),
     model: optionalText(model),
-    input,
+    // Agents often pass on the model's arguments as the JSON text that they came in.
+    input: type === "tool" && typeof input === "string" ? decoded(input) : input,
     output,
     usage: readUsage(usage),
   };
+  if (type !== "tool") return step;
+  const marked = STATUSES.find((status) => status === entry.status) ?? markOn(entry);
+  Object.assign(step, readResult(output === undefined && entry.error ? entry.error : output, marked));
+  if (Number.isInteger(entry.turn)) step.turn = entry.turn as number;
+  return step;
 }
 
 function flawOf(entry: unknown, step: Step | undefined): string | undefined {
   if (!isObject(entry)) return "is not an object";
-  if (!step) return `has no "type" of model, tool or final`;
+  if (!step) return `has no "type" of user, model, tool or final`;
   if ((entry.name ?? undefined) !== optionalText(entry.name)) return `has a "name" that is not text`;
   if ((entry.provider ?? undefined) !== step.provider) return `has a "provider" that is not text`;
   if ((entry.model ?? undefined) !== step.model) return `has a "model" that is not text`;

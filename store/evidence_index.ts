@@ -1,4 +1,5 @@
 import { OpenFile } from "../base/host/open_file.ts";
+import { parseExact } from "../base/model/json.ts";
 import type { CaseEvidence } from "../base/model/run.ts";
 import { textAt } from "./lines.ts";
 import type { RunLine } from "./run_lines.ts";
@@ -19,7 +20,7 @@ export class EvidenceIndex {
     if (!places) return evidence;
     using file = new OpenFile(path);
     for (const [offset, length] of places) {
-      const line: RunLine = JSON.parse(textAt(file, offset, length));
+      const line = parseExact(textAt(file, offset, length)) as RunLine;
       if (line.case) {
         const { input, variables, written } = line.case;
         Object.assign(evidence, { input, variables }, written && { written });

@@ -1,5 +1,5 @@
 import { fingerprint } from "../base/model/digest.ts";
-import { tryJson } from "../base/model/json.ts";
+import { tryExact } from "../base/model/json.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import type { AssertionInfo, CaseText, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
@@ -48,7 +48,7 @@ export function formatLine(line: RunLine): { text: string; sum: string } {
 
 /** The line that `text` holds, unless it fails its checksum. */
 export function parseLine(text: string): RunLine | undefined {
-  const line = tryJson(text) as RunLine | null | undefined;
+  const line = tryExact(text) as RunLine | null | undefined;
   return line?.sum === fingerprint(text.slice(0, -SUM_LENGTH)) ? line : undefined;
 }
 

@@ -1,78 +1,79 @@
-import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
-import { type Step, totalUsage } from "../base/model/sample.ts";
-import { clip } from "../base/model/text.ts";
-import { readMessage } from "./messages.ts";
+import type { Unknown } from "../base/model/sample.ts";
+import { allOffered } from "./offered.ts";
 import { OpenCalls } from "./open_calls.ts";
-import { withParts } from "./parts.ts";
-import { notUnderstood } from "./tool_signs.ts";
-import type { Call, Message, Trace } from "./types.ts";
-import { nameOf, objectsIn, withoutGaps } from "./values.ts";
+import type { Call, Message, ModelEvent, Recording, RunEvent } from "./types.ts";
 
-/** The trace of a list of messages: each turn of the assistant is a model call, followed by the tools it called. */
-export function traceOfConversation(id: string, items: Json[], model?: string): Trace {
-  const steps: Step[] = [];
+/** How tau-bench and tau2 close a conversation that is over: with a mark of the simulated user, or with a handover. */
+const CLOSING_MARK = /###(STOP|TRANSFER|OUT-OF-SCOPE)###/;
+const CLOSING_TOOL = "transfer_to_human_agents";
+
+/** What a list of messages records: each message of the assistant is a model call, followed by the tools it called. */
+export function recordConversation(id: string, messages: Message[], defaultModel?: string): Recording {
+  const events: RunEvent[] = [];
+  const unknown: Unknown = {};
   const open = new OpenCalls();
-  const asked: { input: string; at: number }[] = [];
-  let output: string | undefined;
-  let turn: Step | undefined;
-  let turnId: string | undefined;
-  for (const [index, item] of withParts(items).entries()) {
-    if (!isObject(item)) throw new Error(`message ${index + 1} is not an object`);
-    if (isNotTheAgents(item, index)) continue;
-    const message = readKnownMessage(item, index);
-    if (message.role === "user" && message.text) asked.push({ input: message.text, at: steps.length });
-    if (message.role !== "assistant") turn = undefined;
-    else {
-      // One response may be logged as several items in a row, which have no usage of their own, or repeat it and the id.
-      if (turn && item.type !== undefined && (!message.usage || (message.id && message.id === turnId))) {
-        if (message.usage) turn.usage = message.usage;
-        if (message.text) turn.output = (turn.output ?? "") + message.text;
-      } else {
-        const { text, usage } = message;
-        steps.push(turn = withoutGaps<Step>({ type: "model", model: message.model ?? model, output: text, usage }));
-      }
-      turnId = message.id;
-      output = turn.output as string | undefined ?? output;
+  let model: ModelEvent | undefined;
+  for (const [index, message] of messages.entries()) {
+    const { role, text, calls, results, unread } = message;
+    if (unread) unknown.calls ??= `message ${index + 1} ${unread}`;
+    if (role === "user" && text) events.push({ type: "user", text });
+    if (role === "assistant") {
+      if (!model || !message.continues) events.push(model = { type: "model" });
+      addTo(model, message, defaultModel);
     }
-    const calls = message.calls.map((call) => ({ id: call.id, step: toolStep(call) }));
-    for (const { step } of calls) steps.push(step);
+    for (const call of calls) {
+      events.push({ type: "tool", call, turn: call.hosted || role !== "assistant" ? call : model });
+    }
     open.addTurn(calls);
-    for (const result of message.results) {
+    for (const result of results) {
       if (open.answer(result)) continue;
       // The request was trimmed from the history, but the tool ran.
-      if (!result.name) throw new Error(`message ${index + 1} holds the result of a call that is not in the file`);
-      steps.push(toolStep(result));
+      if (result.name) events.push({ type: "tool", call: result, lacksArguments: true });
+      else unknown.calls ??= `message ${index + 1} holds the result of a call that is not in the file`;
     }
   }
-  const models = steps.filter(({ type }) => type === "model");
-  if (models.length === 0) throw new Error("the conversation holds no message of the assistant");
-  const turns = asked.length < 2 ? undefined : asked.map(({ input, at }, index) => ({
-    input,
-    tools: steps.slice(at, asked[index + 1]?.at).flatMap(({ name }) => name ?? []),
-  }));
-  return finished({ id, input: asked[0]?.input, output: output ?? "", steps, turns, usage: totalUsage(models) });
+  const input = events.find((event) => event.type === "user")?.text;
+  const { output, why } = answerOf(messages, events);
+  if (why) unknown.output = why;
+  return { id, input, output, events, unknown, offered: allOffered([], messages) };
 }
 
-/** tau2 records its simulated user's tool calls and results, and opens with a greeting that no model wrote. */
-function isNotTheAgents(item: JsonObject, index: number): boolean {
-  return item.requestor === "user" || (item.role === "user" && objectsIn(item.tool_calls).length > 0) ||
-    (index === 0 && item.role === "assistant" && item.usage === null && !item.tool_calls);
+/** Likewise for the log of an agent that runs its own tools, and so has not finished until it says something. */
+export function recordSession(id: string, messages: Message[], defaultModel?: string): Recording {
+  const recording = recordConversation(id, messages, defaultModel);
+  return recording.output === "" ? { ...recording, output: undefined } : recording;
 }
 
-function readKnownMessage(item: JsonObject, index: number): Message {
-  const message = readMessage(item, item.role === undefined && item.type !== undefined ? "other" : undefined);
-  if (message?.unread) throw notUnderstood(`message ${index + 1}`, message.unread);
-  if (message) return message;
-  const role = nameOf(item.role);
-  throw new Error(`message ${index + 1} has ${role ? `the unknown role "${clip(role, 40)}"` : "no role"}`);
+/** With an answer that the file gives apart from its messages. */
+export function withAnswer(recording: Recording, output: string): Recording {
+  const { output: _, ...unknown } = recording.unknown ?? {};
+  return { ...recording, output, unknown };
 }
 
-export function toolStep({ name, args, result }: Call): Step {
-  return withoutGaps<Step>({ type: "tool", name, input: args, output: result });
+/** A message that holds only results. */
+export function resultsMessage(results: Call[]): Message {
+  return { role: "tool", calls: [], results };
 }
 
-/** Ends the steps with the answer, where there is one. */
-export function finished(trace: Trace): Trace {
-  if (trace.output !== undefined) trace.steps.push({ type: "final", output: trace.output });
-  return withoutGaps(trace);
+function addTo(event: ModelEvent, message: Message, defaultModel: string | undefined): void {
+  const said = (event.reply?.text ?? "") + (message.text ?? "");
+  event.reply = { text: said || undefined };
+  event.name ??= message.agent;
+  event.model ??= message.model ?? defaultModel;
+  event.usage = message.usage ?? event.usage;
+  event.finish = message.finish ?? event.finish;
+  event.hasCalls ||= message.calls.length > 0;
+}
+
+/** What the assistant said last is the answer only if nothing came after it that it had yet to answer. */
+function answerOf(messages: Message[], events: RunEvent[]): { output?: string; why?: string } {
+  const texts = events.filter((event) => event.type === "model").map(({ reply }) => reply?.text);
+  const last = messages.findLast(({ role }) => role !== "system" && role !== "other");
+  if (last?.role === "assistant") return { output: texts.at(-1) ?? "" };
+  const endsOnResult = last?.role === "tool" || Boolean(last?.results.length);
+  const isOver = endsOnResult
+    ? events.findLast((event) => event.type === "tool")?.call.name === CLOSING_TOOL
+    : CLOSING_MARK.test(last?.text ?? "");
+  if (isOver) return { output: texts.findLast(Boolean) ?? "" };
+  return { why: `the run ends on ${endsOnResult ? "a tool's result" : "the user's message"}, with no answer` };
 }

@@ -1,68 +1,94 @@
 import { canonicalJson } from "../base/model/json.ts";
-import type { Usage } from "../base/model/sample.ts";
+import { sumUsage, type Usage } from "../base/model/sample.ts";
 import { absorb } from "./span_facts.ts";
 import { byStart, type SpanNode } from "./span_tree.ts";
 import { withoutTwins } from "./twins.ts";
 
-/** What the spans inside a span have already counted. */
-interface Inside {
-  calls: number;
-  /** The call, when there is just one. */
+/** The calls that were found inside a span. */
+interface Tally {
+  count: number;
+  /** One of them. */
   call?: SpanNode;
   hasUsage: boolean;
 }
 
-/** The model calls of a trace, each once and in order, and totals that only a span around several of them gives. */
-export function modelCalls(nodes: SpanNode[]): { calls: SpanNode[]; totals: Usage[] } {
-  const isModel = ({ facts }: SpanNode): boolean =>
-    facts.kind === "model" || (facts.usage !== undefined && facts.kind !== "embedding" && facts.kind !== "tool");
-  const { calls, totals } = innermost(nodes, isModel);
-  const byReply = ({ facts: { reply } }: SpanNode): string | undefined =>
-    reply && canonicalJson([reply.text?.trim() ?? "", reply.calls.map(({ name, args }) => [name, args])]);
-  const byTokens = ({ facts: { usage } }: SpanNode): string | undefined =>
-    usage && `${usage.input_tokens} ${usage.output_tokens}`;
-  return { calls: withoutTwins(withoutTwins(calls, byReply), byTokens).sort(byStart), totals };
+/** A span around calls, which repeats one of them or sums up several. */
+interface Wrapper {
+  node: SpanNode;
+  inside: Tally;
 }
 
-/** The spans that tell which tools were asked for: the model calls, or if they hold no replies, those around them. */
-export function askingSpans(nodes: SpanNode[], calls: SpanNode[]): SpanNode[] {
-  if (calls.some(({ facts }) => facts.reply)) return calls;
-  return innermost(nodes, ({ facts }) => facts.kind !== "tool" && facts.reply !== undefined).calls.sort(byStart);
+/** The model calls of a trace, each once and in order, and what the spans around them say that they used. */
+export function modelCalls(nodes: SpanNode[]): { calls: SpanNode[]; total?: Usage } {
+  const { innermost, wrappers } = sortByNesting(nodes, isModelCall);
+  const calls = withoutTwins(withoutTwins(innermost, replyOf), tokensOf).sort(byStart);
+  return { calls, total: totalOf(calls, wrappers) };
 }
 
 export function embeddingCalls(nodes: SpanNode[]): SpanNode[] {
-  return innermost(nodes, ({ facts }) => facts.kind === "embedding").calls;
+  return sortByNesting(nodes, ({ facts }) => facts.kind === "embedding").innermost;
 }
 
-/** Spans around a call repeat it, so only the innermost counts, and takes from them what it lacks. */
-function innermost(nodes: SpanNode[], isCall: (node: SpanNode) => boolean): { calls: SpanNode[]; totals: Usage[] } {
-  const calls: SpanNode[] = [];
-  const totals: Usage[] = [];
+/** A span in no known vocabulary is a model call if it reports tokens. */
+function isModelCall({ facts: { kind, usage } }: SpanNode): boolean {
+  return kind === "model" || (usage !== undefined && kind !== "embedding" && kind !== "tool");
+}
+
+function replyOf({ facts: { reply } }: SpanNode): string | undefined {
+  if (!reply) return undefined;
+  const calls = reply.calls.map(({ name, args }) => [name, args]);
+  return canonicalJson([reply.text?.trim() ?? "", calls]);
+}
+
+function tokensOf({ facts: { usage } }: SpanNode): string | undefined {
+  return usage && `${usage.input_tokens} ${usage.output_tokens}`;
+}
+
+/** Spans around a call repeat it, so only the innermost counts. It takes from them what it lacks. */
+function sortByNesting(
+  nodes: SpanNode[],
+  isCall: (node: SpanNode) => boolean,
+): { innermost: SpanNode[]; wrappers: Wrapper[] } {
+  const innermost: SpanNode[] = [];
+  const wrappers: Wrapper[] = [];
+  const allInside = new Map<SpanNode, Tally>();
   // A tool or an agent that runs inside a model's span makes calls of its own, which that span does not repeat.
-  const all = new Map<SpanNode, Inside>();
-  const own = new Map<SpanNode, Inside>();
+  const directlyInside = new Map<SpanNode, Tally>();
   for (const node of nodes.toReversed()) {
     const { facts, parent } = node;
-    const inside = (facts.kind === "model" ? own : all).get(node);
-    let added: Inside | undefined;
+    let own: Tally | undefined;
     if (isCall(node)) {
-      if (!inside?.calls) calls.push(node);
-      else if (inside.calls === 1) absorb(inside.call!.facts, { ...facts, kind: undefined, answer: undefined });
-      else if (!inside.hasUsage && facts.usage) totals.push(facts.usage);
-      added = { calls: inside?.calls ? 0 : 1, call: inside?.call ?? node, hasUsage: facts.usage !== undefined };
+      const inside = (facts.kind === "model" ? directlyInside : allInside).get(node);
+      if (inside) wrappers.push({ node, inside });
+      else innermost.push(node);
+      if (inside?.count === 1) absorb(inside.call!.facts, { ...facts, kind: undefined, answer: undefined });
+      own = { count: inside ? 0 : 1, call: inside?.call ?? node, hasUsage: facts.usage !== undefined };
     }
     if (!parent) continue;
-    for (const counted of facts.kind === "tool" || facts.kind === "agent" ? [all] : [all, own]) {
-      for (const part of [counted.get(node), added]) {
-        if (part) add(counted.getOrInsert(parent, { calls: 0, hasUsage: false }), part);
-      }
-    }
+    passUp(allInside, node, own);
+    if (facts.kind !== "tool" && facts.kind !== "agent") passUp(directlyInside, node, own);
   }
-  return { calls: calls.reverse(), totals };
+  return { innermost: innermost.reverse(), wrappers };
 }
 
-function add(sum: Inside, part: Inside): void {
-  sum.calls += part.calls;
-  sum.call ??= part.call;
-  sum.hasUsage ||= part.hasUsage;
+/** Adds a span's own call, and those inside it, to the tally of its parent. */
+function passUp(tallies: Map<SpanNode, Tally>, node: SpanNode, own: Tally | undefined): void {
+  for (const part of [tallies.get(node), own]) {
+    if (!part) continue;
+    const sum = tallies.getOrInsert(node.parent!, { count: 0, hasUsage: false });
+    sum.count += part.count;
+    sum.call ??= part.call;
+    sum.hasUsage ||= part.hasUsage;
+  }
+}
+
+function totalOf(calls: SpanNode[], wrappers: Wrapper[]): Usage | undefined {
+  const usages = calls.map(({ facts }) => facts.usage);
+  // A total stands for calls that have no figures of their own.
+  const standIns = wrappers.filter(({ node, inside }) => node.facts.usage && inside.count > 1 && !inside.hasUsage);
+  if (standIns.length > 0) return sumUsage([...usages, ...standIns.map(({ node }) => node.facts.usage)]);
+  // Any other may hold only its last call's figures. It serves to check the calls, not to fill a gap among them.
+  if (usages.includes(undefined)) return undefined;
+  const totals = wrappers.flatMap(({ node }) => node.facts.usage ?? []);
+  return totals.sort((a, b) => (b.input_tokens ?? 0) - (a.input_tokens ?? 0))[0];
 }

@@ -1,5 +1,6 @@
 import { asText, isObject, type Json, type JsonObject } from "../base/model/json.ts";
-import type { RawReply, ResponsePaths } from "../base/model/sample.ts";
+import type { RawReply, ResponsePaths, Step } from "../base/model/sample.ts";
+import { unknownInSteps } from "./printed_steps.ts";
 import { asOutput, readReply } from "./read_reply.ts";
 import { toolSignIn } from "./tool_signs.ts";
 
@@ -15,7 +16,8 @@ export function nativeReply(documents: Json[], paths: ResponsePaths = {}): RawRe
   if (!steps.some(isStep)) return undefined;
   const final = steps.findLast((step) => isObject(step) && step.type === "final") as JsonObject | undefined;
   if (final?.output === undefined) throw new Error('its steps do not end in a "final" step with an "output"');
-  return { ...asOutput(final.output), trace: steps };
+  const reply = asOutput(final.output);
+  return { ...reply, trace: steps, unknown: unknownInSteps(steps, reply.output) };
 }
 
 /** A response of the Responses API, a logged conversation, a flat span and others' exports can have an `output` too. */
@@ -41,6 +43,9 @@ function areCustom({ output_path = "output", trace_path = "trace" }: ResponsePat
 
 /** Tells a chat message from a step: a reply's `trace` may hold either. */
 export function hasRole(step: unknown): boolean {
-  return isObject(step) && step.role !== undefined && step.type !== "model" && step.type !== "tool" &&
-    step.type !== "final";
+  return isObject(step) && step.role !== undefined && !isStepType(step.type);
+}
+
+export function isStepType(type: unknown): type is Step["type"] {
+  return type === "user" || type === "model" || type === "tool" || type === "final";
 }

@@ -1,32 +1,35 @@
-import type { Step } from "../base/model/sample.ts";
+import { worse } from "./call_result.ts";
 import type { Call } from "./types.ts";
 
 /** The calls of a conversation that wait for their results. Either side may lack an id, and ids repeat. */
 export class OpenCalls {
-  #waiting = new Map<string, Step[]>();
-  #answered = new Set<Step>();
+  #waiting = new Map<string, Call[]>();
+  #answered = new Set<Call>();
 
   /** A result goes to the latest turn that has a call for it, and there to the first. */
-  addTurn(calls: { id?: string; step: Step }[]): void {
-    for (const { id, step } of calls.toReversed()) {
-      const keys = id === undefined ? [`no id ${step.name}`, "no id "] : [`id ${id}`];
-      for (const key of [...keys, `any ${step.name}`, "any "]) this.#waiting.getOrInsert(key, []).push(step);
+  addTurn(calls: Call[]): void {
+    for (const call of calls.toReversed()) {
+      const keys = call.id === undefined ? [`no id ${call.name}`, "no id "] : [`id ${call.id}`];
+      for (const key of [...keys, `any ${call.name}`, "any "]) this.#waiting.getOrInsert(key, []).push(call);
     }
   }
 
   /** Gives a result to its call. False if no call asked for it. */
-  answer({ id, name = "", result }: Call): boolean {
-    const step = id === undefined ? this.#take(`any ${name}`) : this.#take(`id ${id}`) ?? this.#take(`no id ${name}`);
-    if (step && result !== undefined) step.output = result;
+  answer({ id, name = "", result, status }: Call): boolean {
+    const call = id === undefined ? this.#take(`any ${name}`) : this.#take(`id ${id}`) ?? this.#take(`no id ${name}`);
+    if (call) {
+      if (result !== undefined) call.result = result;
+      call.status = worse(call.status, status);
+    }
     const isRepeat = id !== undefined && this.#waiting.has(`id ${id}`) && this.#waiting.has(`any ${name}`);
-    return step !== undefined || isRepeat;
+    return call !== undefined || isRepeat;
   }
 
-  #take(key: string): Step | undefined {
-    const steps = this.#waiting.get(key) ?? [];
-    while (this.#answered.has(steps.at(-1)!)) steps.pop();
-    const step = steps.pop();
-    if (step) this.#answered.add(step);
-    return step;
+  #take(key: string): Call | undefined {
+    const calls = this.#waiting.get(key) ?? [];
+    while (this.#answered.has(calls.at(-1)!)) calls.pop();
+    const call = calls.pop();
+    if (call) this.#answered.add(call);
+    return call;
   }
 }

@@ -1,6 +1,7 @@
-import { asText, isObject, type Json, valueAt } from "../base/model/json.ts";
+import { asText, isObject, type Json, type JsonObject, pathKeys, valueAt } from "../base/model/json.ts";
 import type { RawReply, Reply, ResponsePaths, Usage } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
+import { unknownInSteps } from "./printed_steps.ts";
 
 /** A `trace_path` of `null` says that the document has no trace. */
 type Paths = Omit<ResponsePaths, "trace_path"> & { trace_path?: string | null };
@@ -24,14 +25,23 @@ export function readReply(json: Json, paths: Paths = {}): RawReply {
 
 /** Adds to `reply` the trace and usage that the document holds. */
 export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawReply {
-  const { trace_path = "trace", usage_path = "usage" } = paths;
+  const { output_path = "output", trace_path = "trace", usage_path = "usage" } = paths;
   const trace = trace_path === null ? undefined : valueAt(json, trace_path) ?? undefined;
   if (trace !== undefined && !Array.isArray(trace)) {
     throw unreadableReply(`"${trace_path}" must be a list of steps`);
   }
   reply.trace = trace;
   reply.usage = readUsage(valueAt(json, usage_path));
+  const unknown = trace && unknownInSteps(trace, reply.output, besides(json, [output_path, trace_path!, "input"]));
+  if (unknown) reply.unknown = unknown;
   return reply;
+}
+
+/** The members of a document that none of these paths leads into. */
+function besides(json: Json, paths: string[]): JsonObject | undefined {
+  if (!isObject(json)) return undefined;
+  const read = paths.map((path) => pathKeys(path)[0]);
+  return Object.fromEntries(Object.entries(json).filter(([key]) => !read.includes(key)));
 }
 
 /** Text is the output as it is. Any other value is spelt as JSON, and marked. */

@@ -6,7 +6,9 @@ import { suggest } from "../base/model/nearest.ts";
 import { otlp } from "./containers/otlp.ts";
 import { readDocuments } from "./read_documents.ts";
 import { recognise } from "./recognise.ts";
-import { tracesOfBatches } from "./span_export.ts";
+import { spansByTrace, tracesOfBatches } from "./span_export.ts";
+import { traceOfSpans } from "./span_trace.ts";
+import { spanTree } from "./span_tree.ts";
 import type { Trace, TraceFile } from "./types.ts";
 import { itemsOf, objectsIn } from "./values.ts";
 
@@ -15,7 +17,7 @@ const HELP = 'any trace can be rewritten as {"output": …, "trace": [{"type": "
 
 /**
  * Reads the traces in a file, whose format is recognised from its content. Several files are read as one, which joins
- * log records to their spans. It returns a promise, so that a reader can be loaded on demand.
+ * log records to their spans.
  * ```ts
  * import assert from "node:assert/strict";
  * const file = Deno.makeTempFileSync({ suffix: ".json" });
@@ -23,16 +25,25 @@ const HELP = 'any trace can be rewritten as {"output": …, "trace": [{"type": "
  * assert.equal((await readTraces(file)).traces[0].output, "Hello");
  * ```
  */
-// deno-lint-ignore require-await
 export async function readTraces(path: string | string[]): Promise<TraceFile> {
   const paths = [path].flat();
-  const documents = paths.flatMap(readDocuments);
+  const documents = await readDocuments(paths);
   return naming(paths, () => recognise(documents, { name: basename(paths[0], extname(paths[0])) }));
 }
 
 /** The traces in OTLP/JSON export requests, of spans or logs. None when no span is of a model, a tool or an agent. */
 export function tracesOfOtlp(documents: Json[]): Trace[] {
   return tracesOfBatches(objectsIn(itemsOf(documents)).flatMap((document) => otlp(document) ?? []));
+}
+
+/**
+ * The one run in an agent's OTLP/JSON export requests, of spans or logs, whatever their trace ids. Nothing, when no span
+ * is of a model, a tool or an agent.
+ */
+export function runOfOtlp(documents: Json[]): Trace | undefined {
+  const batches = objectsIn(itemsOf(documents)).flatMap((document) => otlp(document) ?? []);
+  const nodes = spansByTrace(batches).flatMap(spanTree);
+  return nodes.length > 0 ? traceOfSpans(nodes) : undefined;
 }
 
 /** The one trace that has this id, or an id that starts so. `noun` is for picking other things. */

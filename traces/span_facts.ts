@@ -1,6 +1,8 @@
-import type { Facts, Span, Vocabulary } from "./types.ts";
+import { worse } from "./call_result.ts";
+import type { Facts, Message, Span, Vocabulary } from "./types.ts";
 import { fillGaps, nameOf } from "./values.ts";
 import { adk } from "./vocabularies/adk.ts";
+import { anyAgent } from "./vocabularies/any_agent.ts";
 import { genAi } from "./vocabularies/genai.ts";
 import { genAiEvents } from "./vocabularies/genai_events.ts";
 import { langfuse } from "./vocabularies/langfuse.ts";
@@ -9,11 +11,11 @@ import { openLlmetry } from "./vocabularies/openllmetry.ts";
 import { vercel } from "./vocabularies/vercel.ts";
 
 /** One span can mix several. Where they disagree, the first wins. */
-const VOCABULARIES: Vocabulary[] = [genAi, vercel, openInference, openLlmetry, adk, genAiEvents, langfuse];
+const VOCABULARIES: Vocabulary[] = [genAi, anyAgent, vercel, openInference, openLlmetry, adk, genAiEvents, langfuse];
 
 /** All that the vocabularies find in one span. */
 export function factsOf(span: Span): Facts {
-  const facts: Facts = {};
+  const facts: Facts = { ...span.facts };
   for (const vocabulary of VOCABULARIES) absorb(facts, vocabulary(span));
   if (facts.kind !== "tool" && /embed/i.test(facts.model ?? "") && !facts.usage?.output_tokens) {
     facts.kind = "embedding";
@@ -24,6 +26,10 @@ export function factsOf(span: Span): Facts {
   if (!facts.kind && facts.tool && !facts.model && !facts.usage) facts.kind = "tool";
   // ADK adds a span that only sums up parallel calls.
   if (facts.tool?.startsWith("(merged")) return {};
+  if (facts.kind === "tool" && span.error !== undefined) {
+    facts.status = worse(facts.status, "error");
+    facts.result ??= span.error;
+  }
   return facts;
 }
 
@@ -37,9 +43,17 @@ export function absorb(facts: Facts, other: Facts | undefined): void {
       return messages.length > 0 ? messages : others();
     };
   }
-  if (facts.reply && other.reply) {
-    facts.reply.text ??= other.reply.text;
-    if (facts.reply.calls.length === 0) facts.reply.calls = other.reply.calls;
-  }
+  if (facts.reply && other.reply) absorbReply(facts.reply, other.reply);
+  if (other.status) facts.status = worse(facts.status, other.status);
   fillGaps(facts, other);
+}
+
+function absorbReply(reply: Message, other: Message): void {
+  reply.text ??= other.text;
+  reply.finish ??= other.finish;
+  // Each record may have lost calls that the other kept.
+  if (other.calls.length > reply.calls.length) {
+    reply.calls = other.calls;
+    reply.unread = other.unread;
+  }
 }

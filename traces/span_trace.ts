@@ -1,80 +1,119 @@
 import type { Json, JsonObject } from "../base/model/json.ts";
-import { sumUsage, totalUsage } from "../base/model/sample.ts";
-import { finished, toolStep } from "./conversation.ts";
-import { askingSpans, embeddingCalls, modelCalls } from "./model_calls.ts";
-import { byStart, type SpanNode, spanTree } from "./span_tree.ts";
-import { toolCalls } from "./tool_calls.ts";
-import type { Span, Trace } from "./types.ts";
+import { sumUsage, type Unknown } from "../base/model/sample.ts";
+import { clip } from "../base/model/text.ts";
+import { embeddingCalls, modelCalls } from "./model_calls.ts";
+import { allOffered } from "./offered.ts";
+import { reconcile } from "./reconcile.ts";
+import { eventsOfSpans } from "./span_events.ts";
+import { ancestry, type SpanNode } from "./span_tree.ts";
+import type { Message, RunEvent, Trace } from "./types.ts";
 import { withoutGaps } from "./values.ts";
 
-/** The trace that the spans of one trace id make, in order of start. Nothing, if none of them is of an agent. */
-export function traceOfSpans(spans: Span[]): Trace | undefined {
-  const nodes = spanTree(spans);
-  const { calls, totals } = modelCalls(nodes);
-  const embeddings = embeddingCalls(nodes);
-  const depths = toolDepths(nodes);
-  const placed = [
-    ...calls.map((node) => {
-      const { agent: name, provider, model, reply, usage } = node.facts;
-      return { node, step: withoutGaps({ type: "model" as const, name, provider, model, output: reply?.text, usage }) };
-    }),
-    ...toolCalls(nodes, askingSpans(nodes, calls)).map(({ node, call }) => ({ node, step: toolStep(call) })),
-  ];
-  // A tool that starts with the model call around it still comes after it.
-  placed.sort(({ node: a }, { node: b }) => Number(a.span.start - b.span.start) || a.level - b.level || byStart(a, b));
-  const steps = placed.map(({ node, step }) => node.tool ? { ...step, depth: depths.get(node.tool) } : step);
-  const output = outputOf(nodes, calls);
-  if (steps.length === 0 && embeddings.length === 0 && output === undefined) return undefined;
-  const elapsed = spans.reduce((end, span) => span.end > end ? span.end : end, 0n) - spans[0].start;
-  const embedded = sumUsage(embeddings.map(({ facts }) => facts.usage));
-  return finished({
-    id: spans[0].trace,
-    input: inputOf(nodes, calls[0]),
-    output,
-    steps,
-    // A total stands for calls that have no figures of their own.
-    usage: totals.length > 0
-      ? sumUsage([...calls.map(({ facts }) => facts.usage), ...totals])
-      : totalUsage(calls.map(({ facts }) => facts)),
-    embeddings: embeddings.length > 0
-      ? withoutGaps({ calls: embeddings.length, input_tokens: embedded?.input_tokens })
-      : undefined,
-    latency_ms: elapsed > 0n ? Math.round(Number(elapsed) / 1e3) / 1e3 : undefined,
+/** The trace that a tree of spans makes. Nothing, if none of them is of an agent. */
+export function traceOfSpans(nodes: SpanNode[]): Trace | undefined {
+  const { calls, total } = modelCalls(nodes);
+  const prompts = new Map(calls.map((node) => [node, node.facts.prompt?.() ?? []]));
+  const lost = lostSpans(nodes);
+  const unknown: Unknown = lost ? { calls: lost, usage: lost } : {};
+  const events = eventsOfSpans(nodes, prompts, unknown);
+  const embeddings = embeddingsOf(nodes);
+  const last = calls.reduce((last, call) => call.span.end >= last.span.end ? call : last, calls[0]);
+  const around = last ? ancestry(last) : nodes;
+  const answer = around.map(answerOf).find((answer) => answer !== undefined);
+  if (events.length === 0 && !embeddings && answer === undefined) return undefined;
+  if (events.length === 0 && !embeddings) unknown.calls ??= "only the agent's answer was recorded";
+
+  const input = inputOf(calls[0] ? ancestry(calls[0]) : nodes, prompts);
+  if (typeof input === "string" && !events.some(({ type }) => type === "user")) {
+    events.unshift({ type: "user", text: input });
+  }
+  return reconcile({
+    id: nodes[0].span.trace,
+    input,
+    output: answer ?? lastWords(last, events, unknown),
+    error: crashIn(around, answer === undefined ? last : undefined),
+    events,
+    unknown,
+    offered: allOffered(calls.map(({ facts }) => facts.offered?.()), [...prompts.values()].flat()),
+    total,
+    showsTools: last?.facts.kind === "model" && !last.span.unfinished &&
+      nodes.some(({ facts }) => facts.kind === "tool" || facts.kind === "agent"),
+    embeddings,
+    latency_ms: latencyOf(nodes),
     attributes: attributesOf(nodes),
   });
 }
 
-function toolDepths(nodes: SpanNode[]): Map<SpanNode | undefined, number> {
-  const depths = new Map<SpanNode | undefined, number>();
-  for (const node of nodes) if (node.facts.kind === "tool") depths.set(node, (depths.get(node.tool) ?? 0) + 1);
-  return depths;
-}
-
-/** The answer of the outermost agent that saw the last model call end, or else the last text of a model. */
-function outputOf(nodes: SpanNode[], calls: SpanNode[]): string | undefined {
-  const byEnd = calls.toSorted((a, b) => Number(a.span.end - b.span.end));
-  const around = ancestry(byEnd.at(-1));
-  const agents = byEnd.length > 0 ? around : nodes;
-  const answers = agents.map(({ facts }) => facts.answer ?? (facts.kind === "agent" ? facts.reply?.text : undefined));
-  const said = answers.find((answer) => answer !== undefined) ??
-    byEnd.findLast(({ facts }) => facts.reply?.text)?.facts.reply?.text;
-  // Replies that were recorded and hold only tool calls show that the agent said nothing.
-  return said ?? (calls.some(({ facts }) => facts.reply) ? "" : undefined);
-}
-
-/** What the outermost span around the first model call was asked, or else the last thing that the user said to it. */
-function inputOf(nodes: SpanNode[], first: SpanNode | undefined): Json | undefined {
-  for (const { facts } of first ? ancestry(first) : nodes) {
-    const asked = facts.question ?? facts.prompt?.().findLast(({ role, text }) => role === "user" && text)?.text;
-    if (asked !== undefined) return asked;
+/**
+ * Why spans may be missing. Spans are exported as they end, parents last, so a call whose parent is not in the file
+ * shows a lost batch. The one span at the top of a whole run may well name a parent that is elsewhere.
+ */
+function lostSpans(nodes: SpanNode[]): string | undefined {
+  const isCall = ({ facts }: SpanNode): boolean => facts.kind === "model" || facts.kind === "tool";
+  const bereft = nodes.find(({ span }) => span.lacksChildren);
+  if (bereft) return `the file lacks some of what ran inside "${clip(bereft.span.name, 60)}"`;
+  const holdsCall = new Set<SpanNode | undefined>();
+  for (const node of nodes.toReversed()) if (isCall(node) || holdsCall.has(node)) holdsCall.add(node).add(node.parent);
+  const roots = nodes.filter((node) => !node.parent && holdsCall.has(node));
+  for (const root of roots) {
+    const { name, parent, hasRemoteParent, unfinished } = root.span;
+    const isOrphan = parent !== undefined && !hasRemoteParent;
+    if (isOrphan && (isCall(root) || roots.length > 1)) {
+      return `the span around "${clip(name, 60)}" is missing, so others may be too`;
+    }
+    if (unfinished && !isCall(root) && nodes.some(({ span }) => !span.unfinished)) {
+      return `the span "${clip(name, 60)}" had not ended`;
+    }
   }
 }
 
-/** From the root down to the span itself. */
-function ancestry(node: SpanNode | undefined): SpanNode[] {
-  const line: SpanNode[] = [];
-  for (; node; node = node.parent) line.push(node);
-  return line.reverse();
+function answerOf({ facts }: SpanNode): string | undefined {
+  return facts.answer ?? (facts.kind === "agent" ? facts.reply?.text : undefined);
+}
+
+/** The text of the last model call is the answer, unless a tool ran after it. */
+function lastWords(last: SpanNode | undefined, events: RunEvent[], unknown: Unknown): string | undefined {
+  const reply = last?.facts.reply;
+  if (!reply) return undefined;
+  const end = events.at(-1);
+  if (reply.calls.length > 0 && end?.type === "tool" && end.ran && !end.call.hosted) {
+    unknown.output = "the run ends on a tool's result, with no answer";
+    return undefined;
+  }
+  // A reply that holds only tool calls shows that the agent said nothing.
+  return reply.text ?? (reply.calls.length > 0 ? "" : undefined);
+}
+
+/** The run failed if its top span did, or its outermost agent, or the model call that it has no answer from. */
+function crashIn(around: SpanNode[], unanswered: SpanNode | undefined): string | undefined {
+  const top = around[0].facts.kind === "tool" ? undefined : around[0];
+  const agent = around.find(({ facts, tool }) => facts.kind === "agent" && !tool);
+  return top?.span.error ?? agent?.span.error ?? (unanswered?.tool ? undefined : unanswered?.span.error);
+}
+
+/** What the outermost span around the first model call was asked, or else the last thing that the user said to it. */
+function inputOf(around: SpanNode[], prompts: Map<SpanNode, Message[]>): Json | undefined {
+  for (const node of around) {
+    if (node.facts.question !== undefined) return node.facts.question;
+    const prompt = prompts.get(node) ?? node.facts.prompt?.();
+    const asked = prompt?.findLast(({ role, text }) => role === "user" && text);
+    if (asked) return asked.text;
+  }
+}
+
+function embeddingsOf(nodes: SpanNode[]): Trace["embeddings"] {
+  const calls = embeddingCalls(nodes);
+  const input_tokens = sumUsage(calls.map(({ facts }) => facts.usage))?.input_tokens;
+  return calls.length > 0 ? withoutGaps({ calls: calls.length, input_tokens }) : undefined;
+}
+
+function latencyOf(nodes: SpanNode[]): number | undefined {
+  let { start, end } = nodes[0].span;
+  for (const { span } of nodes) {
+    if (span.start < start) start = span.start;
+    if (span.end > end) end = span.end;
+  }
+  return end > start ? Math.round(Number(end - start) / 1e3) / 1e3 : undefined;
 }
 
 function attributesOf(nodes: SpanNode[]): JsonObject {

@@ -1,99 +1,82 @@
 import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
-import { absorb } from "./span_facts.ts";
-import { byStart, type SpanNode } from "./span_tree.ts";
-import { withoutTwins } from "./twins.ts";
-import type { Call } from "./types.ts";
-import { decoded } from "./values.ts";
+import type { SpanNode } from "./span_tree.ts";
+import { hasNames, toolSpans } from "./tool_spans.ts";
+import type { Call, ToolEvent } from "./types.ts";
 
-/** A tool call, with its own span or else that of the model call that asked for it. */
-interface PlacedCall {
-  call: Call;
+/** A tool call, with its own span or else that of the model call that tells of it. */
+export interface PlacedCall extends ToolEvent {
   node: SpanNode;
+  /** The model call whose reply asked for it, and its place in that reply. */
+  request?: { model: SpanNode; index: number };
+  /** The first span whose messages show its result. Later ones may shorten or clear it. */
+  shownTo?: SpanNode;
 }
 
-/** Ways to find the span of a request, surest first. Without an id, a span must not end before the model was asked. */
-const MATCHES: { keyOf(call: Call): string | undefined; byTime?: true }[] = [
+/** Ways to tell that two records are of one call, surest first. */
+export const SAME_CALL: { keyOf(call: Call): string | undefined; isGuess?: true }[] = [
   { keyOf: ({ id, name }) => id && `${id} ${name}` },
   { keyOf: ({ id }) => id },
-  { keyOf: ({ name, args }) => canonicalJson([name, args]), byTime: true },
-  { keyOf: ({ name }) => name, byTime: true },
+  { keyOf: ({ name, args }) => canonicalJson([name, innermost(args)]), isGuess: true },
+  { keyOf: ({ name }) => name, isGuess: true },
 ];
 
-/** Each tool call once, though it may show as a model's request, as a span, and again in later prompts. */
+/** Each tool call once, though it may show both as a model's request and as a span. */
 export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
   const spanned = toolSpans(nodes).map((node): PlacedCall => {
-    const { call_id: id, tool: name, args, result } = node.facts;
-    return { node, call: { id, name, args, result } };
-  });
-  const asked = models.flatMap((node) => node.facts.reply?.calls.map((call) => ({ node, call })) ?? []);
-  const ran = new Map<Call, Call>();
-  const claimed = new Set<PlacedCall>();
-  for (const { keyOf, byTime } of MATCHES) {
-    if (ran.size === asked.length) break;
-    const waiting = Map.groupBy(spanned.filter((span) => !claimed.has(span)).reverse(), ({ call }) => keyOf(call));
-    for (const { node, call } of asked) {
-      const spans = !ran.has(call) && keyOf(call) && waiting.get(keyOf(call)) || [];
-      while (byTime && spans.length > 0 && spans.at(-1)!.node.span.end < node.span.start) spans.pop();
-      const span = spans.pop();
-      if (!span) continue;
-      claimed.add(span);
-      ran.set(call, span.call);
-      span.call.name ??= call.name;
-      // A span may hold its arguments as a Python literal or by position, or not at all.
-      if (!hasNames(span.call.args)) span.call.args = call.args ?? span.call.args;
-    }
-  }
-  fillResults(models, ran);
-  return [...spanned, ...asked.filter(({ call }) => !ran.has(call))];
-}
-
-/** A tool span inside one of the same call, as a client's and a server's are, adds to it and is no second call. */
-function toolSpans(nodes: SpanNode[]): SpanNode[] {
-  const spans: SpanNode[] = [];
-  const outermost = new Map<SpanNode, SpanNode>();
-  for (const node of nodes) {
-    if (node.facts.kind !== "tool") continue;
-    node.facts.args = unwrapped(decoded(node.facts.args), node.facts.parameters);
-    const around = node.tool && outermost.get(node.tool)!;
-    const agree = (key: "tool" | "call_id" | "args"): boolean => {
-      const [inner, outer] = [node.facts[key], around!.facts[key]];
-      return inner === undefined || outer === undefined || canonicalJson(inner) === canonicalJson(outer);
+    const { call_id: id, tool: name, args, result, status } = node.facts;
+    return {
+      type: "tool",
+      node,
+      call: { id, name, args, result, status },
+      ran: true,
+      lacksArguments: args === undefined,
     };
-    const hasSameId = around?.facts.call_id !== undefined && around.facts.call_id === node.facts.call_id;
-    const isRepeat = around && agree("tool") && (hasSameId || (agree("call_id") && agree("args")));
-    if (isRepeat) absorb(around.facts, node.facts);
-    else spans.push(node);
-    outermost.set(node, isRepeat ? around : node);
+  });
+  let asked = models.flatMap(requestsOf);
+  for (const { keyOf, isGuess } of SAME_CALL) {
+    if (asked.length === 0) break;
+    const waiting = Map.groupBy(spanned.filter((span) => !span.request).reverse(), ({ call }) => keyOf(call));
+    waiting.delete(undefined);
+    asked = asked.filter((request) => {
+      const spans = waiting.get(keyOf(request.call)) ?? [];
+      // Without an id, a span must not end before the model was asked.
+      while (isGuess && spans.length > 0 && spans.at(-1)!.node.span.end < request.node.span.start) spans.pop();
+      const span = spans.pop();
+      if (!span) return true;
+      span.request = request.request;
+      span.turn = request.turn;
+      complete(span, request.call);
+      return false;
+    });
   }
-  return withoutTwins(spans, ({ facts }) => canonicalJson([facts.tool, facts.args])).sort(byStart);
+  return [...spanned, ...asked];
 }
 
-/** Python decorators record `{args, kwargs}`. */
-function unwrapped(written: Json | undefined, parameters: string[] = []): Json | undefined {
-  if (!isObject(written) || !Array.isArray(written.args) || !isObject(written.kwargs)) return written;
-  const { args, kwargs } = written;
-  if (args.length === 1 && isObject(args[0]) && !hasNames(kwargs)) return args[0];
-  if (args.length > parameters.length) return hasNames(kwargs) ? { args, ...kwargs } : args;
-  return { ...Object.fromEntries(args.map((value, index) => [parameters[index], value])), ...kwargs };
+function requestsOf(model: SpanNode): PlacedCall[] {
+  const { calls = [], results = [] } = model.facts.reply ?? {};
+  return calls.map((call, index) => {
+    const turn = call.hosted ? call : model;
+    const placed: PlacedCall = { type: "tool", node: model, call, turn, request: { model, index } };
+    const result = call.id && results.find(({ id }) => id === call.id);
+    if (result) Object.assign(call, { result: result.result, status: result.status });
+    return placed;
+  });
 }
 
-function hasNames(args: Json | undefined): boolean {
-  return isObject(args) && Object.keys(args).length > 0;
+/** Adds what the model's own request says. A span may hold its arguments by position, wrapped, cut, or not at all. */
+export function complete(placed: PlacedCall, request: Call): void {
+  const { call } = placed;
+  call.id = request.id ?? call.id;
+  call.name ??= request.name;
+  if (request.args === undefined) return;
+  const isWrapped = innermost(call.args) !== call.args &&
+    canonicalJson(innermost(call.args)) === canonicalJson(innermost(request.args));
+  if (!hasNames(call.args) || isWrapped) call.args = request.args;
+  placed.lacksArguments = false;
 }
 
-/** A result that no span recorded is in the prompt of a later model call. */
-function fillResults(models: SpanNode[], ran: Map<Call, Call>): void {
-  const open = new Map<string | undefined, Call>();
-  for (const { facts } of models) {
-    const results = open.size > 0 ? facts.prompt?.().flatMap((message) => message.results) ?? [] : [];
-    for (const { id, result } of results.reverse()) {
-      const call = open.get(id);
-      if (call) call.result = result;
-      open.delete(id);
-    }
-    for (const request of facts.reply?.calls ?? []) {
-      const call = ran.get(request) ?? request;
-      if (request.id && call.result === undefined) open.set(request.id, call);
-    }
-  }
+/** Arguments without the wrappers, like `{input: {…}}`, that a framework may put around them. */
+function innermost(args: Json | undefined): Json | undefined {
+  const members = isObject(args) ? Object.values(args) : [];
+  return members.length === 1 && isObject(members[0]) ? innermost(members[0]) : args;
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../base/model/json.ts";
-import type { Step, Usage } from "../base/model/sample.ts";
+import type { CallStatus, Offered, Step, Unknown, Usage } from "../base/model/sample.ts";
 
 /** What one run of an agent did, whatever format recorded it. */
 export interface Trace {
@@ -9,6 +9,12 @@ export interface Trace {
   input?: Json;
   /** Absent when the file holds no answer, as when an instrumentation leaves text out. */
   output?: string;
+  /** Why the run crashed. It then has no answer, but keeps its steps. */
+  error?: string;
+  /** The parts that the file does not hold whole, each with why. */
+  unknown?: Unknown;
+  /** The system prompts and tool definitions that its models were given. */
+  offered?: Offered;
   /** `depth` counts the tool calls that a step ran inside. */
   steps: (Step & { depth?: number })[];
   /** A reply without a `trace`: its calls are unknown, not none. */
@@ -33,24 +39,76 @@ export interface TraceFile {
   traces: Trace[];
 }
 
-/** A tool call that a model asked for. */
+/** Gives nothing for items that are not in its format. `name` is for a trace that has no id of its own. */
+export type Format = (items: Json[], name: string) => TraceFile | undefined;
+
+/** What a reader found in one run, before `reconcile` checks that it adds up. */
+export interface Recording extends
+  Pick<
+    Trace,
+    "id" | "input" | "output" | "error" | "unknown" | "offered" | "embeddings" | "latency_ms" | "attributes"
+  > {
+  events: RunEvent[];
+  /** What the source says that all its model calls used. */
+  total?: Usage;
+  /** A framework recorded the run, and would show a tool call even where the model's reply is left out. */
+  showsTools?: boolean;
+}
+
+export type RunEvent = { type: "user"; text: string } | ModelEvent | ToolEvent;
+
+export interface ModelEvent extends Pick<Step, "name" | "provider" | "model" | "usage"> {
+  type: "model";
+  depth?: number;
+  /** Absent when the source left out what the model said. */
+  reply?: Pick<Message, "text" | "unread">;
+  finish?: string;
+  failed?: boolean;
+  /** A tool call that it asked for, or that ran before the next model call, is among the events. */
+  hasCalls?: boolean;
+}
+
+export interface ToolEvent {
+  type: "tool";
+  depth?: number;
+  call: Call;
+  /** Any object that the calls of one turn share. */
+  turn?: object;
+  /** It has a record of its own, so it ran and had a result. */
+  ran?: boolean;
+  /** No record of it holds its arguments. A message that lists none, on the other hand, gave none. */
+  lacksArguments?: boolean;
+}
+
+/** A tool call that a model asked for, or its result. */
 export interface Call {
   id?: string;
   name?: string;
   args?: Json;
   result?: Json;
+  /** As the source marks it. */
+  status?: CallStatus;
+  /** The service ran it while the model was answering, so it shares its turn with no other call. */
+  hosted?: boolean;
 }
 
 /** One message, in no vendor's spelling. */
 export interface Message {
-  role: "assistant" | "user" | "tool" | "other";
+  role: "assistant" | "user" | "tool" | "system" | "other";
   id?: string;
   text?: string;
   calls: Call[];
   /** Answers to earlier calls. */
   results: Call[];
-  /** A key or type that tells of a tool, and was not understood. */
+  /** How it may hide a call, like "is cut short". */
   unread?: string;
+  /** It goes on with the assistant's message before it, as one model call. */
+  continues?: boolean;
+  finish?: string;
+  /** Of a reply, the messages that it was put together from. */
+  sources?: Message[];
+  /** The agent that wrote it. */
+  agent?: string;
   model?: string;
   usage?: Usage;
 }
@@ -68,6 +126,16 @@ export interface Span {
   attributes: JsonObject;
   resource?: JsonObject;
   events: SpanEvent[];
+  /** What went wrong, if its status is an error. */
+  error?: string;
+  /** It was exported before it ended. */
+  unfinished?: boolean;
+  /** Its parent is in another process, and need not be in the file. */
+  hasRemoteParent?: boolean;
+  /** It names children that are not in the file. */
+  lacksChildren?: boolean;
+  /** From a source that has fields of its own in place of attributes. */
+  facts?: Facts;
 }
 
 /** A span's event, with its attributes and body in `fields`. */
@@ -88,6 +156,8 @@ export interface Batch {
   format: string;
   spans: Span[];
   logs?: LogRecord[];
+  /** The spans are rows of a listing: whether a cursor leads on, and how many rows there are in all. */
+  page?: { hasNext: boolean; rows?: number };
 }
 
 /** Gives nothing for a value that is not its kind of container. */
@@ -103,6 +173,10 @@ export interface Facts {
   /** The messages that a model was sent. Read on demand, since every call repeats the whole conversation. */
   prompt?: () => Message[];
   reply?: Message;
+  /** Why the model stopped, in the service's own words. */
+  finish?: string;
+  /** The tools, and any system prompt that is not among the messages. */
+  offered?: () => Offered;
   /** Of a tool span. */
   tool?: string;
   call_id?: string;
@@ -110,6 +184,7 @@ export interface Facts {
   parameters?: string[];
   args?: Json;
   result?: Json;
+  status?: CallStatus;
   /** What a span around model calls was asked, and what it answered. */
   question?: Json;
   answer?: string;

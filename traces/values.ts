@@ -1,5 +1,12 @@
-import { isObject, type Json, type JsonObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../base/model/json.ts";
-import type { Usage } from "../base/model/sample.ts";
+import {
+  isLongInteger,
+  isObject,
+  type Json,
+  type JsonObject,
+  MAX_DEPTH,
+  nestsTooDeep,
+  tryExact,
+} from "../base/model/json.ts";
 
 /** The top-level values of a file, with lists opened: a list and one value a line are the same thing. */
 export function itemsOf(documents: Json[]): Json[] {
@@ -7,9 +14,21 @@ export function itemsOf(documents: Json[]): Json[] {
   return documents.flatMap((document) => document);
 }
 
+/** The logs of several sessions in a row, each from its opening line. Opening lines in a row are of one session. */
+export function sessionsIn(lines: JsonObject[], isOpening: (line: JsonObject) => boolean): JsonObject[][] {
+  const sessions: JsonObject[][] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index === 0 || (isOpening(line) && !isOpening(lines[index - 1]))) sessions.push([]);
+    sessions.at(-1)!.push(line);
+  }
+  return sessions;
+}
+
 /** A name or id as text. An empty one is none. */
 export function nameOf(value: Json | undefined): string | undefined {
-  return typeof value === "number" ? String(value) : typeof value === "string" && value !== "" ? value : undefined;
+  if (typeof value === "string") return value || undefined;
+  if (typeof value === "number") return String(value);
+  return isLongInteger(value) ? value.rawJSON : undefined;
 }
 
 export function objectOf(value: Json | undefined): JsonObject {
@@ -22,23 +41,21 @@ export function objectsIn(value: Json | undefined): JsonObject[] {
 
 /** A count or price, which some exporters write as text. */
 export function amountOf(value: Json | undefined): number | undefined {
-  const amount = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
-  return typeof amount === "number" && Number.isFinite(amount) && amount >= 0 ? amount : undefined;
+  const amount = typeof value === "number" ? value : Number(nameOf(value)?.trim() || NaN);
+  return Number.isFinite(amount) && amount >= 0 ? amount : undefined;
 }
 
 /** The list or mapping that a text spells in JSON. Any other value stays as it is. */
 export function decoded(value: Json | undefined): Json | undefined {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value ?? undefined;
-  const inner = tryJson(value);
+  const inner = tryExact(value);
   if (nestsTooDeep(inner)) throw new Error(`JSON inside a text nests deeper than ${MAX_DEPTH} levels`);
   return inner ?? value;
 }
 
-/** Zero can mean unknown: no model call uses no tokens at all, and a tool that knows no price writes a cost of 0. */
-export function usageOf(input?: Json, output?: Json, cost?: Json): Usage | undefined {
-  const [input_tokens, output_tokens, cost_usd] = [amountOf(input), amountOf(output), amountOf(cost)];
-  const tokens = input_tokens || output_tokens ? withoutGaps({ input_tokens, output_tokens }) : undefined;
-  return cost_usd ? { ...tokens, cost_usd } : tokens;
+/** Whether a value that `decoded` gave is text that opens as JSON does. A length limit leaves such text. */
+export function isCutJson(value: Json | undefined): boolean {
+  return typeof value === "string" && /^\s*(\[\s*)?\{\s*("|$)|^\s*\[\s*"/.test(value);
 }
 
 export function withoutGaps<T extends object>(value: T): T {

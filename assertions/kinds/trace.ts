@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
-import { isObject, type Json } from "../../base/model/json.ts";
-import type { Reply, Step } from "../../base/model/sample.ts";
+import { asText, isLongInteger, isObject, type Json } from "../../base/model/json.ts";
+import type { Reply, SamplePart, Step } from "../../base/model/sample.ts";
 import { count } from "../../base/model/text.ts";
 import { AssertionFailure, type AssertionKind, type Checker, defineKind, quote, whole } from "../kind.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
@@ -10,6 +10,22 @@ import { schemaField, schemaOf, validatorOf } from "./json.ts";
 export function traceOf({ trace }: Reply): Step[] {
   if (!trace) throw new AssertionFailure("the sample recorded no trace");
   return trace;
+}
+
+/** What a record lacks may be the very thing that an assertion looks for, so it can then give no verdict. */
+export function requireKnown({ unknown }: Reply, part: SamplePart): void {
+  if (unknown?.[part]) throw new Error(`the sample's ${part} cannot be known: ${unknown[part]}`);
+}
+
+/** In a sample that lacks some arguments, only those that have their names are whole. */
+function hasArguments({ unknown }: Reply, call: Step): boolean {
+  return !unknown?.arguments || isObject(call.input);
+}
+
+/** For a verdict that one more call, or the arguments of one of these, could overturn. */
+function requireAllSeen(reply: Reply, calls: Step[]): void {
+  requireKnown(reply, "calls");
+  if (!calls.every((call) => hasArguments(reply, call))) requireKnown(reply, "arguments");
 }
 
 function callsOf(reply: Reply, name: string): Step[] {
@@ -28,6 +44,9 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
     return Array.isArray(actual) && actual.length === wanted.length &&
       wanted.every((item, i) => includes(actual[i], item));
   }
+  // YAML reads a long integer as text, and a suite in JSON rounds it.
+  if (isLongInteger(actual) && typeof wanted === "number") return Number(actual.rawJSON) === wanted;
+  if (isLongInteger(actual) || isLongInteger(wanted)) return asText(actual) === asText(wanted);
   if (!isObject(wanted)) return actual === wanted;
   return isObject(actual) &&
     Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key]));
@@ -36,7 +55,10 @@ function includes(actual: Json | undefined, wanted: Json): boolean {
 function called(name: string, args: Json | undefined, min: number, max: number): Checker {
   const how = args ? ` with ${quote(args)}` : "";
   return (reply: Reply) => {
-    const times = callsOf(reply, name).filter((call) => !args || includes(call.input ?? {}, args)).length;
+    const calls = callsOf(reply, name);
+    const times = calls.filter((call) => !args || includes(call.input ?? {}, args)).length;
+    const isSettled = times > max || (times >= min && max === Infinity);
+    if (!isSettled) requireAllSeen(reply, args ? calls : []);
     const often = times === 0 ? "never called" : times === 1 ? "called once" : `called ${times} times`;
     return { passed: times >= min && times <= max, message: `"${name}" was ${often}${how}` };
   };
@@ -85,11 +107,14 @@ export const toolArgsMatch: AssertionKind = defineKind({
     const differs = `the arguments lack ${quote(args)}`;
     return (reply) => {
       const calls = callsOf(reply, name);
-      if (calls.length === 0) return { passed: false, message: `"${name}" was never called` };
-      const reasons = calls.flatMap(({ input = {} }) =>
+      const seen = calls.filter((call) => hasArguments(reply, call));
+      const reasons = seen.flatMap(({ input = {} }) =>
         (args && !includes(input, args) ? differs : validate(input)) ?? []
       );
-      const passed = match === "all" ? reasons.length === 0 : reasons.length < calls.length;
+      const passed = match === "all" ? reasons.length === 0 : reasons.length < seen.length;
+      const isSettled = match === "all" ? !passed : passed;
+      if (!isSettled) requireAllSeen(reply, calls);
+      if (calls.length === 0) return { passed: false, message: `"${name}" was never called` };
       return { passed, message: `in a call of "${name}", ${passed ? "the arguments match" : reasons[0]}` };
     };
   },
@@ -105,6 +130,7 @@ export const noUndeclaredTools: AssertionKind = defineKind({
     const message = stray?.name
       ? `"${stray.name}" was called, ${tools ? "but is not declared" : 'and the target declares no "tools"'}`
       : reply.violations?.find((violation) => violation.kind !== "invalid_args")?.message;
+    if (!stray && !message) requireKnown(reply, "calls");
     return {
       passed: !stray && !message,
       message: message ?? (stray ? "a call names no tool" : "each tool is declared"),
@@ -117,7 +143,10 @@ export const maxSteps: AssertionKind = defineKind({
   fields: { value: whole, step_type: v.optional(v.picklist(["all", "tool", "model", "final"]), "all") },
   subject: ({ value, step_type }) => step_type === "all" ? `${value}` : `${value} (${step_type})`,
   compile: ({ value, step_type }) => (reply) => {
-    const steps = traceOf(reply).filter((step) => step_type === "all" || step.type === step_type).length;
+    const steps = traceOf(reply).filter(({ type }) =>
+      step_type === "all" ? type !== "user" : type === step_type
+    ).length;
+    if (steps <= value) requireKnown(reply, "calls");
     return {
       passed: steps <= value,
       message: `it took ${count(steps, step_type === "all" ? "step" : `${step_type} step`)}`,
@@ -132,11 +161,24 @@ export const toolOrder: AssertionKind = defineKind({
   compile: ({ names }) => (reply) => {
     const calls = traceOf(reply).filter((step) => step.type === "tool");
     if (names.length === 0) {
+      if (calls.length === 0) requireKnown(reply, "calls");
       return { passed: calls.length === 0, message: `it made ${count(calls.length, "tool call")}` };
     }
-    let next = 0;
-    for (const call of calls) if (next < names.length && call.name === names[next]) next++;
+    const next = matchedInOrder(calls, names);
     if (next === names.length) return { passed: true, message: "the tools were called in that order" };
+    requireKnown(reply, "calls");
     return { passed: false, message: `"${names[next]}" was not called${next ? ` after "${names[next - 1]}"` : ""}` };
   },
 });
+
+/** How many of the names were called one after another. A call does not come after one of its own turn. */
+function matchedInOrder(calls: Step[], names: string[]): number {
+  const usedTurns = new Set<number | undefined>();
+  let next = 0;
+  for (const { name, turn } of calls) {
+    if (next === names.length || name !== names[next] || usedTurns.has(turn)) continue;
+    if (turn !== undefined) usedTurns.add(turn);
+    next++;
+  }
+  return next;
+}

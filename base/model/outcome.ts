@@ -1,3 +1,4 @@
+import { statusOfResult } from "./call_status.ts";
 import { fingerprint } from "./digest.ts";
 import type { Json } from "./json.ts";
 import type { CallStatus, Sample, Unknown, Usage, Violation } from "./sample.ts";
@@ -16,8 +17,8 @@ export interface Outcome {
   failed: string[];
   /** Tells whether two outputs are the same. */
   output_digest?: string;
-  /** Tool calls in order. Absent when no trace was recorded. */
-  calls?: { tool: string; args?: Json; status?: CallStatus; turn?: number }[];
+  /** Tool calls in order, each with its index among the steps. Absent when no trace was recorded. */
+  calls?: { tool: string; args?: Json; status?: CallStatus; turn?: number; step?: number }[];
   /** The parts that were not recorded. */
   unknown?: Unknown;
   /** The model of the response and of each step, in order, with immediate repeats dropped. */
@@ -41,9 +42,11 @@ export function outcomeOf(sample: Sample): Outcome {
   const models: string[] = [];
   const providers: string[] = [];
   const calls: Outcome["calls"] = sample.trace && [];
-  for (const step of sample.trace ?? []) {
-    const { name, input, status, turn } = step;
-    if (step.type === "tool" && name) calls!.push({ tool: name, args: input, status, turn });
+  for (const [index, step] of (sample.trace ?? []).entries()) {
+    if (step.type === "tool" && step.name) {
+      const status = step.status ?? statusOfResult(step.output);
+      calls!.push({ tool: step.name, args: step.input, status, turn: step.turn, step: index });
+    }
     appendChanged(models, step.model);
     appendChanged(providers, step.provider);
   }

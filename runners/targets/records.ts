@@ -7,7 +7,14 @@ import { clip, count } from "../../base/model/text.ts";
 import type { TraceTarget } from "../../suite/types.ts";
 import { readDocuments } from "../../traces/read_documents.ts";
 import { naming } from "../../traces/read_traces.ts";
-import { agentTraces, recognise, type RecordedReply, replyOfTrace, soleReply } from "../../traces/recognise.ts";
+import {
+  agentTraces,
+  readExport,
+  recognise,
+  type RecordedReply,
+  replyOfTrace,
+  soleReply,
+} from "../../traces/recognise.ts";
 import { readSpanExport } from "../../traces/span_export.ts";
 import { agentModel } from "../../traces/transcripts.ts";
 import type { Trace, TraceFile } from "../../traces/types.ts";
@@ -37,7 +44,8 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
       message: `Cannot read records of "${target.label}": ${reason}`,
       help,
     });
-  const entries = naming(paths, () => entriesOf(paths.flatMap(readDocuments), settings, failure));
+  const documents = await readDocuments(paths);
+  const entries = naming(paths, () => entriesOf(documents, settings, failure));
 
   /** Compiles one setting. `convert` gives nothing for a value that is not what is `wanted`. */
   async function setting<T>(
@@ -106,8 +114,10 @@ function entriesOf(documents: Json[], settings: Settings, failure: (reason: stri
       return records.map((record) => ({ record, model }));
     });
   }
-  const holdsMany = settings.trace === undefined && objectOf(items[0]).simulations !== undefined;
-  const imported = readSpanExport(items) ?? (holdsMany ? recognise(items) : undefined);
+  const isTau2 = objectOf(items[0]).simulations !== undefined;
+  const picksTrace = settings.trace !== undefined && settings.trace.trim() !== "record";
+  // A "trace" setting reads the records as they are written, though spans must first be grouped.
+  const imported = picksTrace ? readSpanExport(items) : isTau2 ? recognise(items) : readExport(items, "1");
   return imported ? importedEntries(imported) : items.map((record) => ({ record }));
 }
 

@@ -3,8 +3,9 @@ import type { Assertion } from "../../assertions/types.ts";
 import { filesMatching } from "../../base/host/files.ts";
 import { displayPath } from "../../base/host/paths.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { asText, type Json } from "../../base/model/json.ts";
-import type { RawReply } from "../../base/model/sample.ts";
+import { asText } from "../../base/model/json.ts";
+import { FailedAnswer, type RawReply } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
 import type { Case, TraceTarget } from "../../suite/types.ts";
 import { hasRole, nativeReply } from "../../traces/native.ts";
 import { readDocuments } from "../../traces/read_documents.ts";
@@ -34,7 +35,7 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
       const reply = records.get(testCase.id)?.replies[repeat];
       try {
         if (!reply) throw new Error(`no record is of case "${testCase.id}"`);
-        return gradable(reply(), testCase);
+        return gradable(reply(), testCase, paths);
       } catch (error) {
         throw sampleError(error, paths);
       }
@@ -42,36 +43,37 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
   };
 }
 
-/** The readers of other formats are loaded only for a file that is in neither of driftgate's own layouts. */
-function answerFrom(paths: string[], target: TraceTarget, testCase: Case): RawReply | Promise<RawReply> {
-  let documents: Json[];
+async function answerFrom(paths: string[], target: TraceTarget, testCase: Case): Promise<RawReply> {
   try {
-    documents = paths.length === 1 ? readDocuments(paths[0]) : paths.flatMap(readDocuments);
+    const documents = await readDocuments(paths);
     const reply = nativeReply(documents, target.response);
     if (reply && !reply.trace?.some(hasRole)) return reply;
+    // The readers of other formats are loaded only for a file that is in neither of driftgate's own layouts.
+    const { soleReply } = await import("../../traces/recognise.ts");
+    return gradable(soleReply(documents, { paths: target.response }), testCase, paths);
   } catch (error) {
     throw sampleError(error, paths);
   }
-  return import("../../traces/recognise.ts")
-    .then(({ soleReply }) => gradable(soleReply(documents, { paths: target.response }), testCase))
-    .catch((error) => Promise.reject(sampleError(error, paths)));
 }
 
 /** An `InputError` would stop the run, but one bad trace is an error of its own sample. */
 function sampleError(error: unknown, paths: string[]): Error {
+  if (error instanceof FailedAnswer) return error;
   const start = error instanceof InputError ? "" : `${displayPath(paths[0])}: Cannot read trace: `;
   return new Error(start + messageOf(error));
 }
 
 /** Tool calls can be judged without the answer's text, but `not_contains` must not pass on text that was left out. */
-function gradable(reply: RecordedReply, { assertions }: Case): RawReply {
+function gradable({ error, ...reply }: RecordedReply, { assertions }: Case, paths: string[]): RawReply {
+  const failure = (reason: string): Error => new FailedAnswer(`${displayPath(paths[0])}: ${reason}`, reply);
+  if (error !== undefined) throw failure(`The recorded run crashed: ${clip(error, 300)}`);
   const blind = reply.output === undefined ? assertions.find(readsOutput) : undefined;
-  if (!blind) return { ...reply, output: reply.output ?? "" };
-  throw new Error(`it did not record the answer, which ${blind.label} needs; let the tracer record message content`);
+  if (blind) throw failure(`Cannot check ${blind.label}: ${reply.unknown?.output ?? "the answer was not recorded"}`);
+  return { ...reply, output: reply.output ?? "" };
 }
 
 export function readsOutput({ spec, needs_trace }: Assertion): boolean {
   if (needs_trace) return false;
-  if (spec.type === "cel") return /\boutput/.test(asText(spec.value));
+  if (spec.type === "cel") return /(?<![.\w])(output|json)\b/.test(asText(spec.value));
   return !/^(cost$|latency$|recorded)/.test(spec.type);
 }

@@ -29,7 +29,8 @@ Deno.test("a file for each case may be in any format", async () => {
   const runner = await open(folder.dir, { file: "{{ case.id }}" });
   for (const id in files) {
     const { output, trace } = await answer(runner, id);
-    assert.deepEqual([output, trace.filter((step) => step.type === "tool")], ["Done", [STEPS[0]]], id);
+    const tools = trace.filter((step) => step.type === "tool");
+    assert.deepEqual([output, tools], ["Done", [{ ...STEPS[0], ...tools[0].turn && { turn: 1 } }]], id);
   }
 });
 
@@ -57,9 +58,9 @@ Deno.test("an answer that was not recorded cannot pass a check of its text", asy
   const runner = await open(folder.dir, { file: "a.json" });
   const grade = async (spec) => answer(runner, "a", { assertions: [await compileAssertion(spec)] });
   const forbid = { type: "not_tool_called", name: "pay" };
-  assert.equal((await grade(forbid)).trace.length, 1);
-  await assert.rejects(grade({ type: "not_contains", value: "x" }), /did not record the answer/);
-  await assert.rejects(grade({ type: "cel", value: "!output.contains('x')" }), /did not record the answer/);
+  assert.equal((await grade(forbid)).trace.length, 2);
+  await assert.rejects(grade({ type: "not_contains", value: "x" }), /the answer was not recorded/);
+  await assert.rejects(grade({ type: "cel", value: "!output.contains('x')" }), /the answer was not recorded/);
 });
 
 Deno.test("records with one case are its repeats, and a bad setting says what it gave", async () => {
@@ -67,7 +68,7 @@ Deno.test("records with one case are its repeats, and a bad setting says what it
   using folder = project({ "r.jsonl": lines(record(7, 1), record("constructor", 0.5), record(7, 0)) });
   const records = (settings) => open(folder.dir, { file: "r.jsonl", records: { case: "record.task", ...settings } });
   const runner = await records({ where: "record.reward != 0.5", passed: "record.reward" });
-  assert.deepEqual(runner.recorded, { cases: [{ id: "7", samples: 2 }], has_outcome: true });
+  assert.deepEqual(runner.recorded, { cases: new Map([["7", { id: "7", samples: 2 }]]), has_outcome: true });
   assert.deepEqual([0, 1].map((repeat) => runner.answer({ id: "7" }, repeat).passed), [true, false]);
   await assert.rejects(answer(runner, "8"), /no record is of case "8"/);
   for (
@@ -101,7 +102,7 @@ Deno.test("traces in many files are matched to cases by their attributes", async
     input: "record.input",
   };
   const runner = await open(folder.dir, { file: "out/*.json", records });
-  assert.deepEqual(runner.recorded.cases, [{ id: "refund", input: "Hello", samples: 1 }]);
+  assert.deepEqual([...runner.recorded.cases.values()], [{ id: "refund", input: "Hello", samples: 1 }]);
   assert.equal((await answer(runner, "refund")).output, "refund");
   await assert.rejects(answer(await open(folder.dir, { file: "out/*.json" }), "refund"), /holds 2 traces/);
 });
@@ -128,7 +129,7 @@ Deno.test("tau2 and tau-bench results give their known passes and tool calls", {
     ]
   ) {
     const runner = await open(join(CORPUS, "trajectories"), { file, records });
-    const replies = await Promise.all(runner.recorded.cases.map(({ id }) => answer(runner, id)));
+    const replies = await Promise.all(runner.recorded.cases.keys().map((id) => answer(runner, id)));
     const calls = replies.flatMap(({ trace }) => trace).filter((step) => step.type === "tool");
     assert.deepEqual([replies.length, replies.filter(({ passed }) => passed).length, calls.length], expected);
   }

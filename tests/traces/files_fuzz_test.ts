@@ -16,21 +16,21 @@ const layout = fc.record({
 const spell = (documents, { indent, gap, lineEnd, mark }) =>
   mark + documents.map((it) => JSON.stringify(it, null, indent)).join(gap).replaceAll("\n", lineEnd);
 
-Deno.test("a trace file gives the same values in any layout", () => {
+Deno.test("a trace file gives the same values in any layout", async () => {
   using folder = project();
-  const property = fc.property(values, layout, (documents, chosen) => {
+  const property = fc.asyncProperty(values, layout, async (documents, chosen) => {
     folder.write({ file: spell(documents, chosen) });
-    assert.equal(JSON.stringify(readDocuments(folder.path("file"))), JSON.stringify(documents));
+    assert.equal(JSON.stringify(await readDocuments([folder.path("file")])), JSON.stringify(documents));
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });
 
-Deno.test("a trace file that is cut inside its last value is refused, and never read in part", () => {
+Deno.test("a trace file that is cut inside its last value is refused, and never read in part", async () => {
   using folder = project();
-  const property = fc.property(values, layout, fc.nat(), (documents, chosen, cut) => {
+  const property = fc.asyncProperty(values, layout, fc.nat(), async (documents, chosen, cut) => {
     const last = spell(documents.slice(-1), { ...chosen, mark: "" });
     folder.write({ file: spell(documents, chosen).slice(0, -1 - cut % (last.length - 1)) });
-    assert.throws(() => readDocuments(folder.path("file")), InputError);
+    await assert.rejects(readDocuments([folder.path("file")]), InputError);
   });
-  fc.assert(property, { seed: 8, numRuns: 500 });
+  await fc.assert(property, { seed: 8, numRuns: 500 });
 });

@@ -64,7 +64,7 @@ Deno.test("every spelling of a span dump gives the same trace", async () => {
     const spans = SPANS.map((each) => ({ ...spell(each), attributes: each.attributes })).reverse();
     for (const layout of layouts) assert.deepEqual((await readFile(layout(spans))).traces, [read(SPANS)]);
   }
-  assert.equal(outline(read(SPANS)), "model find model final");
+  assert.equal(outline(read(SPANS)), "user model find model final");
 });
 
 Deno.test("neither the order of spans, their batches, nor a repeated export changes a trace", async () => {
@@ -97,7 +97,7 @@ Deno.test("an agent inside a tool inside a model's span makes calls of its own",
     span("d", null, [51, 60], chat(["outer"], [200, 1])),
   ]);
   assert.deepEqual([outline(trace), trace.output, trace.usage.input_tokens], [
-    "model ask model model final",
+    "user model ask model model final",
     "outer",
     305,
   ]);
@@ -121,7 +121,7 @@ Deno.test("a requested tool without a span is kept beside those with one, with i
     span("b", null, [6, 7], tool("find")),
     span("c", null, [8, 9], { ...chat(["Done"]), "gen_ai.input.messages": JSON.stringify(answered) }),
   ]);
-  assert.deepEqual(calls(trace), [["delete", { id: 7 }, "gone"], ["find", {}, undefined]]);
+  assert.deepEqual(calls(trace), [["find", {}, undefined], ["delete", { id: 7 }, "gone"]]);
 });
 
 Deno.test("each vocabulary gives the same call", () => {
@@ -235,7 +235,7 @@ const TRANSCRIPTS = [
 
 Deno.test("each vendor's messages give the same trace", () => {
   for (const trace of TRANSCRIPTS.map(read)) {
-    assert.deepEqual([trace.input, outline(trace), calls(trace), trace.output], ["Go", "model find model final", [[
+    assert.deepEqual([trace.input, outline(trace), calls(trace), trace.output], ["Go", "user model find model final", [[
       "find",
       { q: 1 },
       "ok",
@@ -294,7 +294,7 @@ Deno.test("spans nested 20,000 deep are read", () => {
     { length: 20_000 },
     (_, i) => span(`s${i}`, `s${i - 1}`, [i, 1e5 - i], i % 2 ? tool(`t${i}`) : chat(["Hi"])),
   );
-  assert.equal(read(chain).steps.length, 20_001);
+  assert.equal(read(chain).steps.length, 20_002);
 });
 
 Deno.test("a damaged trace is read or refused, and breaks no reader", async () => {
@@ -363,12 +363,15 @@ Deno.test("the trace command prints a tree that a terminal does not obey", async
     stdout,
     /t1: 2 model calls, 1 tool call, 20 tokens in, 4 out\n├─ input Hello\n.*\n│ {2}├─ tool find\(\{"q":1\}\)\n/,
   );
-  assert.match(stdout, /└─ output \\u001b\[2JFound.\n$/);
+  assert.match(
+    stdout,
+    /└─ output \\u001b\[2JFound.\nunknown results: the result of a call of "find" was not recorded\n$/,
+  );
 });
 
 Deno.test("tools that only the agent's span tells of are kept", () => {
   const agent = { ...chat([["delete", {}], "Done"], [0, 0]), "gen_ai.operation.name": "invoke_agent" };
-  assert.equal(outline(read([span("r", null, [0, 9], agent)])), "delete final");
+  assert.equal(outline(read([span("r", null, [0, 9], agent)])), "user delete final");
 });
 
 Deno.test("a response that is logged block by block counts once", () => {

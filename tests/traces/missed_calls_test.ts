@@ -96,7 +96,7 @@ Deno.test("a result without a request is a call, and so is a span that only name
   assert.deepEqual(toolsOf(read(spans).traces[0]).map(({ name }) => name), ["pay"]);
 });
 
-Deno.test("what tells of a tool and is not understood is refused by name", () => {
+Deno.test("what tells of a tool and is not understood makes the calls unknown, or is refused", () => {
   for (
     const [file, reason] of [
       [[USER, { role: "tool", tool_call_id: "c", content: "paid" }, DONE], /message 2 holds the result of a call that/],
@@ -109,6 +109,10 @@ Deno.test("what tells of a tool and is not understood is refused by name", () =>
         [span("a", null, [0, 1], { ...chat(["Hi"]), "gen_ai.output.messages": [said({ type: "tool_run" })] })],
         /"tool_run"/,
       ],
+    ]
+  ) assert.match(soleReply([file], {}).unknown.calls, reason);
+  for (
+    const [file, reason] of [
       [{ output: "Done", tool_calls: [{ name: "pay" }] }, /not known.*keys output, tool_calls/],
       [{ output: "Done", trace: null, intermediate_steps: [["pay", "ok"]] }, /not known.*intermediate_steps/],
       [{ output: "Done", observations: ["id1"] }, /only ids/],

@@ -1,17 +1,26 @@
-import { isObject, type Json, type JsonObject } from "../../base/model/json.ts";
-import type { LogRecord, Span } from "../types.ts";
-import { decoded, nameOf, objectOf, objectsIn } from "../values.ts";
+import { integerOf, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
+import type { LogRecord, Span, SpanEvent } from "../types.ts";
+import { amountOf, decoded, nameOf, objectOf, objectsIn } from "../values.ts";
 import { nanoseconds, timesOf } from "./times.ts";
+
+/** A span's flag for a parent in another process. */
+const REMOTE_PARENT = 0x200;
+/** What OpenInference writes in place of content that it was told to hide. */
+const HIDDEN = "__REDACTED__";
 
 /** A span in OTLP's spelling, or in one of those that dumps use. */
 export function readSpan(span: JsonObject, resource?: JsonObject, scope?: string): Span {
   const [trace, id] = idsOf(span);
   const parent = span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? span.parentId ?? span.parentSpanID ??
     span.ParentSpanId ?? span.parentSpanContext ?? span.parent;
-  const [start, end] = timesOf(span);
+  const { start, end, unfinished } = timesOf(span);
   const attributes = attributesOf(span.attributes ?? span.span_attributes ?? span.SpanAttributes ?? span.tags);
   // Phoenix moves this attribute into a field of the span.
   if (typeof span.span_kind === "string") attributes["openinference.span.kind"] ??= span.span_kind;
+  const events = objectsIn(span.events ?? span.span_events).map((event) => ({
+    name: nameOf(event.name ?? event.event_name),
+    fields: attributesOf(event.attributes),
+  }));
   return {
     ...identify(trace, id, isObject(parent) ? parent.spanId ?? parent.span_id : parent),
     name: nameOf(span.name ?? span.span_name ?? span.SpanName) ?? "",
@@ -20,11 +29,26 @@ export function readSpan(span: JsonObject, resource?: JsonObject, scope?: string
     end,
     attributes,
     resource: resource ?? attributesOf(objectOf(span.resource).attributes ?? span.resource),
-    events: objectsIn(span.events ?? span.span_events).map((event) => ({
-      name: nameOf(event.name ?? event.event_name),
-      fields: attributesOf(event.attributes),
-    })),
+    events,
+    error: errorOf(span, attributes, events),
+    unfinished,
+    hasRemoteParent: ((amountOf(span.flags) ?? 0) & REMOTE_PARENT) !== 0 || isRemote(objectOf(parent)),
   };
+}
+
+function isRemote(context: JsonObject): boolean {
+  return (context.is_remote ?? context.isRemote) === true;
+}
+
+/** What went wrong in a span whose status is an error. */
+export function errorOf(span: JsonObject, attributes: JsonObject, events: SpanEvent[]): string | undefined {
+  const status = objectOf(span.status);
+  const code = status.code ?? status.status_code ?? span.status_code ?? span.StatusCode ?? span.status;
+  const type = nameOf(attributes["error.type"]);
+  if (code !== 2 && !(typeof code === "string" && /error$/i.test(code)) && type === undefined) return undefined;
+  const thrown = events.findLast(({ name }) => name === "exception")?.fields;
+  const message = status.message ?? status.description ?? span.status_message ?? span.StatusMessage;
+  return nameOf(thrown?.["exception.message"]) ?? nameOf(message) ?? type ?? "the span's status is an error";
 }
 
 export function readLog(record: JsonObject): LogRecord {
@@ -47,7 +71,9 @@ export function idsOf(span: JsonObject): (string | undefined)[] {
 
 export function identify(trace?: Json, id?: Json, parent?: Json): Pick<Span, "trace" | "id" | "parent"> {
   if (!nameOf(trace) || !nameOf(id)) throw new Error("a span lacks its trace id or its span id");
-  return { trace: nameOf(trace)!, id: nameOf(id)!, parent: nameOf(parent) };
+  // Some exporters write zeros for no parent.
+  const hasParent = !/^(0x)?0{16,}$/.test(nameOf(parent) ?? "");
+  return { trace: nameOf(trace)!, id: nameOf(id)!, parent: hasParent ? nameOf(parent) : undefined };
 }
 
 /** Attributes by dotted name, from a list of `{key, value}` or from an object, flat or nested. */
@@ -62,17 +88,18 @@ export function attributesOf(written: Json | undefined): JsonObject {
 function flatten(nested: JsonObject | Json[], prefix: string, attributes: JsonObject): void {
   for (const [key, value] of Object.entries(nested)) {
     const member = attributes[prefix + key] = anyValue(value);
-    if (typeof member === "object" && member !== null) flatten(member, `${prefix}${key}.`, attributes);
+    if (isObject(member) || Array.isArray(member)) flatten(member, `${prefix}${key}.`, attributes);
   }
 }
 
 /** Unwraps OTLP's `{stringValue}`, `{intValue}` and the like. A plain value stays as it is. */
 function anyValue(value: Json | undefined): Json {
-  if (!isObject(value)) return value ?? null;
-  if (value.stringValue !== undefined) return value.stringValue;
+  if (!isObject(value)) return value === HIDDEN ? null : value ?? null;
+  if (value.stringValue !== undefined) return anyValue(value.stringValue);
   const keys = Object.keys(value);
   const type = keys.length === 1 ? /^(string|bool|bytes|int|double|array|kvlist)(?:V|_v)alue$/.exec(keys[0])?.[1] : "";
   const inner = value[keys[0]];
+  if (type === "int" && /^-?\d+$/.test(nameOf(inner) ?? "")) return integerOf(nameOf(inner)!);
   if (type === "int" || type === "double") return Number.isFinite(Number(inner)) ? Number(inner) : inner;
   if (type === "array") return objectsIn(objectOf(inner).values).map(anyValue);
   if (type === "kvlist") {

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../base/model/json.ts";
 import type { Batch, Span } from "../types.ts";
 import { amountOf, nameOf, objectOf, objectsIn } from "../values.ts";
-import { attributesOf, identify } from "./fields.ts";
+import { attributesOf, errorOf, identify } from "./fields.ts";
 
 /** What Jaeger's UI and query API give: `{data: [trace]}`, or one such trace. */
 export function jaeger(value: JsonObject): Batch | undefined {
@@ -29,6 +29,11 @@ function readSpan(span: JsonObject, resource?: JsonObject): Span {
   const [start, duration] = [span.startTime, span.duration].map((time) =>
     BigInt(Math.round(amountOf(time) ?? 0)) * 1000n
   );
+  const events = objectsIn(span.logs).map((log) => {
+    const fields = attributesOf(log.fields);
+    return { name: nameOf(fields.event), fields };
+  });
+  const code = attributes.error === true ? "ERROR" : attributes["otel.status_code"];
   return {
     ...identify(span.traceID, span.spanID, parent?.spanID ?? span.parentSpanID),
     name: nameOf(span.operationName) ?? "",
@@ -37,9 +42,7 @@ function readSpan(span: JsonObject, resource?: JsonObject): Span {
     end: start + duration,
     attributes,
     resource,
-    events: objectsIn(span.logs).map((log) => {
-      const fields = attributesOf(log.fields);
-      return { name: nameOf(fields.event), fields };
-    }),
+    events,
+    error: errorOf({ status: { code, message: attributes["otel.status_description"] } }, attributes, events),
   };
 }

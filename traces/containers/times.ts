@@ -1,8 +1,9 @@
 import { isObject, type Json, type JsonObject } from "../../base/model/json.ts";
-import { amountOf } from "../values.ts";
+import type { Span } from "../types.ts";
+import { amountOf, nameOf } from "../values.ts";
 
 /** The start and end of a span, in nanoseconds. Spans without times keep the order of the file. */
-export function timesOf(span: JsonObject): [bigint, bigint] {
+export function timesOf(span: JsonObject): Pick<Span, "start" | "end" | "unfinished"> {
   const written = span.start_time ?? span.startTime ?? span.StartTime ?? span.start ?? span.started_at ??
     span.start_time_ns ?? span.start_time_ms ?? span.startTimeMs ?? span.timestamp ?? span.Timestamp;
   const start = nanoseconds(span.startTimeUnixNano ?? span.start_time_unix_nano, 1) ?? nanoseconds(written) ?? 0n;
@@ -12,7 +13,7 @@ export function timesOf(span: JsonObject): [bigint, bigint] {
   );
   const duration = nanoseconds(span.durationNano ?? span.Duration, 1) ?? nanoseconds(span.duration_ms, 1e6) ??
     nanoseconds(span.duration, unitOf(amountOf(written) ?? 0));
-  return [start, end ?? start + (duration ?? 0n)];
+  return { start, end: end || start + (duration ?? 0n), unfinished: start > 0n && !end && duration === undefined };
 }
 
 /** Reads a date, a pair of seconds and nanoseconds, or a number of `unit` nanoseconds, which its size tells otherwise. */
@@ -21,7 +22,8 @@ export function nanoseconds(time: Json | undefined, unit?: number): bigint | und
   const amount = amountOf(time);
   if (amount !== undefined) {
     unit ??= unitOf(amount);
-    const whole = typeof time === "string" && /^\d{1,30}$/.test(time) ? BigInt(time) : BigInt(Math.floor(amount));
+    const digits = typeof time === "number" ? "" : nameOf(time)!;
+    const whole = /^\d{1,30}$/.test(digits) ? BigInt(digits) : BigInt(Math.floor(amount));
     return whole * BigInt(unit) + BigInt(Math.round(amount % 1 * unit));
   }
   const pair = isObject(time) ? [time.seconds, time.nanos] : time;

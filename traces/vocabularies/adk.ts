@@ -1,17 +1,31 @@
 import { messagesIn, replyIn } from "../messages.ts";
+import { offeredOf } from "../offered.ts";
+import { geminiResult } from "../parts.ts";
 import type { Facts, Span } from "../types.ts";
-import { decoded, nameOf, objectOf } from "../values.ts";
+import { decoded, isCutJson, nameOf, objectOf } from "../values.ts";
+
+/** What ADK writes in place of content that it was told not to record. */
+const LEFT_OUT = "{}";
 
 /** Google's Agent Development Kit, which has the GenAI names but keeps content in attributes of its own. */
 export function adk({ name, attributes: a }: Span): Facts | undefined {
   const args = a["gcp.vertex.agent.tool_call_args"];
-  if (args !== undefined) return { kind: "tool", args, result: a["gcp.vertex.agent.tool_response"] };
+  if (args !== undefined) {
+    const result = a["gcp.vertex.agent.tool_response"];
+    if (args === LEFT_OUT && result === LEFT_OUT) return { kind: "tool" };
+    return { kind: "tool", args, result: geminiResult(decoded(result)) };
+  }
   if (a["gcp.vertex.agent.llm_response"] === undefined) return undefined;
-  const response = objectOf(decoded(a["gcp.vertex.agent.llm_response"]));
+  const response = decoded(a["gcp.vertex.agent.llm_response"]);
+  const request = () => objectOf(decoded(a["gcp.vertex.agent.llm_request"]));
   return {
     kind: name === "call_llm" ? "model" : undefined,
-    model: nameOf(response.model_version),
-    prompt: () => messagesIn(objectOf(decoded(a["gcp.vertex.agent.llm_request"])).contents, "user"),
-    reply: replyIn(response.content),
+    model: nameOf(objectOf(response).model_version),
+    prompt: () => messagesIn(request().contents, "user"),
+    reply: replyIn(isCutJson(response) ? response : objectOf(response).content),
+    offered() {
+      const { system_instruction, tools } = objectOf(request().config);
+      return offeredOf(system_instruction, tools);
+    },
   };
 }

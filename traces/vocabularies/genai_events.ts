@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from "../../base/model/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { partsIn } from "../parts.ts";
 import type { Facts, Span, SpanEvent } from "../types.ts";
-import { decoded, objectOf, objectsIn } from "../values.ts";
+import { decoded, nameOf, objectOf, objectsIn } from "../values.ts";
 
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 
@@ -26,6 +26,7 @@ export function genAiEvents({ attributes, events: own }: Span): Facts | undefine
   return {
     prompt: prompt ? () => messagesIn(prompt, "user") : undefined,
     reply: replyIn(choice ? { tool_calls: choice.tool_calls, ...message } : completion),
+    finish: nameOf(choice?.finish_reason),
     // On a tool span, Strands writes the arguments as a tool message and the result as a choice.
     args: named("gen_ai.tool.message")?.content,
     result: choice?.message,

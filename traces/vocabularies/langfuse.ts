@@ -1,8 +1,10 @@
-import type { Json } from "../../base/model/json.ts";
+import { asText, type Json, type JsonObject } from "../../base/model/json.ts";
+import type { Usage } from "../../base/model/sample.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { partsIn } from "../parts.ts";
-import type { Facts, Span } from "../types.ts";
-import { amountOf, decoded, nameOf, objectOf, usageOf } from "../values.ts";
+import type { Facts, Message, Span } from "../types.ts";
+import { sumOf, usageOf } from "../usage.ts";
+import { decoded, nameOf, objectOf } from "../values.ts";
 
 const KINDS = new Map<unknown, Facts["kind"]>([
   ["generation", "model"],
@@ -21,17 +23,41 @@ export function langfuse({ name, attributes }: Span): Facts | undefined {
   if (kind !== "model" && kind !== "embedding") {
     return { kind, tool: kind === "tool" ? nameOf(name) : undefined, args: input, result: output };
   }
-  const usage = objectOf(decoded(field("usage_details")));
-  // Cached and reasoning tokens are figures of their own, beside `input` and `output`.
-  const tokens = (names: RegExp): number =>
-    Object.entries(usage).reduce((sum, [key, n]) => sum + (names.test(key) ? amountOf(n) ?? 0 : 0), 0);
   const cost = objectOf(decoded(field("cost_details"))).total;
   const { message } = objectOf(decoded(output));
   return {
     kind,
     model: nameOf(field("model.name")),
-    usage: usageOf(tokens(/(^|_)(input|prompt)(_|$)/), tokens(/(^|_)(output|completion)(_|$)/), cost),
-    prompt: () => messagesIn(objectOf(decoded(input)).messages ?? input, "user"),
-    reply: replyIn(typeof message === "string" ? { content: partsIn(message) } : output),
+    usage: usageIn(objectOf(decoded(field("usage_details"))), cost),
+    prompt: () => messagesIn(sentIn(input), "user"),
+    reply: replyIn(typeof message === "string" ? { content: partsIn(message) } : output) ?? structuredAnswer(output),
   };
+}
+
+/** Langfuse's handler for LangChain adds the definitions of the tools to the messages. */
+function sentIn(input: Json | undefined): Json | undefined {
+  const { messages, contents } = objectOf(decoded(input));
+  const sent = messages ?? contents ?? decoded(input);
+  const isDefinition = (item: Json): boolean => objectOf(objectOf(item).content).function !== undefined;
+  return Array.isArray(sent) ? sent.filter((item) => !isDefinition(item)) : sent;
+}
+
+/** An output that is no message at all is the JSON that the model answered with. */
+function structuredAnswer(output: Json | undefined): Message | undefined {
+  const keys = Object.keys(objectOf(decoded(output)));
+  const isMessage = keys.some((key) => /^(role|content|parts|message|choices|candidates|object)$/.test(key));
+  return keys.length === 0 || isMessage ? undefined : replyIn({ content: asText(output) });
+}
+
+/** Cached and reasoning tokens are figures of their own, beside `input` and `output`, unless the total says otherwise. */
+function usageIn(details: JsonObject, cost: Json | undefined): Usage | undefined {
+  const sum = (names: RegExp) =>
+    sumOf(...Object.keys(details).filter((key) => names.test(key)).map((key) => details[key]));
+  const input = sum(/(^|_)(input|prompt)(_|$)/);
+  const output = sum(/(^|_)(output|completion)(_|$)/);
+  const { total } = details;
+  const overlaps = details.input !== undefined && sumOf(input, output)! > sumOf(total)!;
+  return usageOf(
+    overlaps ? { input: details.input, output: details.output, total, cost } : { input, output, total, cost },
+  );
 }

@@ -1,7 +1,10 @@
 import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
+import { offeredOf } from "../offered.ts";
+import { pythonLiteral } from "../python_literal.ts";
 import type { Facts, Span } from "../types.ts";
-import { decoded, nameOf, objectOf, usageOf } from "../values.ts";
+import { sumOf, usageOf } from "../usage.ts";
+import { decoded, nameOf, objectOf } from "../values.ts";
 import { indexed } from "./indexed.ts";
 
 const KINDS = new Map<unknown, Facts["kind"]>([
@@ -27,7 +30,15 @@ export function openInference({ name, attributes: a }: Span): Facts | undefined 
     kind,
     provider: nameOf(a["llm.provider"] ?? a["llm.system"]),
     model: nameOf(a["llm.model_name"] ?? a["embedding.model_name"]),
-    usage: usageOf(a["llm.token_count.prompt"], a["llm.token_count.completion"], a["llm.cost.total"]),
+    usage: usageOf({
+      input: a["llm.token_count.prompt"],
+      output: a["llm.token_count.completion"],
+      total: a["llm.token_count.total"],
+      cached: sumOf(a["llm.token_count.prompt_details.cache_read"], a["llm.token_count.prompt_details.cache_write"]),
+      cost: a["llm.cost.total"],
+    }),
+    finish: nameOf(a["llm.finish_reason"]),
+    offered: () => offeredOf(undefined, indexed(a, "llm.tools.", ["tool"]).map((tool) => tool.json_schema)),
     prompt: () => messagesIn(messages(a, "llm.input_messages."), "user"),
     reply: replyIn(messages(a, "llm.output_messages.")) ?? (kind === "model" ? replyIn(output) : undefined),
     question: kind === "agent" || written === "CHAIN" ? questionIn(input) : undefined,
@@ -54,8 +65,11 @@ function questionIn(written: Json | undefined): string | undefined {
 /** A framework's state or event is not the answer: the last model call gives that instead. */
 function answerIn(written: Json | undefined): string | undefined {
   if (written === undefined || written === null) return undefined;
-  const value = decoded(written);
+  const value = typeof written === "string" && written.startsWith("{'role'")
+    ? pythonLiteral(written)
+    : decoded(written);
   if (!isObject(value)) return asText(written);
+  if (value.role === "assistant") return nameOf(value.text) ?? replyIn(value)?.text;
   if (value.output !== undefined || value.raw !== undefined) return nameOf(value.output ?? value.raw);
   return value.messages === undefined && !isObject(value.content) ? asText(written) : undefined;
 }

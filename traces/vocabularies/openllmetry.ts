@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../base/model/json.ts";
 import { messagesIn, replyIn } from "../messages.ts";
+import { offeredOf } from "../offered.ts";
 import { partsIn } from "../parts.ts";
 import type { Facts, Span } from "../types.ts";
 import { decoded, nameOf, objectOf } from "../values.ts";
@@ -24,13 +25,17 @@ export function openLlmetry({ attributes: a }: Span): Facts | undefined {
     // LangChain's tools record their arguments beside tags and metadata.
     const input = objectOf(decoded(a["traceloop.entity.input"]));
     const args = input.input_str === undefined ? a["traceloop.entity.input"] : input.inputs ?? input.input_str;
-    return { kind, tool: nameOf(a["traceloop.entity.name"]), args, result: a["traceloop.entity.output"] };
+    const { output, kwargs } = objectOf(decoded(a["traceloop.entity.output"]));
+    const result = output !== undefined && kwargs !== undefined ? output : a["traceloop.entity.output"];
+    return { kind, tool: nameOf(a["traceloop.entity.name"]), args, result };
   }
   return {
     kind,
     agent: kind === "agent" ? nameOf(a["traceloop.entity.name"]) : undefined,
     prompt: () => messagesIn(indexed(a, "gen_ai.prompt.").map(withParts), "user"),
     reply: replyIn(indexed(a, "gen_ai.completion.")),
+    finish: nameOf(a["gen_ai.completion.0.finish_reason"] ?? a["llm.response.finish_reason"]),
+    offered: () => offeredOf(undefined, indexed(a, "llm.request.functions.")),
   };
 }
 
