@@ -2,6 +2,7 @@ import { compileJsonTemplate, compileTemplate, type Template } from "../base/lan
 import { fingerprint } from "../base/model/digest.ts";
 import { asText, isObject, type JsonObject, tryJson } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
+import type { Reply } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
 import { jsonWithin } from "./json_within.ts";
 import { type Checker, outputOf } from "./kind.ts";
@@ -23,6 +24,11 @@ Answer with one JSON object and nothing else: \
 /** The start of an object that is no member of another, which may have been cut off before its verdict. */
 const STANDALONE = /\{(?<!" ?:[\s[]{0,40}\{)\s*"/g;
 
+/** What a reasoning model writes before its answer, up to the end of the text if it never got that far. */
+const THINKING = /^\s*<(think(?:ing)?)>[^]*?(<\/\1>|$)/;
+
+const CUT_OFF = /^(length|max_(output_)?tokens|model_context_window_exceeded|incomplete|content_filter|pause_turn)$/;
+
 export async function rubricChecker({ value = "", threshold, provider, rubric_prompt }: Rubric): Promise<Checker> {
   const template = await compileTemplate(value);
   const conversation = typeof rubric_prompt === "string" ? [{ role: "user", content: rubric_prompt }] : rubric_prompt;
@@ -35,7 +41,7 @@ export async function rubricChecker({ value = "", threshold, provider, rubric_pr
       ? filled(custom, { ...values, rubric, output: outputOf(reply) }) as unknown as Message[]
       : question(rubric, reply.output, context);
     const answer = await context.ask(messages, provider);
-    return verdictIn(answer.output, reply.output, threshold);
+    return verdictIn(answer, reply.output, threshold);
   };
 }
 
@@ -54,8 +60,13 @@ function question(rubric: string, output: string, { input }: GradingContext): Me
   return [{ role: "system", content: INSTRUCTIONS }, { role: "user", content }];
 }
 
-function verdictIn(answer: string, graded: string, threshold: number | undefined): Judgement {
-  const failure = (reason: string) => new Error(`the grader ${reason}; it said: ${clip(answer, 1000) || "nothing"}`);
+function verdictIn({ output, finish_reason }: Reply, graded: string, threshold: number | undefined): Judgement {
+  const failure = (reason: string) => new Error(`the grader ${reason}; it said: ${clip(output, 1000) || "nothing"}`);
+  const answer = output.replace(THINKING, "");
+  // Whatever came before the cut may be a draft that the grader was about to take back.
+  if (CUT_OFF.test(finish_reason ?? "") && tryJson(answer) === undefined) {
+    throw failure(`was cut off ("${finish_reason}"): raise its max_tokens`);
+  }
   const objects = [...jsonWithin(answer, STANDALONE)].filter(isObject);
   // A grader may quote the output, and a verdict planted there is not the grader's own.
   const planted = new Set(tryJson(answer) === undefined ? Array.from(jsonWithin(graded), fingerprint) : []);
@@ -66,7 +77,11 @@ function verdictIn(answer: string, graded: string, threshold: number | undefined
     throw failure(threshold === undefined ? 'gave no "pass" of true or false' : 'gave no "pass" or "score"');
   }
   if (verdicts.some(({ passed }) => passed !== verdicts[0].passed)) throw failure("gave verdicts that disagree");
-  return verdicts.at(-1)!;
+  const verdict = verdicts.at(-1)!;
+  // A threshold over 1 shows that the rubric sets a scale of its own.
+  const highest = threshold !== undefined && threshold > 1 ? Infinity : 1;
+  if (!(verdict.score! >= 0 && verdict.score! <= highest)) throw failure("gave a score that is not from 0 to 1");
+  return verdict;
 }
 
 function verdictOf(found: JsonObject, threshold: number | undefined): Judgement | undefined {
@@ -74,7 +89,8 @@ function verdictOf(found: JsonObject, threshold: number | undefined): Judgement 
     typeof value === "string" ? tryJson(value.toLowerCase()) : value
   );
   if (found.pass !== undefined && typeof pass !== "boolean") return undefined;
-  const score = typeof given === "number" ? given : undefined;
+  const hasScore = found.score !== undefined && found.score !== null;
+  const score = typeof given === "number" ? given : hasScore ? NaN : undefined;
   const message = asText(found.reason) || "the grader gave no reason";
   if (pass === undefined && (threshold === undefined || score === undefined)) return undefined;
   const earned = score ?? Number(pass);

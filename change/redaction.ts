@@ -1,23 +1,24 @@
 import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
-import { canonicalJson, isObject, type Json, type JsonObject } from "../base/model/json.ts";
+import { canonicalJson, type JsonObject } from "../base/model/json.ts";
+import { mapJson } from "../base/model/map_json.ts";
 import type { Run, RunCase } from "../base/model/run.ts";
+import { sliceCases } from "./slices.ts";
 
 /** Gives the digest that stands for a private value. */
 type Mask = (value: unknown) => string;
 
 const KEY_NAME = "DRIFTGATE_REDACT_KEY";
 
+const KEYLESS = "the baseline was redacted without a key";
+
 /** An argument's name is kept, for drift to point at, unless it looks like data, as in a map by e-mail address. */
 const PLAIN_NAME = /^[A-Za-z_$][\w$-]{0,63}$/;
 
-/**
- * A run with its results, but no prompt, input, output, argument or assertion text. With a `key`, each is replaced by a
- * keyed digest. Without one, a short value could be guessed from its digest, so only those that gating needs are kept.
- */
-export async function redactRun(run: Run, key?: string): Promise<Run> {
+/** A run with its results, in which a digest made with the key stands for each private value that gating needs. */
+export async function redactRun(run: Run, key: string): Promise<Run> {
   const mask = await maskWith(key);
-  const key_id = key ? mask(KEY_NAME) : undefined;
+  const key_id = mask(KEY_NAME);
   if (!run.header.redacted) return redact(run, mask, key_id);
   if (run.header.redacted.key_id === key_id) return run;
   throw new InputError({
@@ -59,7 +60,11 @@ export async function alignRedacted(
     return digest;
   };
   redact(candidate, remember, key_id);
-  for (const { id } of candidate.cases) remember(id);
+  for (const { id, metadata } of candidate.cases) {
+    // The baseline may have been sliced by other keys than the candidate is.
+    [id, ...Object.values(metadata)].forEach(remember);
+    mapJson(metadata, remember);
+  }
   const restored = restore(baseline, candidate, values);
   if (key_id) return { baseline: restored, candidate, notes: [] };
   const note =
@@ -69,6 +74,7 @@ export async function alignRedacted(
   return { baseline: restored, candidate: { ...candidate, header }, notes: [note] };
 }
 
+/** Without a key, it gives the plain digests that exports once had. */
 async function maskWith(key: string | undefined): Promise<Mask> {
   // Web Crypto would cost a promise for each argument.
   const crypto = key ? await import("node:crypto") : undefined;
@@ -82,15 +88,12 @@ async function maskWith(key: string | undefined): Promise<Mask> {
 function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: string | undefined): Run {
   const { id, project, created_at, repeats, slices, ignore_args, shard, provenance } = header;
   const { label, kind, registry, provider, model, prompt_digest, settings, tools } = header.target;
-  const keyed = (value: string | undefined) => key_id && value !== undefined ? mask(value) : undefined;
+  const keyed = (value: string | undefined) => value && mask(value);
   const maskName = (name: string) => PLAIN_NAME.test(name) ? name : mask(name);
   const ids = new Map(cases.map(({ id, derived_id }) => [id, derived_id ? mask(id) : id]));
-  // A key that the suite slices by may hold a copy of a variable.
-  const maskMetadata = (metadata: JsonObject) =>
-    Object.fromEntries(
-      Object.entries(metadata).filter(([key]) => key_id || !slices?.includes(key))
-        .map(([key, value]) => [key, slices?.includes(key) ? mask(value) : value]),
-    );
+  const sliced = new Set(sliceCases(cases, ({ metadata }) => metadata, slices).map(({ key }) => key));
+  const maskMetadata = (metadata: JsonObject): JsonObject =>
+    mapJson(Object.fromEntries(Object.entries(metadata).filter(([key]) => sliced.has(key))), mask);
   return {
     header: {
       id,
@@ -107,14 +110,14 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
         registry,
         provider,
         model,
-        prompt_digest: keyed(prompt_digest) ?? prompt_digest,
+        prompt_digest: keyed(prompt_digest),
         settings: { digest: mask(settings) },
         tools: tools?.map((tool) => (
           { name: tool.name, effect: tool.effect, ignore_args: tool.ignore_args, description: mask(tool) }
         )),
       },
-      dataset_digest: keyed(header.dataset_digest) ?? header.dataset_digest,
-      grader_digest: keyed(header.grader_digest) ?? header.grader_digest,
+      dataset_digest: mask(header.dataset_digest),
+      grader_digest: keyed(header.grader_digest),
       filter: header.filter?.map((condition) => condition.replace(/=.*/s, "=redacted")),
       left_out: header.left_out?.map(mask),
       redacted: { key_id },
@@ -122,9 +125,9 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
     cases: cases.map(({ id, derived_id, digest, grading_digest, rewrite_digest, metadata, assertions, samples }) => ({
       id: ids.get(id)!,
       derived_id,
-      digest: keyed(digest) ?? "",
-      grading_digest: keyed(grading_digest) ?? grading_digest,
-      rewrite_digest: keyed(rewrite_digest) ?? rewrite_digest,
+      digest: mask(digest),
+      grading_digest: keyed(grading_digest),
+      rewrite_digest: keyed(rewrite_digest),
       metadata: maskMetadata(metadata),
       assertions: assertions.map(({ id, prohibition }) => ({ id: mask(id), label: mask(id), prohibition })),
       samples,
@@ -144,7 +147,13 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
         reused,
         failed: outcome.failed.map(mask),
         output_digest: keyed(outcome.output_digest),
-        calls: outcome.calls?.map(({ tool, args }) => ({ tool, args: key_id && mapLeaves(args, mask, maskName) })),
+        calls: outcome.calls?.map(({ tool, args, status, turn }) => ({
+          tool,
+          args: mapJson(args, mask, maskName),
+          status,
+          turn,
+        })),
+        unknown: outcome.unknown && mapJson(outcome.unknown, () => "it was not recorded"),
         violations: outcome.violations?.map(({ tool, kind }) => ({ tool, kind, message: "redacted" })),
       };
     }),
@@ -178,7 +187,7 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       digest: show(runCase.digest) || (today.get(show(runCase.id))?.digest ?? ""),
       grading_digest: show(runCase.grading_digest),
       rewrite_digest: show(runCase.rewrite_digest),
-      metadata: mapLeaves(runCase.metadata, show, show) as JsonObject,
+      metadata: mapJson(runCase.metadata, show),
       assertions: runCase.assertions.map((one) => assertions.get(show(one.id)) ?? one),
     })),
     outcomes: outcomes.map((outcome) => ({
@@ -186,15 +195,9 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       case_id: show(outcome.case_id),
       failed: outcome.failed.map(show),
       output_digest: show(outcome.output_digest),
-      calls: outcome.calls?.map(({ tool, args }) => ({ tool, args: mapLeaves(args, show, show) })),
+      unknown: header.redacted!.key_id ? outcome.unknown : { arguments: KEYLESS },
+      calls: outcome.calls?.map((call) => ({ ...call, args: mapJson(call.args, show, show) })),
     })),
     finished,
   };
-}
-
-function mapLeaves(value: Json | undefined, leaf: (value: Json) => Json, name: (key: string) => string): Json {
-  if (value === undefined || value === null) return null;
-  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, leaf, name));
-  if (!isObject(value)) return leaf(value);
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [name(key), mapLeaves(member, leaf, name)]));
 }

@@ -6,7 +6,7 @@ import { REF_HELP, STORE_FLAG } from "./_flags.ts";
 
 export default command({
   args: ["REF"],
-  details: `Under --redact, the secret in DRIFTGATE_REDACT_KEY keys the digests.\n${REF_HELP}`,
+  details: `--redact needs a secret in DRIFTGATE_REDACT_KEY, which keys the digests.\n${REF_HELP}`,
   flags: {
     output: { type: "string", short: "o", value: "FILE", required: true, help: "Where to write, like baseline.jsonl" },
     redact: { type: "boolean", help: "Keep results and digests, but no prompt, input, output or argument" },
@@ -15,11 +15,9 @@ export default command({
   async run({ args: [ref], flags }) {
     const { header, cases } = await exportToFile(openStore(flags.store), ref, flags.output, flags.redact);
     const keyed = header.redacted?.key_id !== undefined;
-    const contents = !header.redacted
-      ? "It holds prompts, inputs and outputs; --redact leaves them out."
-      : keyed
+    const contents = header.redacted
       ? "It is redacted. Checks against it need the same DRIFTGATE_REDACT_KEY."
-      : "It is redacted with no DRIFTGATE_REDACT_KEY set, so argument drift is not compared, and a short assertion value or derived case id could be guessed from its digest.";
+      : "It holds prompts, inputs and outputs; --redact leaves them out.";
     const next = header.shard ? "driftgate merge FILE…" : `driftgate check --baseline ${flags.output}`;
     return {
       json: { file: flags.output, run_id: header.id, cases: cases.length, redacted: Boolean(header.redacted), keyed },

@@ -35,7 +35,7 @@ export class Recording {
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
     using stack = new DisposableStack();
     const header = earlier?.header ?? { ...newId(), ...spec.header };
-    const path = store.place("runs", `${header.id}.jsonl`);
+    const path = store.placeRun(header.id);
     makeFolder(store.place("runs"));
     const lock = stack.use(new OpenFile(`${path}.lock`, "update"));
     if (!lock.tryLock()) {

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { AssertionSpec } from "../assertions/types.ts";
+import { editText, textToEdit } from "../base/host/edit_file.ts";
 import { exists } from "../base/host/files.ts";
 import { displayPath, realPath, workingFolder } from "../base/host/paths.ts";
-import { writeAtomic } from "../base/host/write_files.ts";
 import { InputError, Refusal } from "../base/model/errors.ts";
 import type { JsonObject } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
@@ -90,11 +90,13 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   }
   if (!options.force) refuseMisspeltTools(id, incident, assertions);
   const taken = await idsInSuite(suiteFile);
-  const { text, ids } = withCase(path, testCase);
-  if (ids.includes(id) || taken?.includes(id)) {
+  const edit = (before: string): string => {
+    const { text, ids } = withCase(before, path, testCase);
+    if (!ids.includes(id) && !taken?.includes(id)) return text;
     throw new Refusal(`Cannot add case "${id}": there is already a case with that id`, "give it another with --id");
-  }
-  if (!options.dryRun) writeAtomic(path, text);
+  };
+  if (options.dryRun) edit(textToEdit(path, "dataset"));
+  else await editText(path, "dataset", edit);
   const in_suite = options.dryRun ? undefined : (await idsInSuite(suiteFile))?.includes(id);
   return {
     file: displayPath(path),

@@ -1,10 +1,8 @@
 import { extname } from "node:path";
-import { exists, readBytes, readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
 import { addListItem } from "../base/lang/yaml_edit.ts";
 import { isObject, type JsonObject, tryJson } from "../base/model/json.ts";
-import { withLineFeeds } from "../base/model/text.ts";
 import { isPromptfoo } from "../suite/dialect.ts";
 import { appendTable } from "./append_table.ts";
 import { cannotAdd } from "./errors.ts";
@@ -47,20 +45,18 @@ const APPENDERS = new Map<string, Appender>([
   [".tsv", appendTable],
 ]);
 
-/** What the suite or dataset at `path` would hold with the case added. Its line ends and byte-order mark stay. */
-export function withCase(path: string, testCase: JsonObject): { text: string; ids: string[] } {
+/** The text of the suite or dataset at `path` with the case added, and the ids that it had. */
+export function withCase(before: string, path: string, testCase: JsonObject): { text: string; ids: string[] } {
   const append = APPENDERS.get(extname(path).toLowerCase());
   if (!append) {
     throw cannotAdd("this is no kind of dataset", `name a file that ends in ${[...APPENDERS.keys()].join(", ")}`, path);
   }
-  const before = exists(path) ? readText(path, "dataset") : "";
-  const { text, ids } = append(withLineFeeds(before), path, testCase);
+  const { text, ids } = append(before, path, testCase);
   if (text === undefined) {
     const help = 'add it to another file with "--to FILE"';
     throw cannotAdd("found no list of cases that it can safely be added to", help, path);
   }
-  const mark = exists(path) && readBytes(path)[0] === 0xef ? "\ufeff" : "";
-  return { text: mark + text.replaceAll("\n", /\r\n?|\n/.exec(before)?.[0] ?? "\n"), ids: ids.map(String) };
+  return { text, ids: ids.map(String) };
 }
 
 function idsIn(rows: unknown): unknown[] {

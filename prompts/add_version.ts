@@ -3,7 +3,7 @@ import { sha256 } from "../base/model/digest.ts";
 import { InputError, Refusal } from "../base/model/errors.ts";
 import { withLineFeeds } from "../base/model/text.ts";
 import { checkName, DEFAULT_ALIAS } from "./names.ts";
-import { malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
+import { CHAT_HELP, isMalformedChatPrompt, malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
 import { readVersion, sealOf } from "./resolve.ts";
 import type { PromptVersion, Registry } from "./types.ts";
 
@@ -82,6 +82,7 @@ function checkBody(body: string, name: string, file: string): void {
     new InputError({ ...positionAt(body, offset, file), message: `Cannot add to prompt "${name}": ${reason}`, help });
   if (!body.trim()) throw failure(0, "the text is empty", "save the file, then add it again");
   if (body.includes("\0")) throw failure(body.indexOf("\0"), "the text holds a null byte", "save it as UTF-8");
+  if (isMalformedChatPrompt(body)) throw failure(0, "its chat messages are not JSON", CHAT_HELP);
   const malformed = malformedPlaceholder(body);
   if (malformed !== undefined) {
     const help = 'a placeholder is letters, digits and "_", like ${first_name}; write \\${ for a literal "${"';

@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { exists, namesIn, readText } from "../base/host/files.ts";
 import { OpenFile, withLock } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
-import { makeFolder, remove, rename, writeNew } from "../base/host/write_files.ts";
+import { makeFolder, remove, rename } from "../base/host/write_files.ts";
+import { InputError } from "../base/model/errors.ts";
 import { evalFile, moveLine, parseEval, parseMove, parseVersion, versionFile } from "./file_format.ts";
 import { checkAlias, checkName, isName } from "./names.ts";
 import type { AliasMove, AliasStore, PromptStore, Registry } from "./types.ts";
@@ -92,12 +93,21 @@ async function writeFile(dir: string, file: string, decide: () => string | undef
     const content = decide();
     if (content === undefined) return false;
     const draft = join(scratch, "draft");
-    remove(draft);
-    writeNew(draft, content);
-    using written = new OpenFile(draft, "update");
-    written.sync();
+    writeDraft(draft, content, file);
     makeFolder(dirname(file));
     rename(draft, file);
     return true;
   });
+}
+
+/** Puts the content on the disk. A failure names `file`, which is what the user knows. */
+function writeDraft(draft: string, content: string, file: string): void {
+  try {
+    remove(draft);
+    using written = new OpenFile(draft, "new");
+    written.write(content);
+    written.sync();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError({ ...error.diagnostics[0], file: displayPath(file) }) : error;
+  }
 }

@@ -1,9 +1,11 @@
-import { asText } from "../base/model/json.ts";
+import { asText, isObject, type Json, tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import { MissingPromptValueError, quoted } from "./errors.ts";
 
 // Backslashes before "${" pair up as in JavaScript: an odd one out makes it literal. Elsewhere they are plain text.
 const OPENING = /(?<!\\)(\\*)\$\{(?:([\p{L}_][\p{L}\p{M}\p{N}_]*)\})?/gu;
+
+export const CHAT_HELP = 'write a list like [{"role": "system", "content": "Help ${name}."}]';
 
 function unescapedOpenings(body: string): RegExpExecArray[] {
   return Array.from(body.matchAll(OPENING)).filter(([, backslashes]) => backslashes.length % 2 === 0);
@@ -22,16 +24,34 @@ export function malformedPlaceholder(body: string): number | undefined {
 
 /**
  * Puts each value in place of its `${name}`: text as it is, anything else as JSON. What a value holds is never taken
- * for a placeholder. Throws a `MissingPromptValueError` when a value is absent or null.
+ * for a placeholder. In a chat prompt, values are escaped so that it stays JSON. Throws a `MissingPromptValueError` when a value is absent or null.
  */
 export function fillPlaceholders(body: string, values: Readonly<Record<string, unknown>>): string {
+  return fill(body, values, isChatPrompt(body) ? (value) => JSON.stringify(asText(value)).slice(1, -1) : asText);
+}
+
+/** Whether the body is a JSON list of messages, with its placeholders inside their texts. */
+export function isChatPrompt(body: string): boolean {
+  if (!/^\s*\[/.test(body)) return false;
+  const blanks = Object.fromEntries(placeholdersOf(body).map((name) => [name, ""]));
+  const messages = tryJson(fill(body, blanks, asText));
+  const isMessage = (one: Json): boolean => isObject(one) && typeof one.role === "string";
+  return Array.isArray(messages) && messages.length > 0 && messages.every(isMessage);
+}
+
+/** Whether the body is meant as chat messages, in YAML or broken JSON, but would be sent as one text. */
+export function isMalformedChatPrompt(body: string): boolean {
+  return /^\s*(\[\s*\{\s*"(role|content)"|(---\s*)?- +\{? *role:)/.test(body) && !isChatPrompt(body);
+}
+
+function fill(body: string, values: Readonly<Record<string, unknown>>, write: (value: unknown) => string): string {
   const missing = new Set<string>();
   const text = body.replace(OPENING, (whole: string, backslashes: string, name?: string) => {
     const kept = backslashes.slice(0, backslashes.length >> 1);
     if (name === undefined || backslashes.length % 2 === 1) return kept + whole.slice(backslashes.length);
     const value = Object.hasOwn(values, name) ? values[name] : undefined;
     if (value === undefined || value === null) missing.add(name);
-    return kept + asText(value);
+    return kept + write(value);
   });
   if (missing.size === 0) return text;
   const names = [...missing].sort();

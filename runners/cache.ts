@@ -3,7 +3,7 @@ import { readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { sha256 } from "../base/model/digest.ts";
-import { InputError, messageOf, refuseNewer } from "../base/model/errors.ts";
+import { refuseNewer } from "../base/model/errors.ts";
 import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
 import type { RawReply } from "../base/model/sample.ts";
 import type { Scrubber } from "../base/secrets/scrubber.ts";
@@ -52,12 +52,5 @@ function readEntry(path: string): RawReply | undefined {
 }
 
 function writeEntry(path: string, reply: RawReply): void {
-  try {
-    writeAtomic(path, JSON.stringify({ format: FORMAT, reply }));
-  } catch (error) {
-    throw new InputError({
-      message: `Cannot write the cache: ${messageOf(error)}`,
-      help: "free some space, or run without --cache",
-    });
-  }
+  writeAtomic(path, JSON.stringify({ format: FORMAT, reply }));
 }

@@ -1,16 +1,17 @@
 import type { Provider } from "../base/model/provider.ts";
 import { isSecretName, isSettingName } from "../base/secrets/names.ts";
+import type { SecretKind } from "../base/secrets/scrubber.ts";
 import { credentialsIn, secretsInVariables } from "../base/secrets/variable_secrets.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** How a suite names a variable in a request. */
 export const ENV_REFERENCE = /\$\{ENV:(\w+)\}/g;
 
-/** Each value that must never be stored, after the name that stands for it, and whether it is sent as a credential. */
-export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string, boolean?]> {
+/** Each value that must never be stored, after the name that stands for it. */
+export function* findSecrets(suite: Suite, variables: Record<string, string>): Iterable<[string, string, SecretKind?]> {
   for (const [name, sentAs] of namedVariables(suite)) {
     for (const value of [variables[name], suite.env[name]]) {
-      if (value) yield [name, value, isSecretName(sentAs) || isSecretName(name)];
+      if (value) yield [name, value, isSecretName(sentAs) || isSecretName(name) ? "credential" : "possible"];
     }
   }
   yield* secretsInVariables(variables, suite.env);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { exists, readText } from "../base/host/files.ts";
 import { withLock } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
-import { copyFile, makeFolder, rename, writeAtomic } from "../base/host/write_files.ts";
+import { copyAtomic, writeAtomic } from "../base/host/write_files.ts";
 import { InputError, Refusal } from "../base/model/errors.ts";
 import { tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
@@ -112,10 +112,7 @@ export async function promote(dir: string, run: StoredRun, { baseline, actor, re
       seal: run.seal!,
     };
     // The snapshot comes first and the history is replaced whole, so a kill at any point leaves the two in agreement.
-    const snapshot = snapshotPath(dir, promotion);
-    makeFolder(join(dir, "baselines"));
-    copyFile(run.path, `${snapshot}.tmp`);
-    rename(`${snapshot}.tmp`, snapshot);
+    copyAtomic(run.path, snapshotPath(dir, promotion));
     const lines = [...history, promotion].map((event) => `${JSON.stringify({ format: FORMAT, ...event })}\n`);
     writeAtomic(join(dir, "history.jsonl"), lines.join(""));
     return promotion;

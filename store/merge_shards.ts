@@ -11,7 +11,7 @@ export function mergeShards(store: Store, shards: StoredRun[]): StoredRun {
   const { header } = shards[0];
   const left_out = header.filter && header.left_out?.filter((id) => !present.has(id));
   const merged = { ...header, ...newId(), shard: undefined, left_out };
-  using writer = new RunWriter(store.place("runs", `${merged.id}.jsonl`), merged);
+  using writer = new RunWriter(store.placeRun(merged.id), merged);
   for (const shard of shards) {
     for (const runCase of shard.cases) {
       const evidence = shard.evidence(runCase.id);

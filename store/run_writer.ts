@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { OpenFile } from "../base/host/open_file.ts";
-import { displayPath } from "../base/host/paths.ts";
-import { draftFor, makeFolder, remove, rename } from "../base/host/write_files.ts";
-import { InputError, messageOf } from "../base/model/errors.ts";
+import { draftFor } from "../base/host/write_failure.ts";
+import { makeFolder, remove, rename } from "../base/host/write_files.ts";
+import { InputError } from "../base/model/errors.ts";
 import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
 import type { CaseText, RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
@@ -22,7 +22,7 @@ export class RunWriter {
   readonly #sums: string[] = [];
   #draft: string | undefined;
   #offset = 0;
-  #failure: InputError | undefined;
+  #failure: unknown;
 
   constructor(path: string, header: RunHeader) {
     makeFolder(dirname(path));
@@ -84,14 +84,17 @@ export class RunWriter {
     try {
       this.#file.write(bytes);
     } catch (error) {
-      throw this.#failure = new InputError({
-        file: displayPath(this.run.path),
-        message: `Cannot store the run: ${messageOf(error)}`,
-        help: "free some space, then add --resume to go on from the samples that were stored",
-      });
+      throw this.#failure = this.#draft ? error : withResumeAdvice(error);
     }
     if (caseId !== undefined) this.#index.add(caseId, this.#offset, bytes.length);
     this.#offset += bytes.length;
     this.#sums.push(sum);
   }
+}
+
+/** Only a run that is already in the store can be resumed: an export or a merge is a draft until it is whole. */
+function withResumeAdvice(error: unknown): unknown {
+  if (!(error instanceof InputError)) return error;
+  const [problem] = error.diagnostics;
+  return new InputError({ ...problem, help: `${problem.help}; add --resume to keep the samples that were stored` });
 }

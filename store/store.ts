@@ -8,9 +8,11 @@ import { nearest } from "../base/model/nearest.ts";
 import type { RunHeader } from "../base/model/run.ts";
 import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
 import { checkFormat, FORMAT } from "./format.ts";
+import { ignoreInGit } from "./git_ignore.ts";
 import { lastLine } from "./lines.ts";
-import { readHeader, readRun } from "./read_run.ts";
+import { isRunFile, readHeader, readRun } from "./read_run.ts";
 import type { RunLine, StoredRun, Totals } from "./run_lines.ts";
+import { inStoredOrder, logStored } from "./stored_order.ts";
 
 /** A run as `list` shows it. An unfinished one has no totals. */
 export interface RunListing extends Partial<Totals> {
@@ -41,6 +43,11 @@ export interface SavedCheck<Change> {
   /** The document that was judged. */
   change: Change;
 }
+
+const EXTENSIONS = { runs: ".jsonl", checks: ".json" };
+type Folder = keyof typeof EXTENSIONS;
+
+const ID = /^\d{8}-\d{9}-\w{4}$/;
 
 let lastIdTime = 0;
 
@@ -73,8 +80,13 @@ export class Store {
 
   /** A path in the store for something about to be written. The store is created first, ignored by git. */
   place(...parts: string[]): string {
-    if (namesIn(this.dir).length === 0) writeAtomic(join(this.dir, ".gitignore"), "*\n");
+    ignoreInGit(this.dir);
     return join(this.dir, ...parts);
+  }
+
+  /** The path for a run that is about to be written, or written again. That makes it `latest`. */
+  placeRun(id: string): string {
+    return this.#placeLast("runs", id);
   }
 
   /** Where the HTML review of that name goes. */
@@ -87,14 +99,14 @@ export class Store {
     return readRun(this.#runPath(id));
   }
 
-  /** The runs' headers, newest first, read as they are asked for. */
+  /** The runs' headers, the one stored last first, read as they are asked for. */
   *headers(): Generator<RunHeader> {
-    for (const id of this.#ids("runs", ".jsonl")) yield readHeader(this.#runPath(id));
+    for (const id of this.#ids("runs")) yield readHeader(this.#runPath(id));
   }
 
-  /** Every run, newest first. */
+  /** Every run, the one stored last first. */
   runs(): RunListing[] {
-    return this.#ids("runs", ".jsonl").map((id) => {
+    return this.#ids("runs").map((id) => {
       const { project, target, created_at, provenance } = readHeader(this.#runPath(id));
       const end = (tryJson(lastLine(this.#runPath(id))) as RunLine | undefined)?.end;
       const totals = end && { passed: end.passed, failed: end.failed, errors: end.errors };
@@ -107,7 +119,7 @@ export class Store {
   resolve(ref: string): StoredRun {
     if (ref.startsWith("baseline:")) return this.baseline(ref.slice("baseline:".length)).run;
     if (/\.jsonl?$/.test(ref) && exists(ref)) return readRun(ref);
-    const ids = this.#ids("runs", ".jsonl");
+    const ids = this.#ids("runs");
     const missing = (reason: string, help: string): InputError =>
       new InputError({ message: `Cannot find run "${ref}": ${reason}`, help });
     const age = ["latest", "previous"].indexOf(ref);
@@ -157,12 +169,12 @@ export class Store {
   saveCheck({ verdict, change }: Pick<SavedCheck<unknown>, "verdict" | "change">): void {
     const { id, created_at } = newId();
     const saved = { format: FORMAT, id, checked_at: created_at, verdict, change };
-    writeAtomic(this.place("checks", `${id}.json`), jsonPieces(saved));
+    writeAtomic(this.#placeLast("checks", id), jsonPieces(saved));
   }
 
   /** Past checks, newest first, read one at a time. */
   *checks<Change = unknown>(): Generator<SavedCheck<Change>> {
-    for (const id of this.#ids("checks", ".json")) {
+    for (const id of this.#ids("checks")) {
       const path = join(this.dir, "checks", `${id}.json`);
       const saved = tryJson(readText(path, "check"));
       checkFormat(saved, path, "check");
@@ -174,8 +186,19 @@ export class Store {
     return join(this.dir, "runs", `${id}.jsonl`);
   }
 
-  #ids(folder: string, extension: string): string[] {
-    return namesIn(join(this.dir, folder)).filter((name) => name.endsWith(extension))
-      .map((name) => name.slice(0, -extension.length)).sort().reverse();
+  #placeLast(folder: Folder, id: string): string {
+    logStored(this.place(`${folder}.order`), id, this.#idsInAnyOrder(folder));
+    return join(this.dir, folder, id + EXTENSIONS[folder]);
+  }
+
+  #ids(folder: Folder): string[] {
+    return inStoredOrder(join(this.dir, `${folder}.order`), this.#idsInAnyOrder(folder));
+  }
+
+  /** The folder may hold the user's own files too, and exports under any name. */
+  #idsInAnyOrder(folder: Folder): string[] {
+    const names = namesIn(join(this.dir, folder)).filter((name) => name.endsWith(EXTENSIONS[folder]));
+    const stems = names.map((name) => name.slice(0, -EXTENSIONS[folder].length));
+    return stems.filter((stem) => ID.test(stem) || (folder === "runs" && isRunFile(this.#runPath(stem))));
   }
 }

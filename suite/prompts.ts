@@ -39,10 +39,13 @@ export async function registryPrompt(part: Part, dir: string, chosen?: string): 
     const help = 'make one with "driftgate prompt add", or name it with --registry; a prompt file goes under "file"';
     part.fail(`there is no prompt registry at ${displayPath(chosen ?? beside)}`, help);
   }
+  const { CHAT_HELP, isChatPrompt, isMalformedChatPrompt } = await import("../prompts/placeholders.ts");
   const { resolvePrompt } = await import("../prompts/resolve.ts");
   try {
     const { name, version, digest, body } = await resolvePrompt(openRegistry(folder), reference);
-    return { text: body, syntax: "placeholders", registry: { dir: folder, name, version, digest } };
+    if (isMalformedChatPrompt(body)) part.fail(`the chat messages of ${name}@${version} are not JSON`, CHAT_HELP);
+    const chat = isChatPrompt(body) ? { chat: true as const } : {};
+    return { text: body, syntax: "placeholders", ...chat, registry: { dir: folder, name, version, digest } };
   } catch (error) {
     // A refusal would exit 1, which CI reads as a verdict.
     if (!(error instanceof Refusal)) throw error;

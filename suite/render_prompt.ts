@@ -1,5 +1,6 @@
 import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/lang/template.ts";
 import { textOf, variableNamed } from "../base/lang/template_values.ts";
+import { InputError } from "../base/model/errors.ts";
 import { asText, isObject, type Json, tryJson } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
 import type { Case, Prompt } from "./types.ts";
@@ -67,8 +68,17 @@ async function templateOf({ text, syntax, chat }: Prompt): Promise<Template> {
 async function placeholderTemplate(body: string): Promise<Template> {
   const { fillPlaceholders, placeholdersOf } = await import("../prompts/placeholders.ts");
   const names = placeholdersOf(body);
+  const inBraces = Array.from(body.matchAll(/\{\{-?\s*(\w+)/g), ([, name]) => name);
   return {
-    missing: (values) => names.filter((name) => variableNamed(values, name) === undefined),
+    // Every case is asked this before the first call, which is the time to refuse.
+    missing(values) {
+      const unfilled = inBraces.find((name) => variableNamed(values, name) !== undefined);
+      if (unfilled === undefined) return names.filter((name) => variableNamed(values, name) === undefined);
+      throw new InputError({
+        message: `Cannot render the prompt from the registry: "{{${unfilled}}}" would be sent as it is, braces and all`,
+        help: `add a version that writes the placeholder as \${${unfilled}}`,
+      });
+    },
     render(values) {
       const given = names.filter((name) => variableNamed(values, name) !== undefined);
       const texts = given.map((name) => [name, textOf(variableNamed(values, name))]);

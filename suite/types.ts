@@ -100,7 +100,7 @@ export interface PromptTarget extends TargetBase {
   prompt: Prompt;
   /** The model that answers. */
   provider: Provider;
-  /** A reply with tool calls and no text has the calls, as the service wrote them, for its output. */
+  /** Tool calls without text are the output, as the service wrote them, and a `json_schema` reply is its JSON value. */
   calls_as_output?: true;
 }
 

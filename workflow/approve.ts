@@ -1,4 +1,4 @@
-import { messageOf } from "../base/model/errors.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
 import { count } from "../base/model/text.ts";
 import type { Approval, Promotion } from "../store/baselines.ts";
 import { type StoredRun, totalsOf } from "../store/run_lines.ts";
@@ -24,10 +24,12 @@ export async function promoteRun(
   const promotion = await store.promote(run, approval);
   const advice = adviceOn(run);
   if (run.header.target.registry) {
-    const { recordVerdict } = await import("./record_verdict.ts");
-    await recordVerdict(run.header, "pass", approval.registry).catch((error) =>
-      advice.push(`No pass was recorded in the prompt registry. ${messageOf(error)}. Name its folder with --registry.`)
-    );
+    const { recordApproval } = await import("./record_verdict.ts");
+    await recordApproval(run, approval.registry).catch((error) => {
+      const help = error instanceof InputError ? error.diagnostics[0].help : "name its folder with --registry";
+      advice.push(`No pass was recorded in the prompt registry. ${messageOf(error)}: ${help}.`);
+    });
+    if (totalsOf(run.outcomes).passed === 0) advice.push("Nothing passed, so the prompt's version gets no pass.");
   }
   return { promotion, advice };
 }

@@ -61,8 +61,10 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   session.store.saveCheck(review.decision);
   if (session.replayed) {
     notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map(describeRegrading));
-  } else if (candidateSpec.header.target.registry && !options.filter?.length && !options.shard) {
-    await (await import("./record_verdict.ts")).recordCheck(baseline.run.header, candidate.run.header, review.decision);
+  } else if (specs.some(({ header }) => header.target.registry) && !options.filter?.length && !options.shard) {
+    const { recordBaseline, recordCheck } = await import("./record_verdict.ts");
+    if (options.baselineTarget !== undefined && options.against === undefined) await recordBaseline(baseline.run);
+    await recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }
   return { ...review, notes: [...review.notes, ...notes], suite_file: suite.file && displayPath(suite.file) };
 }

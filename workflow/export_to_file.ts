@@ -1,7 +1,7 @@
 import { exists } from "../base/host/files.ts";
 import { Refusal } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
-import { redactKey } from "../base/secrets/redact_key.ts";
+import { requiredRedactKey } from "../base/secrets/redact_key.ts";
 import { requireWholeRun } from "../store/baselines.ts";
 import { exportRun } from "../store/export_run.ts";
 import { isRunFile } from "../store/read_run.ts";
@@ -16,9 +16,9 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
     throw new Refusal(`Cannot export to "${path}": something other than a run is there`, "name a new file");
   }
   let run: Run = stored;
-  if (redact && !stored.header.redacted) {
+  if (redact) {
     const { redactRun } = await import("../change/redaction.ts");
-    run = await redactRun(stored, redactKey());
+    run = await redactRun(stored, requiredRedactKey());
   }
   exportRun(run, path);
   return run;

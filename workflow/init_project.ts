@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { exists } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { writeNew } from "../base/host/write_files.ts";
-import { InputError, messageOf, Refusal } from "../base/model/errors.ts";
+import { Refusal } from "../base/model/errors.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import { STARTER_FILES } from "./init_files.ts";
 
@@ -26,16 +26,10 @@ export function initProject(dir: string, schemas: Record<string, object>): { cre
   for (const [name, content] of Object.entries(files)) {
     const path = join(dir, name);
     if (exists(path)) kept.push(path);
-    else created.push(create(path, content));
+    else {
+      writeNew(path, content);
+      created.push(path);
+    }
   }
   return { created, kept };
-}
-
-function create(path: string, content: string): string {
-  try {
-    writeNew(path, content);
-    return path;
-  } catch (error) {
-    throw new InputError({ file: path, message: `Cannot write: ${messageOf(error)}`, help: "choose another folder" });
-  }
 }

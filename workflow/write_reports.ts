@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { variableIfAllowed } from "../base/host/environment.ts";
 import { exists, isFile, mayRead } from "../base/host/files.ts";
 import { absolutePath, displayPath, portablePath, workingFolder } from "../base/host/paths.ts";
-import { appendText, draftFor, remove, writeAtomic, writeNew } from "../base/host/write_files.ts";
+import { draftFor } from "../base/host/write_failure.ts";
+import { appendText, remove, writeAtomic, writeNew } from "../base/host/write_files.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
 import type { Review } from "../report/types.ts";
@@ -101,6 +102,8 @@ function attempt(path: string, action: () => void): void {
   try {
     action();
   } catch (error) {
+    const [known] = error instanceof InputError ? error.diagnostics : [];
+    if (known) throw new InputError({ ...known, file: displayPath(path) });
     throw cannotWrite(path, messageOf(error), "name a file in a folder that can be written to");
   }
 }

@@ -18,11 +18,13 @@ export const llmRubric: AssertionKind = defineKind({
   compile: async (spec) => (await import("../rubric_checker.ts")).rubricChecker(spec),
 });
 
+export const DEFAULT_EMBEDDING_MODEL = "text-embedding-3-large";
+
 export const similar: AssertionKind = defineKind({
   fields: {
     value: v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]),
     threshold: v.optional(v.number(), 0.75),
-    provider: v.optional(providerShape, { type: "openai", model: "text-embedding-3-large" }),
+    provider: v.optional(providerShape, { type: "openai", model: DEFAULT_EMBEDDING_MODEL }),
   },
   grader_calls: 1,
   compile: ({ value, threshold, provider }) => async ({ output }, context) => {

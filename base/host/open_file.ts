@@ -1,3 +1,5 @@
+import { writing } from "./write_failure.ts";
+
 /** `new` fails if the file exists. `update` creates it if need be, and keeps what it holds. */
 const MODES = {
   read: { read: true },
@@ -11,13 +13,25 @@ const encoder = new TextEncoder();
 /** A file that is read or written a part at a time, or locked. */
 export class OpenFile {
   readonly #file: Deno.FsFile;
+  readonly #path: string;
 
   constructor(path: string, mode: keyof typeof MODES = "read") {
-    this.#file = Deno.openSync(path, MODES[mode]);
+    const open = (): Deno.FsFile => Deno.openSync(path, MODES[mode]);
+    this.#file = mode === "read" ? open() : writing(path, open);
+    this.#path = path;
   }
 
   get size(): number {
     return this.#file.statSync().size;
+  }
+
+  /** Whether this is still the file that `path` names. */
+  isAt(path: string): boolean {
+    try {
+      return Deno.statSync(path).ino === this.#file.statSync().ino;
+    } catch {
+      return false;
+    }
   }
 
   /** Reads on into `buffer`, and returns how many bytes came: 0 at the end of the file. */
@@ -39,12 +53,12 @@ export class OpenFile {
   }
 
   write(content: string | Uint8Array): void {
-    writeAll(this.#file, content);
+    writing(this.#path, () => writeAll(this.#file, content));
   }
 
   /** Waits until what was written is on the disk. */
   sync(): void {
-    this.#file.syncDataSync();
+    writing(this.#path, () => this.#file.syncDataSync());
   }
 
   /** Waits until no other process holds the file. The system frees it if this process is killed. */

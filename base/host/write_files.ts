@@ -2,12 +2,17 @@ import { dirname } from "node:path";
 import { exists, modeOf } from "./files.ts";
 import { OpenFile } from "./open_file.ts";
 import { realPath } from "./paths.ts";
+import { draftFor, writing } from "./write_failure.ts";
 
 /** Readers see the old content or the new, never a part. The file keeps its mode, and missing folders are made. */
 export function writeAtomic(path: string, content: string | Iterable<string>): void {
+  throughDraft(path, (draft) => writeNew(draft, content, modeOf(path)));
+}
+
+function throughDraft(path: string, write: (draft: string) => void): void {
   const draft = draftFor(path);
   try {
-    writeNew(draft, content, modeOf(path));
+    write(draft);
     rename(draft, path);
   } catch (error) {
     remove(draft);
@@ -28,13 +33,8 @@ export function appendText(path: string, text: string): void {
   file.write(text);
 }
 
-/** A name beside `path` that no other process uses, so that a rename can put the file in place in one step. */
-export function draftFor(path: string): string {
-  return `${path}.${crypto.randomUUID()}.tmp`;
-}
-
 export function makeFolder(path: string): void {
-  Deno.mkdirSync(path, { recursive: true });
+  writing(path, () => Deno.mkdirSync(path, { recursive: true }));
 }
 
 /** A new, empty folder that is removed with all that it holds. */
@@ -44,11 +44,13 @@ export function temporaryFolder(): Disposable & { path: string } {
 }
 
 export function rename(from: string, to: string): void {
-  Deno.renameSync(from, to);
+  writing(to, () => Deno.renameSync(from, to));
 }
 
-export function copyFile(from: string, to: string): void {
-  Deno.copyFileSync(from, to);
+/** Like `writeAtomic`, with the content of another file. */
+export function copyAtomic(from: string, to: string): void {
+  makeFolder(dirname(to));
+  throughDraft(to, (draft) => writing(to, () => Deno.copyFileSync(from, draft)));
 }
 
 /** Removes a file or a folder, if it is there. */

@@ -1,8 +1,8 @@
 // These patterns read a name in snake case, so `accessToken`, `ACCESS_TOKEN` and `access-token` are one name.
 const SECRET_PATTERNS = [
-  /secret(?!ar)|passw|passcode|passphrase/,
+  /secret(?!ar)|passw|passcode|passphrase|conn(ection)?_?str/,
   /((?<!mon|tur|hoc|don|whis|joc)key|token|credentials?)(_|$)/,
-  /(^|_)(auth|authorization|pass|pat|pwd|sig)(_|$)/,
+  /(^|_)(auth|authorization|pass|pat|pwd|sig)(_|$)|access_signature/,
   /(^|_)cookie(_value|_header|_string|_\d+)?$/,
 ];
 const SETTING =

@@ -1,10 +1,26 @@
 import { allVariables } from "../host/environment.ts";
 import { readEnvFile } from "../host/files.ts";
+import { tryJson } from "../model/json.ts";
 import { isSecretName, isSettingName } from "./names.ts";
-import { Scrubber } from "./scrubber.ts";
+import { Scrubber, type SecretKind } from "./scrubber.ts";
 
-/** Short text, prose, a name in code or a mail address. Policies read these in tool calls, so they must stay. */
-const ORDINARY = /^.{0,11}$|\s|^[a-z]+(_([a-z]+|v?\d{1,3}))+$|^[\w.+-]+@[\w-]+(\.[a-z]+)+$/;
+/** Values of `.env` that are no secrets unless their names say so. Policies read these in tool calls. */
+const ORDINARY = [
+  /^.{0,11}$/,
+  // Prose, also in a script that has no spaces, and a long word with an accent.
+  /\s|\p{Lo}|^(?=.*\P{ASCII})[\p{L}\p{M}\p{P}]+$/u,
+  // A name in code, and a mail address.
+  /^[a-z]+(_([a-z]+|v?\d{1,3}))+$/,
+  /^[\w.+-]+@[\w-]+(\.[a-z]+)+$/,
+];
+
+/** How a setting is written in a URL, in a connection string with semicolons or spaces, and in JSON. */
+const SETTINGS = [
+  /[?&]([\w-]+)=([^&#]+)/g,
+  /(?:^|;) *([\w ]+?) *= *["'{]?([^;]+?)["'}]?(?=;|$)/g,
+  /(?:^| )(\w+)=(?:'([^']+)'|(\S+))/g,
+  /"([\w-]+)": *"((?:[^"\\]|\\.)+)"/g,
+];
 
 /** A part of a URL that is too random to be a word, as in the address of a webhook. */
 const RANDOM_RUN = /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20,}/g;
@@ -13,14 +29,15 @@ const RANDOM_RUN = /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20,}/g;
 export function* secretsInVariables(
   variables: Record<string, string>,
   dotEnv: Record<string, string>,
-): Iterable<[name: string, value: string]> {
+): Iterable<[name: string, value: string, kind?: SecretKind]> {
   for (const [name, value] of [...Object.entries(variables), ...Object.entries(dotEnv)]) {
     // The shell's working directory only shares its name with a password.
     if (name === "PWD") continue;
-    const isUnexplained = dotEnv[name] === value && !isSettingName(name) && !ORDINARY.test(value);
-    if (isSecretName(name) || isUnexplained) yield [name, value];
-    if (!value.includes("://")) continue;
-    for (const secret of [...credentialsIn(value), ...value.match(RANDOM_RUN) ?? []]) yield [name, secret];
+    const isUnexplained = dotEnv[name] === value && !isSettingName(name) && !ORDINARY.some((form) => form.test(value));
+    if (isSecretName(name)) yield [name, value];
+    else if (isUnexplained) yield [name, value, "possible"];
+    const randomRuns = value.includes("://") ? value.match(RANDOM_RUN) ?? [] : [];
+    for (const secret of [...credentialsIn(value), ...randomRuns]) yield [name, secret];
   }
 }
 
@@ -31,9 +48,15 @@ export async function withoutLocalSecrets<T>(value: T): Promise<T> {
   return scrubber.value(value);
 }
 
-/** The password of a URL, and its secret parameters. */
-export function credentialsIn(url: string): string[] {
-  const password = /^[\w+]+:\/\/[^/:@]*:([^/]+)@/.exec(url)?.[1] ?? [];
-  const parameters = [...url.matchAll(/[?&]([\w-]+)=([^&#]+)/g)].filter(([, name]) => isSecretName(name));
-  return [password, parameters.map(([, , value]) => value)].flat();
+/** The password and the secret settings inside a URL, a connection string or a JSON object. */
+export function credentialsIn(text: string): string[] {
+  const password = /^[\w+:]+:\/\/[^/:@]*:([^/]+)@|^\w+:(.+)@(?:tcp|unix)\(/.exec(text)?.slice(1) ?? [];
+  const settings = SETTINGS.flatMap((form) => [...text.matchAll(form)]).filter(([, name]) => isSecretName(name));
+  const written = [...password, ...settings.flatMap((setting) => setting.slice(2))].filter(Boolean);
+  return [...new Set(written.flatMap((secret) => [secret, withoutEscapes(secret)]))];
+}
+
+function withoutEscapes(secret: string): string {
+  if (!secret.includes("%")) return String(tryJson(`"${secret}"`) ?? secret);
+  return new URLSearchParams(`v=${secret.replaceAll("+", "%2B")}`).get("v")!;
 }

@@ -1,7 +1,8 @@
+import { tryJson } from "../../base/model/json.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { Case, PromptTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
-import type { Question } from "../providers/model_api.ts";
+import { formatOf, type Question } from "../providers/model_api.ts";
 import { openModel } from "../providers/open_model.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
@@ -15,6 +16,7 @@ export async function openPromptTarget(
   // A dry target is never asked, so it needs no key.
   const model = options.dry ? undefined : await openModel(target.provider, environment);
   const { tools, calls_as_output } = target;
+  const givesJson = calls_as_output && formatOf(target.provider)?.type === "json_schema";
 
   function questionOf(testCase: Case): Question {
     const { input, variables } = testCase;
@@ -28,6 +30,7 @@ export async function openPromptTarget(
       const question = questionOf(testCase);
       const reply = await model!.ask(question, signal);
       reply.prompt = question.prompt;
+      if (givesJson && tryJson(reply.output) !== undefined) reply.output_is_json = true;
       return reply;
     },
     request: (testCase) => [model!.request(questionOf(testCase)), calls_as_output],

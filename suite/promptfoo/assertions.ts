@@ -1,17 +1,19 @@
 import { compileAssertion } from "../../assertions/compile.ts";
 import { parseType } from "../../assertions/kinds.ts";
+import { DEFAULT_EMBEDDING_MODEL } from "../../assertions/kinds/graded.ts";
 import type { Assertion, AssertionSpec } from "../../assertions/types.ts";
 import { scriptFile } from "../../base/lang/script.ts";
 import { compileTemplate, type Template } from "../../base/lang/template.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { withFiles } from "./files.ts";
 import type { Test } from "./layers.ts";
+import { defaultOpenAi } from "./models.ts";
 import { nativeSpec } from "./native_spec.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
-import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** Compiles a config's assertions. */
 export class Assertions {
@@ -63,6 +65,10 @@ export class Assertions {
       if (isFileReference(code)) node.pathOf(scriptFile(code)!.path);
     }
     const value = await this.#valueOf(name, node.get("value"), variables);
+    if (/^not-i?contains$/.test(type) && isFileReference(fields.value) && asText(value).includes("\n")) {
+      const help = `to ban each line, use "${type}-any"; to ban the whole text, write it out as "value"`;
+      node.get("value").fail("the file has several lines, which would be read as one phrase", help);
+    }
     const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, node, test) : {};
     return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
   }
@@ -78,22 +84,26 @@ export class Assertions {
     if (typeof value === "string") return await this.render(value, variables);
     const seeksText = /^(i?contains(_any|_all)?|starts_with)$/.test(name);
     if (!Array.isArray(value)) return seeksText ? node.withTrailingZeros() : value;
-    return await Promise.all(
-      value.map((item, index) =>
-        typeof item !== "string"
-          ? (seeksText ? node.get(index).withTrailingZeros() ?? null : item)
-          : isFileReference(item)
-          ? withFiles(item, node)
-          : this.render(item, variables)
-      ),
-    );
+    const items = value.map(async (item, index): Promise<Json[]> => {
+      if (typeof item !== "string") return [seeksText ? node.get(index).withTrailingZeros() ?? null : item];
+      if (!isFileReference(item)) return [await this.render(item, variables)];
+      const content = withFiles(item, node);
+      if (!/^i?contains_any$/.test(name)) return [content];
+      // A file of words, one to a line or in a list, is not one phrase.
+      return typeof content === "string" ? content.split(/\s*\n\s*/) : [content].flat();
+    });
+    return (await Promise.all(items)).flat();
   }
 
   #gradingOf(name: string, node: ConfigNode, test: Test): { provider?: Provider; rubric_prompt?: Json } {
     const [grader, prompt] = ["provider", "rubricPrompt"].map((key) =>
       node.get(key).value === undefined ? test.option(key) : node.get(key)
     );
-    if (name === "similar") return { provider: readGrader(grader, "embedding", this.environment) };
+    const isOwn = node.get("provider").value !== undefined;
+    if (name === "similar") {
+      const named = readGrader(grader, "embedding", this.environment, isOwn);
+      return { provider: named ?? defaultOpenAi(DEFAULT_EMBEDDING_MODEL, this.environment) };
+    }
     const text = prompt.value === undefined ? undefined : withFiles(prompt.deep()!, prompt);
     const messages = typeof text === "string" ? tryJson(text) : text;
     if (typeof text === "string" && messages === undefined && /^\s*\[\s*\{[^]*"role"/.test(text)) {
@@ -103,7 +113,9 @@ export class Assertions {
       );
     }
     return {
-      provider: grader.value === this.usualGrader.value ? undefined : readGrader(grader, "text", this.environment),
+      provider: grader.value === this.usualGrader.value
+        ? undefined
+        : readGrader(grader, "text", this.environment, isOwn),
       rubric_prompt: Array.isArray(messages) ? messages : text,
     };
   }

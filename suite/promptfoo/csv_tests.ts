@@ -6,9 +6,9 @@ import { splitList } from "../../base/model/text.ts";
 import type { Problems } from "../problems.ts";
 import { readTable, type Row } from "../read_table.ts";
 import { cellSlips } from "./cell_slips.ts";
+import { ConfigNode } from "./config_node.ts";
 import { EXPECTED, parseCell, type PromptfooAssertion } from "./csv_cells.ts";
 import { nativeSpec } from "./native_spec.ts";
-import { ConfigNode } from "./config_node.ts";
 
 const THRESHOLD_OF = /^__config:(__expected\d*):threshold$/i;
 const METADATA = /^__metadata: *(.+?)(\[\])?$/i;
@@ -26,13 +26,14 @@ export function csvTests(path: string, dir: string, problems: Problems): ConfigN
   const { header, rows, locate } = table;
   const placeIn = (row: Row): Place => (value, column) =>
     new ConfigNode({ file: path, value, locate: () => locate(row, column) }, dir);
+  const keys = header.cells.map((name) => name.toLowerCase());
   header.cells.forEach((name, column) => {
     checkColumn(name, rows[0]?.cells[column] ?? "", placeIn(header)(null, column));
+    checkThresholdColumn(name, keys, placeIn(header)(null, column));
     if (!name.startsWith("__")) problems.columns.getOrInsert(name, () => locate(header, column));
   });
   problems.warnings.push(...cellSlips(table));
   if (rows.length === 0) placeIn(header)(null).fail("the table has a header and no rows", "add a row for each test");
-  const keys = header.cells.map((name) => name.toLowerCase());
   return rows.map((row) => testOf(header.cells, keys, row.cells, placeIn(row)));
 }
 
@@ -48,6 +49,14 @@ function checkColumn(name: string, firstCell: string, node: ConfigNode): void {
   if (!holdsAssertions && !/^(__|_(expected|metadata:|threshold$))/i.test(name)) return;
   const help = suggest(name, ["__expected", "__metadata:KEY", "__config:__expected:threshold", ...OTHERS]);
   node.fail(`the column "${name}" is not one of promptfoo's`, help);
+}
+
+/** A threshold for a column that is not there would be dropped, and the assertion would run with its default. */
+function checkThresholdColumn(name: string, keys: string[], node: ConfigNode): void {
+  const column = THRESHOLD_OF.exec(name)?.[1].toLowerCase();
+  if (column === undefined || keys.includes(column) || keys.includes(TWINS.get(column)!)) return;
+  const help = suggest(column, keys.filter((key) => EXPECTED.test(key)));
+  node.fail(`the column "${name}" sets the threshold of "${column}", and there is no such column`, help);
 }
 
 /** `keys` are the column `names` in lower case. */

@@ -14,6 +14,7 @@ import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
 import { ConfigNode, lastGiven } from "./config_node.ts";
 import { refuseOverLimit } from "./limits.ts";
+import { defaultOpenAi } from "./models.ts";
 import { promptEntries, readPrompts } from "./prompts.ts";
 import { ConfigEnvironment } from "./secrets.ts";
 import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
@@ -102,7 +103,7 @@ export async function loadPromptfooSuite(
   const { project = basename(path, extname(path)), slices, confirm, ignore_args } = own.parse(settingsShape);
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
   const delay = Math.max(...delays.map((node) => node.as(v.number()) ?? 0));
-  const grader = namedGrader(cases, columns, () => readGrader(usualGrader, "text", environment));
+  const grader = namedGrader(cases, columns, usualGrader, environment);
   const suite: Suite = {
     project,
     dir: config.dir,
@@ -170,8 +171,13 @@ async function columnsOf(
 }
 
 /** With none named, the baseline's model grades. A config that tests no model gets promptfoo's own default. */
-function namedGrader(cases: Case[], columns: Column[], named: () => Provider | undefined): Provider | undefined {
+function namedGrader(
+  cases: Case[],
+  columns: Column[],
+  named: ConfigNode,
+  environment: ConfigEnvironment,
+): Provider | undefined {
   if (!cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0))) return undefined;
   const testsModel = columns.some(({ target }) => target.kind === "prompt" && target.provider.type !== "mock");
-  return named() ?? (testsModel ? undefined : { type: "openai", model: "gpt-5" });
+  return readGrader(named, "text", environment) ?? (testsModel ? undefined : defaultOpenAi("gpt-5", environment));
 }

@@ -1,10 +1,10 @@
 import { providerShape } from "../../base/lang/provider_shape.ts";
-import { isObject, type Json, type JsonObject } from "../../base/model/json.ts";
+import { isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { ToolDeclaration } from "../../base/model/target_info.ts";
+import { ConfigNode, lastGiven } from "./config_node.ts";
 import { withFiles } from "./files.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { ConfigNode, lastGiven } from "./config_node.ts";
 
 function compatible(base_url: string, api_key_env?: string): Provider {
   return { type: "openai-compatible", base_url, api_key_env };
@@ -93,20 +93,20 @@ export function readModel(
   for (const config of configs) config.only(SETTINGS, `the config of "${id}"`);
   const setting: Setting = (key) => {
     const node = lastGiven(configs, key);
-    if (node.value === undefined) return undefined;
+    if (node.value === undefined) return settingInVariable(service, key, environment);
     const text = JSON.stringify(withFiles(node.value, node));
     return JSON.parse(text, (_, part) => typeof part === "string" ? environment.filled(part, node) : part);
   };
 
   const { tools, raw } = readTools(setting("tools"), lastGiven(configs, "tools"));
-  const sent = Object.fromEntries(SENT.map((key) => [key, setting(key)]));
+  const sent = isEmbedding(id) ? {} : Object.fromEntries(SENT.map((key) => [key, setting(key)]));
   const extra_body = { ...sent, tools: raw, ...setting("passthrough") as object };
   const onlyResponds = !endpoint && service === "openai" && /-(pro|codex)\b/.test(model);
   const [input, output] = ["inputCost", "outputCost"].map((key) => Number(setting(key) ?? setting("cost")) * 1e6);
   const spec = {
     ...SERVICES.get(service),
     ...addressOf(service, setting, environment),
-    ...credentialsOf(lastGiven(configs, "apiKey"), lastGiven(configs, "headers"), environment),
+    ...credentialsOf(service, lastGiven(configs, "apiKey"), lastGiven(configs, "headers"), environment),
     ...!isEmbedding(id) && samplingOf(service, model, setting),
     model,
     api: endpoint === "responses" || onlyResponds ? "responses" : undefined,
@@ -119,6 +119,19 @@ export function readModel(
 
 /** A key of the config, with its files read and its environment variables filled in. */
 type Setting = (key: string) => Json | undefined;
+
+/** The settings that promptfoo also takes from a variable, like `OPENAI_TEMPERATURE`. */
+const IN_VARIABLES = {
+  ANTHROPIC: ["temperature", "max_tokens"],
+  OPENAI: ["temperature", "max_tokens", "max_completion_tokens", "top_p"],
+};
+
+function settingInVariable(service: string, key: string, environment: ConfigEnvironment): Json | undefined {
+  const prefix = service === "anthropic" ? "ANTHROPIC" : "OPENAI";
+  if (service === "ollama" || !IN_VARIABLES[prefix].includes(key)) return undefined;
+  const text = environment.lookUp(`${prefix}_${key.toUpperCase()}`);
+  return text ? tryJson(text) ?? text : undefined;
+}
 
 /** With promptfoo's defaults. OpenAI's reasoning models refuse a temperature, and ignore `max_tokens` there. */
 function samplingOf(service: string, model: string, setting: Setting): object {
@@ -134,9 +147,30 @@ function samplingOf(service: string, model: string, setting: Setting): object {
   };
 }
 
+/** One of OpenAI's models that the config does not name, at the address that the environment gives. */
+export function defaultOpenAi(model: string, environment: ConfigEnvironment): Provider {
+  const base_url = addressInVariables("openai", environment);
+  const headers = accountHeaders("openai", environment);
+  const header_env = headers.length > 0 ? Object.fromEntries(headers) : undefined;
+  return { type: "openai", model, ...base_url && { base_url }, ...header_env && { header_env } };
+}
+
+/** The runner itself reads `OPENAI_BASE_URL`, which promptfoo puts last. */
+function addressInVariables(service: string, environment: ConfigEnvironment): string | undefined {
+  const [host, ollama] = [environment.lookUp("OPENAI_API_HOST"), environment.lookUp("OLLAMA_BASE_URL")];
+  if (service === "openai") return host ? `https://${host}/v1` : environment.lookUp("OPENAI_API_BASE_URL");
+  return service === "ollama" && ollama ? `${ollama}/v1` : undefined;
+}
+
+/** The headers that say who pays for a call to OpenAI, each with the variable that is set for it. */
+function accountHeaders(service: string, environment: ConfigEnvironment): string[][] {
+  const headers = [["OpenAI-Organization", "OPENAI_ORGANIZATION"], ["OpenAI-Project", "OPENAI_PROJECT_ID"]];
+  return headers.filter(([, variable]) => service === "openai" && environment.lookUp(variable));
+}
+
 function addressOf(service: string, setting: Setting, environment: ConfigEnvironment): object {
-  const [host, ollama] = [setting("apiHost"), service === "ollama" && environment.lookUp("OLLAMA_BASE_URL")];
-  const base_url = setting("apiBaseUrl") ?? (host ? `https://${host}/v1` : ollama && `${ollama}/v1`);
+  const host = setting("apiHost");
+  const base_url = setting("apiBaseUrl") ?? (host ? `https://${host}/v1` : addressInVariables(service, environment));
   const api_key_env = setting("apiKeyEnvar");
   const isKeyless = base_url && service === "openai" && setting("apiKeyRequired") === false;
   return {
@@ -146,8 +180,14 @@ function addressOf(service: string, setting: Setting, environment: ConfigEnviron
   };
 }
 
-function credentialsOf(key: ConfigNode, headers: ConfigNode, environment: ConfigEnvironment): Partial<Provider> {
-  const variables = headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]);
+function credentialsOf(
+  service: string,
+  key: ConfigNode,
+  headers: ConfigNode,
+  environment: ConfigEnvironment,
+): Partial<Provider> {
+  const named = headers.keys().map((name) => [name, environment.variableFor(headers.get(name))]);
+  const variables = [...accountHeaders(service, environment), ...named];
   return {
     ...key.value !== undefined && { api_key_env: environment.variableFor(key) },
     ...variables.length > 0 && { header_env: Object.fromEntries(variables) },

@@ -2,8 +2,8 @@ import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
 import { parseYaml } from "../../base/lang/yaml.ts";
 import { asText, type Json } from "../../base/model/json.ts";
-import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
 import { isFileReference } from "./config_node.ts";
+import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
 
 /** Fields that promptfoo accepts on every type, and reads on few. */
 const OPTIONAL = ["value", "threshold", "config", "provider", "rubric_prompt", "contextTransform"];
@@ -28,11 +28,16 @@ export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
 }
 
 function nativeValue(name: string, value: Json): Json {
-  if (/^i?contains_a/.test(name)) return Array.isArray(value) ? value.map(asText) : splitList(asText(value));
+  if (/^i?contains_a/.test(name)) return Array.isArray(value) ? value.map(asText) : itemsIn(asText(value));
   if (/_json$/.test(name) && typeof value === "string" && !isFileReference(value)) {
     return parseYaml(value, "the JSON Schema").value as Json;
   }
   if (name === "word_count" && typeof value === "string") return Number(value);
   if (name === "llm_rubric") return asText(value).trim();
   return typeof value === "object" || /^(word_count|max_)/.test(name) ? value : String(value);
+}
+
+/** Items are parted by commas, as in promptfoo, and by line ends, as in a file of banned words. */
+function itemsIn(text: string): string[] {
+  return text.split("\n").flatMap(splitList);
 }

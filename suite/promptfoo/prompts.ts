@@ -7,8 +7,8 @@ import { InputError } from "../../base/model/errors.ts";
 import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
-import { filesOf, textIn, withFiles } from "./files.ts";
 import { ConfigNode } from "./config_node.ts";
+import { filesOf, textIn, withFiles } from "./files.ts";
 
 /** One prompt of the matrix. */
 export interface NamedPrompt {
@@ -36,6 +36,10 @@ export async function readPrompts(entry: ConfigNode, index: number): Promise<Nam
   const raw = (isMapping ? entry.get("raw").text() ?? id : entry.text()) ?? entry.fail('a prompt needs "id" or "raw"');
   const label = entry.get("label").text() ?? entry.get("display").text() ?? (id === raw ? undefined : id);
   if (/^(exec:|(langfuse|portkey|helicone):\/\/)/.test(raw)) entry.unsupported(`the prompt source "${raw}"`);
+  if (/^[a-z\d][\w.-]*@[\w-]+$/.test(raw)) {
+    const help = `a driftgate suite reads the registry, with a target like "{ kind: prompt, prompt: ${raw} }"`;
+    entry.fail(`the prompt "${raw}" names a version in the prompt registry, and would be sent as that text`, help);
+  }
 
   const paths = isPromptPath(raw, entry.dir) ? await filesOf(raw, entry, "a prompt") : [undefined];
   const found: NamedPrompt[] = [];

@@ -1,12 +1,12 @@
 import { isObject } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { Target } from "../types.ts";
+import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { readRequest } from "./http.ts";
 import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
 import { transformIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** An entry of `providers`, in its long form. */
 interface NamedProvider {
@@ -56,19 +56,24 @@ function readProvider(node: ConfigNode, environment: ConfigEnvironment): NamedPr
   return { id, name: label ?? short, aliases: label === undefined ? [id] : [label, id], entry };
 }
 
-/** The provider that an assertion or `options.provider` names for grading. */
+/**
+ * The provider that an assertion or `options.provider` names for grading. The options serve every kind of assertion,
+ * so a model of the other role is passed over there, unless it was chosen `forThisRole`.
+ */
 export function readGrader(
   node: ConfigNode,
   role: "text" | "embedding",
   environment: ConfigEnvironment,
+  forThisRole: boolean = false,
 ): Provider | undefined {
   const byRole = isObject(node.value) && ("text" in node.value || "embedding" in node.value);
   const chosen = byRole ? node.get(role) : node;
   if (chosen.value === undefined) return undefined;
   const [{ id, entry }] = readProviders(chosen, environment);
   if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
-  if (isEmbedding(id) !== (role === "embedding")) return undefined;
-  return readModel(id, entry, [entry.get("config").orFile()], environment).provider;
+  // Read first: a service that cannot be called is refused, so that no output goes to another in its place.
+  const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
+  return byRole || forThisRole || isEmbedding(id) === (role === "embedding") ? provider : undefined;
 }
 
 /** Those of `candidates` that a filter allows: by name, by `start*`, or by what comes before a colon. */

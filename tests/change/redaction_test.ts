@@ -14,7 +14,7 @@ function privateRun({ amount = 1, failed = [], output = "SECRET output", more = 
   const testCase = {
     derived_id: true,
     input: "SECRET input",
-    metadata: { customer: "SECRET", risk: "high" },
+    metadata: { customer: "SECRET", note: "SECRET note" },
     assertions: ["contains SECRET", "not_contains SECRET"],
     samples: [{ output, failed, violations, calls: [["pay", args], ...more] }],
   };
@@ -31,23 +31,21 @@ function privateRun({ amount = 1, failed = [], output = "SECRET output", more = 
   });
 }
 
-async function compareRedacted(before, after, key, laterKey = key) {
+async function compareRedacted(before, after, key) {
   const stored = JSON.parse(JSON.stringify(await redactRun(before, key)));
-  const { baseline, candidate, notes } = await alignRedacted(stored, after, laterKey);
+  const { baseline, candidate, notes } = await alignRedacted(stored, after, key);
   return { change: compareRuns(baseline, candidate), notes };
 }
 
 Deno.test("a redacted run holds no private text, nor a plain digest of an input or output", async () => {
-  for (const key of [KEY, undefined]) {
-    const text = JSON.stringify(await redactRun(privateRun(), key));
-    for (const secret of ["SECRET", KEY, fingerprint("SECRET input"), fingerprint("SECRET output")]) {
-      assert.equal(text.includes(secret), false, secret);
-    }
-    assert.equal(text.includes("card"), key === KEY);
+  const text = JSON.stringify(await redactRun(privateRun(), KEY));
+  for (const secret of ["SECRET", KEY, fingerprint("SECRET input"), fingerprint("SECRET output")]) {
+    assert.equal(text.includes(secret), false, secret);
   }
+  assert.ok(text.includes("card"));
 });
 
-Deno.test("with a key, the change is the same as without redaction", async () => {
+Deno.test("the change is the same as without redaction", async () => {
   for (const after of [privateRun(), privateRun({ amount: 2, output: "other", failed: ["not_contains SECRET"] })]) {
     assert.deepEqual(await compareRedacted(privateRun(), after, KEY), {
       change: compareRuns(privateRun(), after),
@@ -56,16 +54,7 @@ Deno.test("with a key, the change is the same as without redaction", async () =>
   }
 });
 
-Deno.test("without a key, regressions and tools still gate, and a note says what does not", async () => {
-  const after = privateRun({ amount: 2, failed: ["contains SECRET"], more: ["wipe"] });
-  const { change, notes } = await compareRedacted(privateRun(), after, undefined, KEY);
-  assert.deepEqual([change.changed, change.cases[0].status], [[], "regressed"]);
-  assert.deepEqual(change.drifts.map(({ tool, kind }) => `${tool} ${kind}`), ["wipe added"]);
-  assert.equal(change.calls[0].args.card.amount, 2);
-  assert.match(notes[0], /argument drift.*not compared/);
-});
-
-Deno.test("redaction changes no status, and with a key no drift", async () => {
+Deno.test("redaction changes no status and no drift", async () => {
   const statuses = ({ cases }) =>
     cases.map(({ id, status, evidence, dropped }) => [id, status, evidence, dropped.length]);
   const drifts = ({ drifts }) => drifts.map(({ case_id, tool, kind, paths }) => [case_id, tool, kind, paths.length]);
@@ -77,7 +66,6 @@ Deno.test("redaction changes no status, and with a key no drift", async () => {
       drifts(plain),
       plain.changed,
     ]);
-    assert.deepEqual(statuses((await compareRedacted(before, after)).change), statuses(plain));
   });
   await fc.assert(property, { seed: 1 });
 });

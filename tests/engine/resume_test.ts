@@ -66,7 +66,7 @@ Deno.test("a run that cannot be written says so, keeps what it stored, and resum
     cwd: folder.dir,
   });
   assert.equal(capped.code, 2);
-  assert.match(capped.stderr, /Cannot store the run[^]*--resume/);
+  assert.match(capped.stderr, /runs\/.*\.jsonl: Cannot write the file[^]*--resume/);
   const { finished, passed } = (await folder.cli("show", "latest", "--json")).json;
   assert.ok(!finished && passed > 0 && passed < 20);
   assert.equal((await folder.cli("run", "--resume", "--json")).json.runs[0].passed, 20);

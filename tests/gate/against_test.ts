@@ -87,27 +87,6 @@ Deno.test("--policy-ref keeps the commit's tool contract and slice membership", 
   assert.deepEqual(json.change.slices.map(({ id }) => id), ["locale=en", "locale=fr"]);
 });
 
-Deno.test("a baseline that was redacted without a key shows no argument drift under --policy-ref", async () => {
-  using folder = project({
-    ...suite(CASES),
-    "app/reply.json": { output: "yes, sure", trace: [call("find", { id: 7 })] },
-  });
-  await folder.cli("run", "-c", "app/driftgate.yaml");
-  await folder.cli("export", "latest", "-o", "base.jsonl", "--redact");
-  for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
-  const { json } = await folder.cli(
-    "check",
-    "-c",
-    "app/driftgate.yaml",
-    "-b",
-    "base.jsonl",
-    "--policy-ref",
-    "main",
-    "--json",
-  );
-  assert.deepEqual([json.verdict, json.change.drifts], ["pass", []]);
-});
-
 Deno.test("--setup prepares the checkout, and its failure is exit 2", async () => {
   using folder = await repository({ ...suite(CASES), "app/source.json": { output: "yes, sure" } });
   folder.write({ "app/reply.json": { output: "yes, sure" } });

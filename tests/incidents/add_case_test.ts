@@ -281,3 +281,17 @@ Deno.test("a cookie or a credential is masked by the name of its field", async (
     cookie_flavour: "ginger",
   });
 });
+
+Deno.test("cases that are added at once are all kept, and so are the file's mode and a link to it", async () => {
+  using folder = project({ "incident.json": INCIDENT, "driftgate.yaml": `${TARGETS}cases:\n  - file: link.yaml\n` });
+  Deno.writeTextFileSync(folder.path("real.yaml"), "- id: old\n" + "# note\n".repeat(20_000), { mode: 0o600 });
+  Deno.symlinkSync("real.yaml", folder.path("link.yaml"));
+  const flags = ["cases", "add", "--from", "incident.json", "--forbid-tool", "issue_refund", "--to", "link.yaml"];
+  const results = await Promise.all(["a", "b", "c", "d", "d"].map((id) => folder.cli(...flags, "--id", id)));
+  assert.deepEqual(results.map(({ code }) => code).sort(), [0, 0, 0, 0, 1]);
+  const ids = parseYaml(folder.read("real.yaml"), "real.yaml").value.map(({ id }) => id);
+  assert.deepEqual(ids.sort(), ["a", "b", "c", "d", "old"]);
+  assert.equal(Deno.statSync(folder.path("real.yaml")).mode & 0o777, 0o600);
+  const left = Array.from(Deno.readDirSync(folder.dir), ({ name }) => name);
+  assert.deepEqual(left.sort(), ["driftgate.yaml", "incident.json", "link.yaml", "real.yaml"]);
+});

@@ -49,7 +49,7 @@ Deno.test("a report that cannot be written is refused before anything is run", a
   folder.write({ "taken.html/file": "" });
   await Promise.all([
     [["-o", "review.pdf"], /names no format[^]*\.html, \.md/],
-    [["-o", "old.md/review.html"], /Cannot write report "old.md\/review.html"/],
+    [["-o", "old.md/review.html"], /old.md\/review.html: Cannot write the file/],
     [["-o", "taken.html"], /not a regular file/],
     [["--blind", "--format", "html"], /needs a file/],
   ].map(async ([flags, message]) => {
@@ -89,6 +89,7 @@ Deno.test("in a subfolder, SARIF and annotations give paths from the top of the 
 Deno.test("a redacted baseline shows its results, and its missing prompt is not called a change", async () => {
   using folder = blocked();
   await folder.cli("run", "-t", "baseline");
+  folder.env = { DRIFTGATE_REDACT_KEY: "a-secret-for-this-test" };
   await folder.cli("export", "latest", "--redact", "-o", "baseline.jsonl");
   await folder.cli("check", "-t", "baseline", "--baseline", "baseline.jsonl", "-o", "review.html");
   assert.match(folder.read("review.html"), /PASS[^]*1 passed on both sides/);

@@ -68,6 +68,75 @@ Deno.test("a credential is known by its name, its place in a URL, or its header"
   );
 });
 
+Deno.test("a secret is scrubbed however an agent encodes or cuts it, and prose in .env is not", async () => {
+  const key = "Kx7!9/qP*2 zW(8mT4'Hd82jWq0";
+  const [account, password] = ["Zm9Qb3JhY2xlS2V5MTIzNDU2Nzg5MA==", "p@ss/W0rd9"];
+  const prose = "您好欢迎光临我们的商店请问需要什么帮助";
+  const script = `
+import base64, json, os, sys
+from urllib.parse import quote, quote_plus
+key = os.environ["SHOP_KEY"]
+b64 = lambda text, encode=base64.b64encode: encode(text.encode()).decode()
+if "q0" in sys.stdin.read():
+    sys.exit("401 for Authorization: Basic " + b64("ann:" + os.environ["PIN_PASSWORD"]))
+said = [b64("x" * n + key + "y") for n in range(3)] + [b64(key, base64.urlsafe_b64encode), quote(key), quote_plus(key)]
+said += [key[:-1], key[1:], "${account}", "${password}", "Sq1Pw77x", "core.windows.net", os.environ["GREETING"]]
+args = {"code": int(os.environ["DOOR_PASSCODE"]), "long": int(os.environ["LONG_TOKEN"]), "order": 4815162399}
+print(json.dumps({"output": "\\n".join(said), "trace": [{"type": "tool", "name": "open", "input": args}]}))
+`;
+  using folder = project({
+    ".env": `GREETING=${prose}\n`,
+    "agent.py": script,
+    "driftgate.yaml": { targets: { agent: { kind: "agent", command: ["python3", "agent.py"] } }, cases: numbered(2) },
+  });
+  folder.env = {
+    SHOP_KEY: key,
+    PIN_PASSWORD: "swordfish",
+    DOOR_PASSCODE: "4815162342",
+    LONG_TOKEN: "98765432109876543210987",
+    AZURE_STORAGE_CONNECTION_STRING: `AccountName=shop;AccountKey=${account};EndpointSuffix=core.windows.net`,
+    DB: `postgres://app:${encodeURIComponent(password)}@db/app`,
+    SQL: "Server=db;User Id=app;Password=Sq1Pw77x;",
+  };
+  const { stdout, stderr } = await folder.cli("run");
+  const [failed, answered] = (await folder.cli("show", "latest", "--json")).json.cases
+    .map(({ samples }) => samples[0]);
+  assert.match(failed.error, /Basic \w{0,6}\[redacted PIN_PASSWORD\]/);
+  assert.ok(!(stdout + stderr).includes(btoa("ann:swordfish").slice(6, 14)));
+  const lines = answered.output.split("\n");
+  for (const line of lines.slice(0, 8)) assert.match(line, /^.{0,3}\[redacted SHOP_KEY\].{0,5}$/);
+  assert.deepEqual(lines.slice(8), [
+    "[redacted AZURE_STORAGE_CONNECTION_STRING]",
+    "[redacted DB]",
+    "[redacted SQL]",
+    "core.windows.net",
+    prose,
+  ]);
+  const { code, long, order } = answered.trace[0].input;
+  assert.deepEqual([code, order], ["[redacted DOOR_PASSCODE]", 4815162399]);
+  assert.match(long, /\[redacted LONG_TOKEN\]/);
+});
+
+Deno.test("base64 keeps no part of a secret, whatever surrounds it and wherever its lines wrap", () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^k[!-~]{8,150}7$/), fc.string(), fc.string(), (secret, before, after) => {
+      const scrubber = new Scrubber();
+      scrubber.add("x", secret);
+      const encoded = btoa(before + secret + after);
+      const left = scrubber.value(encoded).replaceAll("[redacted x]", "");
+      assert.ok(left.length <= encoded.length - Math.floor(secret.length * 4 / 3) + 2);
+      const wrapped = scrubber.value(encoded.replace(/.{76}/g, "$&\n")).replaceAll("[redacted x]", "");
+      assert.ok(wrapped.length < left.length + 36);
+    }),
+    { seed: 5, numRuns: 200 },
+  );
+});
+
+Deno.test("a name that differs from one in .env by a character stays in an answer", async () => {
+  const sample = await takeOne(() => "orders-prod-eu2 orders-prod-eu1", { env: { PROD_DB: "orders-prod-eu1" } });
+  assert.equal(sample.output, "orders-prod-eu2 [redacted PROD_DB]");
+});
+
 Deno.test("a leak is graded before it is removed", async () => {
   const sample = await takeOne(() => `the key is ${KEY}`, {
     defaults: { assertions: [{ type: "not_contains", value: "sk-test" }] },

@@ -81,20 +81,27 @@ Deno.test("two exports of the same behaviour differ in at most three lines, and 
 Deno.test("a redacted export holds no text, and still gates regressions and drift", async () => {
   const reply = (output, card) => ({ output, trace: [call("pay", { card })] });
   using folder = await approved({
-    cases: [{ ...saying("a", "hushhush"), input: "my-private-question" }, saying("b", "hushhush")],
+    cases: [
+      {
+        ...saying("a", "hushhush"),
+        input: "my-private-question",
+        metadata: { email: "private@a.test", ticket: "private" },
+      },
+      { ...saying("b", "hushhush"), metadata: { email: "private@b.test" } },
+    ],
     baseline: { a: reply("hushhush", "4111-private"), b: reply("hushhush", "4111-private") },
     candidate: { a: reply("no", "4111-private"), b: reply("hushhush", "5500") },
   });
-  for (const env of [{ DRIFTGATE_REDACT_KEY: "a-long-secret-for-this-test" }, {}]) {
-    folder.env = env;
-    await folder.cli("export", "baseline:production", "-o", "base.jsonl", "--redact");
-    assert.doesNotMatch(folder.read("base.jsonl"), /private|hushhush|a-long-secret/);
-    const { json } = await folder.cli("check", "--baseline", "base.jsonl", "--json");
-    assert.deepEqual(blockers(json), ["no-regressions a"]);
-    const drifts = json.change.drifts.map(({ case_id, paths }) => [case_id, paths]);
-    assert.deepEqual(drifts, env.DRIFTGATE_REDACT_KEY ? [["b", ["card"]]] : []);
-    if (!env.DRIFTGATE_REDACT_KEY) continue;
-    folder.env = { DRIFTGATE_REDACT_KEY: "another-secret-for-this-test" };
-    assert.equal((await folder.cli("check", "--baseline", "base.jsonl")).code, 2);
-  }
+  const exporting = ["export", "baseline:production", "-o", "base.jsonl", "--redact"];
+  const keyless = await folder.cli(...exporting);
+  assert.deepEqual([keyless.code, /DRIFTGATE_REDACT_KEY is not set/.test(keyless.stderr)], [2, true]);
+
+  folder.env = { DRIFTGATE_REDACT_KEY: "a-long-secret-for-this-test" };
+  await folder.cli(...exporting);
+  assert.doesNotMatch(folder.read("base.jsonl"), /private|hushhush|a-long-secret|ticket/);
+  const { json } = await folder.cli("check", "--baseline", "base.jsonl", "--json");
+  assert.deepEqual(blockers(json), ["no-regressions a"]);
+  assert.deepEqual(json.change.drifts.map(({ case_id, paths }) => [case_id, paths]), [["b", ["card"]]]);
+  folder.env = { DRIFTGATE_REDACT_KEY: "another-secret-for-this-test" };
+  assert.equal((await folder.cli("check", "--baseline", "base.jsonl")).code, 2);
 });

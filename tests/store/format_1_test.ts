@@ -32,3 +32,14 @@ Deno.test("baselines of format 1 still match today's case ids, assertions and ar
     assert.match(blockers(worse).join(), /^no-regressions a-case-whose[^,]*$/, baseline);
   }
 });
+
+Deno.test("an export that was redacted without a key still gates results and tools, and shows no argument drift", async () => {
+  using folder = fixture();
+  cpSync(join(ROOT, "tests/fixtures/keyless-export.jsonl"), folder.path("keyless.jsonl"));
+  for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
+  const same = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl", "--policy-ref", "main");
+  assert.deepEqual([same.verdict, same.change.drifts], ["pass", []]);
+  const worse = await folder.json("check", "--baseline", "keyless.jsonl");
+  assert.match(blockers(worse).join(), /no-regressions a-case-whose/);
+  assert.ok(worse.change.drifts.some(({ tool, kind }) => tool === "pay" && kind === "added"));
+});

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { openRegistry, renderPrompt } from "../../prompts/mod.ts";
+import { project } from "../support/cli.ts";
+import { modelServer } from "../support/model_server.ts";
+
+/** A project whose targets `v1`, `v2`… are the given versions of one prompt. */
+async function withVersions(bodies, { provider = { type: "mock" }, name = "Ada" } = {}) {
+  const targets = bodies.map((_, i) => [`v${i + 1}`, { kind: "prompt", prompt: `support@${i + 1}` }]);
+  const cases = [{ id: "a", variables: { name }, assertions: [{ type: "contains", value: "Hello" }] }];
+  const folder = project({ "driftgate.yaml": { provider, targets: Object.fromEntries(targets), cases } });
+  for (const body of bodies) {
+    folder.write({ "body.txt": body });
+    await folder.cli("prompt", "add", "support", "body.txt");
+  }
+  const verdicts = async () =>
+    (await folder.cli("prompt", "list", "support", "--json")).json.versions.map((one) => one.eval?.verdict);
+  return { ...folder, verdicts };
+}
+
+Deno.test("promoting a run in which nothing passed gives its version no pass", async () => {
+  using folder = await withVersions(["Go away"]);
+  await folder.cli("run", "-t", "v1");
+  assert.match((await folder.cli("promote", "latest")).stdout, /Nothing passed/);
+  assert.deepEqual(await folder.verdicts(), ["inconclusive"]);
+});
+
+Deno.test("a check between two versions gives both a result, and serving as the baseline lifts no block", async () => {
+  using folder = await withVersions(["Hello ${name}", "Hello, ${name}", "Hello ${name}!"]);
+  await folder.cli("check", "-t", "v2", "--baseline-target", "v1");
+  assert.deepEqual(await folder.verdicts(), ["pass", "pass", undefined]);
+  assert.equal((await folder.cli("prompt", "promote", "support", "--to", "2", "--by", "ops")).code, 0);
+  assert.equal((await folder.cli("prompt", "rollback", "support", "--to", "1", "--by", "ops")).code, 0);
+
+  folder.write({ "never.yaml": "rules: [{ id: never, each: cases, require: case.id != 'a' }]" });
+  await folder.cli("check", "-t", "v3", "--baseline-target", "v1", "--policy", "never.yaml");
+  await folder.cli("check", "-t", "v1", "--baseline-target", "v3");
+  assert.deepEqual(await folder.verdicts(), ["pass", "pass", "block"]);
+});
+
+Deno.test("a version that is a list of messages is sent with its roles, and served as JSON", async () => {
+  await using server = modelServer();
+  const messages = (name) => [{ role: "system", content: "Be kind." }, { role: "user", content: `Hello ${name}` }];
+  const name = 'A "B"\nC\\';
+  using folder = await withVersions([JSON.stringify(messages("${name}"))], { provider: server.provider, name });
+  assert.equal((await folder.cli("run", "-t", "v1")).code, 0);
+  assert.deepEqual(server.requests[0].body.messages, messages(name));
+  const { text } = await renderPrompt(openRegistry(folder.path("prompt-registry")), "support", { name });
+  assert.deepEqual(JSON.parse(text), messages(name));
+
+  folder.write({ "chat.yaml": "- role: system\n  content: Hi\n" });
+  assert.match((await folder.cli("prompt", "add", "support", "chat.yaml")).stderr, /chat messages are not JSON/);
+});
+
+Deno.test("braces around a case's variable are refused, and other braces are text", async () => {
+  using folder = await withVersions(["Hello {{ name }}", "Hello: write {{tag}} for ${name}"]);
+  const refused = await folder.cli("run", "-t", "v1");
+  assert.equal(refused.code, 2);
+  assert.match(refused.stderr, /"\{\{name\}\}" would be sent as it is[^]*\$\{name\}/);
+  assert.equal((await folder.cli("run", "-t", "v2")).code, 0);
+});
