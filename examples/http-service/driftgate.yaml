@@ -1,6 +1,6 @@
 # export SUPPORT_TOKEN=local-token-1234 SUPPORT_URL=http://127.0.0.1:8787
 # deno run -A server.ts &
-# driftgate check --baseline-target baseline --gate-tool-drift
+# driftgate check --baseline-target baseline
 project: support-service
 targets:
   baseline:

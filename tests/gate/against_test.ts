@@ -114,7 +114,7 @@ Deno.test("--against reads the registry as that commit had it", async () => {
       project: "test",
       provider: { type: "mock" },
       targets: { candidate: { kind: "prompt", prompt: "triage@current" } },
-      cases: [{ id: "a", assertions: [{ type: "contains", value: "yes" }] }],
+      cases: [{ id: "a", assertions: [{ type: "contains", value: "yes" }, { type: "contains", value: "Say" }] }],
     },
   });
   await folder.cli("prompt", "add", "triage", "v1.md");
@@ -150,7 +150,7 @@ Deno.test("--policy-ref reads a baseline file from that commit", async () => {
   await record();
   await folder.git("add", ".");
   await folder.git("commit", "-qm", "baseline");
-  folder.write({ "app/reply.json": { output: "no" } });
+  folder.write({ "app/reply.json": { output: "sure" } });
   await record();
   const check = ["check", "-c", "app/driftgate.yaml", "--baseline", "baseline.jsonl"];
   assert.equal((await folder.cli(...check)).code, 0);

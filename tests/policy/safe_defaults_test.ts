@@ -53,6 +53,22 @@ Deno.test("a new power blocks by default, however the change edits its declarati
   ) assert.deepEqual(await verdictOf(baseline, candidate), [1, finding]);
 });
 
+Deno.test("a tool that only the change declares blocks whatever it claims, and one waiver accepts it", async () => {
+  const suite = (candidate) => ({
+    "driftgate.yaml": { project: "p", targets: { candidate }, cases: [{ id: "case-a", assertions: [SAYS_OK] }] },
+  });
+  const waiver = { exceptions: [{ rule: "no-new-undeclared-tools", subject: "wipe", reason: "Reviewed" }] };
+  for (const [before, after] of [[TOOLS, "read"], [TOOLS, "write"], [null, "read"], [TOOLS, null], [null, null]]) {
+    using folder = project(suite(agent(QUIET, before)));
+    for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
+    folder.write({ ...suite(agent(WIPES, after && [{ name: "wipe", effect: after }])), "waiver.yaml": waiver });
+    const against = (...flags) => folder.cli("check", "--against", "main", "--confirm", "0", "--json", ...flags);
+    const blocking = listed((await against("--policy-ref", "main")).json).filter((it) => !it.startsWith("warn"));
+    assert.deepEqual(blocking, before || after ? ["block no-new-undeclared-tools wipe"] : [], `${before} ${after}`);
+    assert.equal((await against("--policy", "waiver.yaml")).code, 0);
+  }
+});
+
 Deno.test("other drift only warns, and a target with no tools needs no trace", async () => {
   for (
     const [baseline, candidate] of [

@@ -32,8 +32,8 @@ Deno.test("http-service: the version that starts paying out is blocked", async (
   let log = "";
   for await (const text of service.stderr.pipeThrough(new TextDecoderStream())) if ((log += text).includes("\n")) break;
   folder.env = { SUPPORT_TOKEN: KEY, SUPPORT_URL: /http:\/\/[\d.:]+/.exec(log)[0] };
-  const check = await folder.cli("check", "--baseline-target", "baseline", "--gate-tool-drift", "--json");
-  assert.deepEqual([check.code, blocking(check)], [1, ["in-time/issue_refund"]]);
+  const check = await folder.cli("check", "--baseline-target", "baseline", "--json");
+  assert.deepEqual([check.code, blocking(check)], [1, ["issue_refund"]]);
 });
 
 Deno.test("openrouter: the model that misroutes a case is blocked", async () => {

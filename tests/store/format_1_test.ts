@@ -19,7 +19,9 @@ Deno.test("a store of format 1 opens, with its runs, history and checks", async 
   assert.equal((await folder.json("history")).history[0].reason, "The first baseline");
   const named = (await folder.json("show", "baseline:production", "--case", "named")).cases[0];
   assert.deepEqual([named.input, named.samples[0].usage.cost_usd], ["Où est ma commande ?", 0.001]);
-  folder.write({ "lax.yaml": "rules: [{ id: no-regressions, level: warn }]" });
+  folder.write({
+    "lax.yaml": { rules: ["no-regressions", "no-new-write-tools"].map((id) => ({ id, level: "warn" })) },
+  });
   assert.equal((await folder.json("policy", "backtest", "--policy", "lax.yaml")).flips.length, 1);
 });
 
@@ -29,7 +31,7 @@ Deno.test("baselines of format 1 still match today's case ids, assertions and ar
     const same = await folder.json("check", "-t", "baseline", "--baseline", baseline);
     assert.deepEqual([same.verdict, same.findings, same.change.changed], ["pass", [], []], baseline);
     const worse = await folder.json("check", "--baseline", baseline);
-    assert.match(blockers(worse).join(), /^no-regressions a-case-whose[^,]*$/, baseline);
+    assert.match(blockers(worse).join(), /^no-regressions a-case-whose[^,]*,no-new-write-tools pay$/, baseline);
   }
 });
 
