@@ -22,6 +22,8 @@ inputs:
   comment:
     description: Whether to keep the verdict in a comment on the pull request.
     default: "true"
+  upload-outputs:
+    description: Whether the artifact holds inputs, outputs and arguments. By default, only in a private repository.
   name:
     description: Names the comment and the artifact. Give each gate of a repository its own.
     default: driftgate
@@ -56,6 +58,7 @@ runs:
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_APPROVAL_LABEL: ${{ inputs.approval-label }}
         INPUT_SELF_APPROVAL: ${{ inputs.self-approval }}
+        INPUT_UPLOAD_OUTPUTS: ${{ inputs.upload-outputs }}
       run: deno run -A --quiet --config "$GITHUB_ACTION_PATH/deno.json" "$GITHUB_ACTION_PATH/action/prepare.ts"
 
     # This step runs the pull request's code, so it is not given the token.
@@ -66,6 +69,7 @@ runs:
       env:
         INPUT_BASE: ${{ steps.prepare.outputs.base }}
         INPUT_APPROVED: ${{ steps.prepare.outputs.approved }}
+        INPUT_UPLOAD_OUTPUTS: ${{ steps.prepare.outputs.upload_outputs }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_TARGET: ${{ inputs.target }}
         INPUT_BASELINE: ${{ inputs.baseline }}
@@ -76,10 +80,11 @@ runs:
     - id: upload
       name: Upload the review
       if: ${{ !cancelled() && steps.check.outputs.reports }}
+      continue-on-error: true
       uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}
-        path: ${{ steps.check.outputs.reports }}
+        path: ${{ steps.check.outputs.artifact }}
         overwrite: true
 
     - id: comment
@@ -92,5 +97,6 @@ runs:
         INPUT_NAME: ${{ inputs.name }}
         INPUT_NOTE: ${{ steps.prepare.outputs.note }}
         INPUT_REPORTS: ${{ steps.check.outputs.reports }}
+        INPUT_UPLOAD_OUTCOME: ${{ steps.upload.outcome }}
         INPUT_ARTIFACT_URL: ${{ steps.upload.outputs.artifact-url }}
       run: deno run -A --quiet --config "$GITHUB_ACTION_PATH/deno.json" "$GITHUB_ACTION_PATH/action/comment.ts"

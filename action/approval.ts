@@ -1,10 +1,17 @@
 import { messageOf } from "../base/model/errors.ts";
-import { currentState, repository } from "./github_api.ts";
-import type { PullRequest, PullRequestEvent } from "./runner.ts";
+import { currentState, everyItem, repository } from "./github_api.ts";
+import type { MergeGroupEvent, PullRequest, PullRequestEvent, RunEvent } from "./runner.ts";
 
 interface ApprovalRules {
   label: string;
   selfApproval: boolean;
+}
+
+/** An entry in the history of a pull request. */
+interface IssueEvent {
+  event: string;
+  label?: { name: string };
+  actor: { login: string };
 }
 
 /**
@@ -13,27 +20,42 @@ interface ApprovalRules {
  * A label stays on a pull request through later pushes, and a commit's dates are its author's to choose. Only the
  * `labeled` event ties a label to a commit, so only the run that it starts, or a re-run of it, is approved.
  */
-export async function approvalOf(
-  event: PullRequestEvent,
-  rules: ApprovalRules,
-): Promise<{ approved: boolean; note: string }> {
-  const obstacle = await obstacleTo(event, rules).catch((error) =>
-    `The approval could not be verified: ${messageOf(error)}. Re-run the job.`
-  );
-  return obstacle
-    ? { approved: false, note: `Judged by the base branch's policy. ${obstacle}` }
-    : { approved: true, note: `Judged by this commit's own policy, which \`${event.sender.login}\` approved.` };
+export async function approvalOf(event: RunEvent, rules: ApprovalRules): Promise<{ approved: boolean; note: string }> {
+  const refused = (reason: string) => ({ approved: false, note: `Judged by the base branch's policy. ${reason}` });
+  try {
+    const cause = "merge_group" in event ? await labellingBefore(event, rules.label) : event;
+    const obstacle = await obstacleTo(cause, rules);
+    if (obstacle) return refused(obstacle);
+    return { approved: true, note: `Judged by this commit's own policy, which \`${cause.sender.login}\` approved.` };
+  } catch (error) {
+    return refused(`The approval could not be verified: ${messageOf(error)}. Re-run the job.`);
+  }
+}
+
+/** A queued pull request has passed the gate on its last commit, so here its label may stand. */
+async function labellingBefore({ merge_group }: MergeGroupEvent, label: string): Promise<PullRequestEvent> {
+  const [, number] = merge_group.head_ref.match(/\/pr-(\d+)-\w+$/) ?? [];
+  if (!number) throw new Error(`${merge_group.head_ref} names no pull request`);
+  const pull_request = await currentState({ number: Number(number) });
+  let last: PullRequestEvent = { action: "enqueued", sender: pull_request.user, pull_request };
+  for await (const entry of everyItem<IssueEvent>(`issues/${number}/events`)) {
+    if (isNamed(entry.label, label)) last = { ...last, action: entry.event, label: entry.label, sender: entry.actor };
+  }
+  return last;
+}
+
+function isNamed(label: { name: string } | undefined, name: string): boolean {
+  return label?.name.toLowerCase() === name.toLowerCase();
 }
 
 async function obstacleTo(
   { action, label: added, sender: { login }, pull_request: pull }: PullRequestEvent,
   { label, selfApproval }: ApprovalRules,
 ): Promise<string | undefined> {
-  const isOurs = (some?: { name: string }): boolean => some?.name.toLowerCase() === label.toLowerCase();
-  const carries = ({ labels }: PullRequest): boolean => labels.some(isOurs);
+  const carries = ({ labels }: PullRequest): boolean => labels.some((one) => isNamed(one, label));
   const again = `a maintainer removes the label \`${label}\` and adds it again`;
 
-  if (action !== "labeled" || !isOurs(added)) {
+  if (action !== "labeled" || !isNamed(added, label)) {
     return carries(pull)
       ? `A label approves only the commit and the run that it was added for. To approve this one, ${again}.`
       : `A waiver, policy or baseline in this pull request counts once a maintainer adds the label \`${label}\`.`;

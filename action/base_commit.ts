@@ -1,22 +1,36 @@
 import { git } from "../base/host/git.ts";
 import { InputError } from "../base/model/errors.ts";
-import { input, type PullRequest, variable } from "./runner.ts";
+import { input, type MergeGroupEvent, type PullRequestEvent, type RunEvent, variable } from "./runner.ts";
 
 /** The commit that the checkout is to be compared with, fetched if the clone lacks it. */
-export async function baseCommit(pull: PullRequest): Promise<string> {
-  const base = await baseOfCheckout(pull);
+export async function baseCommit(event: RunEvent): Promise<string> {
+  const base = "merge_group" in event ? await baseOfQueue(event) : await baseOfPullRequest(event);
   if (await git(".", "cat-file", "-e", `${base}^{commit}`) === undefined) await fetchCommit(base);
   return base;
 }
 
-async function baseOfCheckout({ head, base }: PullRequest): Promise<string> {
-  if ((await git(".", "rev-parse", "HEAD"))?.trim() === head.sha) return base.sha;
-  // The event's base can lag behind the one that GitHub merged with. A shallow clone hides parents from rev-parse.
+async function baseOfQueue({ merge_group }: MergeGroupEvent): Promise<string> {
+  if (await isCheckedOut(merge_group.head_sha)) return merge_group.base_sha;
+  throw wrongCheckout(merge_group.head_sha);
+}
+
+async function baseOfPullRequest({ pull_request: { head, base }, changes }: PullRequestEvent): Promise<string> {
+  if (await isCheckedOut(head.sha)) return base.sha;
+  // A shallow clone hides parents from rev-parse.
   const commit = await git(".", "cat-file", "commit", "HEAD");
   const [, first, second] = commit?.match(/^tree \w+\nparent (\w+)\nparent (\w+)\n/) ?? [];
-  if (second === head.sha) return first;
-  throw new InputError({
-    message: `Cannot check the pull request: this folder is not a checkout of ${head.sha} or of its merge commit`,
+  if (second !== head.sha) throw wrongCheckout(`${head.sha} or of its merge commit`);
+  // The event's base can lag behind the one that GitHub merged with. Just after a change of branch, the merge can lag.
+  return changes?.base ? base.sha : first;
+}
+
+async function isCheckedOut(commit: string): Promise<boolean> {
+  return (await git(".", "rev-parse", "HEAD"))?.trim() === commit;
+}
+
+function wrongCheckout(wanted: string): InputError {
+  return new InputError({
+    message: `Cannot check the pull request: this folder is not a checkout of ${wanted}`,
     help: 'run actions/checkout first, with no "ref", and set "working-directory" if it has a "path"',
   });
 }

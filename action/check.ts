@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { exists } from "../base/host/files.ts";
 import { input, isOn, setOutputs, step, variable } from "./runner.ts";
 
-const REPORTS = ["review.html", "review.md", "junit.xml", "results.sarif", "decision.json"];
+/** These hold no input, output, argument or assertion text. */
+const PUBLIC_REPORTS = ["review.md", "junit.xml", "results.sarif"];
+const REPORTS = [...PUBLIC_REPORTS, "review.html", "decision.json"];
 const VERDICTS = ["pass", "block", "inconclusive"];
 
 await step(async () => {
@@ -31,8 +33,16 @@ await step(async () => {
   // An exit code is a verdict only if there is a decision behind it.
   const judged = exists(join(reports, "decision.json"));
   Deno.exitCode = judged ? Math.min(code, 2) : 2;
-  setOutputs({ verdict: VERDICTS[Deno.exitCode], reports: judged ? reports : "" });
+  setOutputs({ verdict: VERDICTS[Deno.exitCode] });
+  if (judged) setOutputs({ reports, artifact: isOn("upload-outputs") ? reports : publicCopy(reports) });
 });
+
+function publicCopy(reports: string): string {
+  const copy = `${reports}-public`;
+  Deno.mkdirSync(copy);
+  for (const name of PUBLIC_REPORTS) Deno.copyFileSync(join(reports, name), join(copy, name));
+  return copy;
+}
 
 function words(text: string): string[] {
   return (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readText } from "../base/host/files.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { currentState, everyItem, ownLogin, repository } from "./github_api.ts";
-import { annotate, input, isOn, type PullRequest, readEvent, step, variable } from "./runner.ts";
+import { annotate, input, isOn, type PullRequest, type PullRequestEvent, readEvent, step, variable } from "./runner.ts";
 
 const MAX_COMMENT_CHARACTERS = 65_536;
 
@@ -17,8 +17,9 @@ interface Comment {
 }
 
 await step(async () => {
+  if (input("upload-outcome") === "failure") annotate("warning", "Cannot upload the review. The verdict stands.");
   if (!isOn("comment") || variable("GITHUB_EVENT_NAME") !== "pull_request") return;
-  await post(readEvent().pull_request).catch((error) =>
+  await post((readEvent() as PullRequestEvent).pull_request).catch((error) =>
     annotate(
       "warning",
       `Cannot comment: ${messageOf(error)}. The verdict is in the job summary. ` +

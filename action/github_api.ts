@@ -17,7 +17,7 @@ export async function* everyItem<T>(path: string): AsyncGenerator<T> {
 }
 
 /** The pull request as it is now, which a re-run's event does not tell. */
-export function currentState({ number }: PullRequest): Promise<PullRequest> {
+export function currentState({ number }: Pick<PullRequest, "number">): Promise<PullRequest> {
   return repository("GET", `pulls/${number}`);
 }
 

@@ -5,9 +5,11 @@ import { input, isOn, readEvent, setOutputs, step, variable } from "./runner.ts"
 
 await step(async () => {
   const event = readEvent();
-  const base = await baseCommit(event.pull_request);
+  const base = await baseCommit(event);
   const approval = await approvalOf(event, { label: input("approval-label"), selfApproval: isOn("self-approval") });
   console.log(approval.note);
   Deno.writeTextFileSync(variable("GITHUB_STEP_SUMMARY"), `${approval.note}\n`, { append: true });
-  setOutputs({ base, ...approval });
+  // Anyone can download the artifacts of a public repository.
+  const upload_outputs = input("upload-outputs") ? isOn("upload-outputs") : event.repository?.private === true;
+  setOutputs({ base, upload_outputs, ...approval });
 });

@@ -10,13 +10,22 @@ export interface PullRequest {
   labels: { name: string }[];
 }
 
-/** The event that started the run. A re-run gets the same one again. */
 export interface PullRequestEvent {
   action: string;
+  /** What an `edited` event changed. */
+  changes?: { base?: unknown };
   label?: { name: string };
   sender: { login: string };
   pull_request: PullRequest;
 }
+
+/** A pull request's turn in a merge queue. */
+export interface MergeGroupEvent {
+  merge_group: { base_sha: string; head_sha: string; head_ref: string };
+}
+
+/** The event that started the run. A re-run gets the same one again. */
+export type RunEvent = (PullRequestEvent | MergeGroupEvent) & { repository?: { private: boolean } };
 
 export function variable(name: string): string {
   return Deno.env.get(name)?.trim() ?? "";
@@ -32,11 +41,13 @@ export function isOn(name: string): boolean {
   throw new InputError({ message: `Cannot read input "${name}": it is "${input(name)}"`, help: "give true or false" });
 }
 
-export function readEvent(): PullRequestEvent {
+export function readEvent(): RunEvent {
   const name = variable("GITHUB_EVENT_NAME");
-  if (name === "pull_request") return JSON.parse(Deno.readTextFileSync(variable("GITHUB_EVENT_PATH")));
+  if (name === "pull_request" || name === "merge_group") {
+    return JSON.parse(Deno.readTextFileSync(variable("GITHUB_EVENT_PATH")));
+  }
   throw new InputError({
-    message: `Cannot judge a ${name} event: this action runs on pull_request`,
+    message: `Cannot judge a ${name} event: this action runs on pull_request and merge_group`,
     help: 'on other events, run "driftgate check" yourself',
   });
 }

@@ -3,14 +3,16 @@ name: driftgate
 
 on:
   pull_request:
-    types: [opened, reopened, synchronize, labeled, unlabeled]
+    # "edited" runs the gate again when the base branch is changed.
+    types: [opened, reopened, synchronize, edited, labeled, unlabeled]
+  merge_group:
 
 permissions:
   contents: read
   pull-requests: write
 
 concurrency:
-  group: driftgate-${{ github.event.pull_request.number }}
+  group: driftgate-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:

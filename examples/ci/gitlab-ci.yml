@@ -19,6 +19,8 @@ driftgate:
         -o driftgate-reports/review.html -o driftgate-reports/junit.xml
   artifacts:
     when: always
+    # The review holds inputs and outputs, so guests of a public project may not download it.
+    access: developer
     expose_as: driftgate review
     paths: [driftgate-reports/review.html]
     reports:

@@ -1,7 +1,10 @@
 # Save as .github/workflows/driftgate.yml. Four jobs each run a quarter of the cases, and a fifth judges the whole.
+# The shards travel as artifacts, which hold inputs and outputs. So the jobs refuse to run in a public repository.
 name: driftgate
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, reopened, synchronize, edited]
 
 permissions:
   contents: read
@@ -17,6 +20,9 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
+      - name: Refuse to publish inputs and outputs. Delete this step if yours are public
+        if: ${{ !github.event.repository.private }}
+        run: exit 1
       - uses: actions/checkout@v6
         with:
           persist-credentials: false

@@ -18,6 +18,12 @@ Deno.test("no expression is pasted into a script", () => {
   for (const script of scripts) assert.doesNotMatch(script, /\$\{\{/);
 });
 
+Deno.test("each example workflow runs again when a pull request's base branch is changed", () => {
+  for (const name of ["ci", "sharding"]) {
+    assert.ok(example(`${name}/github.yml`).on.pull_request.types.includes("edited"), name);
+  }
+});
+
 Deno.test("actionlint accepts the example as a use of action.yml", { ignore: !which("actionlint") }, async () => {
   const workflow = read("examples/ci/github.yml").replace(/OWNER\/driftgate@\S+/, "./");
   using repo = project({ "action.yml": read("action.yml"), ".github/workflows/gate.yml": workflow });

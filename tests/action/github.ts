@@ -10,6 +10,8 @@ export function fakeGitHub(dir) {
   const github = {
     pull: { number: 7, user: { login: "author" }, head: {}, base: {}, labels: [] },
     comments: [],
+    events: [],
+    private: true,
     readOnly: false,
     down: false,
     addComment: (login, body) => github.comments.push({ id: github.comments.length + 1, user: { login }, body }),
@@ -23,6 +25,7 @@ export function fakeGitHub(dir) {
     const call = `${request.method} ${pathname.replace("/repos/acme/shop", "")}`;
     if (call === "POST /graphql") return Response.json({ data: { viewer: { login: BOT } } });
     if (call === "GET /pulls/7") return Response.json(github.pull);
+    if (call === "GET /issues/7/events") return Response.json(github.events);
     const [, login] = call.match(/^GET \/collaborators\/(\w+)\/permission$/) ?? [];
     if (login) return Response.json({ permission: PERMISSIONS[login] });
     if (call === "GET /issues/7/comments") {

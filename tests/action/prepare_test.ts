@@ -55,3 +55,13 @@ Deno.test("a job that could check nothing fails and says why", async () => {
   await refused({ "github-token": "expired" }, {}, /Cannot fetch the base commit.*contents: read/);
   await refused({ "self-approval": "yes" }, {}, /give true or false/);
 });
+
+Deno.test("after the base branch is changed, the new one judges, though the merge commit is the old one", async () => {
+  await using pr = await openPullRequest();
+  const event = await pr.push({ "new.txt": "" });
+  await pr.repo.git("switch", "-c", "release", "main");
+  await pr.repo.git("commit", "--allow-empty", "-m", "Release");
+  event.pull_request.base.sha = (await pr.repo.git("rev-parse", "release")).stdout.trim();
+  const { prepared } = await pr.run({ ...event, action: "edited", changes: { base: {} } }, {}, { only });
+  assert.equal(prepared.base, event.pull_request.base.sha);
+});

@@ -31,6 +31,7 @@ export async function openPullRequest(prepare = () => {}) {
     action,
     sender: { login },
     label,
+    repository: { private: github.private },
     pull_request: structuredClone(github.pull),
   });
 
@@ -48,7 +49,12 @@ export async function openPullRequest(prepare = () => {}) {
     },
     label(login, name = LABEL) {
       github.pull.labels = [...github.pull.labels.filter((label) => label.name !== name), { name }];
+      github.events.push({ event: "labeled", label: { name }, actor: { login } });
       return event("labeled", login, { name });
+    },
+    async enqueue() {
+      const [base_sha, head_sha] = (await repo.git("rev-parse", "main", "merge")).stdout.split("\n");
+      return { merge_group: { base_sha, head_sha, head_ref: `refs/heads/gh-readonly-queue/main/pr-7-${base_sha}` } };
     },
     /** Runs the action on a fresh, shallow checkout. `only` names the steps to run. */
     async run(event, inputs = {}, { ref = "merge", ...options } = {}) {
@@ -59,13 +65,14 @@ export async function openPullRequest(prepare = () => {}) {
         temp,
         github,
         ...options,
+        env: { GITHUB_EVENT_NAME: event.merge_group ? "merge_group" : "pull_request", ...options.env },
       });
     },
     [Symbol.asyncDispose]: () => stack.disposeAsync(),
   };
 }
 
-async function runSteps(given, { workspace, temp, github, only, outputs = {}, env }) {
+async function runSteps(given, { workspace, temp, github, only, outputs = {}, env, uploadFails }) {
   const defaults = Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default]);
   const context = { inputs: { ...Object.fromEntries(defaults), ...given }, steps: outputs };
   const valueOf = (path) => path.split(".").reduce((value, key) => value?.[key], context) ?? "";
@@ -76,7 +83,11 @@ async function runSteps(given, { workspace, temp, github, only, outputs = {}, en
 
   for (const step of ACTION.runs.steps) {
     if (!holds(step.if) || (only && !only.includes(step.id))) continue;
-    if (step.id === "upload") {
+    if (step.id === "upload" && uploadFails) {
+      outputs.upload = { outcome: "failure" };
+      if (!step["continue-on-error"]) job.code ||= 1;
+    } else if (step.id === "upload") {
+      job.uploaded = Array.from(Deno.readDirSync(expand(step.with.path)), ({ name }) => name).sort();
       job.artifact = (name) => Deno.readTextFileSync(join(expand(step.with.path), name));
       outputs.upload = { outputs: { "artifact-url": `${github.url}/artifacts/1` } };
     }
@@ -92,7 +103,6 @@ async function runSteps(given, { workspace, temp, github, only, outputs = {}, en
         GITHUB_SERVER_URL: github.url,
         GITHUB_REPOSITORY: "acme/shop",
         GITHUB_RUN_ID: "42",
-        GITHUB_EVENT_NAME: "pull_request",
         GITHUB_EVENT_PATH: temp.path("event.json"),
         GITHUB_OUTPUT: temp.path("output"),
         GITHUB_STEP_SUMMARY: temp.path("summary"),

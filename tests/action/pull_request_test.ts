@@ -129,3 +129,33 @@ Deno.test("inputs arrive as they were typed, and flags that judge nothing do not
 
   assert.equal((await pr.run(event, { args: "--help" })).code, 2);
 });
+
+Deno.test("outputs are uploaded only from a private repository, unless the workflow says otherwise", async () => {
+  await using pr = await openPullRequest();
+  const uploaded = async (isPrivate, inputs) => {
+    pr.github.private = isPrivate;
+    return (await pr.run(await pr.push(EAGER), inputs)).uploaded.join(" ");
+  };
+  assert.equal(await uploaded(false), "junit.xml results.sarif review.md");
+  assert.equal(await uploaded(true, { "upload-outputs": "false" }), "junit.xml results.sarif review.md");
+  assert.match(await uploaded(false, { "upload-outputs": "true" }), /decision.json.*review.html/);
+});
+
+Deno.test("a failed upload warns, and a passing gate still passes", async () => {
+  await using pr = await openPullRequest();
+  const { code, log } = await pr.run(await pr.push(), {}, { uploadFails: true });
+  assert.equal(code, 0, log);
+  assert.match(log, /^::warning .*Cannot upload the review/m);
+});
+
+Deno.test("a merge queue is judged, by the pull request's own policy only if a maintainer approved it", async () => {
+  await using pr = await openPullRequest();
+  await pr.push({ ...EAGER, ...waived(pr.repo) });
+  const verdict = async () => (await pr.run(await pr.enqueue())).verdict;
+  assert.equal(await verdict(), "block");
+  pr.label("author");
+  assert.equal(await verdict(), "block");
+  pr.label("maintainer");
+  assert.equal(await verdict(), "pass");
+  assert.deepEqual(pr.github.comments, []);
+});
