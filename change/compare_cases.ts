@@ -17,7 +17,7 @@ export interface ComparedCase {
 /** Each form is compared with itself, and the worse result stands for the case. */
 export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: number): ComparedCase[] {
   const statusOf = caseStatuses(cases.flatMap(comparedForms), alpha);
-  return cases.map((paired) => {
+  return cases.map((paired, index) => {
     const pair = standingForm(paired, (form) => statusOf(form).status);
     const { status, evidence } = statusOf(pair);
     const change: CaseChange = {
@@ -29,6 +29,10 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: n
       output_changed: isShared(pair) && outputDiffers(pair),
     };
     if (pair !== paired.today) change.old_form = true;
+    const definitions = [paired.today, pair].flatMap((form) => [form.candidate?.definition, form.baseline?.definition]);
+    if (definitions.find(Boolean)!.derived_id) {
+      change.public_name = definitions.find((one) => one?.public_name)?.public_name ?? `case ${index + 1}`;
+    }
     if (evidence) change.evidence = evidence;
     if (pair.baseline) change.baseline = sideOf(pair.baseline);
     if (pair.candidate) change.candidate = sideOf(pair.candidate);

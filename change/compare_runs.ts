@@ -86,6 +86,7 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
     created_at: header.created_at,
     ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
     dataset_digest: header.dataset_digest,
+    ...header.sliced_variables?.length ? { sliced_variables: header.sliced_variables } : {},
     ...commit ? { commit } : {},
     ...target.tools ? { declared_tools: target.tools.map(({ name }) => name) } : {},
   };

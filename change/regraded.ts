@@ -1,4 +1,6 @@
+import { publicName } from "../base/model/public_name.ts";
 import type { Run } from "../base/model/run.ts";
+import { publicLabel } from "./public_change.ts";
 
 /** An assertion that judged the same output differently the second time. */
 export interface Regrading {
@@ -26,7 +28,9 @@ export function regradings(original: Run, replay: Run): Regrading[] {
   });
 }
 
-export function describeRegrading({ case_id, repeat, assertion, passed }: Regrading): string {
+/** A note that any report may print, so it holds nothing private. */
+export function describeRegrading({ case_id, repeat, assertion, passed }: Regrading, replay: Run): string {
+  const sample = `${publicName(replay.cases.find(({ id }) => id === case_id)!)}, sample ${repeat + 1}`;
   const now = passed ? "now passes" : "now fails";
-  return `A grader changed its mind on an unchanged output: ${case_id}, sample ${repeat + 1}, ${now} ${assertion}`;
+  return `A grader changed its mind on an unchanged output: ${sample}, ${now} ${publicLabel(assertion)}`;
 }

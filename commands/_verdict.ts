@@ -1,4 +1,5 @@
 import type { Flags, FlagValues, Result } from "../base/cli/command.ts";
+import { inCi } from "../base/host/environment.ts";
 import { displayPath } from "../base/host/paths.ts";
 import type { Output } from "../base/host/program.ts";
 import { InputError } from "../base/model/errors.ts";
@@ -6,7 +7,6 @@ import { FORMAT_NAMES, type FormatName } from "../report/formats.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { Review } from "../report/types.ts";
 import {
-  inCi,
   planReports,
   renderReport,
   type ReportFile,

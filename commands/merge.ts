@@ -1,4 +1,5 @@
 import { command } from "../base/cli/command.ts";
+import { inCi } from "../base/host/environment.ts";
 import { describeRuns } from "../report/run_text.ts";
 import { mergeShards } from "../store/merge_shards.ts";
 import { totalsOf } from "../store/run_lines.ts";
@@ -13,6 +14,6 @@ export default command({
     const store = openStore(flags.store);
     const run = mergeShards(store, args.map((ref) => store.resolve(ref)));
     const merged = { id: run.header.id, target: run.header.target.label, ...totalsOf(run.outcomes) };
-    return { code: merged.errors > 0 ? 2 : 0, json: { runs: [merged] }, text: () => describeRuns([run]) };
+    return { code: merged.errors > 0 ? 2 : 0, json: { runs: [merged] }, text: () => describeRuns([run], inCi()) };
   },
 });

@@ -1,4 +1,6 @@
 import { command } from "../base/cli/command.ts";
+import { inCi } from "../base/host/environment.ts";
+import { publicName } from "../base/model/public_name.ts";
 import { count, table } from "../base/model/text.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { type Plan, planSuite } from "../workflow/plan_suite.ts";
@@ -17,18 +19,23 @@ export default command({
     shard: RUN_FLAGS.shard,
   },
   async run({ flags, warn }) {
-    const plan = await planSuite(await openSuite(flags), { ...flags, targets: flags.target });
+    const suite = await openSuite(flags);
+    const plan = await planSuite(suite, { ...flags, targets: flags.target });
     plan.warnings.forEach(warn);
-    return { json: plan, text: () => describe(plan) };
+    const nameOf = (id: string) => inCi() ? publicName(suite.cases.find((one) => one.id === id)!) : id;
+    return { json: plan, text: () => describe(plan, nameOf) };
   },
 });
 
-function describe({ cases, targets, repeats, calls, grader_calls, by_target, expansions, slice_hints }: Plan): string {
+function describe(
+  { cases, targets, repeats, calls, grader_calls, by_target, expansions, slice_hints }: Plan,
+  nameOf: (id: string) => string,
+): string {
   const product = [count(targets, "target"), count(cases, "case"), count(repeats, "repeat")].join(" × ");
   const isFull = calls === targets * cases * repeats;
   const rows = by_target.map((row) => [row.label, row.kind, row.model ?? "-", row.cases, row.calls, row.grader_calls]);
   const lists = expansions.slice(0, SHOWN_EXPANSIONS).map(({ case_id, variables }) =>
-    `  ${case_id}: ${Object.entries(variables).map(([name, size]) => `${size} ${name}`).join(" × ")}`
+    `  ${nameOf(case_id)}: ${Object.entries(variables).map(([name, size]) => `${size} ${name}`).join(" × ")}`
   );
   if (expansions.length > SHOWN_EXPANSIONS) lists.push(`  and ${expansions.length - SHOWN_EXPANSIONS} more`);
   return [

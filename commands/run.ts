@@ -1,4 +1,5 @@
 import { command } from "../base/cli/command.ts";
+import { inCi } from "../base/host/environment.ts";
 import { InputError } from "../base/model/errors.ts";
 import { describeRegrading } from "../change/regraded.ts";
 import { describeRuns } from "../report/run_text.ts";
@@ -29,11 +30,11 @@ export default command({
       ...totalsOf(outcomes),
       changed_minds,
     }));
-    const regradings = runs.flatMap(({ changed_minds = [] }) => changed_minds);
+    const regradings = runs.flatMap((run) => run.changed_minds?.map((one) => describeRegrading(one, run)) ?? []);
     return {
       code: listed.some(({ errors }) => errors > 0) ? 2 : 0,
       json: { runs: listed },
-      text: () => [...regradings.map(describeRegrading), describeRuns(runs)].join("\n"),
+      text: () => [...regradings, describeRuns(runs, inCi())].join("\n"),
     };
   },
 });

@@ -19,12 +19,13 @@ export function caseDescriber(
     ));
 
   return ({ id, case: testCase, given, exam: { suite: { dir } }, facts }, samples) => {
-    const { derived_id, threshold, transform, output, assertions } = testCase;
+    const { derived_id, public_name, threshold, transform, output, assertions } = testCase;
     const code = transform && transforms.getOrInsertComputed(dir + transform, () => codeOf(transform, dir));
     const canned = output !== undefined;
     return {
       id,
       derived_id,
+      public_name: public_name && scrubber.message(public_name),
       digest: fingerprint([given.input, given.variables, given.prefix, given.suffix, output]),
       grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
       rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,

@@ -72,6 +72,9 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
       grader_digest: graderDigest(today, current),
       exam: subject.scrubber.value(exam),
       slices,
+      sliced_variables: slices?.filter((key) =>
+        all.some(({ sitting: { case: one } }) => Object.hasOwn(one.variables, key) && !Object.hasOwn(one.metadata, key))
+      ),
       ignore_args: settings.ignore_args,
       filter: shape.filter?.length ? shape.filter : undefined,
       left_out: leftOut && [...leftOut],

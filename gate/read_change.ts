@@ -24,5 +24,14 @@ export function readChange(path: string): Change {
     // The document is often one long line, so a path says more than a position.
     locate: (path: readonly (string | number)[]) => ({ file: `${file} at ${path.join(".")}` }),
   };
-  return validateChange(change, source, ACTION, change === saved ? [] : ["change"]);
+  return withPublicNames(validateChange(change, source, ACTION, change === saved ? [] : ["change"]));
+}
+
+/** The first version did not say which ids were made from input, so there only their form tells. */
+export function withPublicNames(change: Change): Change {
+  if (change.cases.some(({ public_name }) => public_name !== undefined)) return change;
+  const cases = change.cases.map((one, index) =>
+    /-[0-9a-f]{8}(-\d+)?$/.test(one.id) ? { ...one, public_name: `case ${index + 1}` } : one
+  );
+  return { ...change, cases };
 }

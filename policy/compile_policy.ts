@@ -87,7 +87,7 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
       const misspelt = misspeltTools(namedTools, new Set(known));
       if (misspelt.length > 0) throw new InputError(misspelt);
     },
-    judge: (change, now) => judge(whole, change, valuesOf(change, now, params, variables), now),
+    judge: (change, now) => judge(whole, change, (document) => valuesOf(document, now, params, variables), now),
     async query(text, change, now) {
       await loadRe2For([text]);
       const checked = checkExpression(text, scope);

@@ -1,5 +1,6 @@
 import { InputError } from "../base/model/errors.ts";
 import { count, isPack } from "../base/model/text.ts";
+import { publicChange } from "../change/public_change.ts";
 import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor } from "./budget.ts";
 import { doubtsOf } from "./doubts.ts";
@@ -9,6 +10,7 @@ import type { Expression } from "./expression.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
+import { PublicValues } from "./public_values.ts";
 import type { Rule } from "./rule.ts";
 import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
@@ -39,7 +41,13 @@ interface Evaluation {
 
 const WHOLE_CHANGE = { id: "all" };
 
-export function judge(policy: CheckedPolicy, change: Change, values: Values, now: Date): Decision {
+export function judge(
+  policy: CheckedPolicy,
+  change: Change,
+  valuesOf: (change: Change) => Values,
+  now: Date,
+): Decision {
+  const values = valuesOf(change);
   const { rules, budget } = policy;
   budget.left = budgetFor(change);
   const evaluations = rules.map((rule) => evaluate(rule, values, budget));
@@ -48,8 +56,9 @@ export function judge(policy: CheckedPolicy, change: Change, values: Values, now
     if (levelOf(rule) !== "warn") evaluations[i].error ??= unknownCalls(rule, values, evaluations[i].selected);
   }
   // Messages are worded last and on their own budget, so that none can change the verdict.
-  budget.left = budgetFor(change);
-  const found = rules.map((rule, i) => evaluations[i].failures.map((item) => findingOf(rule, item, values)));
+  budget.left = 2 * budgetFor(change);
+  const shared = new PublicValues(values, () => valuesOf(publicChange(change)));
+  const found = rules.map((rule, i) => evaluations[i].failures.map((item) => findingOf(rule, item, values, shared)));
   const findings = found.flat();
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
@@ -106,14 +115,18 @@ function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
   return evaluation;
 }
 
-function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: Values): Finding {
+function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: Values, shared: PublicValues): Finding {
   const { id, each } = rule.spec;
   if (each) values[BINDINGS[each]] = item;
+  const publicValues = shared.at(each, item);
+  const subject = subjectOf(item)!;
+  const public_subject = each ? subjectOf(publicValues[BINDINGS[each]] as object) : subject;
   return {
     rule: id,
     level: levelOf(rule),
-    subject: subjectOf(item)!,
-    ...renderMessage(rule.message(values), values),
+    subject,
+    ...public_subject !== subject && { public_subject },
+    ...renderMessage(rule.message(values), values, publicValues),
     waived: false,
     case_id: each === "cases" ? item.id : item.case_id,
     source: rule.origins.at(-1)!,

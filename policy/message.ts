@@ -62,13 +62,21 @@ function closingBrace(text: string, start: number): number | undefined {
   }
 }
 
-/** Never throws: a broken message must not change a verdict. */
-export function renderMessage(message: Message, values: Values): Pick<Finding, "message" | "public_message"> {
+/** Words it twice: in full, and for others to read. Never throws: a broken message must not change a verdict. */
+export function renderMessage(
+  message: Message,
+  values: Values,
+  publicValues: Values,
+): Pick<Finding, "message" | "public_message"> {
   let [full, open] = ["", ""];
   for (const part of message) {
-    const text = typeof part === "string" ? part : renderValue(part, values);
-    full += text;
-    open += typeof part !== "string" && part.readsArguments ? "(hidden)" : text;
+    if (typeof part === "string") {
+      full += part;
+      open += part;
+    } else {
+      full += renderValue(part, values);
+      open += part.readsArguments ? "(hidden)" : renderValue(part, publicValues);
+    }
   }
   return full === open ? { message: full.trim() } : { message: full.trim(), public_message: open.trim() };
 }

@@ -23,9 +23,11 @@ export interface Finding {
   level: Level;
   /** A case id, slice id, tool name or `CASE_ID/TOOL`; `all` for a rule over the whole change. */
   subject: string;
+  /** The subject for pull requests and CI logs. Present only where the subject is made from input. */
+  public_subject?: string;
   /** What is wrong. It may hold tool arguments. */
   message: string;
-  /** The message without tool-argument values, for pull requests and CI logs. Present only where it differs. */
+  /** The message without private text, for pull requests and CI logs. Present only where it differs. */
   public_message?: string;
   /** An exception covers it, so it does not block. */
   waived: boolean;

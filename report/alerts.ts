@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { clip, isPack, printable } from "../base/model/text.ts";
-import { blocks } from "../policy/findings.ts";
 import type { RuleSource } from "../policy/types.ts";
+import { publicReview } from "./public_review.ts";
 import { findingGroups } from "./ranking.ts";
 import type { Review } from "./types.ts";
 import * as say from "./wording.ts";
@@ -16,14 +16,11 @@ export interface Alert {
   level: "error" | "warning";
   message: string;
   place?: RuleSource;
-  /** Why it was waived, if it was. */
-  waiver?: string;
 }
 
-/** Doubts, rules in error, findings and expired exceptions, the gravest first. */
-export function alertsOf(
-  { decision, runs, suite_file = runs?.candidate.header.provenance.config, folder = "" }: Review,
-): Alert[] {
+/** Doubts, rules in error, unwaived findings and expired exceptions, the gravest first. */
+export function alertsOf(review: Review): Alert[] {
+  const { decision, runs, suite_file = runs?.candidate.header.provenance.config, folder = "" } = publicReview(review);
   // A built-in pack is no file of the repository, so its rules point at the suite.
   const suite = suite_file === undefined ? undefined : { file: suite_file, line: 1 };
   const inRepository = (place?: RuleSource) =>
@@ -41,12 +38,10 @@ export function alertsOf(
       .map((rule) => alert(rule.id, "(error)", rule.level !== "warn", say.describeRuleError(rule), rule.source)),
     ...decision.idle_exceptions.filter((one) => one.status === "expired")
       .map((one) => alert(one.rule, `(exception) ${one.subject}`, false, say.describeIdleException(one), one.source)),
-    ...findingGroups(decision).flatMap((group) => group.findings).map((finding) => {
-      const { rule, subject, source } = finding;
-      const message = `${subject === "all" ? "" : `${subject}: `}${say.publicMessage(finding)}`;
-      const waiver = finding.waived ? say.describeWaiver(finding) ?? "waived" : undefined;
-      return { ...alert(rule, subject, blocks(finding), message, source), waiver };
-    }),
+    ...findingGroups(decision).filter(({ weight }) => weight !== "waived").flatMap((group) => group.findings)
+      .map(({ rule, subject, level, message, source }) =>
+        alert(rule, subject, level === "block", subject === "all" ? message : `${subject}: ${message}`, source)
+      ),
   ];
   return alerts.sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));
 }

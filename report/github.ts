@@ -7,8 +7,7 @@ const MAX_ANNOTATIONS = 10;
 
 /** GitHub Actions workflow commands that put each unwaived finding at its rule's line. */
 export function renderAnnotations(review: Review): string {
-  const unwaived = alertsOf(review).filter((alert) => !alert.waiver);
-  return Array.from(Map.groupBy(unwaived, (alert) => alert.level), ([level, alerts]) => {
+  return Array.from(Map.groupBy(alertsOf(review), (alert) => alert.level), ([level, alerts]) => {
     const shown = alerts.length > MAX_ANNOTATIONS ? alerts.slice(0, MAX_ANNOTATIONS - 1) : alerts;
     const rest = alerts.length - shown.length;
     const lines = shown.map(({ rule, message, place }) =>

@@ -3,6 +3,7 @@ import type { CaseChange } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision, Finding, RuleResult } from "../policy/types.ts";
 import { h, type Markup } from "./markup.ts";
+import { publicReview } from "./public_review.ts";
 import { weightOf } from "./ranking.ts";
 import type { Review } from "./types.ts";
 import * as say from "./wording.ts";
@@ -25,7 +26,8 @@ interface Test {
  * assert.match(renderJunit({ decision, now: new Date(), notes: [] }), /failures="0"/);
  * ```
  */
-export function renderJunit({ decision }: Review): string {
+export function renderJunit(review: Review): string {
+  const { decision } = publicReview(review);
   const { change, findings, rules, verdict } = decision;
   const byRule = Map.groupBy(findings, (finding) => finding.rule);
   const byCase = Map.groupBy(findings, (finding) => finding.case_id);
@@ -75,7 +77,7 @@ function caseTest(one: CaseChange, findings: Finding[], accepted: boolean): Test
 function listed(findings: Finding[]): string[] {
   const lines = [...findings.filter(blocks), ...findings.filter((finding) => !blocks(finding))]
     .slice(0, MAX_LISTED_FINDINGS)
-    .map((finding) => `${weightOf(finding)} ${finding.rule} [${finding.subject}]: ${say.publicMessage(finding)}`);
+    .map((finding) => `${weightOf(finding)} ${finding.rule} [${finding.subject}]: ${finding.message}`);
   return findings.length > lines.length ? [...lines, `and ${findings.length - lines.length} more`] : lines;
 }
 

@@ -1,5 +1,6 @@
 import { clip, count, printable } from "../base/model/text.ts";
 import type { Finding } from "../policy/types.ts";
+import { publicReview } from "./public_review.ts";
 import { changedTools, findingGroups, modelChanges, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
@@ -20,7 +21,7 @@ interface Section {
 }
 
 /**
- * A pull-request comment. It holds no outputs, assertion messages or tool-argument values.
+ * A pull-request comment. It holds no input, output, argument or assertion text.
  * ```ts
  * import assert from "node:assert/strict";
  * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
@@ -28,7 +29,8 @@ interface Section {
  * assert.match(renderMarkdown({ decision, now: new Date(), notes: [] }), /driftgate: PASS/);
  * ```
  */
-export function renderMarkdown(review: Review): string {
+export function renderMarkdown(whole: Review): string {
+  const review = publicReview(whole);
   const { decision } = review;
   const { change, verdict } = decision;
   const top = [
@@ -122,7 +124,7 @@ function table<T>(title: string, columns: string[], items: T[], cells: (item: T)
 
 function findingLine(finding: Finding): string {
   const waiver = say.describeWaiver(finding);
-  return `- ${code(finding.subject)}: ${text(say.publicMessage(finding))}${waiver ? ` (${text(waiver)})` : ""}`;
+  return `- ${code(finding.subject)}: ${text(finding.message)}${waiver ? ` (${text(waiver)})` : ""}`;
 }
 
 /** The sections in order, as far as there is room, with a count of the rest. */

@@ -1,16 +1,18 @@
 import { asText } from "../base/model/json.ts";
 import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
+import { publicName } from "../base/model/public_name.ts";
 import { clip, count, shortCommit, table } from "../base/model/text.ts";
 import { resultsByCase } from "../change/case_results.ts";
 import { tally } from "../change/tally.ts";
 import { totalsOf } from "../store/run_lines.ts";
+import { publicCause } from "./public_cause.ts";
 import { spendingRows } from "./usage.ts";
 
 const MAX_ERRORS_SHOWN = 5;
 
-/** What `run` and `merge` print: the counts, the first errors, and what to do next. */
-export function describeRuns(runs: RunWithEvidence[]): string {
+/** What `run` and `merge` print: the counts, the first errors, and what to do next. `shared` is for a CI log. */
+export function describeRuns(runs: RunWithEvidence[], shared: boolean): string {
   const rows = runs.map(({ header, outcomes }) => {
     const { passed, failed, errors } = totalsOf(outcomes);
     return [header.id, header.target.label, passed, failed, errors];
@@ -20,7 +22,8 @@ export function describeRuns(runs: RunWithEvidence[]): string {
   );
   const causes = errors.slice(0, MAX_ERRORS_SHOWN).map(({ run, case_id, repeat }) => {
     const error = run.evidence(case_id).samples.find((sample) => sample.repeat === repeat)?.error ?? "";
-    return `  ${clip(`${run.header.target.label} / ${case_id}`, 80)}: ${clip(error, 600)}`;
+    const name = shared ? publicName(run.cases.find(({ id }) => id === case_id)!) : case_id;
+    return `  ${clip(`${run.header.target.label} / ${name}`, 80)}: ${shared ? publicCause(error) : clip(error, 600)}`;
   });
   const unchecked = runs[0].cases.filter(({ assertions }) => assertions.length === 0).length;
   return [

@@ -8,7 +8,8 @@ import type { Review } from "./types.ts";
 const MAX_RESULTS = 5000;
 
 /**
- * SARIF 2.1.0 with a result at the rule's line for each finding. An inconclusive verdict gives an error.
+ * SARIF 2.1.0 with a result at the rule's line for each finding. An inconclusive verdict gives an error. Waived
+ * findings are left out: GitHub ignores `suppressions`, and would open an alert for each.
  * ```ts
  * import assert from "node:assert/strict";
  * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
@@ -42,16 +43,15 @@ function describe(id: string, description: string, help: string): object {
   return { id, shortDescription: summary, fullDescription: summary, help: { text: help } };
 }
 
-function result({ rule, subject, level, message, waiver, place = { file: "driftgate.yaml", line: 1 } }: Alert): object {
+function result({ rule, subject, level, message, place = { file: "driftgate.yaml", line: 1 } }: Alert): object {
   const uri = place.file.toWellFormed().split("/").map(encodeURIComponent).join("/");
   const region = { startLine: place.line, startColumn: 1, endLine: place.line + 1, endColumn: 1 };
   return {
     ruleId: rule,
-    level: waiver ? "note" : level,
+    level,
     // SARIF reads [text](target) as a link.
-    message: { text: `${message}${waiver ? ` (${waiver})` : ""}`.replace(/[\\[\]]/g, "\\$&") || rule },
+    message: { text: message.replace(/[\\[\]]/g, "\\$&") || rule },
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     partialFingerprints: { primaryLocationLineHash: `${fingerprint([rule, subject])}:1` },
-    suppressions: waiver && [{ kind: "external", justification: waiver }],
   };
 }

@@ -1,5 +1,6 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
+import { publicReview } from "./public_review.ts";
 import { changedTools, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
 import { representativeSamples } from "./representative_samples.ts";
 import type { Review } from "./types.ts";
@@ -11,7 +12,7 @@ import * as say from "./wording.ts";
 export interface TerminalOptions {
   /** Uses ANSI colours. */
   color?: boolean;
-  /** It goes to a CI log: leave out messages that may hold tool-argument values. */
+  /** It goes to a CI log: leave out input, output, argument and assertion text. */
   shared?: boolean;
 }
 
@@ -23,7 +24,8 @@ const WEIGHT_STYLE = { block: "red", doubt: "yellow", warn: "yellow", waived: "d
 const SHOWN = 3;
 
 /** The verdict on one screen. Users' text in it is safe for a terminal or CI log. */
-export function renderTerminal(review: Review, { color, shared }: TerminalOptions = {}): string {
+export function renderTerminal(whole: Review, { color, shared }: TerminalOptions = {}): string {
+  const review = shared ? publicReview(whole) : whole;
   const paint: Paint = (style, text) =>
     color && style ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
   const { decision } = review;
@@ -44,7 +46,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
     ],
     [
       paint(say.whyPassIsEmpty(decision) ? "yellow" : undefined, say.reason(decision)),
-      ...findingLines(review, paint, shared),
+      ...findingLines(review, paint),
       ...caveatLines(review, paint),
     ],
     [
@@ -69,7 +71,7 @@ export function renderTerminal(review: Review, { color, shared }: TerminalOption
         ...more(fallen.length - SHOWN),
       ]),
       ...section("Regressed", [
-        ...regressed.slice(0, SHOWN).flatMap((one) => regressionLines(one, review, paint, shared)),
+        ...regressed.slice(0, SHOWN).flatMap((one) => regressionLines(one, review, paint)),
         ...more(regressed.length - SHOWN),
       ]),
     ],
@@ -89,7 +91,7 @@ function more(left: number, noun?: string): string[] {
   return left > 0 ? [`and ${noun ? count(left, `more ${noun}`) : `${left} more`}`] : [];
 }
 
-function findingLines({ decision }: Review, paint: Paint, shared?: boolean): string[] {
+function findingLines({ decision }: Review, paint: Paint): string[] {
   const groups = findingGroups(decision);
   const blocking = groups.filter((group) => group.weight === "block").length;
   const room = { block: 8, doubt: 4, warn: 4, waived: 3 };
@@ -97,7 +99,7 @@ function findingLines({ decision }: Review, paint: Paint, shared?: boolean): str
   const lines = shown.flatMap(({ rule, weight, findings }) => {
     const listed = findings.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
     return listed.map((finding, i) => {
-      const message = clip(shared ? say.publicMessage(finding) : finding.message, 160);
+      const message = clip(finding.message, 160);
       const words = say.describeWaiver(finding);
       const waiver = words ? ` (${clip(words, 100)})` : "";
       const rest = i === listed.length - 1 ? more(findings.length - listed.length).map((text) => ` (${text})`) : [];
@@ -147,13 +149,13 @@ function errorLines({ decision: { change }, runs }: Review): string[] {
   });
 }
 
-function regressionLines(one: CaseChange, { runs }: Review, paint: Paint, shared?: boolean): string[] {
+function regressionLines(one: CaseChange, { runs }: Review, paint: Paint): string[] {
   const [label = "", ...others] = say.failingAssertions(one);
   const [before, after] = runs
     ? representativeSamples(one, runs.baseline.evidence(one.id).samples, runs.candidate.evidence(one.id).samples)
     : [];
   const assertion = runs?.candidate.cases.find(({ id }) => id === one.id)?.assertions.find((a) => a.label === label);
-  const why = shared ? undefined : after?.checks?.find((check) => check.id === assertion?.id)?.message;
+  const why = after?.checks?.find((check) => check.id === assertion?.id)?.message;
   const failure = [label && `fails ${clip(label, 80)}`, why && clip(why, 100)].filter(Boolean).join(": ");
   const lines = [printable([clip(one.id, 60), say.fractions(one), failure, ...more(others.length)].join("  "))];
   if (before?.output === undefined || after?.output === undefined) return lines;

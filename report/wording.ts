@@ -6,14 +6,9 @@ import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
 import type { Review } from "./types.ts";
 
-// The sentences that several formats share. They hold users' text unescaped, and no tool-argument values.
+// The sentences that several formats share. They hold users' text unescaped.
 
 const DAY_MS = 86_400_000;
-
-/** The message for a pull request or a CI log. */
-export function publicMessage(finding: Finding): string {
-  return finding.public_message ?? finding.message;
-}
 
 /** Why a pass means nothing, where it does. */
 export function whyPassIsEmpty({ verdict, findings, rules }: Decision): string | undefined {

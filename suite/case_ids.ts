@@ -1,3 +1,4 @@
+import { absolutePath, portablePath } from "../base/host/paths.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { type Diagnostic, InputError, placeOf, type Position } from "../base/model/errors.ts";
 import { canonicalJson, type Json, type JsonObject } from "../base/model/json.ts";
@@ -54,10 +55,21 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
   }
   return duplicates.slice(0, 5).map(([index, original], shown) => ({
     ...locate(index),
-    message: `Case "${cases[index].id}" is an exact duplicate of the one at ${placeOf(locate(original))}` +
+    message: `This case is an exact duplicate of the one at ${placeOf(locate(original))}` +
       (shown === 4 && duplicates.length > 5 ? `, and ${duplicates.length - 5} more cases are duplicates` : ""),
     help: 'each copy is run and counted: remove it, or use "repeats" to sample a case again',
   }));
+}
+
+/** Gives the `public_name` of a case. Files are named from the suite's folder, so alike in every checkout. */
+export function publicNamer(dir: string): (description: unknown, locate: () => Position) => string {
+  const files = new Map<string, string>();
+  return (description, locate) => {
+    if (typeof description === "string" && description.trim() !== "") return clip(description, 100);
+    const { file, line } = locate();
+    if (line === undefined) return file;
+    return `${files.getOrInsertComputed(file, () => portablePath(absolutePath(file), dir))}:${line}`;
+  };
 }
 
 /** An empty variable is no part of an id, so that a table can be given another column. */

@@ -8,7 +8,7 @@ import { suggest } from "../base/model/nearest.ts";
 import type { OwnInput } from "../base/model/run.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
-import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
+import { assignIds, EXPECTED_ANSWER, publicNamer } from "./case_ids.ts";
 import { isPromptdiff } from "./dialect.ts";
 import type { Part } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
@@ -73,6 +73,10 @@ export async function readCases(
   // Ids come before defaults and file contents, so that editing those compares each case with its former self.
   const locate = (index: number) => own[index].part.get("id").locate();
   problems.warnings.push(...problems.attempt(() => assignIds(cases, locate)) ?? []);
+  const nameOf = publicNamer(dir);
+  for (const [index, { part, written }] of own.entries()) {
+    if (cases[index].derived_id) cases[index].public_name = nameOf(written.description, () => part.locate());
+  }
   const files = new Map<string, Json>();
   cases.forEach((testCase, index) =>
     problems.attempt(() => {

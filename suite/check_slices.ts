@@ -38,7 +38,8 @@ function splitByCase(key: string, values: Set<string>, file: string): Diagnostic
   const twins = Map.groupBy(values, (value) => value.toLowerCase()).values().find(({ length }) => length > 1);
   if (!twins) return [];
   const message = `${twins.map((value) => `${key}=${value}`).join(" and ")} are separate slices`;
-  return [{ file, message, help: "they differ only in letter case: spell them alike" }];
+  const public_message = `Two values of "${key}" are separate slices`;
+  return [{ file, message, public_message, help: "they differ only in letter case: spell them alike" }];
 }
 
 /** The metadata and variable keys that the cases have. */

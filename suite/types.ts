@@ -52,6 +52,8 @@ export interface Case extends Grading {
   id: string;
   /** The id was made from the content. */
   derived_id?: true;
+  /** Stands in for such an id wherever others may read it: the case's description, or else its file and line. */
+  public_name?: string;
   /** What the target is asked. */
   input?: Json;
   /** What templates and the target are given. */

@@ -60,7 +60,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const review = await gate.judgeRuns(baseline, candidate.run);
   session.store.saveCheck(review.decision);
   if (session.replayed) {
-    notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map(describeRegrading));
+    notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map((one) => describeRegrading(one, candidate.run)));
   } else if (specs.some(({ header }) => header.target.registry) && !options.filter?.length && !options.shard) {
     const { recordBaseline, recordCheck } = await import("./record_verdict.ts");
     if (options.baselineTarget !== undefined && options.against === undefined) await recordBaseline(baseline.run);

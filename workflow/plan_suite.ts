@@ -2,6 +2,7 @@ import { TemplateError } from "../base/lang/template.ts";
 import { type Diagnostic, InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
+import { publicName } from "../base/model/public_name.ts";
 import { count } from "../base/model/text.ts";
 import { sliceHints } from "../change/slice_hints.ts";
 import { sliceCases } from "../change/slices.ts";
@@ -89,7 +90,7 @@ async function renderAll({ target, cases }: PreparedTarget): Promise<void> {
       if (testCase.output === undefined) text(testCase);
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
-      throw new InputError({ message: `${error.message} (target "${target.label}", case "${testCase.id}")` });
+      throw new InputError({ message: `${error.message} (target "${target.label}", case "${publicName(testCase)}")` });
     }
   }
 }
@@ -98,7 +99,7 @@ function unchecked(cases: Case[]): Diagnostic[] {
   const bare = cases.filter(({ assertions }) => assertions.length === 0);
   if (bare.length === 0) return [];
   return [{
-    message: `Nothing checks ${count(bare.length, "case")} of ${cases.length}, such as "${bare[0].id}"`,
+    message: `Nothing checks ${count(bare.length, "case")} of ${cases.length}, such as "${publicName(bare[0])}"`,
     help: "a case with no assertion passes on any answer",
   }];
 }

@@ -91,13 +91,6 @@ export async function reportToActions(review: Review): Promise<string> {
   }
 }
 
-/** Whether what is printed lands in a log that others read. */
-export function inCi(): boolean {
-  return ["CI", "GITHUB_ACTIONS", "GITLAB_CI"].some((name) =>
-    !["", "0", "false"].includes(variableIfAllowed(name) ?? "")
-  );
-}
-
 function attempt(path: string, action: () => void): void {
   try {
     action();

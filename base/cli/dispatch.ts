@@ -1,3 +1,4 @@
+import { inCi } from "../host/environment.ts";
 import type { Output } from "../host/program.ts";
 import { type Diagnostic, InputError, messageOf, Refusal } from "../model/errors.ts";
 import { formatDiagnostic } from "../model/format_diagnostic.ts";
@@ -34,7 +35,7 @@ export async function dispatch(program: string, menu: Menu, argv: string[], outp
       return 0;
     }
     const warn = (warning: Diagnostic | string): void =>
-      output.stderr(`${printable(`warning: ${typeof warning === "string" ? warning : formatDiagnostic(warning)}`)}\n`);
+      output.stderr(`${printable(`warning: ${typeof warning === "string" ? warning : show(warning)}`)}\n`);
     const result = await loaded.default.run({ ...parseFlags(path, loaded.default, rest), output, warn });
     if (json) printJson(result.json, output);
     else output.stdout(`${(result.styled ? result.text() : printable(result.text())).trimEnd()}\n`);
@@ -42,6 +43,12 @@ export async function dispatch(program: string, menu: Menu, argv: string[], outp
   } catch (error) {
     return fail(error, json, output);
   }
+}
+
+/** A line of a suite or dataset may be private, so a CI log gets only its place. */
+function show(diagnostic: Diagnostic): string {
+  const { message, public_message = message } = diagnostic;
+  return formatDiagnostic(inCi() ? { ...diagnostic, message: public_message, excerpt: undefined } : diagnostic);
 }
 
 /** CI runners obey `##[` anywhere in a line. The escape reads back as the same JSON. */
@@ -55,7 +62,7 @@ function fail(error: unknown, json: boolean, output: Output): number {
   const diagnostics: Diagnostic[] = error instanceof InputError
     ? error.diagnostics
     : [{ message: messageOf(error), help: refused ? error.help : undefined }];
-  const shown = diagnostics.slice(0, MAX_SHOWN_DIAGNOSTICS).map(formatDiagnostic);
+  const shown = diagnostics.slice(0, MAX_SHOWN_DIAGNOSTICS).map(show);
   if (diagnostics.length > shown.length) shown.push(`and ${diagnostics.length - shown.length} more`);
   const name = error instanceof Error ? error.name : "Error";
   const prefix = refused && name !== "Refusal" ? `${name}: ` : "";

@@ -14,3 +14,8 @@ export function variableIfAllowed(name: string): string | undefined {
 export function allVariables(): Record<string, string> {
   return Deno.env.toObject();
 }
+
+/** Whether what is printed lands in a log that others read. */
+export function inCi(): boolean {
+  return ["CI", "GITHUB_ACTIONS", "GITLAB_CI"].some((name) => !["0", "false"].includes(variableIfAllowed(name) ?? "0"));
+}

@@ -16,6 +16,8 @@ export interface Position {
 export interface Diagnostic extends Partial<Position> {
   /** The attempted action, then the reason after a colon. */
   message: string;
+  /** The message for a CI log, where `message` quotes input, output or assertion text. */
+  public_message?: string;
   /** What to do about it. */
   help?: string;
 }

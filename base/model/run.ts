@@ -46,6 +46,8 @@ export interface RunHeader {
   exam?: ExamInfo;
   /** The suite's `slices`. Absent means each metadata key with 2 to 20 values. */
   slices?: string[];
+  /** Those of them whose values come from variables, and so are as private as any input. */
+  sliced_variables?: string[];
   /** Argument paths that never count as drift. */
   ignore_args: string[];
   /** `KEY=VALUE` filters that left cases out. */
@@ -120,6 +122,8 @@ export interface RunCase {
   id: string;
   /** The id was made from the case's content, so it is as private as that content. */
   derived_id?: true;
+  /** What a report that others read calls a case with such an id. */
+  public_name?: string;
   /** A fingerprint of what the target is given: input and variables. */
   digest: string;
   /** A fingerprint of what else decides its result, such as a score threshold. */

@@ -22,6 +22,8 @@ export const SIDE = {
 
 export const CASE = {
   id: { type: "string", example: "case" },
+  /** What shared reports call it, where its id was made from its input. */
+  public_name: { type: "string", optional: true },
   status: {
     type: ["added", "removed", "errored", "regressed", "fixed", "flaky", "passing", "failing"],
     example: "passing",

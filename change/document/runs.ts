@@ -16,6 +16,8 @@ export const RUN = {
   dataset_digest: { type: "string", example: "test" },
   commit: { type: "string", optional: true },
   declared_tools: { type: "string", list: true, optional: true },
+  /** The keys of slices whose values come from variables, if any. Shared reports leave those values out. */
+  sliced_variables: { type: "string", list: true, optional: true },
 } as const;
 
 export const PARTIAL = {

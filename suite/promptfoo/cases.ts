@@ -3,7 +3,7 @@ import type { Assertion } from "../../assertions/types.ts";
 import { messageOf } from "../../base/model/errors.ts";
 import { asText, type Json, type JsonObject } from "../../base/model/json.ts";
 import type { OwnInput } from "../../base/model/run.ts";
-import { assignIds, type UnnamedCase } from "../case_ids.ts";
+import { assignIds, publicNamer, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
@@ -18,6 +18,8 @@ import { combinations, loaded, transformed, variablesIn, withReferences } from "
 const NUMBER = v.number();
 
 interface Matrix {
+  /** The config's folder. */
+  dir: string;
   columns: Column[];
   assertions: Assertions;
   problems: Problems;
@@ -59,9 +61,11 @@ export async function casesOf(
   problems.throwAny();
 
   const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.node.locate());
-  const cases = built.map(({ testCase, naming }) =>
-    Object.assign(testCase, { id: naming.id!, derived_id: naming.derived_id })
-  );
+  const nameOf = publicNamer(matrix.dir);
+  const cases = built.map(({ testCase, test, naming: { id, derived_id } }) => {
+    const public_name = derived_id && nameOf(test.field("description").value, () => test.node.locate());
+    return Object.assign(testCase, { id: id!, derived_id, public_name });
+  });
   const expansions = built.flatMap(({ test, testCase }, index) => {
     const lists = test === built[index - 1]?.test ? [] : test.variables!.filter(({ values }) => values.length > 1);
     const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));

@@ -82,6 +82,7 @@ export async function loadPromptfooSuite(
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
   const { cases, expansions, warnings, withShared } = await casesOf(tests, defaults, {
+    dir: config.dir,
     columns,
     assertions,
     problems,

@@ -1,0 +1,22 @@
+import { itemsOf, type Values } from "./scope.ts";
+import { BINDINGS, type Collection } from "./shape.ts";
+
+/** What a message sees when it is worded for others: the values of the change's public copy, made on first use. */
+export class PublicValues {
+  #values?: Values;
+  readonly #twins = new Map<Collection, Map<object, object>>();
+
+  constructor(readonly original: Values, readonly make: () => Values) {}
+
+  /** The public values, with the twin of `item` bound to the name that `each` gives it. */
+  at(each: Collection | undefined, item: object): Values {
+    const values = this.#values ??= this.make();
+    if (!each) return values;
+    const twins = this.#twins.getOrInsertComputed(each, () => {
+      const copies = itemsOf(values, each);
+      return new Map(itemsOf(this.original, each).map((one, index) => [one, copies[index]]));
+    });
+    values[BINDINGS[each]] = twins.get(item);
+    return values;
+  }
+}
