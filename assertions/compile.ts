@@ -6,6 +6,7 @@ import { gradeAll } from "./grade.ts";
 import { AssertionFailure, type Checker, quote } from "./kind.ts";
 import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
+import { asSpelt, exactly, inAnyType } from "./matching_arguments.ts";
 import { perCase, usesVariables } from "./per_case.ts";
 import { anchored, scriptsOf } from "./scripts.ts";
 import { assertionShape } from "./shape.ts";
@@ -59,7 +60,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);
   const fields = own as JsonObject;
-  const core = name === "assert_set" ? await compileSet(fields, dir) : await compileOne(name, fields, dir);
+  const core = name === "assert_set" ? await compileSet(fields, dir) : await compileOne(name, negated, fields, dir);
   const prohibition = weight !== 0 && (critical ?? core.prohibits === (negated ? "negated" : "plain"));
   const code = transform === undefined ? undefined : codeOf(transform as string, dir);
   const rewrite = code && compileTransform(transform as string, dir);
@@ -77,14 +78,16 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   };
 }
 
-async function compileOne(name: string, spec: JsonObject, dir: string): Promise<BareAssertion> {
+async function compileOne(name: string, negated: boolean, spec: JsonObject, dir: string): Promise<BareAssertion> {
   const kind = ASSERTION_KINDS[name];
   const named = spec.name ?? spec.value;
+  const isFilled = usesVariables(name, spec);
+  const alike = negated ? inAnyType : isFilled ? asSpelt : exactly;
   return {
     ...kind,
     content: kind.content?.(spec, dir) ?? spec,
     subject: kind.subject?.(spec) ?? (named === undefined ? "" : quote(named)),
-    check: await (usesVariables(name, spec) ? perCase(kind, spec, dir) : kind.compile(spec, dir)),
+    check: await (isFilled ? perCase(kind, spec, dir, alike) : kind.compile(spec, dir, alike)),
   };
 }
 

@@ -4,6 +4,7 @@ import { isLongInteger, type Json, type JsonObject } from "../base/model/json.ts
 import { mapJson } from "../base/model/map_json.ts";
 import type { Reply } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
+import type { Likeness } from "./matching_arguments.ts";
 import type { Assertion, GradingContext, Judgement } from "./types.ts";
 
 /** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */
@@ -24,7 +25,8 @@ export interface AssertionKind<Spec = JsonObject> {
   /** It fails on any sample that recorded no trace. */
   needs_trace?: true;
   grader_calls?: number;
-  compile(spec: Spec, dir: string): Checker | Promise<Checker>;
+  /** `alike` is how a value in `args` is compared with a call's. */
+  compile(spec: Spec, dir: string, alike: Likeness): Checker | Promise<Checker>;
 }
 
 /** Declares a kind, typing its functions by its fields. */

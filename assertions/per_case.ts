@@ -2,6 +2,7 @@ import { lookUp, textOf } from "../base/lang/template_values.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { AssertionSpec } from "../base/model/run.ts";
 import type { AssertionKind, Checker } from "./kind.ts";
+import type { Likeness } from "./matching_arguments.ts";
 
 const REFERENCE = /\{\{ *variables\.([^\s{}]+) *\}\}/g;
 
@@ -11,7 +12,7 @@ export function usesVariables(type: string, { value, args }: JsonObject): boolea
 }
 
 /** A checker that fills each `{{variables.NAME}}` in `value` and `args` from the case that it grades. */
-export function perCase(kind: AssertionKind, spec: JsonObject, dir: string): Checker {
+export function perCase(kind: AssertionKind, spec: JsonObject, dir: string, alike: Likeness): Checker {
   return async (reply, context) => {
     const variable = (name: string): Json => {
       const value = lookUp(context.variables, name) as Json | undefined;
@@ -28,7 +29,7 @@ export function perCase(kind: AssertionKind, spec: JsonObject, dir: string): Che
     const filled: JsonObject = spec.args
       ? { args: mapTexts(spec.args, fillArgument) }
       : { value: mapTexts(spec.value, fillText) };
-    const check = await kind.compile({ ...spec, ...filled }, dir);
+    const check = await kind.compile({ ...spec, ...filled }, dir, alike);
     return check(reply, context);
   };
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { Sample } from "../base/model/sample.ts";
+import { publicName } from "../base/model/public_name.ts";
 import { count } from "../base/model/text.ts";
 import { ownInputOf } from "../suite/exam/form_digest.ts";
 import type { Form } from "../suite/exam/forms.ts";
@@ -47,7 +48,7 @@ export function missingVariables({ given, runner }: Sitting): string[] {
 export function requireVariables(sittings: Sitting[], label: string): void {
   const lacking = new Map<string, string[]>();
   for (const sitting of sittings) {
-    for (const name of new Set(missingVariables(sitting))) lacking.getOrInsert(name, []).push(sitting.case.id);
+    for (const name of new Set(missingVariables(sitting))) lacking.getOrInsert(name, []).push(publicName(sitting.case));
   }
   if (lacking.size === 0) return;
   throw new InputError(Array.from(lacking, ([name, [first, ...others]]) => ({

@@ -3,7 +3,7 @@ import type { Problems } from "./problems.ts";
 import type { Suite } from "./types.ts";
 
 const CHECK_NAME =
-  /^(expected|must|should)(?![a-z])|^(rubric|criteria|ground.?truth|(ideal|correct|reference).?answer)$/i;
+  /^(expected|must|should)(?![a-z])|^(rubric|criteria|ground.?truths?|(ideal|correct|reference|golden).?(answer|output))$/i;
 const INPUT_NAME = /^((user|customer).?)?(question|query|message|prompt|utterance|input)s?$/i;
 
 /** What a dialect calls things, and what else of it reads variables. */
@@ -20,7 +20,7 @@ interface Dialect {
 
 /**
  * Warns of each dataset column that nothing reads. Refuses one that plainly holds the question, which is then never
- * asked, or the only check.
+ * asked, or a check, which is then never made.
  */
 export function checkColumns(suite: Suite, problems: Problems, dialect: Dialect): void {
   if (problems.columns.size === 0) return;
@@ -44,8 +44,10 @@ export function checkColumns(suite: Suite, problems: Problems, dialect: Dialect)
     }
     if (reads(grading ??= codeOfGrading(suite, dialect), name)) continue;
     const isCheck = CHECK_NAME.test(name);
-    if (dialect.isNative && isCheck && !takesAll && holders.every(({ assertions }) => assertions.length === 0)) {
-      problems.add(locate(), `the cases have no assertion, and nothing reads the column "${name}"`, dialect.check);
+    if (dialect.isNative && isCheck) {
+      const help =
+        `${dialect.check}. To keep it unchecked, name it "${dialect.metadata}${name}" or "variables.${name}"`;
+      problems.add(locate(), `the column "${name}" checks nothing, as no assertion reads it`, help);
       continue;
     }
     problems.warnings.push({

@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
-import { asText, isLongInteger, isObject, type Json } from "../../base/model/json.ts";
+import type { Json } from "../../base/model/json.ts";
 import type { Reply, SamplePart, Step } from "../../base/model/sample.ts";
 import { count } from "../../base/model/text.ts";
 import { AssertionFailure, type AssertionKind, type Checker, defineKind, quote, whole } from "../kind.ts";
+import { inAnyType, includes, type Likeness } from "../matching_arguments.ts";
 import { schemaField, schemaOf, validatorOf } from "./json.ts";
 
 /** Without a trace, "it called no such tool" is unknown, and must not pass. */
@@ -38,25 +39,14 @@ function callsOf(reply: Reply, name: string): Step[] {
   return calls;
 }
 
-/** Mappings may have more keys than are asked for; lists must have the same length. */
-function includes(actual: Json | undefined, wanted: Json): boolean {
-  if (Array.isArray(wanted)) {
-    return Array.isArray(actual) && actual.length === wanted.length &&
-      wanted.every((item, i) => includes(actual[i], item));
-  }
-  // YAML reads a long integer as text, and a suite in JSON rounds it.
-  if (isLongInteger(actual) && typeof wanted === "number") return Number(actual.rawJSON) === wanted;
-  if (isLongInteger(actual) || isLongInteger(wanted)) return asText(actual) === asText(wanted);
-  if (!isObject(wanted)) return actual === wanted;
-  return isObject(actual) &&
-    Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key]));
-}
-
-function called(name: string, args: Json | undefined, min: number, max: number): Checker {
+/** A call counts towards `min` if its arguments are `alike`, and towards `max` whatever their types. */
+function called(name: string, args: Json | undefined, min: number, max: number, alike: Likeness): Checker {
   const how = args ? ` with ${quote(args)}` : "";
   return (reply: Reply) => {
     const calls = callsOf(reply, name);
-    const times = calls.filter((call) => !args || includes(call.input ?? {}, args)).length;
+    const matching = (alike: Likeness) => calls.filter(({ input = {} }) => !args || includes(input, args, alike)).length;
+    const most = matching(inAnyType);
+    const times = most > max ? most : matching(alike);
     const isSettled = times > max || (times >= min && max === Infinity);
     if (!isSettled) requireAllSeen(reply, args ? calls : []);
     const often = times === 0 ? "never called" : times === 1 ? "called once" : `called ${times} times`;
@@ -82,14 +72,15 @@ export const toolCalled: AssertionKind = defineKind({
     return min_times > 1 ? `${call} ${min_times}+ times` : call;
   },
   prohibits: "negated",
-  compile: ({ name, args, min_times, max_times = Infinity }) => called(name, args, min_times, max_times),
+  compile: ({ name, args, min_times, max_times = Infinity }, _dir, alike) =>
+    called(name, args, min_times, max_times, alike),
 });
 
 export const toolNotCalled: AssertionKind = defineKind({
   needs_trace: true,
   fields: { name: filledText, args: v.optional(anyMapping) },
   prohibits: "plain",
-  compile: ({ name, args }) => called(name, args, 0, 0),
+  compile: ({ name, args }) => called(name, args, 0, 0, inAnyType),
 });
 
 export const toolArgsMatch: AssertionKind = defineKind({
@@ -102,14 +93,14 @@ export const toolArgsMatch: AssertionKind = defineKind({
   },
   problem: ({ args, schema }) => !args && !schema && 'give "args" or "schema"',
   content: (spec, dir) => ({ ...spec, schema: schemaOf(spec.schema, dir) }),
-  async compile({ name, args, schema, match }, dir) {
+  async compile({ name, args, schema, match }, dir, alike) {
     const validate = await validatorOf(schema, dir);
     const differs = `the arguments lack ${quote(args)}`;
     return (reply) => {
       const calls = callsOf(reply, name);
       const seen = calls.filter((call) => hasArguments(reply, call));
       const reasons = seen.flatMap(({ input = {} }) =>
-        (args && !includes(input, args) ? differs : validate(input)) ?? []
+        (args && !includes(input, args, alike) ? differs : validate(input)) ?? []
       );
       const passed = match === "all" ? reasons.length === 0 : reasons.length < seen.length;
       const isSettled = match === "all" ? !passed : passed;
