@@ -7,6 +7,7 @@ import { FORMAT_NAMES, type FormatName } from "../report/formats.ts";
 import { renderTerminal } from "../report/terminal.ts";
 import type { Review } from "../report/types.ts";
 import {
+  keyPath,
   planReports,
   renderReport,
   type ReportFile,
@@ -32,6 +33,7 @@ const EXIT_CODES = { pass: 0, block: 1, inconclusive: 2 } as const;
 /** Refuses reports that could not be written, before a run is paid for. */
 export function checkReportFlags(flags: ReportFlags): ReportFile[] {
   const files = planReports(flags.output ?? [], flags.format as FormatName | undefined);
+  if (flags.blind) planReports(files.filter(({ format }) => format === "html").map(({ path }) => keyPath(path)));
   if (flags.format === "html") requireBlindPage(flags, files);
   return files;
 }

@@ -11,6 +11,7 @@ export const menu: Menu = {
     summary: "Run a target, compare it with the baseline and judge the change",
     load: () => import("./check.ts"),
   },
+  accept: { summary: "Write waivers for what blocked the last check", load: () => import("./accept.ts") },
   diff: { summary: "Compare two runs and judge the change", load: () => import("./diff.ts") },
   gate: { summary: "Judge a saved change document or decision", load: () => import("./gate.ts") },
   report: { summary: "Write the review of two runs", load: () => import("./report.ts") },

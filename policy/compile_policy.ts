@@ -14,6 +14,7 @@ import { PACKS } from "./packs.ts";
 import { type Param, resolveParams } from "./params.ts";
 import { checkRule, diagnosticsOf, neverApplies, type Rule } from "./rule.ts";
 import { itemScope, policyScope, type Scope, valuesOf, type Variable } from "./scope.ts";
+import { isDigest, loadDigester } from "./subject_digest.ts";
 import { misspeltTools, type NamedTool, toolsNamedIn } from "./tool_names.ts";
 import type { Policy, PolicyOptions } from "./types.ts";
 
@@ -68,7 +69,8 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const maxErrors = params.get("max_errors")!.value as number;
   const alpha = params.get("alpha")!.value as number;
   const namedTools = toolsNamedBy(rules, variables, merged, params);
-  const whole = { name, rules, exceptions, namedTools, maxErrors, alpha, budget };
+  const digestOf = exceptions.some(isDigest) ? await loadDigester() : undefined;
+  const whole = { name, rules, exceptions, digestOf, namedTools, maxErrors, alpha, budget };
   return {
     files: [...new Set(layers.map(({ source }) => source.file))],
     params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),

@@ -1,4 +1,5 @@
 import { placed } from "../base/model/errors.ts";
+import { type Digester, isDigest } from "./subject_digest.ts";
 import type { Exception, Finding, IdleException } from "./types.ts";
 
 /** An exception holds through the UTC day on which it expires. */
@@ -21,12 +22,23 @@ export function exceptionWarnings(exceptions: Exception[], now: Date): string[] 
 }
 
 /** Marks the findings that exceptions waive, or would have waived, and returns the exceptions that waive nothing. */
-export function applyExceptions(findings: Finding[], exceptions: Exception[], now: Date): IdleException[] {
+export function applyExceptions(
+  findings: Finding[],
+  exceptions: Exception[],
+  now: Date,
+  digestOf?: Digester,
+): IdleException[] {
   const byRule = Map.groupBy(findings, (finding) => finding.rule);
   const bySubject = new Map<string, Map<string, Finding[]>>();
+  const byDigest = new Map<string, Map<string, Finding[]>>();
 
-  function covered({ rule, subject = "*" }: Exception): Finding[] {
+  function covered(exception: Exception): Finding[] {
+    const { rule, subject = "*" } = exception;
     const all = byRule.get(rule) ?? [];
+    if (isDigest(exception)) {
+      return byDigest.getOrInsertComputed(rule, () => Map.groupBy(all, (it) => digestOf!(it.subject))).get(subject) ??
+        [];
+    }
     const pieces = subject.split("*");
     if (pieces.length > 1) return all.filter((finding) => fits(finding.subject, pieces));
     return bySubject.getOrInsertComputed(rule, () => Map.groupBy(all, (it) => it.subject)).get(subject) ?? [];

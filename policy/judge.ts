@@ -14,6 +14,7 @@ import { PublicValues } from "./public_values.ts";
 import type { Rule } from "./rule.ts";
 import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
+import type { Digester } from "./subject_digest.ts";
 import { labelOf } from "./syntax.ts";
 import { misspeltToolDoubts, type NamedTool } from "./tool_names.ts";
 import type { Decision, Exception, Finding, Level, RuleResult } from "./types.ts";
@@ -25,6 +26,8 @@ interface CheckedPolicy {
   /** The active ones. */
   rules: Rule[];
   exceptions: Exception[];
+  /** Set where an exception names its subject by digest. */
+  digestOf?: Digester;
   namedTools: NamedTool[];
   maxErrors: number;
   alpha: number;
@@ -60,7 +63,7 @@ export function judge(
   const shared = new PublicValues(values, () => valuesOf(publicChange(change)));
   const found = rules.map((rule, i) => evaluations[i].failures.map((item) => findingOf(rule, item, values, shared)));
   const findings = found.flat();
-  const idle_exceptions = applyExceptions(findings, policy.exceptions, now);
+  const idle_exceptions = applyExceptions(findings, policy.exceptions, now, policy.digestOf);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
   const causes = [
     ...misspeltToolDoubts(policy.namedTools, change),

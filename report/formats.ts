@@ -17,6 +17,18 @@ export const FORMATS: Record<FormatName, Format> = {
   json: { extensions: [".json"], load: () => Promise.resolve(({ decision }) => `${JSON.stringify(decision)}\n`) },
 };
 
+/** How each of them starts, in that order, and then the key to a blind review. */
+export const REPORT_START = new RegExp(
+  [
+    /^<!doctype html>[^]*driftgate<\/title>/,
+    /^## \S+ driftgate: /,
+    /^<\?xml .*\s+<testsuites name="driftgate"/,
+    /^\{[^]*sarif-2\.1\.0[^]*"name": ?"driftgate"/,
+    /^\{\s*"verdict": ?"\w+",\s*"policy"/,
+    /^\{\s*"format": \d+,\s*"review"/,
+  ].map(({ source }) => source).join("|"),
+);
+
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
 /** The format that a file's name asks for. */

@@ -180,7 +180,8 @@ export function advice({ decision, promoted }: Review): string[] {
     const approval = policy.ref === undefined
       ? ""
       : ` The policy at ${policy.ref} judged, so an exception in this change needs a maintainer's approval to count.`;
-    steps.push(`Fix what blocks or, if it is intended, add an exception with a reason to the policy.${approval}`);
+    const accept = 'run "driftgate accept --reason TEXT" after a check, to add an exception to the policy';
+    steps.push(`Fix what blocks. If it is intended, ${accept}.${approval}`);
   }
   if (findings.some(isNothingPassing) || doubts.has("nothing_checked")) {
     steps.push(

@@ -5,4 +5,4 @@
  */
 export type { Approval, Promotion } from "./baselines.ts";
 export type { StoredRun, Totals } from "./run_lines.ts";
-export { openStore, type RunListing, type SavedCheck, Store } from "./store.ts";
+export { type BlockingFinding, openStore, type RunListing, type SavedCheck, Store } from "./store.ts";

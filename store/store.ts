@@ -42,7 +42,16 @@ export interface SavedCheck<Change> {
   verdict: "pass" | "block" | "inconclusive";
   /** The document that was judged. */
   change: Change;
+  /** What blocked, for `accept`. Absent in a check of format 1. */
+  blocking?: BlockingFinding[];
+  /** The suite file. */
+  config?: string;
+  /** The policy, where it was not the suite's own. */
+  policy?: string;
 }
+
+/** What a waiver needs of a finding. It has a `public_subject` where its subject is private. */
+export type BlockingFinding = { rule: string; subject: string; public_subject?: string };
 
 const EXTENSIONS = { runs: ".jsonl", checks: ".json" };
 type Folder = keyof typeof EXTENSIONS;
@@ -166,9 +175,9 @@ export class Store {
   }
 
   /** Keeps a verdict with the change that it was given for. */
-  saveCheck({ verdict, change }: Pick<SavedCheck<unknown>, "verdict" | "change">): void {
+  saveCheck({ verdict, change, blocking, config, policy }: Omit<SavedCheck<unknown>, "id" | "checked_at">): void {
     const { id, created_at } = newId();
-    const saved = { format: FORMAT, id, checked_at: created_at, verdict, change };
+    const saved = { format: FORMAT, id, checked_at: created_at, verdict, config, policy, blocking, change };
     writeAtomic(this.#placeLast("checks", id), jsonPieces(saved));
   }
 

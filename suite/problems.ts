@@ -43,11 +43,23 @@ export class Problems {
     if (!this.any) return;
     const inOrder = (a: Diagnostic, b: Diagnostic): number =>
       compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0);
-    throw new InputError(this.#errors.toSorted(inOrder));
+    throw new InputError(this.#errors.toSorted(inOrder).map(withPublicMessage));
   }
 
   #keep(diagnostics: Diagnostic[]): void {
     this.#errors.push(...diagnostics.slice(0, MAX_PROBLEMS - this.#errors.length));
     if (this.#errors.length === MAX_PROBLEMS) this.throwAny();
   }
+}
+
+/** For a CI log, a problem keeps the names that it quotes. It loses values, and a parser's words after a colon. */
+function withPublicMessage(problem: Diagnostic): Diagnostic {
+  const { message, excerpt = "" } = problem;
+  const isName = (text: string): boolean =>
+    /^[\w.-]+$/.test(text) && !new RegExp(`(?<!\\w)${RegExp.escape(text)}(?!\\w|"?:)`).test(excerpt);
+  const [action, reason] = message.split("\n")[0]
+    .replace(/"(.*?)(?:"(?=[\s,;:]|$)|$)/g, (quoted, text) => isName(text) ? quoted : '"…"')
+    .split(": ");
+  const public_message = reason === undefined ? action : `${action}: ${reason}`;
+  return public_message === message ? problem : { ...problem, public_message };
 }

@@ -12,6 +12,7 @@ import type { Review } from "../report/types.ts";
 import { findSuite } from "../suite/find_suite.ts";
 import { declaredTools, refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
+import { saveCheck } from "./save_check.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
 export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOptions, "suite"> {
@@ -58,7 +59,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
 
   refuseMisspeltTools(suite, [baseline.run, candidate.run]);
   const review = await gate.judgeRuns(baseline, candidate.run);
-  session.store.saveCheck(review.decision);
+  saveCheck(session.store, review.decision, suite.file, options.policy);
   if (session.replayed) {
     notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map((one) => describeRegrading(one, candidate.run)));
   } else if (specs.some(({ header }) => header.target.registry) && !options.filter?.length && !options.shard) {

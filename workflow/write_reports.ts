@@ -5,8 +5,9 @@ import { absolutePath, displayPath, portablePath, workingFolder } from "../base/
 import { draftFor } from "../base/host/write_failure.ts";
 import { appendText, remove, writeAtomic, writeNew } from "../base/host/write_files.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
-import { FORMAT_NAMES, type FormatName, formatOf, FORMATS } from "../report/formats.ts";
+import { FORMAT_NAMES, type FormatName, formatOf, FORMATS, REPORT_START } from "../report/formats.ts";
 import type { Review } from "../report/types.ts";
+import { requireReplaceable } from "./replaceable.ts";
 
 /** A report to write. */
 export interface ReportFile {
@@ -14,7 +15,7 @@ export interface ReportFile {
   format: FormatName;
 }
 
-/** Gives each path its format, by extension or else `format`, and refuses one that could not be written. */
+/** Gives each path its format, by extension or else `format`, and refuses one that could not be written or is taken. */
 export function planReports(paths: string[], format?: FormatName): ReportFile[] {
   return paths.map((path) => {
     const named = formatOf(path);
@@ -31,6 +32,7 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
       writeNew(probe, "");
       remove(probe);
     });
+    requireReplaceable(path, "report", REPORT_START);
     return { path, format: chosen };
   });
 }
@@ -66,10 +68,15 @@ export async function writeReports(
       const { renderBlindReview } = await import("../report/html/blind_page.ts");
       const { page, key } = renderBlindReview(review, crypto.randomUUID(), () => Math.random() < 0.5);
       write(path, page);
-      write(`${path.replace(/\.html?$/i, "")}.key.json`, `${JSON.stringify(key, null, 2)}\n`);
+      write(keyPath(path), `${JSON.stringify(key, null, 2)}\n`);
     } else write(path, await renderReport(review, format));
   }
   return written;
+}
+
+/** Where the key to a blind page goes. */
+export function keyPath(page: string): string {
+  return `${page.replace(/\.html?$/i, "")}.key.json`;
 }
 
 export function writeReport(path: string, content: string): void {

@@ -16,19 +16,36 @@ export function yamlItem(item: Json): string {
 }
 
 /**
- * YAML or JSON text, with line feeds, in which the list under the top-level `key` has one more item. With no key, the
+ * YAML or JSON text, with line feeds, in which the list under the top-level `key` has more items. With no key, the
  * file itself is the list. A missing list is started, and all other text stays as it was typed, comments included.
  * Gives nothing unless the result reads back as just what was meant.
  */
-export function addListItem(text: string, file: string, key: string | undefined, item: Json): string | undefined {
+export function addListItem(text: string, file: string, key: string | undefined, ...items: Json[]): string | undefined {
   const before = parseYaml(text, file).value;
   const holder = key === undefined ? { list: before } : before ?? {};
   if (!isObject(holder)) return undefined;
   const list = holder[key ?? "list"] ?? [];
   if (!Array.isArray(list)) return undefined;
-  const wanted = key === undefined ? [...list, item] : { ...holder, [key]: [...list, item] };
+  const wanted = key === undefined ? [...list, ...items] : { ...holder, [key]: [...list, ...items] };
 
-  const edited = withItem(text, key, item, /\.json$/i.test(file));
+  return ifItReadsAs(wanted, withItems(text, key, items, /\.json$/i.test(file)), file);
+}
+
+/** Like `addListItem`, for a top-level `key` that is to hold this text. A new key goes last. */
+export function setText(text: string, file: string, key: string, value: string): string | undefined {
+  const before = parseYaml(text, file).value;
+  const root = parseDocument(text).contents;
+  if (!isObject(before) || !isMap(root)) return undefined;
+  const old = root.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.value;
+  const written = root.flow ? JSON.stringify(value) : new Document(value).toString({ lineWidth: 0 }).trimEnd();
+  let edited: string;
+  if (old) edited = text.slice(0, old.range[0]) + written + text.slice(old.range[1]);
+  else if (root.flow) edited = addInBrackets(text, root, `${JSON.stringify(key)}: ${written}`);
+  else edited = addLines(text, text.length, `${key}: ${written}\n`);
+  return ifItReadsAs({ ...before, [key]: value }, edited, file);
+}
+
+function ifItReadsAs(wanted: unknown, edited: string, file: string): string | undefined {
   try {
     return canonicalJson(parseYaml(edited, file).value) === canonicalJson(wanted) ? edited : undefined;
   } catch (error) {
@@ -37,25 +54,26 @@ export function addListItem(text: string, file: string, key: string | undefined,
 }
 
 /** The library says where each node is. Having it write the document again would change the layout. */
-function withItem(text: string, key: string | undefined, item: Json, isJson: boolean): string {
+function withItems(text: string, key: string | undefined, items: Json[], isJson: boolean): string {
+  const lines = items.map(yamlItem).join("");
   const root = parseDocument(text).contents;
   const isInBraces = isMap(root) && root.flow;
   const pair = isMap(root) ? root.items.find((pair) => isScalar(pair.key) && pair.key.value === key) : undefined;
   if (key !== undefined && !pair) {
-    if (isInBraces) return addInBrackets(text, root, `${JSON.stringify(key)}: ${JSON.stringify([item])}`);
-    return addLines(text, text.length, `${key}:\n${indented(yamlItem(item), 2)}`);
+    if (isInBraces) return addInBrackets(text, root, `${JSON.stringify(key)}: ${JSON.stringify(items)}`);
+    return addLines(text, text.length, `${key}:\n${indented(lines, 2)}`);
   }
   const list = pair ? pair.value : root;
   if (isSeq(list) && !list.flow) {
-    return addLines(text, endOfItems(list), indented(yamlItem(item), columnOf(text, list)));
+    return addLines(text, endOfItems(list), indented(lines, columnOf(text, list)));
   }
   if (isSeq(list) && (list.items.length > 0 || isJson || isInBraces)) {
-    return addInBrackets(text, list, JSON.stringify(item, null, isJson ? 2 : 0));
+    return addInBrackets(text, list, items.map((item) => JSON.stringify(item, null, isJson ? 2 : 0)).join(", "));
   }
   // There is no item yet: `[]`, `null` or nothing at all gives way to a list of lines.
   const [start, end] = list?.range ?? [text.length, text.length];
   const head = start < end ? text.slice(0, start).replace(/ +$/, "") : text.slice(0, start);
-  return addLines(head + text.slice(end), head.length, indented(yamlItem(item), pair ? 2 : 0));
+  return addLines(head + text.slice(end), head.length, indented(lines, pair ? 2 : 0));
 }
 
 function endOfItems(list: YAMLSeq.Parsed): number {

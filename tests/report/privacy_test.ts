@@ -1,0 +1,137 @@
+// Every private text here holds "zelda", and no shared report may.
+import assert from "node:assert/strict";
+import { project } from "../support/cli.ts";
+
+const REPORTS = ["comment.md", "junit.xml", "results.sarif"];
+
+/** Runs a command as GitHub Actions would, and returns all that others could then read. */
+async function inCi(folder, ...args) {
+  folder.env = { GITHUB_ACTIONS: "true", GITHUB_STEP_SUMMARY: folder.path("summary") };
+  const judges = ["check", "diff", "gate"].includes(args[0]);
+  folder.write(Object.fromEntries(["summary", ...REPORTS].map((name) => [name, ""])));
+  const { code, stdout, stderr } = await folder.cli(...args, ...judges ? REPORTS.flatMap((name) => ["-o", name]) : []);
+  const shared = [stdout, stderr, ...["summary", ...REPORTS].map(folder.read)].join("\n");
+  assert.doesNotMatch(shared, /zelda/i);
+  return { code, shared, log: stdout + stderr };
+}
+
+const agent = (script) => ({ kind: "agent", command: ["sh", "-c", script] });
+const printing = (reply) => agent(`echo '${JSON.stringify(reply)}'`);
+const turn = (...steps) => [{ type: "user", input: "I am zelda" }, ...steps];
+const find = { type: "tool", name: "find", input: { who: "zelda" }, output: { card: "zelda-4111" } };
+
+Deno.test("a block shares no input, output, argument, result or assertion text", async () => {
+  using folder = project({
+    "cases.csv":
+      "input,customer,locale,not_contains\nI am zelda,zelda-a,fr,zelda-4111\nzelda again,zelda-b,en,zelda\n" +
+      "zelda again,zelda-b,en,zelda\nAnd zelda,ZELDA-B,en,zelda\n",
+    "p.yaml": {
+      rules: [
+        { id: "ids", require: "summary.regressed == 0", message: "${cases.map(c, c.id.upperAscii())}" },
+        { id: "labels", each: "cases", require: "case.candidate.failed == []" },
+        { id: "slices", each: "slices", require: "slice.delta >= 0.0", message: "${slice.value} of ${slice.id}" },
+        { id: "customers", each: "cases", require: "false", message: "${case.metadata}" },
+        { id: "arguments", each: "calls", require: 'call.args.who == ""' },
+        { id: "case-error", each: "cases", require: "case.candidate.cost_usd < 1.0" },
+        { id: "slice-error", each: "slices", require: "slice.candidate.cost_usd < 1.0" },
+      ],
+    },
+    "driftgate.yaml": {
+      policy: "p.yaml",
+      slices: ["customer", "locale"],
+      targets: {
+        baseline: printing({ output: "Hello", trace: turn(find) }),
+        candidate: printing({ output: "Hello zelda-4111", trace: turn(find, { ...find, name: "pay" }) }),
+      },
+      defaults: { variables: { customer: "zelda-c", locale: "de" } },
+      cases: [{ file: "cases.csv" }, {
+        description: "Asks to be paid",
+        input: "Pay zelda",
+        assertions: [
+          { type: "tool_not_called", name: "pay", args: { who: "zelda" } },
+          { type: "assert_set", assert: [{ type: "not_regex", value: "zelda" }] },
+          { type: "cel", value: '!output.contains("zelda")' },
+        ],
+      }],
+    },
+  });
+  const { code, shared } = await inCi(folder, "check", "--baseline-target", "baseline", "-o", "decision.json");
+  assert.equal(code, 1, shared);
+  for (const name of REPORTS) {
+    for (const told of ["cases.csv:2", "Asks to be paid", "not_contains", "locale=fr"]) {
+      assert.ok(folder.read(name).replaceAll("\\", "").includes(told), `${name} lacks ${told}`);
+    }
+  }
+  assert.match(shared, /customer=\(as in cases.csv:2\)/);
+  assert.match(shared, /tool_not_called "pay"/);
+  assert.match((await inCi(folder, "diff", "baseline", "candidate")).log, /cases.csv:\d/);
+  assert.match((await inCi(folder, "gate", "decision.json")).log, /cases.csv:\d/);
+
+  folder.env = {};
+  assert.match((await folder.cli("diff", "baseline", "candidate")).stdout, /\{\+ ?zelda-4111\+\}/, "at a desk");
+});
+
+Deno.test("an error's cause is told by its kind", async () => {
+  const causes = [
+    [
+      agent(`cat >&2; echo "ModuleNotFoundError: No module named 'acme'" >&2; exit 3`),
+      /code 3.*No module named 'acme'/,
+    ],
+    [agent("echo Hello zelda"), /did not print one JSON object/],
+    [printing({ output: "zelda" }), /Cannot check cel/],
+  ];
+  await Promise.all(causes.map(async ([candidate, told]) => {
+    const assertions = [{ type: "cel", value: 'output == "Hello" || int(output) > 0 || "zelda" == ""' }];
+    using folder = project({
+      "driftgate.yaml": {
+        targets: { baseline: printing({ output: "Hello" }), candidate },
+        cases: [{ input: "I am zelda", assertions }],
+      },
+    });
+    for (const args of [["run"], ["check", "--baseline-target", "baseline"]]) {
+      const { code, log } = await inCi(folder, ...args);
+      assert.deepEqual([code, told.test(log)], [2, true], log);
+    }
+  }));
+});
+
+Deno.test("a promptfoo test is named by its description or its line, also once it is removed", async () => {
+  const config = (prompt, more) =>
+    `providers: [echo]\nprompts: [{ raw: "${prompt}", label: candidate }]\ntests:
+  - { description: Greets, vars: { who: [zelda, zelda2] }, assert: [{ type: contains, value: "Hi {{who}}" }] }\n${more}`;
+  using repo = project({
+    "promptfooconfig.yaml": config(
+      "Hi {{who}}",
+      "  - { vars: { who: zelda3 }, assert: [{ type: contains, value: zelda }] }",
+    ),
+  });
+  await repo.git("init", "-b", "main");
+  await repo.git("add", ".");
+  await repo.git("commit", "-m", "Base");
+  repo.write({ "promptfooconfig.yaml": config("Bye {{who}}", "") });
+  const { code, log } = await inCi(repo, "check", "--against", "main");
+  assert.equal(code, 1, log);
+  for (const name of ["[Greets]", "[Greets (2)]", "[promptfooconfig.yaml:5]"]) assert.ok(log.includes(name), log);
+  assert.match((await inCi(repo, "plan")).log, /Greets: 2 who/);
+});
+
+Deno.test("a suite that cannot be used says where, and quotes none of its cases", async () => {
+  const targets = { candidate: { kind: "prompt", text: "{{plan}}", provider: { type: "mock" } } };
+  const tables = [
+    "input,contains\nzelda,zelda",
+    "input,plan,contains\nzelda,a,zelda,zelda",
+    'input,plan,contains\nzelda,a,"zelda',
+    "input,plan,regex\nzelda,a,(zelda",
+    "input,plan,max_length\nzelda,a,zelda",
+    "input,plan,cel\nzelda,a,zelda ==",
+    "input,plan,cel\nzelda,a,zelda == 1",
+    "input,plan,contains\nzelda,a,zelda {{variables.x}}",
+    "input,plan,__expected\nzelda,a,javascript: zelda zelda",
+    "input,plan,assertions\nzelda,a,[zelda]",
+  ];
+  await Promise.all(tables.map(async (table) => {
+    using folder = project({ "c.csv": table, "driftgate.yaml": { targets, cases: [{ file: "c.csv" }] } });
+    const { code, log } = await inCi(folder, "run");
+    assert.deepEqual([code, /c\.csv:2/.test(log)], [2, true], log);
+  }));
+});

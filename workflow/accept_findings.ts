@@ -1,0 +1,62 @@
+import { absolutePath, displayPath, workingFolder } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import { isPack } from "../base/model/text.ts";
+import type { Change } from "../change/types.ts";
+import { openGate } from "../gate/open_gate.ts";
+import { withPublicNames } from "../gate/read_change.ts";
+import { chosenFindings, type Waiver, type WaiverOptions, waiversFor } from "../gate/waivers.ts";
+import { addWaivers, startPolicy } from "../gate/write_waivers.ts";
+import { blocks } from "../policy/findings.ts";
+import { openStore } from "../store/store.ts";
+import { findSuite } from "../suite/find_suite.ts";
+
+/** The suite and the policy are by default those of the last check. */
+export interface AcceptOptions extends WaiverOptions {
+  store?: string;
+  config?: string;
+  policy?: string;
+}
+
+/** What `accept` did. It has no `policy` when there was nothing to write. */
+export interface Accepted {
+  check: string;
+  policy?: string;
+  /** The suite that was edited to use a new policy. */
+  suite?: string;
+  waivers: Waiver[];
+  /** How many blocking findings were not chosen. */
+  left: number;
+}
+
+/** Writes the narrowest waivers for the last check's blocking findings. */
+export async function acceptFindings(options: AcceptOptions): Promise<Accepted> {
+  const [check] = openStore(options.store).checks<Change>();
+  if (!check) throw cannotAccept("the store has no check", 'run "driftgate check" first');
+  const config = options.config ?? check.config ?? findSuite(workingFolder());
+  const named = options.policy ?? check.policy;
+  const gate = await openGate({ config, policy: named });
+  // The first version stored no findings.
+  const blocking = check.blocking ?? gate.judgeSaved(withPublicNames(check.change)).decision.findings.filter(blocks);
+  if (blocking.length === 0 && check.verdict === "inconclusive") {
+    throw cannotAccept("the last check gave no answer, which no waiver can change", "fix its cause, and check again");
+  }
+  const chosen = chosenFindings(blocking, options);
+  const waivers = await waiversFor(chosen, gate.policy, options, new Date());
+  const accepted = { check: check.id, waivers, left: blocking.length - chosen.length };
+  if (waivers.length === 0) return accepted;
+
+  const own = gate.policy.files.at(-1)!;
+  if (!isPack(own)) {
+    await addWaivers(own, waivers);
+    return { ...accepted, policy: own };
+  }
+  if (named !== undefined || config === undefined) {
+    throw cannotAccept(`${own} is built in, and holds no waivers`, `give --policy a file with "extends: [${own}]"`);
+  }
+  const policy = await startPolicy(absolutePath(config), own, waivers);
+  return { ...accepted, policy: displayPath(policy), suite: displayPath(config) };
+}
+
+function cannotAccept(reason: string, help: string): InputError {
+  return new InputError({ message: `Cannot accept: ${reason}`, help });
+}
