@@ -8,6 +8,7 @@ import { CLI, exec, project, ROOT } from "../support/cli.ts";
 const ARGUMENTS = {
   "init": "new",
   "schema": "suite",
+  "accept": "--reason test",
   "merge": "shard.jsonl",
   "diff": "baseline:production latest",
   "gate": "decision.json",
