@@ -1,10 +1,10 @@
 import { basename, dirname, extname, join } from "node:path";
+import { editText } from "../base/host/edit_file.ts";
 import { exists, readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
-import { writeAtomic, writeNew } from "../base/host/write_files.ts";
+import { writeNew } from "../base/host/write_files.ts";
 import { addListItem, setText } from "../base/lang/yaml_edit.ts";
 import { InputError } from "../base/model/errors.ts";
-import { withLineFeeds } from "../base/model/text.ts";
 import { MAX_POLICY_BYTES } from "../policy/layers.ts";
 import type { Waiver } from "./waivers.ts";
 
@@ -29,12 +29,6 @@ export async function startPolicy(suiteFile: string, pack: string, waivers: Waiv
   writeNew(path, withWaivers(`version: 1\nextends: [${pack}]\n`, path, waivers));
   await editText(suiteFile, "suite", naming);
   return path;
-}
-
-function editText(file: string, what: string, edit: (text: string) => string): Promise<void> {
-  const before = readText(file, what);
-  const lineEnd = before.includes("\r\n") ? "\r\n" : "\n";
-  return Promise.resolve(writeAtomic(file, edit(withLineFeeds(before)).replaceAll("\n", lineEnd)));
 }
 
 function withWaivers(text: string, file: string, waivers: Waiver[]): string {

@@ -1,4 +1,3 @@
-import { absolutePath, portablePath } from "../base/host/paths.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { type Diagnostic, InputError, placeOf, type Position } from "../base/model/errors.ts";
 import { canonicalJson, type Json, type JsonObject } from "../base/model/json.ts";
@@ -59,17 +58,6 @@ export function assignIds(cases: UnnamedCase[], locate: (index: number) => Posit
       (shown === 4 && duplicates.length > 5 ? `, and ${duplicates.length - 5} more cases are duplicates` : ""),
     help: 'each copy is run and counted: remove it, or use "repeats" to sample a case again',
   }));
-}
-
-/** Gives the `public_name` of a case. Files are named from the suite's folder, so alike in every checkout. */
-export function publicNamer(dir: string): (description: unknown, locate: () => Position) => string {
-  const files = new Map<string, string>();
-  return (description, locate) => {
-    if (typeof description === "string" && description.trim() !== "") return clip(description, 100);
-    const { file, line } = locate();
-    if (line === undefined) return file;
-    return `${files.getOrInsertComputed(file, () => portablePath(absolutePath(file), dir))}:${line}`;
-  };
 }
 
 /** An empty variable is no part of an id, so that a table can be given another column. */

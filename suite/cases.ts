@@ -8,10 +8,11 @@ import { suggest } from "../base/model/nearest.ts";
 import type { OwnInput } from "../base/model/run.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
-import { assignIds, EXPECTED_ANSWER, publicNamer } from "./case_ids.ts";
+import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
 import { isPromptdiff } from "./dialect.ts";
 import type { Part } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
+import { publicNamer } from "./public_names.ts";
 import { CASE_SHAPES } from "./shape.ts";
 import type { Case, Defaults } from "./types.ts";
 

@@ -61,7 +61,9 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const review = await gate.judgeRuns(baseline, candidate.run);
   saveCheck(session.store, review.decision, suite.file, options.policy);
   if (session.replayed) {
-    notes.push(...regradings(session.replayed, candidate.run).slice(0, 5).map((one) => describeRegrading(one, candidate.run)));
+    notes.push(
+      ...regradings(session.replayed, candidate.run).slice(0, 5).map((one) => describeRegrading(one, candidate.run)),
+    );
   } else if (specs.some(({ header }) => header.target.registry) && !options.filter?.length && !options.shard) {
     const { recordBaseline, recordCheck } = await import("./record_verdict.ts");
     if (options.baselineTarget !== undefined && options.against === undefined) await recordBaseline(baseline.run);

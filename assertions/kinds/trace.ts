@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { anyMapping, filledText } from "../../base/lang/value_shapes.ts";
-import type { Json } from "../../base/model/json.ts";
+import { isObject, type Json } from "../../base/model/json.ts";
 import type { Reply, SamplePart, Step } from "../../base/model/sample.ts";
 import { count } from "../../base/model/text.ts";
 import { AssertionFailure, type AssertionKind, type Checker, defineKind, quote, whole } from "../kind.ts";
@@ -44,7 +44,8 @@ function called(name: string, args: Json | undefined, min: number, max: number, 
   const how = args ? ` with ${quote(args)}` : "";
   return (reply: Reply) => {
     const calls = callsOf(reply, name);
-    const matching = (alike: Likeness) => calls.filter(({ input = {} }) => !args || includes(input, args, alike)).length;
+    const matching = (alike: Likeness) =>
+      calls.filter(({ input = {} }) => !args || includes(input, args, alike)).length;
     const most = matching(inAnyType);
     const times = most > max ? most : matching(alike);
     const isSettled = times > max || (times >= min && max === Infinity);

@@ -27,9 +27,9 @@ function assertReports(job, { comments, pull }, verdict) {
   assert.match(job.artifact("review.html"), new RegExp(`<title>[^<]*${verdict}[^]*issue_refund`, "i"));
   assert.equal(/<failure[^]*issue_refund/.test(job.artifact("junit.xml")), blocked);
   const result = JSON.parse(job.artifact("results.sarif")).runs[0].results.find((one) => one.ruleId === finding.rule);
-  const { artifactLocation, region } = result.locations[0].physicalLocation;
-  assert.deepEqual([artifactLocation.uri, region.startLine], ["release.policy.yaml", 3]);
-  assert.equal(result.level === "error" && !result.suppressions, blocked);
+  const { artifactLocation, region } = result?.locations[0].physicalLocation ?? {};
+  const alert = result && [result.level, artifactLocation.uri, region.startLine];
+  assert.deepEqual(alert, blocked ? ["error", "release.policy.yaml", 3] : undefined);
   assert.equal(/^::error file=release.policy.yaml,line=3,.*issue_refund/m.test(job.log), blocked);
   assert.match(job.log, new RegExp(`^\\W*${verdict}`, "im"));
 }

@@ -34,7 +34,7 @@ Deno.test("JUnit, SARIF and annotations are red exactly when the verdict is not 
   }
 });
 
-Deno.test("SARIF points at the rule's line, or at the suite for a built-in rule", async () => {
+Deno.test("SARIF points at the rule's line, or at the suite for a built-in rule, and leaves out what is waived", async () => {
   const policy = {
     rules: [{ id: "never", require: "summary.cases == 0" }],
     exceptions: [{ rule: "no-regressions", subject: "b", reason: "Agreed" }],
@@ -49,10 +49,8 @@ Deno.test("SARIF points at the rule's line, or at the suite for a built-in rule"
   assert.deepEqual(places, [
     "error no-regressions driftgate.yaml:1",
     `error never release.yaml:${line}`,
-    "note no-regressions driftgate.yaml:1",
   ]);
-  assert.match(results[2].suppressions[0].justification, /Agreed/);
-  assert.equal(new Set(results.map((result) => result.partialFingerprints.primaryLocationLineHash)).size, 3);
+  assert.equal(new Set(results.map((result) => result.partialFingerprints.primaryLocationLineHash)).size, 2);
   assert.ok(driver.rules.every((rule) => rule.shortDescription.text && rule.fullDescription.text && rule.help.text));
 });
 

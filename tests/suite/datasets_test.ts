@@ -117,10 +117,10 @@ Deno.test("any cells survive being written as a table", async () => {
 });
 
 Deno.test("a derived id is readable, and outlasts new rows, new columns' order and edited answers", async () => {
-  const [before] = await casesOf("c.csv", "input,a,b,expected,contains\nCan I get a refund?,1,2,yes,yes");
+  const [before] = await casesOf("c.csv", "input,a,b,variables.expected,contains\nCan I get a refund?,1,2,yes,yes");
   const after = await casesOf(
     "c.csv",
-    "contains,expected,B,a,input\nno,no,2,1,Can I get a refund!\nno,no,2,1,Can I get a refund?",
+    "contains,variables.expected,B,a,input\nno,no,2,1,Can I get a refund!\nno,no,2,1,Can I get a refund?",
   );
   assert.match(before.id, /^can-i-get-a-refund-[0-9a-f]{8}$/);
   assert.equal(after[1].id, before.id);

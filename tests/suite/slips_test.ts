@@ -25,10 +25,10 @@ Deno.test("a question that is never sent is refused", async () => {
   }
 });
 
-Deno.test("a column that nothing reads gets a warning", async () => {
+Deno.test("a column that nothing reads is refused if it looks like a check, and otherwise gets a warning", async () => {
   for (const name of ["rubric", "must_contain", "should contain", "expected", "Expected Output"]) {
     for (const top of [AGENT, prompt("Help")]) {
-      assertAllMatch(await warningsOf(native(top + CHECKED, `input,${name}\nhi,ZZZ`)), [/checks nothing/]);
+      await assert.rejects(warningsOf(native(top + CHECKED, `input,${name}\nhi,ZZZ`)), /checks nothing/);
     }
   }
   const csv = "input,tone,variables.kept,empty\nhi,dry,x,";
