@@ -36,18 +36,20 @@ json.dump(reply, answer, default=plain)
 answer.close()
 `;
 
-/** Python code over `output` and `context`, or `file://PATH[:NAME]`. Each call is a process. */
-export function compilePython(code: string, defaultName: string, dir: string): Script {
+/** Python code over `output` and `context`, or `file://PATH[:NAME]`. Each call is a process, with `env`. */
+export function compilePython(code: string, defaultName: string, dir: string, env?: Record<string, string>): Script {
   const file = scriptFile(code);
   const source = file ? { path: resolve(dir, file.path), name: file.name ?? defaultName } : { code: code.trim() };
   const python = variable("DRIFTGATE_PYTHON") ?? variable("PROMPTFOO_PYTHON") ?? "python3";
+  // The option lets a commit's assertion use today's version of a package, which its agent may not.
+  const command = [python, "-B", "-X", "driftgate-assertion", "-c", HOST];
   return async (...values) => {
     const signal = AbortSignal.timeout(MAX_SCRIPT_MS);
     const stdin = JSON.stringify(
       { ...source, values },
       (_, part) => typeof part === "bigint" ? integerOf(`${part}`) : part,
     );
-    const { stdout, stderr } = await runProcess([python, "-B", "-c", HOST], { cwd: dir, stdin, signal });
+    const { stdout, stderr } = await runProcess(command, { cwd: dir, env, stdin, signal });
     if (signal.aborted) throw new Error(`the script was stopped after ${MAX_SCRIPT_MS} ms`);
     const reply = tryJson(stdout);
     if (!isObject(reply)) {

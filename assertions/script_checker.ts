@@ -4,15 +4,14 @@ import { isObject, type JsonObject, tryJson } from "../base/model/json.ts";
 import { AssertionFailure, type Checker, outputOf, quote, scriptContext } from "./kind.ts";
 import type { Judgement } from "./types.ts";
 
-export async function scriptChecker(
+export function scriptChecker(
   language: "javascript" | "python",
   { value, threshold, config }: { value: string; threshold?: number; config?: JsonObject },
   dir: string,
-): Promise<Checker> {
-  const script = language === "python"
-    ? (await import("./python.ts")).compilePython(value, "get_assert", dir)
-    : compileScript(value, ["output", "context"], dir);
+): Checker {
+  const javascript = language === "javascript" && compileScript(value, ["output", "context"], dir);
   return async (reply, context) => {
+    const script = javascript || (await import("./python.ts")).compilePython(value, "get_assert", dir, context.env);
     let result: unknown;
     try {
       result = await script(outputOf(reply), scriptContext(context, reply, config));

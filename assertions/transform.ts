@@ -1,4 +1,4 @@
-import { compileScript, type Script, scriptFile } from "../base/lang/script.ts";
+import { compileScript, scriptFile } from "../base/lang/script.ts";
 import { messageOf } from "../base/model/errors.ts";
 import { asText } from "../base/model/json.ts";
 import type { Reply } from "../base/model/sample.ts";
@@ -10,10 +10,9 @@ export type Transform = (reply: Reply, context: GradingContext) => Promise<Reply
 
 /** JavaScript over `output` and `context`, or a JavaScript or Python file. */
 export function compileTransform(code: string, dir: string): Transform {
-  const script: Script = scriptFile(code)?.path.endsWith(".py")
-    ? async (...values) => (await import("./python.ts")).compilePython(code, "get_transform", dir)(...values)
-    : compileScript(code, ["output", "context"], dir);
+  const javascript = !scriptFile(code)?.path.endsWith(".py") && compileScript(code, ["output", "context"], dir);
   return async (reply, context) => {
+    const script = javascript || (await import("./python.ts")).compilePython(code, "get_transform", dir, context.env);
     let output: unknown;
     try {
       output = await script(outputOf(reply), scriptContext(context, reply));

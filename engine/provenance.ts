@@ -4,6 +4,7 @@ import { portablePath } from "../base/host/paths.ts";
 import type { Provenance } from "../base/model/run.ts";
 import { VERSION } from "../base/model/version.ts";
 import type { Suite } from "../suite/types.ts";
+import { programsDigest, uncommittedDigest } from "./code_digests.ts";
 
 /** Each CI system: the variable that announces it, and the variables of its ids. */
 const CI_SYSTEMS: Record<string, { marker: string; ids: Record<string, string> }> = {
@@ -37,6 +38,7 @@ const CI_SYSTEMS: Record<string, { marker: string; ids: Record<string, string> }
 export async function provenanceOf(suite: Suite): Promise<Provenance> {
   const status = await git(suite.dir, "--no-optional-locks", "status", "--porcelain=v2", "--branch", "-uno")
     .catch(() => undefined);
+  const edits_digest = await (status === undefined ? programsDigest(suite) : uncommittedDigest(suite));
   const ci = ciIds();
   return {
     driftgate: VERSION,
@@ -44,6 +46,7 @@ export async function provenanceOf(suite: Suite): Promise<Provenance> {
     commit: status?.match(/^# branch\.oid (\w+)/m)?.[1] ?? ci?.sha,
     branch: status?.match(/^# branch\.head ([^(].*)/m)?.[1] ?? ci?.branch,
     dirty: status === undefined ? undefined : /^[^#]/m.test(status.trim()),
+    edits_digest,
     ci,
   };
 }

@@ -11,6 +11,8 @@ import type { Gate } from "./gate.ts";
 import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
 import { counterpartOf, judgedTarget } from "./pair_targets.ts";
 import { storedExam, storedGrader } from "./stored_exam.ts";
+import { requireFreshRecording } from "./two_recordings.ts";
+import { requireTwoSubjects } from "./two_subjects.ts";
 
 /** What to compare. */
 export interface SideOptions {
@@ -38,16 +40,19 @@ export interface Sides extends AsyncDisposable {
 }
 
 /** Settles who is compared with whom, and which exams each sits: every base commit's, and then the working tree's. */
-export async function openSides(today: Suite, gate: Gate, store: Store, options: SideOptions): Promise<Sides> {
+export async function openSides(suite: Suite, gate: Gate, store: Store, options: SideOptions): Promise<Sides> {
   refuseContradictions(gate, options);
   await using stack = new AsyncDisposableStack();
-  const checkouts = await checkOutBases(today, gate, options, stack);
+  const checkouts = await checkOutBases(suite, gate, options, stack);
   const [base] = checkouts;
+  const today = base?.today ?? suite;
   const target = judgedTarget(today, base?.suite, options.target);
   const isLive = (options.against ?? options.baselineTarget) !== undefined;
   const sides = isLive
     ? liveSides(today, target, checkouts, options)
     : await storedSides(today, target, checkouts, await openStored(store, gate, options));
+  if (sides.baseline) await requireTwoSubjects(sides.baseline, sides.candidate, sides.checkout);
+  if (sides.stored) await requireFreshRecording(sides.stored.run, sides.candidate, gate.trusted?.commit);
   const cleanup = stack.move();
   return { ...sides, [Symbol.asyncDispose]: () => cleanup.disposeAsync() };
 }

@@ -1,12 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { exists } from "../base/host/files.ts";
-import { readAtCommit, resolveCommit } from "../base/host/git.ts";
-import { displayPath } from "../base/host/paths.ts";
+import { readAtCommit, repositoryTop, resolveCommit } from "../base/host/git.ts";
+import { absolutePath, displayPath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
-import { SUITE_NAMES } from "../suite/find_suite.ts";
+import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
+import { suiteAtCommit } from "./suite_at_commit.ts";
 
-const HELP = "a change that adds or moves it needs a maintainer's approval: judge that change without --policy-ref";
+const HELP = "a change that adds it needs a maintainer's approval: judge that change without --policy-ref";
 
 /** What decides a verdict, as it was in one commit. Nothing here falls back on the working tree. */
 export interface TrustedCommit {
@@ -23,10 +24,13 @@ export async function openTrustedCommit(
   ref: string,
   { config, policy, slices }: { config?: string; policy?: string; slices?: string[] },
 ): Promise<TrustedCommit> {
-  const dir = resolve(config === undefined ? "." : dirname(config));
-  const commit = await resolveCommit(exists(dir) ? dir : ".", ref);
-  // The commit's own suite is looked for, so that removing, renaming or shadowing it today changes nothing.
-  const settings = await firstSuite(commit, config === undefined ? SUITE_NAMES : [config]);
+  const today = absolutePath(config ?? findSuite(workingFolder()) ?? SUITE_NAMES[0]);
+  const folder = exists(dirname(today)) ? dirname(today) : workingFolder();
+  const commit = await resolveCommit(folder, ref);
+  // The commit's own suite is looked for, so that removing, moving or shadowing it today changes nothing.
+  const file = await suiteAtCommit((await repositoryTop(folder))!, commit, today);
+  const dir = dirname(file ?? today);
+  const settings = file === undefined ? undefined : readGateSettings((await readAtCommit(commit, file))!, file);
   if (!settings && policy === undefined) {
     const missing = config === undefined ? "suite in this folder" : `"${displayPath(config)}"`;
     throw new InputError({ message: `Cannot take the policy from ${ref}: that commit has no ${missing}`, help: HELP });
@@ -42,11 +46,4 @@ export async function openTrustedCommit(
     },
     settings: settings && { ...settings, slices: slices ?? settings.slices },
   };
-}
-
-async function firstSuite(commit: string, files: string[]): Promise<GateSettings | undefined> {
-  for (const path of files.map((file) => resolve(file))) {
-    const text = await readAtCommit(commit, path);
-    if (text !== undefined) return readGateSettings(text, path);
-  }
 }

@@ -37,6 +37,10 @@ export function newShared(requestsPerMinute?: number): Shared {
 /** Also tells the scrubber of the suite's secrets. */
 export function openEnvironment(suite: Suite, shared: Shared = newShared(suite.requests_per_minute)): Environment {
   const variables: Record<string, string> = Object.assign(Object.create(null), suite.env, allVariables());
+  for (const [name, value] of Object.entries(suite.overrides ?? {})) {
+    if (value === undefined) delete variables[name];
+    else variables[name] = value;
+  }
   for (const secret of findSecrets(suite, variables)) shared.scrubber.add(...secret);
   return { ...shared, dir: suite.dir, variables };
 }

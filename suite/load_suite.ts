@@ -7,10 +7,12 @@ import { checkSlices } from "./check_slices.ts";
 import { isPromptfoo } from "./dialect.ts";
 import type { Suite } from "./types.ts";
 
-/** Where a suite's prompts may come from. */
+/** Where a suite's prompts and variables may come from. */
 export interface LoadOptions {
   /** The prompt registry. The default is `prompt-registry` beside the suite, or else in the working directory. */
   registry?: string;
+  /** Variables to use in place of the `.env` file beside the suite. */
+  dotEnv?: Record<string, string>;
 }
 
 /**
@@ -25,7 +27,7 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
   const path = absolutePath(file);
   const dir = dirname(path);
   const source = parseYaml(readText(path, "suite"), displayPath(path));
-  const env = await readEnvFile(join(dir, ".env"));
+  const env = options.dotEnv ?? await readEnvFile(join(dir, ".env"));
   const suite = isPromptfoo(source.value)
     ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env)
     : await buildSuite(source, dir, options.registry);

@@ -40,6 +40,8 @@ export interface Suite {
   withShared(own: OwnInput): Promise<Pick<Case, "variables" | "prefix" | "suffix">>;
   /** The `.env` file beside the suite. The process environment wins over it. */
   env: Record<string, string>;
+  /** Variables that keep one side of a check to its own code. They win over the process environment, or unset it. */
+  overrides?: Record<string, string | undefined>;
   /** The list variables that multiplied cases, for `plan`. */
   expansions: { case_id: string; variables: Record<string, number> }[];
   /** Things worth saying that do not stop a run, such as exact duplicates. */

@@ -1,4 +1,4 @@
-import { displayPath, workingFolder } from "../base/host/paths.ts";
+import { displayPath } from "../base/host/paths.ts";
 import { describeRegrading, regradings } from "../change/regraded.ts";
 import type { SamplingLimits } from "../change/wanted_samples.ts";
 import { sampleFurther } from "../engine/further_sampling.ts";
@@ -8,8 +8,8 @@ import { type SamplingOptions, Session } from "../engine/session.ts";
 import { requireComparable } from "../gate/gate.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import { openSides, type SideOptions } from "../gate/open_sides.ts";
+import { requireBaselineRan } from "../gate/two_subjects.ts";
 import type { Review } from "../report/types.ts";
-import { findSuite } from "../suite/find_suite.ts";
 import { declaredTools, refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
 import { saveCheck } from "./save_check.ts";
@@ -35,8 +35,7 @@ export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOpt
  */
 export async function checkSuite(suite: Suite, options: CheckOptions = {}): Promise<Review> {
   await using session = new Session(suite, options);
-  const config = options.policyRef === undefined ? undefined : options.config ?? customName(suite);
-  const gate = await openGate({ ...options, config, suite });
+  const gate = await openGate({ ...options, config: options.config ?? suite.file, suite });
   refuseMisspeltTools(suite);
   // A trusted policy may name a tool that this change renames, which only the runs can show.
   if (!gate.trusted) gate.policy.refuseMisspeltTools(declaredTools(suite));
@@ -52,6 +51,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;
   const baseline = stored ?? { run: recordings[0].run };
+  if (checkout && !opened.baseline?.replaced) requireBaselineRan(baseline.run, checkout);
   const sides = { baseline: rerun && recordings[0], candidate };
   const wanted = (limits: SamplingLimits) => gate.wantedSamples(baseline.run, candidate.run, limits);
   const { whole, notes } = await sampleFurther(session, sides, wanted, options.confirm);
@@ -70,9 +70,4 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
     await recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }
   return { ...review, notes: [...review.notes, ...notes], suite_file: suite.file && displayPath(suite.file) };
-}
-
-/** A suite that was found by its usual name may have had another of the usual names at `--policy-ref`. */
-function customName({ file }: Suite): string | undefined {
-  return file === findSuite(workingFolder()) ? undefined : file;
 }

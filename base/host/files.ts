@@ -6,6 +6,8 @@ import { absolutePath, displayPath } from "./paths.ts";
 /** The most that is read as one text. It stays under the longest string that V8 can hold. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
 
+const PROGRAM_NAME = /\.(py|[cm]?[jt]sx?|sh|rb|go|rs|java|jar|php|pl|exe|bat|ps1)$/;
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /** Reads a user's UTF-8 file, without its byte-order mark. `what` names it in errors, like "suite". */
@@ -37,6 +39,21 @@ export function exists(path: string): boolean {
 
 export function isFile(path: string): boolean {
   return statOf(path)?.isFile ?? false;
+}
+
+/** Source code by its name, or a file that may be run. */
+export function isProgram(path: string): boolean {
+  return isFile(path) && (PROGRAM_NAME.test(path) || ((modeOf(path) ?? 0) & 0o100) !== 0);
+}
+
+export function sizeOf(path: string): number {
+  return statOf(path)?.size ?? 0;
+}
+
+export function sameContent(one: string, other: string): boolean {
+  if (!isFile(one) || !isFile(other) || sizeOf(one) !== sizeOf(other)) return false;
+  const bytes = readBytes(other);
+  return readBytes(one).every((byte, index) => byte === bytes[index]);
 }
 
 export function isFolder(path: string): boolean {

@@ -1,7 +1,24 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 
+/** Where the user stands, while this process is in another folder for a script's sake. */
+let usersFolder: string | undefined;
+
 export function workingFolder(): string {
-  return Deno.cwd();
+  return usersFolder ?? Deno.cwd();
+}
+
+/** Makes `folder`, or else the user's, the process's working folder until the result is disposed. */
+export function leaveWorkingFolder(folder: string = workingFolder()): Disposable | undefined {
+  const before = { usersFolder, cwd: Deno.cwd() };
+  if (folder === before.cwd) return undefined;
+  usersFolder = workingFolder();
+  Deno.chdir(folder);
+  return {
+    [Symbol.dispose]() {
+      usersFolder = before.usersFolder;
+      Deno.chdir(before.cwd);
+    },
+  };
 }
 
 /** Like `resolve`, which would load `node:process` only to learn the working directory. */

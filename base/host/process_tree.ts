@@ -5,6 +5,7 @@ import { namesIn } from "./files.ts";
 import { feed } from "./processes.ts";
 import { readStream } from "./streams.ts";
 import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
+import { mayEndProcesses, OWNER_MARK, running, updateWatchdog } from "./watchdog.ts";
 
 /** How much of the end of standard error an error message shows. */
 const MAX_STDERR_CHARACTERS = 2000;
@@ -16,6 +17,7 @@ const LINGER_MS = 250;
 interface Invocation {
   command: string[];
   cwd: string;
+  /** Its whole environment. */
   env: Record<string, string>;
   stdin: string;
   timeout_ms: number;
@@ -29,11 +31,10 @@ export interface Printed {
   failure(reason: string): Error;
 }
 
-const running = new Set<number>();
 // Commands have their own process group, so a Ctrl-C that ends this process does not reach them.
 addEventListener("unload", () => running.forEach(killTree));
 
-/** Runs a command to its end. On a time-out, too much output or `signal`, every process that it started is ended. */
+/** Runs a command to its end. When it exits, times out, prints too much or is aborted, so do those that it started. */
 export async function runCommand(invocation: Invocation, signal: AbortSignal): Promise<Printed> {
   const { command: [program, ...args], cwd, env, stdin, timeout_ms } = invocation;
   let stderr = "";
@@ -48,6 +49,7 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       for (const pipe of pipes) pipe.cancel().catch(() => {});
     };
     running.add(child.pid);
+    updateWatchdog();
     deadline.addEventListener("abort", end);
     feed(child.stdin, stdin);
     let linger: ReturnType<typeof setTimeout> | undefined;
@@ -72,7 +74,9 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       throw error;
     } finally {
       clearTimeout(linger);
-      running.delete(child.pid);
+      // Windows finds a command's children only while the command lives.
+      if (running.delete(child.pid) && !IS_WINDOWS && mayEndProcesses()) killGroup(child.pid);
+      updateWatchdog();
     }
   }
 
@@ -87,7 +91,8 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
     return await withDeadline(timeout_ms, signal, (deadline) => {
       const piped = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
       const detached = !IS_WINDOWS;
-      return watch(new Deno.Command(program, { args, cwd, env, detached, ...piped }).spawn(), deadline);
+      const variables = { env: { ...env, ...OWNER_MARK }, clearEnv: true };
+      return watch(new Deno.Command(program, { args, cwd, detached, ...variables, ...piped }).spawn(), deadline);
     });
   } catch (error) {
     throw failure(failureCode(error) === "ENOENT" ? `the program "${program}" was not found` : messageOf(error));
@@ -103,11 +108,13 @@ function killTree(pid: number): void {
     new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", String(pid)] }).outputSync();
     return;
   }
-  for (const member of [pid, ...descendantsOf(pid)]) {
-    try {
-      Deno.kill(-member, "SIGKILL");
-    } catch { /* It leads no group, or has ended. */ }
-  }
+  [pid, ...descendantsOf(pid)].forEach(killGroup);
+}
+
+function killGroup(leader: number): void {
+  try {
+    Deno.kill(-leader, "SIGKILL");
+  } catch { /* It leads no group, or has ended. */ }
 }
 
 /** Linux tells of descendants that started a group of their own. */

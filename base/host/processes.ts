@@ -1,4 +1,5 @@
 import { IS_WINDOWS } from "./environment.ts";
+import { OWNER_MARK, updateWatchdog } from "./watchdog.ts";
 
 /** Where a program runs, and what it is given. */
 export interface ProcessOptions {
@@ -21,11 +22,17 @@ export function runProcess([program, ...args]: string[], options: ProcessOptions
   return finish(program, { args }, options);
 }
 
-/** Runs a command line as the user typed it. */
+/** Runs a command line as the user typed it. What it leaves running, such as a server, ends with this process. */
 export function runShell(line: string, options: ProcessOptions = {}): Promise<Finished> {
-  if (!IS_WINDOWS) return finish("sh", { args: ["-c", line] }, options);
-  // cmd has its own rules for quotes, so the line must reach it unescaped.
-  return finish("cmd", { args: ["/d", "/s", "/c", `"${line}"`], windowsRawArguments: true }, options);
+  updateWatchdog();
+  const { program, ...how } = shellCommand(line, IS_WINDOWS);
+  return finish(program, how, { ...options, env: { ...options.env, ...OWNER_MARK } });
+}
+
+/** How a system's shell is given a line. cmd has its own rules for quotes, so the line must reach it unescaped. */
+export function shellCommand(line: string, isWindows: boolean): { program: string } & Deno.CommandOptions {
+  if (!isWindows) return { program: "sh", args: ["-c", line] };
+  return { program: "cmd", args: ["/d", "/s", "/c", `"${line}"`], windowsRawArguments: true };
 }
 
 async function finish(program: string, how: Deno.CommandOptions, options: ProcessOptions): Promise<Finished> {

@@ -57,3 +57,7 @@ export function copyAtomic(from: string, to: string): void {
 export function remove(path: string): void {
   if (exists(path)) Deno.removeSync(path, { recursive: true });
 }
+
+export function copyFile(from: string, to: string): void {
+  Deno.copyFileSync(from, to);
+}

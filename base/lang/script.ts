@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { requireFile } from "../host/modules.ts";
 import { displayPath } from "../host/paths.ts";
+import { callInOwnFolder, loadInOwnFolder } from "../host/script_folders.ts";
 import { TimeLimitError, withTimeLimit } from "../host/time_limit.ts";
 import { InputError, messageOf } from "../model/errors.ts";
 
@@ -24,7 +25,7 @@ export function scriptFile(code: string): { path: string; name?: string } | unde
 export function compileScript(code: string, parameters: string[], dir: string = "."): Script {
   const file = scriptFile(code);
   let script = file ? undefined : inline(code, parameters);
-  return (...values) => {
+  const call: Script = (...values) => {
     const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
       script ??= exportedBy(resolve(dir, file!.path), file!.name);
       const result = script(...values);
@@ -32,6 +33,7 @@ export function compileScript(code: string, parameters: string[], dir: string = 
     });
     return result instanceof Promise ? withDeadline(result) : result;
   };
+  return (...values) => callInOwnFolder(dir, () => call(...values));
 }
 
 /** Loads the JavaScript file that `code` names, if it names one, so that a broken one is found before it is needed. */
@@ -76,7 +78,7 @@ function inline(code: string, parameters: string[]): Script {
 
 function exportedBy(path: string, name: string | undefined): Script {
   if (!/\.[cm]?[jt]s$/.test(path)) throw new Error(`"${path}" is not a JavaScript file`);
-  const exports = requireFile(path);
+  const exports = loadInOwnFolder(path, () => requireFile(path));
   const script = name === undefined ? exports.default ?? exports : exports[name] ?? Object(exports.default)[name];
   if (typeof script !== "function") throw new Error(`"${path}" exports no function ${name ?? "by default"}`);
   return script as Script;

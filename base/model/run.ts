@@ -20,6 +20,8 @@ export interface Provenance {
   branch?: string;
   /** The working tree had uncommitted changes. */
   dirty?: boolean;
+  /** Covers the uncommitted edits that a target could run. Outside git, it covers the programs beside the suite. */
+  edits_digest?: string;
   /** The CI system and its ids. */
   ci?: Record<string, string>;
 }

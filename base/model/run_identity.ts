@@ -22,6 +22,7 @@ function runIdentity(header: Header): Record<string, unknown> {
     "filter": header.filter,
     "slices or ignored arguments": [header.slices, header.ignore_args],
     "commit": header.provenance.commit,
+    "uncommitted code": header.provenance.edits_digest,
     "base commit": header.exam?.commit,
   };
 }

@@ -10,7 +10,7 @@ import { type RunSpec, specifyRun } from "../run_spec.ts";
 import { selectTarget } from "../select.ts";
 import { openQueue, type Ticket } from "./connection.ts";
 import { consume } from "./consumer.ts";
-import { referenceTo } from "./workers.ts";
+import { type CodeReference, difference, referenceTo } from "./same_code.ts";
 
 /** How a worker serves. */
 interface WorkerOptions {
@@ -26,14 +26,15 @@ interface WorkerOptions {
 /** Takes samples of this checkout's suite for runs on the queue, until the signal aborts. Returns how many. */
 export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<number> {
   await using stack = new AsyncDisposableStack();
-  const address = stack.use(await openQueue(options.queue, suite.project));
+  const name = crypto.randomUUID();
+  const address = stack.use(await openQueue(options.queue, suite.project, name));
   const shared = newShared(suite.requests_per_minute);
   const provenance = await provenanceOf(suite);
   const cache = options.cache ? openStore(options.store).place("cache") : undefined;
 
   // A target is opened on its first ticket, so that a worker needs only the keys of the targets that it serves.
   const opened = new Map<string, ReturnType<typeof open>>();
-  async function open(label: string): Promise<{ spec: RunSpec; digest: string; cases: Map<string, Sitting> }> {
+  async function open(label: string): Promise<{ spec: RunSpec; started: CodeReference; cases: Map<string, Sitting> }> {
     const target = selectTarget(suite, label);
     const subject = await OpenSubject.open(
       { suite, target, exams: { today: examOf(suite, target) } },
@@ -42,19 +43,26 @@ export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<
     );
     stack.defer(() => subject.close());
     const spec = specifyRun(subject, provenance, {});
-    return { spec, digest: referenceTo(spec).digest, cases: new Map(subject.sittings.map((one) => [one.id, one])) };
+    return { spec, started: await referenceTo(spec), cases: new Map(subject.sittings.map((one) => [one.id, one])) };
+  }
+
+  // A worker holds its suite as it was at the start, but starts agents from its folder as it is now. Both must match.
+  const refusals = new Map<string, Promise<string | undefined>>();
+  async function refusalOf(ticket: Ticket): Promise<string | undefined> {
+    const { spec, started } = await opened.getOrInsertComputed(ticket.target, open);
+    return difference(ticket, started) ?? difference(ticket, await referenceTo(spec, await provenanceOf(suite)));
   }
 
   let taken = 0;
   const never = new AbortController().signal;
-  async function take({ target, case_id, repeat, confirming, ...wanted }: Ticket): Promise<Sample> {
-    const { spec, digest, cases } = await opened.getOrInsertComputed(target, open);
-    // The suite's digest does not cover an agent's code. The commit does, where both sides know theirs.
-    const otherCommit = wanted.commit && provenance.commit && wanted.commit !== provenance.commit;
-    if (digest !== wanted.digest || otherCommit) {
-      const what = otherCommit ? `is at commit ${provenance.commit}` : "has a suite whose digest differs";
-      throw new Error(`Cannot take samples of "${target}": the worker ${what}. Start workers from the run's commit.`);
+  async function take(ticket: Ticket): Promise<Sample> {
+    const { run, target, case_id, repeat, confirming } = ticket;
+    const refusal = await refusals.getOrInsertComputed(`${run} ${target}`, () => refusalOf(ticket));
+    if (refusal) {
+      const advice = "Commit the change, and start the workers from that commit";
+      throw new Error(`Cannot take samples of "${target}": the worker ${refusal}. ${advice}.`);
     }
+    const { spec, cases } = await opened.get(target)!;
     const sample = await spec.take(cases.get(case_id)!, { repeat, confirming }, never);
     taken++;
     return sample;
@@ -68,6 +76,7 @@ export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<
       throw error;
     });
   await consume(address, takeOrWarn, {
+    name,
     concurrency: options.concurrency ?? suite.concurrency,
     signal: options.signal,
     onReady: () => options.onReady?.(address.server),

@@ -1,16 +1,15 @@
 import { scriptsOf } from "../../assertions/scripts.ts";
-import { fingerprint } from "../../base/model/digest.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { canonicalJson } from "../../base/model/json.ts";
-import { sampleIdentity } from "../../base/model/run_identity.ts";
 import type { Subject } from "../../runners/open_subject.ts";
 import type { Sitting } from "../../runners/sittings.ts";
 import { examOf } from "../../suite/exam/exam.ts";
 import { keyOf } from "../../suite/exam/forms.ts";
 import type { Suite } from "../../suite/types.ts";
 import type { RunSpec } from "../run_spec.ts";
-import { openQueue, type Ticket } from "./connection.ts";
+import { openQueue } from "./connection.ts";
 import { openProducer } from "./producer.ts";
+import { referenceTo } from "./same_code.ts";
 
 /** The workers on a queue, as a run sees them. */
 export interface Workers extends AsyncDisposable {
@@ -30,11 +29,13 @@ export async function connectToWorkers(
   await using stack = new AsyncDisposableStack();
   const address = stack.use(await openQueue(options.queue!, suite.project));
   const producer = stack.use(await openProducer(address, options.onWarning));
+  const run = crypto.randomUUID();
   const opened = stack.move();
   return {
     takerFor(spec) {
-      const suiteReference = referenceTo(spec);
-      return ({ id }, { repeat, confirming }) => producer.take({ ...suiteReference, case_id: id, repeat, confirming });
+      const reference = referenceTo(spec);
+      return async ({ id }, { repeat, confirming }) =>
+        producer.take({ ...await reference, run, case_id: id, repeat, confirming });
     },
     [Symbol.asyncDispose]: () => opened.disposeAsync(),
   };
@@ -57,10 +58,4 @@ export function workersCanTake(spec: RunSpec, theirs: RunSpec): boolean {
     exam.commit !== undefined &&
     (facts.scripts !== undefined || assertions.some((one) => scriptsOf(one.spec).length > 0));
   return sameTools && spec.cases.every(({ sitting }) => known.has(keyOf(sitting.facts)) && !needsCommit(sitting));
-}
-
-/** What a worker must have too, to take samples for this run. */
-export function referenceTo({ header }: RunSpec): Pick<Ticket, "target" | "digest" | "commit"> {
-  const digest = fingerprint([sampleIdentity(header), header.provenance.driftgate]);
-  return { target: header.target.label, digest, commit: header.provenance.commit };
 }

@@ -60,7 +60,7 @@ Deno.test("only references travel, and a worker refuses a suite that differs", {
   await until(async () => (await jobs()).length >= 60);
   const ticket = JSON.parse(await redis.hget((await jobs())[0], "data"));
   await redis.quit();
-  assert.deepEqual(Object.keys(ticket).sort(), ["case_id", "digest", "repeat", "target"]);
+  assert.deepEqual(Object.keys(ticket).sort(), ["case_id", "command", "digest", "programs", "repeat", "run", "target"]);
 
   using stale = project(files("maybe"));
   await using _worker = await startWorker(stale, valkey.url);

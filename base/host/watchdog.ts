@@ -1,0 +1,44 @@
+import { IS_WINDOWS } from "./environment.ts";
+
+/** Marks every process that descends from a user's command. Linux can find it by that, even in a session of its own. */
+const MARK = `DRIFTGATE_OWNER_${crypto.randomUUID().replaceAll("-", "")}`;
+
+/** The variable to start a user's command with. */
+export const OWNER_MARK: Record<string, string> = { [MARK]: "1" };
+
+/** Each line of input lists the process groups under way. The input ends when driftgate does, however that happens. */
+const WATCH = `
+while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+for file in $(grep -ls "$0=" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"; done
+`;
+
+let watchdog: WritableStreamDefaultWriter<Uint8Array> | undefined;
+
+/** Whether this process was given permission to start and signal any program. It never asks for it. */
+export function mayEndProcesses(): boolean {
+  return Deno.permissions.querySync({ name: "run" }).state === "granted";
+}
+
+/** The process groups of the commands under way. */
+export const running: Set<number> = new Set();
+
+/** Sees to it that the `running` groups, and whatever bears the mark, end when this process does, even by `kill -9`. */
+export function updateWatchdog(): void {
+  if (IS_WINDOWS || !mayEndProcesses()) return;
+  watchdog ??= startWatchdog();
+  watchdog.write(new TextEncoder().encode(`${[...running].join(" ")}\n`)).catch(() => {});
+}
+
+function startWatchdog(): WritableStreamDefaultWriter<Uint8Array> {
+  const pipes = { stdin: "piped", stdout: "null", stderr: "null" } as const;
+  try {
+    const child = new Deno.Command("/bin/sh", { args: ["-c", WATCH, MARK], cwd: "/", detached: true, ...pipes })
+      .spawn();
+    child.unref();
+    return child.stdin.getWriter();
+  } catch {
+    // An image without a shell still runs its agents.
+    return new WritableStream().getWriter();
+  }
+}

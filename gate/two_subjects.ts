@@ -1,0 +1,60 @@
+import { InputError } from "../base/model/errors.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
+import { openEnvironment } from "../runners/environment.ts";
+import { ENV_REFERENCE } from "../runners/suite_secrets.ts";
+import type { HttpTarget, Suite, Target } from "../suite/types.ts";
+import type { Checkout } from "./checkout.ts";
+import { requireTwoRecordings } from "./two_recordings.ts";
+
+/** A target, and the suite that it runs from. */
+export interface Side<T extends Target = Target> {
+  suite: Suite;
+  target: T;
+}
+
+/** Refuses a check whose two sides would run, or read, the same thing. `checkout` is where the baseline comes from. */
+export async function requireTwoSubjects(baseline: Side, candidate: Side, checkout?: Checkout): Promise<void> {
+  if (checkout?.problems.length) throw new InputError(checkout.problems);
+  const [before, after] = [baseline.target, candidate.target];
+  if (before.kind === "agent" && checkout) {
+    await (await import("./checkout/python_escapes.ts")).requireHookIsHeard(before, checkout);
+  }
+  if (before.kind === "trace" && after.kind === "trace") {
+    await requireTwoRecordings({ ...baseline, target: before }, { ...candidate, target: after }, checkout);
+  }
+  if (before.kind !== "http" || after.kind !== "http") return;
+  if (requestOf(baseline.suite, before) !== requestOf(candidate.suite, after)) return;
+  // One service may answer with two versions at once, and two targets each read their own.
+  if (!checkout && canonicalJson(readingOf(before)) !== canonicalJson(readingOf(after))) return;
+  throw new InputError({
+    message: `Cannot compare target "${after.label}" with itself: both sides send the same request to the same URL`,
+    help: "give each version a target with its own URL and use --baseline-target, or use --baseline FILE",
+  });
+}
+
+/** Refuses a check in which the commit's agent gave no answer at all. Everything would look new beside it. */
+export function requireBaselineRan({ header, outcomes, evidence }: RunWithEvidence, { ref, setup }: Checkout): void {
+  const startsCode = header.target.kind === "agent" || header.target.kind === "function";
+  if (!startsCode || outcomes.length === 0 || outcomes.some(({ passed }) => passed !== undefined)) return;
+  const [{ error, output }] = evidence(outcomes[0].case_id).samples;
+  // It answered, and the grading failed.
+  if (output !== undefined) return;
+  const advice = setup === undefined
+    ? 'install or build what it needs with --setup, like --setup "npm ci" or --setup "pip install -e ."'
+    : "make --setup install or build all that it needs";
+  throw new InputError({
+    message: `Cannot run the baseline: at ${ref}, every sample of "${header.target.label}" failed\n${error}`,
+    help: `a checkout has no ignored files, such as installed packages: ${advice}`,
+  });
+}
+
+function requestOf(suite: Suite, { url, method, headers, body, prompt }: HttpTarget): string {
+  const { variables } = openEnvironment(suite);
+  const request = canonicalJson([url, method, headers, body, prompt?.text]);
+  return request.replace(ENV_REFERENCE, (reference, name) => variables[name] ?? reference);
+}
+
+function readingOf({ response, transform }: HttpTarget): unknown {
+  return [response, transform];
+}
