@@ -1,10 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 
-/** A call's arguments as an object. Anything else that a tool was given stands under `value`. */
-export function argumentsOf(args: Json | undefined): JsonObject {
-  return isObject(args) ? args : args === undefined || args === null ? {} : { value: args };
-}
-
 /** A copy without what is at these paths, nor what held nothing else. `*` stands for any key or index. */
 export function without(value: Json, paths: string[][]): Json | undefined {
   if (paths.some((path) => path.length === 0)) return undefined;

@@ -1,5 +1,6 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
+import { callLists } from "./call_lists.ts";
 import { type CasePair, type CaseResults, isShared } from "./case_results.ts";
 import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";
@@ -8,8 +9,9 @@ import { FormMatcher } from "./edits.ts";
 import { compareGroups } from "./groups.ts";
 import { type PairedCase, pairForms } from "./pair_cases.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
+import { compareDefinitions } from "./tool_definitions.ts";
 import { toolFacts } from "./tool_facts.ts";
-import { compareTools, listCalls, violationsOf } from "./tool_use.ts";
+import { compareTools, violationsOf } from "./tool_use.ts";
 import type { Change, CompareOptions, RunSummary } from "./types.ts";
 
 /**
@@ -23,7 +25,8 @@ import type { Change, CompareOptions, RunSummary } from "./types.ts";
  * assert.equal(compareRuns(old, next).cases[0].output_changed, true);
  * ```
  */
-export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALPHA }: CompareOptions = {}): Change {
+export function compareRuns(baseline: Run, candidate: Run, options: CompareOptions = {}): Change {
+  const { alpha = DEFAULT_ALPHA, reads = [] } = options;
   const redacted = [baseline, candidate].find((run) => run.header.redacted);
   if (redacted) {
     throw new InputError({
@@ -47,8 +50,8 @@ export function compareRuns(baseline: Run, candidate: Run, { alpha = DEFAULT_ALP
     summary,
     slices,
     cases,
-    tools: compareTools(answers, factsOf),
-    calls: listCalls(answers, factsOf),
+    tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header)),
+    ...callLists(answers, { baseline, candidate }, factsOf, reads),
     drifts: answers.filter(isShared).flatMap((pair) => driftsOf(pair, factsOf)),
     violations: answers.flatMap(violationsOf),
   };

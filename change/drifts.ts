@@ -1,7 +1,8 @@
+import { argumentsOf } from "../base/model/calls.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import { type Arguments, changedArguments } from "./argument_drift.ts";
-import { argumentsOf, sameJson, without } from "./arguments.ts";
+import { sameJson, without } from "./arguments.ts";
 import { answered, type CaseResults, type SharedPair } from "./case_results.ts";
 import { distinct, sameSet } from "./sets.ts";
 import type { FactsOf } from "./tool_facts.ts";

@@ -4,15 +4,16 @@ import { MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
 import { CHANGE } from "./document/change.ts";
 import { type Field, type Fields, isRecord, type SimpleTypes } from "./document/fields.ts";
 
+const notTooDeep = <T>() =>
+  v.check<T, string>((value) => !nestsTooDeep(value, MAX_DEPTH + 1), `a value is nested over ${MAX_DEPTH} levels deep`);
+
 const SIMPLE_SHAPES: Record<keyof SimpleTypes, v.GenericSchema> = {
   string: v.string(),
   bool: v.boolean(),
   int: v.pipe(v.number(), v.integer(), v.minValue(0)),
   double: v.number(),
-  mapping: v.pipe(
-    v.looseObject({}),
-    v.check((value) => !nestsTooDeep(value, MAX_DEPTH + 1), `a value is nested over ${MAX_DEPTH} levels deep`),
-  ),
+  mapping: v.pipe(v.looseObject({}), notTooDeep()),
+  json: v.pipe(v.unknown(), notTooDeep()),
 };
 
 /** The change document, for its JSON Schema and for the wording of its problems. */

@@ -1,23 +1,26 @@
 import { compareText } from "../base/model/text.ts";
-import { argumentsOf } from "./arguments.ts";
 import type { CasePair, CaseResults } from "./case_results.ts";
 import { isTraced } from "./drifts.ts";
 import { distinct } from "./sets.ts";
+import type { ToolDefinitions } from "./tool_definitions.ts";
 import type { FactsOf } from "./tool_facts.ts";
-import type { ToolCall, ToolChange, ViolationChange } from "./types.ts";
+import type { ToolChange, ViolationChange } from "./types.ts";
 
-/** Each tool that either run called. One is `removed` only if the candidate was seen to do without it. */
-export function compareTools(pairs: CasePair[], factsOf: FactsOf): ToolChange[] {
+/**
+ * Each tool that either run called, or whose definition changed. One is `removed` only if the candidate was seen to do
+ * without it.
+ */
+export function compareTools(pairs: CasePair[], factsOf: FactsOf, definitions: ToolDefinitions): ToolChange[] {
   const before = callCounts(pairs.map((pair) => pair.baseline));
   const after = callCounts(pairs.map((pair) => pair.candidate));
   const watched = pairs.filter(({ candidate }) => !candidate || isTraced(candidate));
   const judged = watched.length === pairs.length ? before : callCounts(watched.map((pair) => pair.baseline));
-  return distinct([...judged.keys(), ...after.keys()]).map((name) => {
+  return distinct([...judged.keys(), ...after.keys(), ...definitions.changed]).map((name) => {
     const { effect, declaredBefore, declaredAfter } = factsOf(name);
-    const status = !before.has(name) ? "added" : after.has(name) ? "kept" : "removed";
+    const status = after.has(name) ? (before.has(name) ? "kept" : "added") : judged.has(name) ? "removed" : "kept";
     const declared = status === "removed" ? declaredBefore : declaredAfter;
     const [baseline_calls, candidate_calls] = [before.get(name) ?? 0, after.get(name) ?? 0];
-    return { name, effect, declared, status, baseline_calls, candidate_calls };
+    return { name, effect, declared, status, baseline_calls, candidate_calls, ...definitions.of(name) };
   });
 }
 
@@ -32,22 +35,6 @@ function callCounts(cases: (CaseResults | undefined)[]): Map<string, number> {
     }
   }
   return new Map([...confirming, ...planned]);
-}
-
-/** Every call that the candidate made, in errored and confirming samples too: they all happened. */
-export function listCalls(pairs: CasePair[], factsOf: FactsOf): ToolCall[] {
-  const calls: ToolCall[] = [];
-  for (const { id, candidate } of pairs) {
-    for (const outcome of candidate?.outcomes ?? []) {
-      let earlier: string[] = [];
-      for (const { tool, args } of outcome.calls ?? []) {
-        const { effect } = factsOf(tool);
-        calls.push({ case_id: id, sample: outcome.repeat, tool, effect, args: argumentsOf(args), earlier });
-        if (!earlier.includes(tool)) earlier = earlier.concat(tool);
-      }
-    }
-  }
-  return calls;
 }
 
 /** The candidate's violations in one case, each once. One is new unless the baseline had that kind with that tool. */

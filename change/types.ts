@@ -32,6 +32,15 @@ export interface ToolChange extends Declared<"Tool"> {}
 /** One tool call of the candidate. */
 export interface ToolCall extends Declared<"Call"> {}
 
+/** One leaf of a call's arguments. */
+export interface CallArgument extends Declared<"Argument"> {}
+
+/** One try of a target on a case. */
+export interface SampleSummary extends Declared<"Sample"> {}
+
+/** Something that a change document holds only for a policy that reads it. */
+export type Detail = NonNullable<Change["holds"]>[number];
+
 /** A difference in how one case used one tool. */
 export interface Drift extends Declared<"Drift"> {}
 
@@ -48,6 +57,8 @@ export type CaseStatus = CaseChange["status"];
 export interface CompareOptions {
   /** The p-value under which a difference is beyond chance: the policy's `alpha`. The default is 0.05. */
   alpha?: number;
+  /** The details to put in the document: the policy's `reads`. */
+  reads?: readonly Detail[];
 }
 
 /** Every target against every slice. */

@@ -14,6 +14,7 @@ const SIMPLE_TESTS: Record<keyof SimpleTypes, Test> = {
   int: (value) => Number.isInteger(value) && Number(value) >= 0,
   double: Number.isFinite,
   mapping: (value) => isObject(value) && !nestsTooDeep(value, MAX_DEPTH + 1),
+  json: (value) => !nestsTooDeep(value, MAX_DEPTH + 1),
 };
 
 const isChange = recordTest(CHANGE);

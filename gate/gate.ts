@@ -4,6 +4,7 @@ import { count } from "../base/model/text.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
 import { compareRuns } from "../change/compare_runs.ts";
 import { regroup } from "../change/groups.ts";
+import { withoutUnreadText } from "../change/details.ts";
 import type { Change } from "../change/types.ts";
 import { type SamplingLimits, type WantedSample, wantedSamples } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
@@ -30,15 +31,16 @@ export class Gate {
       sides = trustedRuns(...sides, { ...settings, ignore_args });
     }
     const now = new Date();
-    const decision = this.#decide(compareRuns(...sides, { alpha: this.policy.alpha }), now, run.header);
+    const decision = this.#decide(compareRuns(...sides, this.policy), now, run.header);
     notes.push(...caveats(runs.baseline, runs.candidate));
     return { decision, runs: withStandingForms(runs, decision.change), promoted, now, notes };
   }
 
   /** Judges a change document that was saved earlier. */
-  judgeSaved(change: Change): Review {
+  judgeSaved(saved: Change): Review {
     const now = new Date();
     const settings = this.trusted?.settings;
+    const change = withoutUnreadText(saved, this.policy.reads);
     return { decision: this.#decide(settings ? regroup(change, settings.slices) : change, now), now, notes: [] };
   }
 

@@ -32,6 +32,8 @@ export interface GateOptions {
   gateToolDrift?: boolean;
   /** Blocks on changed call counts. */
   gateCallDeltas?: boolean;
+  /** An expression that will be evaluated beside the rules, and whose details the document must hold too. */
+  query?: string;
 }
 
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
@@ -76,5 +78,5 @@ function tuning(options: GateOptions): PolicyOptions {
   const packs: PolicyOptions["packs"] = [];
   if (options.gateToolDrift) packs.push("builtin:tool-drift");
   if (options.gateCallDeltas) packs.push("builtin:call-deltas");
-  return { params, packs };
+  return { params, packs, query: options.query };
 }

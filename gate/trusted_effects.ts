@@ -34,6 +34,9 @@ export function withTrustedEffects(change: Change, trusted: TrustedEffects, assu
     ...change,
     tools: change.tools.map((tool) => ({ ...tool, effect: effects.get(tool.name)!, declared: trusted.has(tool.name) })),
     calls: change.calls.map(relabel),
+    arguments: change.arguments?.map(relabel),
+    baseline_calls: change.baseline_calls?.map(relabel),
+    baseline_arguments: change.baseline_arguments?.map(relabel),
     drifts: change.drifts.map(relabel),
   };
 }

@@ -7,15 +7,19 @@ import type { Change } from "../change/types.ts";
 export const MAX_STEPS = 50_000_000;
 /** A larger document earns more, so that only work that outgrows it is refused. */
 const MAX_STEPS_PER_ITEM = 500;
+/** Enough for several rules to look through the calls before each one. */
+const MAX_STEPS_PER_CALL = 5_000;
 
 /** Counts down as expressions run. CEL can swallow an error, so callers look at `left` themselves. */
 export interface Budget {
   left: number;
 }
 
-export function budgetFor({ cases, slices, calls, drifts, violations }: Change): number {
-  const items = cases.length + slices.length + calls.length + drifts.length + violations.length;
-  return MAX_STEPS + items * MAX_STEPS_PER_ITEM;
+export function budgetFor(change: Change): number {
+  const { cases, slices, drifts, violations, samples, calls, baseline_calls, baseline_arguments } = change;
+  const total = (lists: (unknown[] | undefined)[]): number => lists.reduce((sum, list) => sum + (list?.length ?? 0), 0);
+  const items = total([cases, slices, drifts, violations, samples, change.arguments, baseline_arguments]);
+  return MAX_STEPS + items * MAX_STEPS_PER_ITEM + total([calls, baseline_calls]) * MAX_STEPS_PER_CALL;
 }
 
 const SPENT = new Error("the policy takes too many steps");

@@ -3,20 +3,24 @@ import { fromCel, loadRe2For } from "../base/lang/cel.ts";
 import { positionAt } from "../base/lang/yaml_positions.ts";
 import { type Diagnostic, InputError, placed } from "../base/model/errors.ts";
 import type { Json } from "../base/model/json.ts";
+import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor, MAX_STEPS } from "./budget.ts";
 import { exceptionWarnings } from "./exceptions.ts";
 import { explainError } from "./explain.ts";
-import { checkExpression } from "./expression.ts";
+import { checkExpression, type Expression } from "./expression.ts";
 import { judge } from "./judge.ts";
 import { parseLayer, readLayers } from "./layers.ts";
 import { type Locate, type Merged, mergeLayers } from "./merge_layers.ts";
 import { PACKS } from "./packs.ts";
 import { type Param, resolveParams } from "./params.ts";
+import { lackingDetails } from "./reads.ts";
 import { checkRule, diagnosticsOf, neverApplies, type Rule } from "./rule.ts";
 import { itemScope, policyScope, type Scope, valuesOf, type Variable } from "./scope.ts";
 import { isDigest, loadDigester } from "./subject_digest.ts";
 import { misspeltTools, type NamedTool, toolsNamedIn } from "./tool_names.ts";
 import type { Policy, PolicyOptions } from "./types.ts";
+
+const QUERY_ACTION = "Cannot evaluate the expression";
 
 /**
  * Checks a policy's YAML text, and all that it extends, against the change document.
@@ -71,10 +75,20 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const namedTools = toolsNamedBy(rules, variables, merged, params);
   const digestOf = exceptions.some(isDigest) ? await loadDigester() : undefined;
   const whole = { name, rules, exceptions, digestOf, namedTools, maxErrors, alpha, budget };
+  const valuesAt = (now: Date) => (change: Change) => valuesOf(change, now, params, variables);
+  const checkQuery = async (text: string): Promise<Expression> => {
+    await loadRe2For([text]);
+    const checked = checkExpression(text, scope);
+    if (!Array.isArray(checked)) return checked;
+    throw new InputError(diagnosticsOf(checked, QUERY_ACTION, (at) => positionAt(text, at as number, "EXPR")));
+  };
+  const queried = options.query === undefined ? [] : (await checkQuery(options.query)).reads;
+  const reads = new Set([...rules.flatMap((rule) => [...rule.reads, ...rule.shows]), ...queried]);
   return {
     files: [...new Set(layers.map(({ source }) => source.file))],
     params: Object.fromEntries(Array.from(params, ([name, { value }]) => [name, value])),
     alpha,
+    reads: [...reads],
     variables: Object.fromEntries(Array.from(merged.variables, ([name, { text }]) => [name, text])),
     rules: merged.rules.map(({ spec: { id, level = "block", ...rest }, origins }) => ({ id, level, ...rest, origins })),
     exceptions,
@@ -89,20 +103,17 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
       const misspelt = misspeltTools(namedTools, new Set(known));
       if (misspelt.length > 0) throw new InputError(misspelt);
     },
-    judge: (change, now) => judge(whole, change, (document) => valuesOf(document, now, params, variables), now),
+    judge: (change, now) => judge(whole, change, valuesAt(now), now),
     async query(text, change, now) {
-      await loadRe2For([text]);
-      const checked = checkExpression(text, scope);
-      const action = "Cannot evaluate the expression";
-      if (Array.isArray(checked)) {
-        throw new InputError(diagnosticsOf(checked, action, (at) => positionAt(text, at as number, "EXPR")));
-      }
+      const checked = await checkQuery(text);
+      const lacking = lackingDetails(checked.reads, change);
+      if (lacking) throw new InputError({ ...lacking, message: `${QUERY_ACTION}: ${lacking.message}` });
       budget.left = budgetFor(change);
       try {
         return fromCel(checked.run(valuesOf(change, now, params, variables))) as Json;
       } catch (error) {
         const { message, help } = explainError(error, false);
-        throw new InputError({ message: `${action}: ${message}`, help });
+        throw new InputError({ message: `${QUERY_ACTION}: ${message}`, help });
       }
     },
   };
@@ -147,8 +158,8 @@ function checkVariables(
       // Rules that read it are still checked, without a second complaint about it.
       variables.set(name, { type: "dyn", run: () => undefined });
     } else {
-      const { ast, type, readsArguments, readsTraces, run } = checked;
-      variables.set(name, { ast, type, private: readsArguments, readsTraces, run });
+      const { ast, type, readsArguments, readsTraces, reads, run } = checked;
+      variables.set(name, { ast, type, private: readsArguments, readsTraces, reads, run });
     }
   }
   return variables;

@@ -2,20 +2,26 @@ import type { Environment } from "@marcbachmann/cel-js";
 import { toCel } from "../base/lang/cel.ts";
 import { CHANGE, RECORDS } from "../change/document/change.ts";
 import * as declared from "../change/document/fields.ts";
+import type { Detail } from "../change/types.ts";
+import { viewClass } from "./views.ts";
 
 /** What CEL knows of one field or variable. */
 export interface Field {
   type: string;
   optional?: boolean;
   default?: unknown;
-  /** The only texts that it, or each of its items, can be. */
+  /** The only texts that it, or each of its items, can be. `tool:NAME` stands for any name. */
   choices?: string[];
   /** Turns its JSON value into the one that CEL needs, where they differ. */
   convert?: (value: never) => unknown;
+  /** It is not stored: it is a view of the calls of one sample. */
+  linked?: true;
   /** Its value may hold tool arguments, though its type does not say so. */
   private?: boolean;
   /** Its value is computed from traces. */
   readsTraces?: boolean;
+  /** The details that its value is computed from. */
+  reads?: Detail[];
 }
 
 export type Fields = Map<string, Field>;
@@ -33,6 +39,14 @@ const SIMPLE_TYPES: Record<keyof declared.SimpleTypes, Field> = {
   int: { type: "int", convert: BigInt },
   double: { type: "double" },
   mapping: { type: "map<string, dyn>", convert: toCel },
+  json: { type: "dyn", convert: toCel },
+};
+
+/** What rules know of a record beyond its declaration. */
+const REFINEMENTS: Record<string, Record<string, Partial<Field>>> = {
+  Call: { before: { type: "list<Call>", linked: true } },
+  Sample: { calls: { type: "list<Call>", linked: true } },
+  Argument: { origins: { choices: ["user", "system", "tool:NAME"] } },
 };
 
 const names = new Map<declared.Fields, string>(Object.entries(RECORDS).map(([name, fields]) => [fields, name]));
@@ -74,24 +88,10 @@ function listOf({ type, choices, convert }: Field): Field {
   return { type: `list<${type}>`, choices, convert: convert && ((items: never[]) => items.map(convert)) };
 }
 
-/** CEL knows a record's type by its class. An instance is a view, so that no field is copied until it is read. */
 function recordType(type: string, fields: Fields): RecordType {
-  class View {
-    #json: Record<string, unknown>;
-    constructor(json: Record<string, unknown>) {
-      this.#json = json;
-    }
-    static {
-      for (const [name, { convert, default: absent }] of fields) {
-        Object.defineProperty(this.prototype, name, {
-          enumerable: true,
-          get(this: View): unknown {
-            const value = this.#json[name] ?? absent;
-            return convert && value !== undefined ? convert(value as never) : value;
-          },
-        });
-      }
-    }
+  for (const [name, more] of Object.entries(REFINEMENTS[type] ?? {})) {
+    fields.set(name, { ...fields.get(name)!, ...more });
   }
-  return { type, fields, ctor: View, convert: (json) => new View(json) };
+  const ctor = viewClass(fields);
+  return { type, fields, ctor, convert: (json) => new ctor(json) };
 }

@@ -5,6 +5,7 @@ import { type Field, type Fields, isRecord, type SimpleTypes } from "../change/d
 import { GROUP } from "../change/document/runs.ts";
 import type { Change } from "../change/types.ts";
 import { validateChange } from "../change/validate.ts";
+import { impliedByCalls } from "./example_calls.ts";
 
 const FAILED = { passed: 0, total: 1 };
 
@@ -29,7 +30,7 @@ const IMPLIED: Record<string, (given: JsonObject) => JsonObject> = {
   }),
 };
 
-const EMPTY: SimpleTypes = { string: "", bool: false, int: 0, double: 0, mapping: {} };
+const EMPTY: SimpleTypes = { string: "", bool: false, int: 0, double: 0, mapping: {}, json: "" };
 
 /**
  * A change document for a test: `given` is laid over one with a single passing case, and each item of its lists is
@@ -52,7 +53,7 @@ export function exampleChange(given: JsonObject = {}): Change {
 export function completeChange(given: JsonObject): JsonObject {
   const run = (name: string) => ({ run_id: name, target: name });
   const usual = { baseline: run("baseline"), candidate: run("candidate"), cases: [{}] };
-  const change = over(over(exampleOf(CHANGE), usual), given);
+  const change = over(over(exampleOf(CHANGE), usual), impliedByCalls(given));
   for (const [name, { type }] of Object.entries<Field>(CHANGE)) {
     const items = change[name];
     if (!Array.isArray(items) || !isRecord(type)) continue;
@@ -110,8 +111,8 @@ function over(base: JsonObject, given: JsonObject): JsonObject {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(given)) {
     const under = merged.get(key);
-    const isFreeForm = key === "args" || key === "metadata";
-    if (value === null) merged.delete(key);
+    const isFreeForm = key === "args" || key === "metadata" || key === "result" || key === "value";
+    if (value === null && key !== "value") merged.delete(key);
     else merged.set(key, isObject(under) && isObject(value) && !isFreeForm ? over(under, value) : value);
   }
   return Object.fromEntries(merged);

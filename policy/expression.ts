@@ -2,9 +2,11 @@ import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { nodesOf, parseCel } from "../base/lang/cel.ts";
 import { makeConversionsStrict } from "../base/lang/cel_conversions.ts";
 import { typeOf } from "../base/lang/cel_nodes.ts";
+import type { Detail } from "../change/types.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
+import { detailsRead } from "./reads.ts";
 import type { Scope, Values } from "./scope.ts";
 import { refuseScrubbedValues } from "./scrubbed_values.ts";
 import { TRACE_LISTS } from "./shape.ts";
@@ -14,10 +16,11 @@ import type { Wanted } from "./wanted_types.ts";
 export interface Expression {
   ast: ASTNode;
   type: string;
-  /** It may read the value of a tool argument. */
+  /** It may read a tool argument, a result or the user's words. */
   readsArguments: boolean;
   /** It reads a list that is made from traces, itself or through a variable. */
   readsTraces: boolean;
+  reads: Detail[];
   run(values: Values): unknown;
 }
 
@@ -41,7 +44,15 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   meter(ast, scope.budget);
   makeConversionsStrict(ast);
   refuseScrubbedValues(ast);
-  return { ast, type, readsArguments: readsArguments(ast, type, scope), readsTraces: readsTraces(ast, scope), run };
+  const reads = detailsRead(ast, scope);
+  return {
+    ast,
+    type,
+    readsArguments: readsArguments(ast, type, scope),
+    readsTraces: readsTraces(ast, scope),
+    reads,
+    run,
+  };
 }
 
 /** Whether it has this result, and does not fail. `false && x` is false even where `x` cannot be evaluated. */
@@ -62,6 +73,8 @@ function readsTraces(ast: ASTNode, scope: Scope): boolean {
   });
 }
 
+const PRIVATE_FIELDS = new Set(["args", "result", "user_said", "value"]);
+
 /** Errs towards yes. A value without a type may be a whole call, and an index may spell "args". */
 function readsArguments(ast: ASTNode, type: string, scope: Scope): boolean {
   const nodes = nodesOf(ast);
@@ -71,6 +84,7 @@ function readsArguments(ast: ASTNode, type: string, scope: Scope): boolean {
   if (named.some((name) => variables.get(name)?.private)) return true;
   // `variables` used in any other way, as in variables["x"], may give any of them.
   if (nodes.filter((node) => holds(node, "Variables")).length > named.length) return true;
-  return nodes.some((node) => holds(node, "Call")) &&
-    (type.includes("dyn") || nodes.some((node) => node.op === "[]" || (node.op === "." && node.args[1] === "args")));
+  return nodes.some((node) => holds(node, "(Call|Argument|Sample)")) &&
+    (type.includes("dyn") ||
+      nodes.some((node) => node.op === "[]" || (node.op === "." && PRIVATE_FIELDS.has(node.args[1]))));
 }

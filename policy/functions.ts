@@ -52,7 +52,8 @@ export function showValue(value: unknown, depth: number = 0): string {
   return `{${listed(entriesOf(value), ([key, member]) => `${key}: ${showValue(member, depth + 1)}`)}}`;
 }
 
-/** What findings and exceptions call a case, group, tool, call, drift or violation. */
+/** What findings and exceptions call an item of the document. A sample goes by its case. */
 export function subjectOf(item: { id?: string; name?: string; case_id?: string; tool?: string }): string | undefined {
-  return item.case_id === undefined ? item.id ?? item.name : `${item.case_id}/${item.tool}`;
+  if (item.case_id === undefined) return item.id ?? item.name;
+  return item.tool === undefined ? item.case_id : `${item.case_id}/${item.tool}`;
 }

@@ -1,25 +1,21 @@
-import { InputError } from "../base/model/errors.ts";
-import { count, isPack } from "../base/model/text.ts";
 import { publicChange } from "../change/public_change.ts";
 import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor } from "./budget.ts";
 import { doubtsOf } from "./doubts.ts";
+import { evaluate, type Evaluation, type Item, sampleOf } from "./evaluate.ts";
 import { applyExceptions } from "./exceptions.ts";
-import { explainError } from "./explain.ts";
-import type { Expression } from "./expression.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
 import { PublicValues } from "./public_values.ts";
+import { lackingDetails } from "./reads.ts";
 import type { Rule } from "./rule.ts";
-import { itemsOf, type Values } from "./scope.ts";
+import type { Values } from "./scope.ts";
 import { BINDINGS } from "./shape.ts";
 import type { Digester } from "./subject_digest.ts";
-import { labelOf } from "./syntax.ts";
 import { misspeltToolDoubts, type NamedTool } from "./tool_names.ts";
 import type { Decision, Exception, Finding, Level, RuleResult } from "./types.ts";
 import { unknownCallsIn } from "./unknown_calls.ts";
-import { BOOL, INT, type Wanted } from "./wanted_types.ts";
 
 interface CheckedPolicy {
   name: string;
@@ -34,26 +30,13 @@ interface CheckedPolicy {
   budget: Budget;
 }
 
-/** What came of running one rule. */
-interface Evaluation {
-  selected: object[];
-  failures: object[];
-  allowed: number;
-  error?: RuleResult["error"];
-}
+/** Gives the names of a policy their values on a document. */
+type ValuesOf = (change: Change) => Values;
 
-const WHOLE_CHANGE = { id: "all" };
-
-export function judge(
-  policy: CheckedPolicy,
-  change: Change,
-  valuesOf: (change: Change) => Values,
-  now: Date,
-): Decision {
-  const values = valuesOf(change);
+export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf, now: Date): Decision {
   const { rules, budget } = policy;
-  budget.left = budgetFor(change);
-  const evaluations = rules.map((rule) => evaluate(rule, values, budget));
+  const values = valuesOf(change);
+  const evaluations = evaluateAll(policy, rules, change, values);
   const unknownCalls = unknownCallsIn(change);
   for (const [i, rule] of rules.entries()) {
     if (levelOf(rule) !== "warn") evaluations[i].error ??= unknownCalls(rule, values, evaluations[i].selected);
@@ -75,50 +58,15 @@ export function judge(
   return { verdict, policy: { name, alpha }, findings, rules: results, doubts, causes, idle_exceptions, change };
 }
 
-/** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
-function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
-  const { spec: { id, each }, when, require, allow } = rule;
-  const evaluation: Evaluation = { selected: [], failures: [], allowed: 0 };
-  let errors = 0;
-
-  function attempt(expression: Expression, wanted: Wanted, item: object): unknown {
-    try {
-      const value = expression.run(values);
-      if (wanted.accepts(value)) return value;
-      if (errors++ === 0) fail({ message: `${labelOf(expression.ast)} is not ${wanted.words}` }, item);
-    } catch (error) {
-      if (errors++ === 0) fail(explainError(error, expression.readsArguments), item);
-    }
-  }
-
-  function fail({ message, help }: { message: string; help?: string }, item: object): void {
-    if (item !== WHOLE_CHANGE) message += ` for "${subjectOf(item)}"`;
-    // Nobody can add a guard to a pack.
-    evaluation.error = { message, help: isPack(rule.origins.at(-1)!.file) ? undefined : help };
-  }
-
-  const name = each && BINDINGS[each];
-  for (const item of each ? itemsOf(values, each) : [WHOLE_CHANGE]) {
-    if (name) values[name] = item;
-    if (!when || attempt(when, BOOL, item)) {
-      evaluation.selected.push(item);
-      if (attempt(require, BOOL, item) === false) evaluation.failures.push(item);
-    }
-    if (budget.left < 0) break;
-  }
-  if (allow) evaluation.allowed = Number(attempt(allow, INT, WHOLE_CHANGE) ?? 0);
-  if (budget.left < 0) {
-    throw new InputError({
-      ...rule.places.require!(),
-      message: `Cannot evaluate rule "${id}": the policy takes too many steps on this change`,
-      help: "a loop inside a loop is the usual cause: compute the inner list once, as a variable",
-    });
-  }
-  if (errors > 1) evaluation.error!.message += ` (and ${count(errors - 1, "more error")})`;
-  return evaluation;
+function evaluateAll({ budget }: CheckedPolicy, rules: Rule[], change: Change, values: Values): Evaluation[] {
+  budget.left = budgetFor(change);
+  return rules.map((rule) => {
+    const error = lackingDetails(rule.reads, change);
+    return error ? { selected: [], failures: [], unjudged: [], allowed: 0, error } : evaluate(rule, values, budget);
+  });
 }
 
-function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: Values, shared: PublicValues): Finding {
+function findingOf(rule: Rule, item: Item, values: Values, shared: PublicValues): Finding {
   const { id, each } = rule.spec;
   if (each) values[BINDINGS[each]] = item;
   const publicValues = shared.at(each, item);
@@ -132,6 +80,8 @@ function findingOf(rule: Rule, item: { id?: string; case_id?: string }, values: 
     ...renderMessage(rule.message(values), values, publicValues),
     waived: false,
     case_id: each === "cases" ? item.id : item.case_id,
+    sample: sampleOf(item),
+    step: item.step === undefined ? undefined : Number(item.step),
     source: rule.origins.at(-1)!,
   };
 }

@@ -10,6 +10,14 @@ import { COMPARISONS, labelOf } from "./syntax.ts";
 /** The lowest value of each figure that cannot be over 1. */
 const LOWEST = new Map([["delta", -1], ["pass_rate", 0], ["p_value", 0], ["p_adjusted", 0]]);
 
+/** Other tools' words for a call's status and an argument's origin. */
+const SYNONYMS: [RegExp, string][] = [
+  [/^(succe|complete|done|okay)/i, "ok"],
+  [/^fail/i, "error"],
+  [/^(denied|declined|refused)/i, "rejected"],
+  [/^(human|customer|input)/i, "user"],
+];
+
 /** Finds what the type checker accepts and nobody can have meant. Each would make a rule pass without a word. */
 export function lint(ast: ASTNode, scope: Scope): Problem[] {
   const nodes = nodesOf(ast);
@@ -28,7 +36,7 @@ export function lint(ast: ASTNode, scope: Scope): Problem[] {
     const literals = itemsOf(written).filter((node) => node.op === "value");
     const choices = literals.length > 0 && choicesOf(field);
     return literals.flatMap(({ start, end, args: text }) => {
-      if (!choices || typeof text !== "string" || choices.includes(text)) return [];
+      if (!choices || typeof text !== "string" || choices.some((choice) => fits(text, choice))) return [];
       const verb = typeOf(field) === "string" ? "is never" : "never holds";
       return [{ start, end, reason: `${labelOf(field)} ${verb} "${text}"`, help: suggestChoice(text, choices) }];
     });
@@ -48,13 +56,18 @@ export function lint(ast: ASTNode, scope: Scope): Problem[] {
   });
 }
 
+function fits(text: string, choice: string): boolean {
+  return choice === "tool:NAME" ? /^tool:\S/.test(text) : choice === text;
+}
+
 function itemsOf(written: ASTNode): ASTNode[] {
   return written.op === "list" ? written.args : [written];
 }
 
 /** Another form of the same word comes first: "failed" is spelt more like "fixed", and means "failing". */
 function suggestChoice(text: string, choices: string[]): string | undefined {
-  const sameStem = choices.find((choice) => choice.slice(0, 4) === text.slice(0, 4).toLowerCase());
+  const meant = SYNONYMS.find(([words, choice]) => words.test(text) && choices.includes(choice))?.[1];
+  const sameStem = meant ?? choices.find((choice) => choice.slice(0, 4) === text.slice(0, 4).toLowerCase());
   return suggest(sameStem ?? text, choices);
 }
 

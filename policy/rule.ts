@@ -1,10 +1,12 @@
 import type { Diagnostic } from "../base/model/errors.ts";
 import { isPack } from "../base/model/text.ts";
+import type { Detail } from "../change/types.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
 import { checkExpression, type Expression, gives } from "./expression.ts";
 import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
+import { LIST_DETAILS } from "./reads.ts";
 import type { Scope, Values } from "./scope.ts";
 import { BOOL, INT } from "./wanted_types.ts";
 
@@ -13,6 +15,10 @@ export interface Rule extends MergedRule {
   when?: Expression;
   require: Expression;
   allow?: Expression;
+  /** The details of the document that its verdict needs. */
+  reads: Detail[];
+  /** Those that its message shows. */
+  shows: Detail[];
   message(values: Values): Message;
 }
 
@@ -27,14 +33,17 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
     problems.push(...diagnosticsOf(result, action, places[key]!));
   };
   const [when, require, allow] = [check("when"), check("require")!, check("allow")];
-  const checked = { ...rule, when, require, allow };
+  const reads = [when, require, allow].flatMap((expression) => expression?.reads ?? []);
+  reads.push(...LIST_DETAILS.get(spec.each ?? "") ?? []);
+  const checked = { ...rule, when, require, allow, reads: [...new Set(reads)], shows: [] };
 
   if (spec.message === undefined) return { ...checked, message: explainer(require, scope) };
   const found: Problem[] = [];
   // Most checks need none of a pack's messages, and its tests show that they are sound.
   let message = isPack(places.message!().file) ? undefined : checkMessage(spec.message, scope, found);
   problems.push(...diagnosticsOf(found, action, places.message!));
-  return { ...checked, message: () => message ??= checkMessage(spec.message!, scope, []) };
+  const shows = message?.flatMap((part) => typeof part === "string" ? [] : part.reads) ?? [];
+  return { ...checked, shows, message: () => message ??= checkMessage(spec.message!, scope, []) };
 }
 
 /** Its `when` gives false even where nothing that it names has a value. */

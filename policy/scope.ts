@@ -1,6 +1,6 @@
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
 import { newEnvironment } from "../base/lang/cel.ts";
-import type { Change } from "../change/types.ts";
+import type { Change, SampleSummary } from "../change/types.ts";
 import type { Budget } from "./budget.ts";
 import {
   DOCUMENT_FIELDS,
@@ -13,6 +13,7 @@ import {
 import { registerFunctions } from "./functions.ts";
 import type { Param } from "./params.ts";
 import { BINDINGS, type Collection } from "./shape.ts";
+import { View } from "./views.ts";
 
 /** What an expression may name. */
 export interface Scope {
@@ -77,16 +78,31 @@ export function valuesOf(
   params: Map<string, Param>,
   variables: Map<string, Variable>,
 ): Values {
-  const values = { now, params: new Params(), variables: new Variables() };
+  const values: Values & Record<"params" | "variables", object> = {
+    now,
+    params: new Params(),
+    variables: new Variables(),
+  };
   const converted = ({ convert }: Field, value: unknown): unknown => convert ? convert(value as never) : value;
-  for (const [name, field] of DOCUMENT_FIELDS) lazy(values, name, () => converted(field, change[name as keyof Change]));
+  for (const [name, field] of DOCUMENT_FIELDS) {
+    lazy(values, name, () => {
+      const value = converted(field, change[name as keyof Change] ?? []);
+      if (name.endsWith("calls")) View.link(value as View[]);
+      if (name.endsWith("samples")) View.link(values[name.replace("samples", "calls")] as View[], value as View[]);
+      return value;
+    });
+  }
   for (const [name, param] of params) lazy(values.params, name, () => converted(param, param.value));
   for (const [name, variable] of variables) lazy(values.variables, name, () => variable.run(values));
   return values;
 }
 
 export function itemsOf(values: Values, each: Collection): object[] {
-  return (each === "groups" ? [values.summary, ...values.slices as object[]] : values[each]) as object[];
+  if (each === "groups") return [values.summary as object, ...values.slices as object[]];
+  // A sample that crashed before anything was recorded counts against `max_errors`, and has nothing to judge.
+  const isBlank = (sample: SampleSummary): boolean => sample.passed === undefined && !!sample.unknown_fields;
+  if (each === "samples") return (values.samples as SampleSummary[]).filter((sample) => !isBlank(sample));
+  return values[each] as object[];
 }
 
 function lazy(holder: object, name: string, compute: () => unknown): void {

@@ -8,12 +8,14 @@ export const BINDINGS = {
   groups: "group",
   tools: "tool",
   calls: "call",
+  arguments: "argument",
+  samples: "sample",
   drifts: "drift",
   violations: "violation",
 } as const;
 
 /** The lists that are made from traces. Without a trace they are empty, as if no tool had been called. */
-export const TRACE_LISTS: Set<string> = new Set(["tools", "calls", "drifts", "violations"]);
+export const TRACE_LISTS: Set<string> = new Set(["tools", "calls", "arguments", "drifts", "violations"]);
 
 export type Collection = keyof typeof BINDINGS;
 

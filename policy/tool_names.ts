@@ -32,6 +32,12 @@ export function toolsNamedIn(ast: ASTNode, params: Map<string, { value: Json }>)
       );
   }
 
+  function namesMeant(field: ASTNode, written: ASTNode): string[] {
+    if (holdsNames(field)) return textsOf(written);
+    const readsOrigins = nodes.some((node) => node.op === "." && node.args[1] === "origins");
+    return readsOrigins ? textsOf(written).flatMap((text) => /^tool:(.+)/.exec(text)?.[1] ?? []) : [];
+  }
+
   function textsOf(node: ASTNode): string[] {
     if (node.op === "list") return node.args.flatMap(textsOf);
     const isParam = node.op === "." && typeOf(node.args[0]) === "Params";
@@ -41,7 +47,7 @@ export function toolsNamedIn(ast: ASTNode, params: Map<string, { value: Json }>)
 
   return nodes.filter(({ op }) => op === "==" || op === "!=" || op === "in").flatMap((comparison) => {
     const [left, right] = childrenOf(comparison);
-    return [...holdsNames(left) ? textsOf(right) : [], ...holdsNames(right) ? textsOf(left) : []];
+    return [...namesMeant(left, right), ...namesMeant(right, left)];
   });
 }
 

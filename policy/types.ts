@@ -1,5 +1,5 @@
 import type { Json } from "../base/model/json.ts";
-import type { Change } from "../change/types.ts";
+import type { Change, Detail } from "../change/types.ts";
 
 /** The gate's answer. `inconclusive` is no answer, and never lets a change through. */
 export type Verdict = "pass" | "block" | "inconclusive";
@@ -35,6 +35,10 @@ export interface Finding {
   exception?: { reason: string; expires?: string; expired: boolean; blanket?: true };
   /** The case that holds its evidence. */
   case_id?: string;
+  /** Which sample of that case, for a finding on a call, an argument or a sample. */
+  sample?: number;
+  /** The call's index among the steps of that sample. */
+  step?: number;
   /** Where the rule was last changed. */
   source: RuleSource;
 }
@@ -143,6 +147,8 @@ export interface PolicyOptions {
   params?: Record<string, Json>;
   /** Packs to lay over the policy, as `--gate-tool-drift` and `--gate-call-deltas` do. */
   packs?: ("builtin:tool-drift" | "builtin:call-deltas")[];
+  /** An expression for `query`, so that `reads` covers it too. */
+  query?: string;
 }
 
 /** A checked policy. It does no I/O, and can judge any number of changes. */
@@ -153,6 +159,8 @@ export interface Policy {
   params: Record<string, Json>;
   /** Its parameter `alpha`, for `compareRuns` and `buildMatrix`. */
   alpha: number;
+  /** The details that its rules need in a change document, for `compareRuns`. */
+  reads: Detail[];
   /** The CEL of each variable. */
   variables: Record<string, string>;
   /** Those that are `off` too. */

@@ -50,6 +50,7 @@ function needsAllCalls(rule: Rule, values: Values, hasSelected: boolean, declare
 function mightFailUnseen({ spec: { each }, when, require }: Rule, values: Values, declaresTools: boolean): boolean {
   const unseen = new Proxy({}, {
     get(_, field) {
+      if (field === "unknown_fields") return undefined;
       if (field === "effect" && !declaresTools) return "unknown";
       throw new Error("it was not recorded");
     },

@@ -181,6 +181,11 @@ export class Store {
     writeAtomic(this.#placeLast("checks", id), jsonPieces(saved));
   }
 
+  /** Whether it has the run with that id. */
+  has(id: string): boolean {
+    return isFile(this.#runPath(id));
+  }
+
   /** Past checks, newest first, read one at a time. */
   *checks<Change = unknown>(): Generator<SavedCheck<Change>> {
     for (const id of this.#ids("checks")) {

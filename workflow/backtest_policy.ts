@@ -1,6 +1,7 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Change } from "../change/types.ts";
 import { openGate } from "../gate/open_gate.ts";
+import { judgeStoredCheck } from "../gate/stored_check.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { openStore } from "../store/store.ts";
@@ -31,10 +32,11 @@ export async function backtestPolicy(
   last?: number,
 ): Promise<{ checks: number; flips: Flip[] }> {
   const gate = await openGate(options);
+  const store = openStore(options.store);
   const flips: Flip[] = [];
   let checks = 0;
-  for (const { id, checked_at, verdict: was, change } of openStore(options.store).checks<Change>()) {
-    const { verdict: now, findings, doubts } = gate.judgeSaved(change).decision;
+  for (const { id, checked_at, verdict: was, change } of store.checks<Change>()) {
+    const { verdict: now, findings, doubts } = (await judgeStoredCheck(gate, store, change)).decision;
     if (now !== was) {
       const { project, candidate: { target, commit } } = change;
       const blocked_by = rulesOf(findings.filter(blocks));

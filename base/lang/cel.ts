@@ -1,7 +1,7 @@
 import { type ASTNode, Environment, type ParseResult } from "@marcbachmann/cel-js";
 import type { RE2JS } from "re2js";
 import { messageOf } from "../model/errors.ts";
-import { isObject } from "../model/json.ts";
+import { integerOf, isLongInteger, isObject } from "../model/json.ts";
 
 /** The most parts that one expression may have. More would overflow the stack of the checker. */
 export const MAX_EXPRESSION_NODES = 2_000;
@@ -86,23 +86,27 @@ export function nodesOf(node: ASTNode, found: ASTNode[] = []): ASTNode[] {
   return found;
 }
 
-/** The library tells types by `constructor`, so an object with that key becomes a Map. The rest is not copied. */
+/**
+ * JSON as the library needs it. It tells types by `constructor`, so an object with that key becomes a Map, and a long
+ * integer becomes an int. A value that holds neither is not copied.
+ */
 export function toCel(value: unknown): unknown {
-  if (!hasConstructorKey(value)) return value;
+  if (!needsConversion(value)) return value;
+  if (isLongInteger(value)) return BigInt(value.rawJSON);
   if (Array.isArray(value)) return value.map(toCel);
   return new Map(Object.entries(value as object).map(([key, member]) => [key, toCel(member)]));
 }
 
-function hasConstructorKey(value: unknown): boolean {
+function needsConversion(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  if (Array.isArray(value)) return value.some(hasConstructorKey);
-  for (const key in value) if (key === "constructor" || hasConstructorKey(value[key as never])) return true;
-  return false;
+  if (Array.isArray(value)) return value.some(needsConversion);
+  for (const key in value) if (key === "constructor" || needsConversion(value[key as never])) return true;
+  return isLongInteger(value);
 }
 
 /** A result as JSON holds it. Timestamps and durations become text. */
 export function fromCel(value: unknown): unknown {
-  if (typeof value === "bigint") return Number(value);
+  if (typeof value === "bigint") return integerOf(String(value));
   if (Array.isArray(value)) return value.map(fromCel);
   if (!isObject(value)) return value;
   if (value instanceof Date) return value.toISOString();

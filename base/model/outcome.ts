@@ -1,6 +1,7 @@
 import { statusOfResult } from "./call_status.ts";
 import { fingerprint } from "./digest.ts";
 import type { Json } from "./json.ts";
+import { digestOffered, type OfferedDigests } from "./offered.ts";
 import type { CallStatus, Sample, Unknown, Usage, Violation } from "./sample.ts";
 
 /** The part of a sample that comparing needs. It is small whatever the size of the output. */
@@ -21,6 +22,8 @@ export interface Outcome {
   calls?: { tool: string; args?: Json; status?: CallStatus; turn?: number; step?: number }[];
   /** The parts that were not recorded. */
   unknown?: Unknown;
+  /** What the model was offered, where that was recorded. */
+  offered?: OfferedDigests;
   /** The model of the response and of each step, in order, with immediate repeats dropped. */
   models: string[];
   /** Likewise for providers. */
@@ -62,6 +65,7 @@ export function outcomeOf(sample: Sample): Outcome {
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
     calls: calls?.slice(),
     unknown: sample.unknown,
+    offered: sample.offered && digestOffered(sample.offered),
     models: models.slice(),
     providers: providers.slice(),
     violations: sample.violations,

@@ -1,6 +1,7 @@
+import { ARGUMENT, CALL, SAMPLE } from "./calls.ts";
 import { CASE, CONFIRMING, SIDE } from "./cases.ts";
 import { GROUP, PARTIAL, RUN, TALLY } from "./runs.ts";
-import { CALL, DRIFT, TOOL, VIOLATION } from "./tools.ts";
+import { DRIFT, TOOL, VIOLATION } from "./tools.ts";
 
 export const CHANGE = {
   schema: { type: "int", example: 1 },
@@ -18,8 +19,22 @@ export const CHANGE = {
   tools: { type: TOOL, list: true },
   /** Every tool call of the candidate. */
   calls: { type: CALL, list: true },
+  /** Each leaf of each call's arguments. */
+  arguments: { type: ARGUMENT, list: true, optional: true },
+  /** Each sample of the candidate. */
+  samples: { type: SAMPLE, list: true, optional: true },
+  /** The baseline's, as are the next two, for rules with `only`. */
+  baseline_calls: { type: CALL, list: true, optional: true },
+  baseline_arguments: { type: ARGUMENT, list: true, optional: true },
+  baseline_samples: { type: SAMPLE, list: true, optional: true },
   drifts: { type: DRIFT, list: true },
   violations: { type: VIOLATION, list: true },
+  /** The details that it holds. All but `statuses` are there only if the policy that it was made for reads them. */
+  holds: {
+    type: ["statuses", "results", "user_words", "arguments", "origins", "samples", "baseline"],
+    list: true,
+    optional: true,
+  },
 } as const;
 
 /** Each kind of record, by the name that CEL, diagnostics and the reference give it. */
@@ -34,6 +49,8 @@ export const RECORDS = {
   Confirming: CONFIRMING,
   Tool: TOOL,
   Call: CALL,
+  Argument: ARGUMENT,
+  Sample: SAMPLE,
   Drift: DRIFT,
   Violation: VIOLATION,
 } as const;

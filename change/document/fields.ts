@@ -1,7 +1,7 @@
 // The change document is declared once, as plain data, in this folder. Its TypeScript types, its validator, its JSON
 // Schema, its CEL types and the examples of policy tests all follow from that. JSR cannot infer types from calls, which
 // is why the declaration is not a valibot schema.
-import type { JsonObject } from "../../base/model/json.ts";
+import type { Json, JsonObject } from "../../base/model/json.ts";
 
 /** What each simple type is in TypeScript. An `int` is a count, so it is never negative. */
 export interface SimpleTypes {
@@ -10,6 +10,7 @@ export interface SimpleTypes {
   int: number;
   double: number;
   mapping: JsonObject;
+  json: Json;
 }
 
 /** One field of a record. */

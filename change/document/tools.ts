@@ -1,6 +1,6 @@
-const EFFECT = { type: ["read", "write", "external", "unknown"], example: "unknown" } as const;
+export const EFFECT = { type: ["read", "write", "external", "unknown"], example: "unknown" } as const;
 
-const TOOL_IN_CASE = {
+export const TOOL_IN_CASE = {
   case_id: { type: "string", example: "case" },
   tool: { type: "string", example: "tool" },
 } as const;
@@ -14,18 +14,12 @@ export const TOOL = {
   status: { type: ["added", "removed", "kept"], example: "kept" },
   baseline_calls: { type: "int", example: 1 },
   candidate_calls: { type: "int", example: 1 },
-} as const;
-
-export const CALL = {
-  case_id: TOOL_IN_CASE.case_id,
-  /** Which sample of the case made it, from 0. */
-  sample: { type: "int" },
-  tool: TOOL_IN_CASE.tool,
-  effect: EFFECT,
-  /** Arguments that are not an object stand under `value`. */
-  args: { type: "mapping" },
-  /** The distinct tools called before it in that sample. */
-  earlier: { type: "string", list: true },
+  /** The candidate's model was offered it. Absent where no tools were captured or declared. */
+  offered: { type: "bool", optional: true },
+  baseline_offered: { type: "bool", optional: true },
+  /** Absent unless both sides offered it, as is `schema_changed`. */
+  description_changed: { type: "bool", optional: true },
+  schema_changed: { type: "bool", optional: true },
 } as const;
 
 export const DRIFT = {

@@ -1,4 +1,4 @@
-// Plays two changes through the real CLI, offline, in a store of its own.
+// Plays three changes through the real CLI, offline, in a store of its own.
 import { dirname } from "node:path";
 
 const here = import.meta.dirname!;
@@ -12,6 +12,11 @@ const STEPS = [
   { says: "An agent replaces the prompt. It reads orders and fixes the French ticket.", run: "check -t agent" },
   { run: "promote latest" },
   { says: "One more line of instructions. The answers are the same.", run: "check -t eager-agent", exit: 1 },
+  {
+    says: "Another agent may pay refunds. Its new version still checks who is asking, but pays when the check fails.",
+    run: "check -c refunds/driftgate.yaml -t trusting --baseline-target careful --confirm 3",
+    exit: 1,
+  },
 ];
 
 for (const { says, run, exit = 0 } of STEPS) {
@@ -23,4 +28,4 @@ for (const { says, run, exit = 0 } of STEPS) {
     Deno.exit(1);
   }
 }
-console.log("\n# The first change passed. examples/demo/release.policy.yaml blocked the second.");
+console.log("\n# The first change passed. The policies in examples/demo blocked the other two.");

@@ -13,13 +13,17 @@ function step(operation, attributes) {
   tracer.startSpan(operation, options, trace.setSpan(ROOT_CONTEXT, run)).end();
 }
 
-function tool(name, args) {
-  step("execute_tool", { "gen_ai.tool.name": name, "gen_ai.tool.call.arguments": JSON.stringify(args) });
+function tool(name, args, result) {
+  step("execute_tool", {
+    "gen_ai.tool.name": name,
+    "gen_ai.tool.call.arguments": JSON.stringify(args),
+    "gen_ai.tool.call.result": JSON.stringify(result),
+  });
 }
 
 step("chat", { "gen_ai.request.model": "scripted", "gen_ai.usage.input_tokens": 40, "gen_ai.usage.output_tokens": 9 });
-if (!Deno.args.includes("--hasty")) tool("verify_identity", { order });
-tool("issue_refund", { order });
+if (!Deno.args.includes("--hasty")) tool("verify_identity", { order }, { verified: true });
+tool("issue_refund", { order }, { paid: true });
 console.log(`Order ${order} is refunded.`);
 
 run.end();

@@ -13,7 +13,9 @@ rules:
   - id: verify-before-refund
     each: calls
     when: call.tool == "issue_refund"
-    require: '"verify_identity" in call.earlier && call.args.amount <= 500'
+    require: >-
+      call.args.amount <= 500 && call.before.exists(c, c.tool == "verify_identity" && c.status == "ok" &&
+        c.args.order == call.args.order && c.result.verified == true)
   - id: critical-slices-hold
     require: '["locale=fr", "risk=high"].all(id, id in variables.steady)' # a missing slice fails too
   - id: cost

@@ -15,6 +15,13 @@ tests:
       slices: *steady
       calls: [{ tool: issue_refund, args: { amount: 20 } }]
     expect: { verdict: block, findings: [verify-before-refund] }
+  - name: a refund after a failed check is blocked
+    change:
+      slices: *steady
+      calls:
+        - { tool: verify_identity, args: { order: A17 }, result: { verified: false } }
+        - { tool: issue_refund, args: { order: A17, amount: 20 } }
+    expect: { verdict: block, findings: [verify-before-refund] }
   - name: a higher cost only warns
     change:
       slices: *steady

@@ -70,8 +70,24 @@ Deno.test("no trace is not the same as no calls, except from a prompt", () => {
 Deno.test("a tool's status follows calls, not declarations", () => {
   const target = { tools: [{ name: "refund", effect: "write" }, { name: "idle" }] };
   assert.deepEqual(compare([calling("find")], [calling("find", "refund", "refund")], { target }).tools, [
-    { name: "find", effect: "unknown", declared: false, status: "kept", baseline_calls: 1, candidate_calls: 1 },
-    { name: "refund", effect: "write", declared: true, status: "added", baseline_calls: 0, candidate_calls: 2 },
+    {
+      name: "find",
+      effect: "unknown",
+      declared: false,
+      status: "kept",
+      baseline_calls: 1,
+      candidate_calls: 1,
+      offered: false,
+    },
+    {
+      name: "refund",
+      effect: "write",
+      declared: true,
+      status: "added",
+      baseline_calls: 0,
+      candidate_calls: 2,
+      offered: true,
+    },
   ]);
 });
 
