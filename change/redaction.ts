@@ -2,7 +2,8 @@ import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson, type JsonObject } from "../base/model/json.ts";
 import { mapJson } from "../base/model/map_json.ts";
-import type { Run, RunCase } from "../base/model/run.ts";
+import { withoutOldForms } from "../base/model/old_forms.ts";
+import type { CaseForm, Run, RunCase } from "../base/model/run.ts";
 import { sliceCases } from "./slices.ts";
 
 /** Gives the digest that stands for a private value. */
@@ -19,7 +20,7 @@ const PLAIN_NAME = /^[A-Za-z_$][\w$-]{0,63}$/;
 export async function redactRun(run: Run, key: string): Promise<Run> {
   const mask = await maskWith(key);
   const key_id = mask(KEY_NAME);
-  if (!run.header.redacted) return redact(run, mask, key_id);
+  if (!run.header.redacted) return redact(withoutOldForms(run), mask, key_id);
   if (run.header.redacted.key_id === key_id) return run;
   throw new InputError({
     message: `Cannot redact run "${run.header.id}": it is already redacted, and not with this key`,
@@ -60,18 +61,38 @@ export async function alignRedacted(
     return digest;
   };
   redact(candidate, remember, key_id);
-  for (const { id, metadata } of candidate.cases) {
-    // The baseline may have been sliced by other keys than the candidate is.
-    [id, ...Object.values(metadata)].forEach(remember);
+  for (const { id, digest, metadata } of candidate.cases) {
+    values.set(mask({ digest, metadata }), digest);
+    // Format 1 masked other parts, and the baseline may have been sliced by other keys than the candidate is.
+    [id, digest, ...Object.values(metadata)].forEach(remember);
     mapJson(metadata, remember);
   }
   const restored = restore(baseline, candidate, values);
   if (key_id) return { baseline: restored, candidate, notes: [] };
-  const note =
-    "The baseline was redacted without a key, so argument drift, outputs and case inputs are not compared. " +
-    `To compare them, export it with ${KEY_NAME} set.`;
+  requireSameCases(restored, candidate);
+  const note = `The baseline was redacted without a key, so it holds no arguments. Export it again with ${KEY_NAME}.`;
   const header = { ...candidate.header, ignore_args: ["*"] };
   return { baseline: restored, candidate: { ...candidate, header }, notes: [note] };
+}
+
+/**
+ * An export without a key has no digest of each case's input, so an edited case would pass for the approved one. Its
+ * digest of all cases, as format 1 made it, shows whether today's inputs and metadata are still those.
+ */
+function requireSameCases({ header, cases }: Run, candidate: Run): void {
+  if (candidate.cases.length === 0 || header.dataset_digest === candidate.header.dataset_digest) return;
+  const today = new Map(candidate.cases.map(({ id, metadata }) => [id, metadata]));
+  const digests = cases.map(({ id, digest, grading_digest = "", assertions }) =>
+    fingerprint(
+      `${id}\n${digest}${grading_digest}${canonicalJson(today.get(id))}${assertions.map(({ id }) => id).sort()}`,
+    )
+  );
+  if (fingerprint(digests.sort().join("")) === header.dataset_digest) return;
+  throw new InputError({
+    message:
+      `Cannot compare with run "${header.id}": cases were edited, and it was redacted without a key, so it cannot show which`,
+    help: `export the baseline again, with ${KEY_NAME} set`,
+  });
 }
 
 /** Without a key, it gives the plain digests that exports once had. */
@@ -85,7 +106,7 @@ async function maskWith(key: string | undefined): Promise<Mask> {
 }
 
 /** Names each field that it keeps, so that a field added to runs later stays private until it is listed here. */
-function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: string | undefined): Run {
+function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id?: string): Run {
   const { id, project, created_at, repeats, slices, ignore_args, shard, provenance } = header;
   const { label, kind, registry, provider, model, prompt_digest, settings, tools } = header.target;
   const keyed = (value: string | undefined) => value && mask(value);
@@ -122,14 +143,18 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
       left_out: header.left_out?.map(mask),
       redacted: { key_id },
     },
-    cases: cases.map(({ id, derived_id, digest, grading_digest, rewrite_digest, metadata, assertions, samples }) => ({
+    cases: cases.map(({ id, derived_id, digest, metadata, form, assertions, samples, ...digests }) => ({
       id: ids.get(id)!,
       derived_id,
-      digest: mask(digest),
-      grading_digest: keyed(grading_digest),
-      rewrite_digest: keyed(rewrite_digest),
+      // An assertion may read the metadata that is left out, so an edit to it must still show.
+      digest: mask(form ? { digest, metadata } : digest),
+      grading_digest: keyed(digests.grading_digest),
+      rewrite_digest: keyed(digests.rewrite_digest),
+      form: form && mapJson(formDigests(form), mask),
       metadata: maskMetadata(metadata),
-      assertions: assertions.map(({ id, prohibition }) => ({ id: mask(id), label: mask(id), prohibition })),
+      assertions: assertions.map(({ id, prohibition, needs_trace }) => (
+        { id: mask(id), label: mask(id), prohibition, needs_trace }
+      )),
       samples,
     })),
     outcomes: outcomes.map((outcome) => {
@@ -147,11 +172,12 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
         reused,
         failed: outcome.failed.map(mask),
         output_digest: keyed(outcome.output_digest),
-        calls: outcome.calls?.map(({ tool, args, status, turn }) => ({
+        calls: outcome.calls?.map(({ tool, args, status, turn, step }) => ({
           tool,
           args: mapJson(args, mask, maskName),
           status,
           turn,
+          step,
         })),
         unknown: outcome.unknown && mapJson(outcome.unknown, () => "it was not recorded"),
         violations: outcome.violations?.map(({ tool, kind }) => ({ tool, kind, message: "redacted" })),
@@ -159,6 +185,10 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id: 
     }),
     finished,
   };
+}
+
+function formDigests({ digest, reading, scripts, grader }: CaseForm): CaseForm {
+  return { digest, reading, scripts, grader };
 }
 
 /** A digest that `values` lacks stays, and so differs from all that the candidate has. */
@@ -185,6 +215,7 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       ...runCase,
       id: show(runCase.id),
       digest: show(runCase.digest) || (today.get(show(runCase.id))?.digest ?? ""),
+      form: mapJson(runCase.form, show),
       grading_digest: show(runCase.grading_digest),
       rewrite_digest: show(runCase.rewrite_digest),
       metadata: mapJson(runCase.metadata, show),

@@ -2,7 +2,7 @@ import { command } from "../base/cli/command.ts";
 import { InputError } from "../base/model/errors.ts";
 import { suggest } from "../base/model/nearest.ts";
 import { describeCase, describeRun } from "../report/run_text.ts";
-import { totalsOf } from "../store/run_lines.ts";
+import { totalsOfRun } from "../store/run_lines.ts";
 import { openStore } from "../store/store.ts";
 import { REF_HELP, STORE_FLAG } from "./_flags.ts";
 
@@ -23,7 +23,7 @@ export default command({
     return {
       get json() {
         const withEvidence = cases.map((runCase) => ({ ...runCase, ...run.evidence(runCase.id) }));
-        return { ...run.header, finished: run.finished, ...totalsOf(run.outcomes), cases: withEvidence };
+        return { ...run.header, finished: run.finished, ...totalsOfRun(run), cases: withEvidence };
       },
       text: () => flags.case === undefined ? describeRun(run) : describeCase(cases[0], run.evidence(flags.case)),
     };

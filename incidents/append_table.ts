@@ -27,9 +27,11 @@ export function appendTable(text: string, path: string, testCase: JsonObject): {
   const header = records.slice(headerIndex).find((record) => !isBlank(record.cells))!.cells;
   const keys = header.map((name) => [...cells.keys()].find((column) => isColumn(name, column)));
   const added = [...cells.keys()].filter((column) => !keys.includes(column));
+  // Spaces after the header's separators tell the reader that those in the rows are no data, so they must go on.
+  const padding = header.length > 1 && header.slice(1).every((name) => name.startsWith(" ")) ? " " : "";
   const lines = records.map((record, index) => {
     if (added.length === 0 || index < headerIndex || isBlank(record.cells)) return record.text;
-    const more = record.cells.join() === header.join() ? added : added.map(() => "");
+    const more = record.cells.join() === header.join() ? added.map((name) => padding + name) : added.map(() => "");
     return record.text + delimiter.repeat(header.length - record.cells.length) + ["", ...more].join(delimiter);
   });
   const row = rowOf([...keys, ...added].map((column) => cells.get(column!) ?? ""));

@@ -9,7 +9,7 @@ import { nearest } from "../base/model/nearest.ts";
 import { count } from "../base/model/text.ts";
 import { checkFormat, FORMAT } from "./format.ts";
 import { readRun } from "./read_run.ts";
-import { type StoredRun, totalsOf } from "./run_lines.ts";
+import { type StoredRun, totalsOfRun } from "./run_lines.ts";
 
 /** The baseline that is meant when none is named. */
 export const DEFAULT_BASELINE = "production";
@@ -77,11 +77,12 @@ export function readBaseline(dir: string, name: string): { run: StoredRun; promo
 }
 
 /** Refuses a run that cannot stand for a target's whole behaviour. `action` starts the message. */
-export function requireWholeRun({ header, finished, outcomes }: StoredRun, action: string): void {
+export function requireWholeRun(run: StoredRun, action: string): void {
+  const { header, finished } = run;
   const refuse = (reason: string, help: string): never => {
     throw new Refusal(`${action} run ${header.id}: ${reason}`, help);
   };
-  const { errors } = totalsOf(outcomes);
+  const { errors } = totalsOfRun(run);
   if (!finished) refuse("it is unfinished", 'finish it with "driftgate run --resume"');
   if (errors > 0) refuse(`it has ${count(errors, "errored sample")}`, 'retry them with "driftgate run --resume"');
   if (header.shard) refuse("it is one shard", 'join the shards with "driftgate merge"');

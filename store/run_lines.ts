@@ -1,7 +1,8 @@
 import { fingerprint } from "../base/model/digest.ts";
 import { tryExact } from "../base/model/json.ts";
+import { withoutOldForms } from "../base/model/old_forms.ts";
 import type { Outcome } from "../base/model/outcome.ts";
-import type { AssertionInfo, CaseText, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
+import type { AssertionInfo, CaseText, Run, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 
 /** Counts of samples, confirming ones aside. */
@@ -57,7 +58,12 @@ export function sealOfSums(sums: string[]): string {
   return fingerprint(sums.join(""));
 }
 
-/** Counts a run's samples. */
+/** Counts a run's samples, less those of the old forms of its cases. */
+export function totalsOfRun(run: Run): Totals {
+  return totalsOf(withoutOldForms(run).outcomes);
+}
+
+/** Counts samples. */
 export function totalsOf(outcomes: Outcome[]): Totals {
   const totals = { passed: 0, failed: 0, errors: 0 };
   for (const { passed, confirming } of outcomes) {

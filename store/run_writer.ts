@@ -8,7 +8,7 @@ import type { CaseText, RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { formatLine, type RunLine, sealOfSums, type StoredRun, totalsOf } from "./run_lines.ts";
+import { formatLine, type RunLine, sealOfSums, type StoredRun, totalsOfRun } from "./run_lines.ts";
 
 const encoder = new TextEncoder();
 
@@ -66,7 +66,7 @@ export class RunWriter {
   /** Seals the run. */
   finish(): StoredRun {
     const seal = sealOfSums(this.#sums.splice(0));
-    this.#write({ end: { ...totalsOf(this.run.outcomes), seal } });
+    this.#write({ end: { ...totalsOfRun(this.run), seal } });
     this.publish();
     return Object.assign(this.run, { seal, finished: true });
   }

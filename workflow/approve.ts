@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { count } from "../base/model/text.ts";
 import type { Approval, Promotion } from "../store/baselines.ts";
-import { type StoredRun, totalsOf } from "../store/run_lines.ts";
+import { type StoredRun, totalsOfRun } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -29,13 +29,14 @@ export async function promoteRun(
       const help = error instanceof InputError ? error.diagnostics[0].help : "name its folder with --registry";
       advice.push(`No pass was recorded in the prompt registry. ${messageOf(error)}: ${help}.`);
     });
-    if (totalsOf(run.outcomes).passed === 0) advice.push("Nothing passed, so the prompt's version gets no pass.");
+    if (totalsOfRun(run).passed === 0) advice.push("Nothing passed, so the prompt's version gets no pass.");
   }
   return { promotion, advice };
 }
 
-function adviceOn({ header, outcomes }: StoredRun): string[] {
-  const { passed, failed } = totalsOf(outcomes);
+function adviceOn(run: StoredRun): string[] {
+  const { header } = run;
+  const { passed, failed } = totalsOfRun(run);
   return [
     failed > 0 && `${failed} of ${count(passed + failed, "sample")} failed. A baseline protects only what it passes.`,
     header.provenance.dirty &&

@@ -1,5 +1,6 @@
 import { exists } from "../base/host/files.ts";
 import { Refusal } from "../base/model/errors.ts";
+import { withoutOldForms } from "../base/model/old_forms.ts";
 import type { Run } from "../base/model/run.ts";
 import { requiredRedactKey } from "../base/secrets/redact_key.ts";
 import { requireWholeRun } from "../store/baselines.ts";
@@ -15,10 +16,11 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
   if (exists(path) && !isRunFile(path)) {
     throw new Refusal(`Cannot export to "${path}": something other than a run is there`, "name a new file");
   }
-  let run: Run = stored;
+  // The merged run is still to be judged, so a shard keeps the old forms too.
+  let run: Run = stored.header.shard && !redact ? stored : withoutOldForms(stored);
   if (redact) {
     const { redactRun } = await import("../change/redaction.ts");
-    run = await redactRun(stored, requiredRedactKey());
+    run = await redactRun(run, requiredRedactKey());
   }
   exportRun(run, path);
   return run;

@@ -2,11 +2,11 @@ import type { RunHeader } from "../base/model/run.ts";
 import type { Decision, Verdict } from "../policy/types.ts";
 import { openRegistry } from "../prompts/file_registry.ts";
 import { evalsOf, recordEval } from "../prompts/record_eval.ts";
-import { type StoredRun, totalsOf } from "../store/run_lines.ts";
+import { type StoredRun, totalsOfRun } from "../store/run_lines.ts";
 
 /** An approved run vouches for its registry version, unless nothing in it passed. */
 export function recordApproval(run: StoredRun, registry?: string): Promise<void> {
-  return recordVerdict(run.header, totalsOf(run.outcomes).passed > 0 ? "pass" : "inconclusive", registry);
+  return recordVerdict(run.header, totalsOfRun(run).passed > 0 ? "pass" : "inconclusive", registry);
 }
 
 /** A pass vouches for a version only if it was compared with another text, and something passed. */
@@ -25,7 +25,7 @@ export async function recordBaseline(run: StoredRun): Promise<void> {
   if (!version || dir === undefined) return;
   const results = evalsOf(version, await openRegistry(dir).prompts.evals(version.name, version.version));
   if (results.some(({ verdict }) => verdict !== "inconclusive")) return;
-  const isWhole = run.finished && totalsOf(run.outcomes).errors === 0;
+  const isWhole = run.finished && totalsOfRun(run).errors === 0;
   await (isWhole ? recordApproval(run) : recordVerdict(run.header, "inconclusive"));
 }
 

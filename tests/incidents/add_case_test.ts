@@ -84,6 +84,7 @@ Deno.test("each kind of dataset gains the case and keeps the others as they were
     "a.csv": '\ufeffOur cases\r\n\r\nID;Input;plan;contains\r\nold;"Hi;\r\nthere";pro;Hello\r\n',
     "a.tsv": "input\tcontains\nHi\tHello",
     "b.csv": "input\nHi\n",
+    "c.csv": "id, input, contains\nold, Hi, Hello\n",
     "new.yaml": undefined,
     "new.json": undefined,
     "new.jsonl": undefined,

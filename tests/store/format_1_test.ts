@@ -44,4 +44,11 @@ Deno.test("an export that was redacted without a key still gates results and too
   const worse = await folder.json("check", "--baseline", "keyless.jsonl");
   assert.match(blockers(worse).join(), /no-regressions a-case-whose/);
   assert.ok(worse.change.drifts.some(({ tool, kind }) => tool === "pay" && kind === "added"));
+
+  const suite = folder.read("driftgate.yaml");
+  folder.write({ "driftgate.yaml": `${suite}  - { id: new, input: Hi }\n` });
+  assert.equal((await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl")).verdict, "pass");
+  folder.write({ "driftgate.yaml": suite.replace("Où est ma commande ?", "Something easier") });
+  const edited = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl");
+  assert.match(edited.error.message, /cases were edited/);
 });
