@@ -13,6 +13,7 @@ import { withCase } from "./append_case.ts";
 import { checksOn, describeCalls, type IncidentCheck, toolsCalled } from "./check_incident.ts";
 import { cannotAdd } from "./errors.ts";
 import { type Incident, readIncident } from "./incident.ts";
+import { asPromptfooTest, promptfooConfigAt } from "./promptfoo_case.ts";
 
 /** Where an incident is, what must hold from now on, and where the case goes. */
 export interface AddCaseOptions {
@@ -28,6 +29,8 @@ export interface AddCaseOptions {
   id?: string;
   /** In place of the incident's own. */
   input?: string;
+  /** Beside the incident's own. */
+  variables?: JsonObject;
   metadata?: JsonObject;
   /** Leaves personal data as it is. Secrets are masked all the same. */
   keepPersonalData?: boolean;
@@ -59,7 +62,9 @@ export interface AddedCase {
 /** Turns a trace or a stored sample into a case. Refuses one that would not have caught that very incident. */
 export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const suiteFile = options.config ?? findSuite(workingFolder());
-  const destination = options.to ?? suiteFile;
+  const promptfoo = promptfooConfigAt(options.to) ?? promptfooConfigAt(suiteFile);
+  const named = options.to ?? suiteFile;
+  const destination = named === promptfoo?.file ? promptfoo?.testsFile : named;
   if (destination === undefined) throw cannotAdd("this folder has no suite", 'name a dataset with "--to FILE"');
   if (options.config !== undefined && !exists(options.config)) throw cannotAdd(`${options.config} does not exist`);
   const path = exists(destination) ? realPath(destination) : resolve(destination);
@@ -69,12 +74,14 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const turns = options.input === undefined ? turnsUpToFault(recorded, specs) : [];
   const input = options.input ?? (turns.length > 0 ? turns.join("\n\n") : recorded.input);
   const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
-  const masks = await findPrivate([input, recorded.variables, metadata, recorded.origin]);
+  const variables = { ...recorded.variables, ...options.variables };
+  const masks = await findPrivate([input, variables, metadata, recorded.origin]);
   for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
-  const incident = masked({ ...recorded, input, metadata }, masks);
+  const incident = masked({ ...recorded, input, variables, metadata }, masks);
   const assertions = masked(specs, masks);
   const id = options.id ?? defaultId(incident);
-  const testCase = await caseOf(id, incident, assertions);
+  const nativeCase = await caseOf(id, incident, assertions);
+  const testCase = promptfoo ? await asPromptfooTest(nativeCase, promptfoo) : nativeCase;
 
   const checks = await checksOn(incident, assertions);
   if (checks.every((check) => check.passed) && !options.force) {

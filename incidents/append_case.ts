@@ -16,13 +16,11 @@ type Appender = (text: string, path: string, testCase: JsonObject) => { text?: s
 const toYaml: Appender = (text, path, testCase) => {
   const file = displayPath(path);
   const { value } = parseYaml(text, file);
-  if (isPromptfoo(value)) {
-    const help = 'add it to a driftgate suite, or with "--to FILE" to a dataset that one reads';
-    throw cannotAdd("this is a promptfoo config", help, path);
-  }
   if (!isObject(value)) return { text: addListItem(text, file, undefined, testCase), ids: idsIn(value) };
+  if (isPromptfoo(value)) return { text: addListItem(text, file, "tests", testCase), ids: idsIn(value.tests) };
   // Any other mapping is one case alone, or no file of ours.
-  if (!["cases", "targets", "prompts", "project"].some((key) => key in value)) return { ids: [] };
+  const holdsCases = ["cases", "targets", "prompts", "project"].some((key) => key in value);
+  if (!holdsCases || "assert" in testCase) return { ids: [] };
   return { text: addListItem(text, file, "cases", testCase), ids: idsIn(value.cases) };
 };
 
@@ -60,5 +58,5 @@ export function withCase(before: string, path: string, testCase: JsonObject): { 
 }
 
 function idsIn(rows: unknown): unknown[] {
-  return Array.isArray(rows) ? rows.map((row) => row?.id) : [];
+  return Array.isArray(rows) ? rows.map((row) => row?.id ?? row?.metadata?.driftgate_id) : [];
 }

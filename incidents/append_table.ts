@@ -4,14 +4,22 @@ import { columnNamed, type Draft, variableColumn } from "../suite/dataset_column
 import { readTable } from "../suite/read_table.ts";
 import { findLayout, isBlank } from "../suite/table_layout.ts";
 import { cannotAdd } from "./errors.ts";
+import { promptfooColumns } from "./promptfoo_case.ts";
 
 const FORMULA = /^\s*(?:[=@]|[+-].*[(|!])/;
 
 /** Adds a row to a CSV or TSV file. Columns that it lacks go on the right, empty in the other rows. */
 export function appendTable(text: string, path: string, testCase: JsonObject): { text?: string; ids: unknown[] } {
   const failure = (reason: string): Error => cannotAdd(reason, "add it to a YAML or JSONL dataset", path);
+  const table = text.trim() === "" ? undefined : readTable(path);
+  const names = table?.header.cells ?? [];
+  const isTest = "assert" in testCase;
+  if (!isTest && names.some((name) => name.startsWith("__"))) {
+    throw cannotAdd("this is a promptfoo dataset", 'name the config that reads it with "--config FILE"', path);
+  }
+  const isColumn = isTest ? isPromptfooColumn : isNativeColumn;
   const cells = new Map<string, string>();
-  for (const [column, value] of columnsOf(testCase)) {
+  for (const [column, value] of isTest ? promptfooColumns(testCase, names) : columnsOf(testCase)) {
     if (typeof value !== "string") throw failure(`its ${column} is not text, as a cell is`);
     if (FORMULA.test(value)) throw failure(`a spreadsheet would run its ${column} as a formula`);
     cells.set(column, value);
@@ -19,10 +27,8 @@ export function appendTable(text: string, path: string, testCase: JsonObject): {
   const isTsv = /\.tsv$/i.test(path);
   const { delimiter, headerIndex } = findLayout(text, isTsv);
   const rowOf = (values: string[]): string => Papa.unparse([values], { delimiter });
-  if (text.trim() === "") return { text: `${rowOf([...cells.keys()])}\n${rowOf([...cells.values()])}\n`, ids: [] };
+  if (!table) return { text: `${rowOf([...cells.keys()])}\n${rowOf([...cells.values()])}\n`, ids: [] };
 
-  const table = readTable(path);
-  if (table.header.cells.some((name) => name.startsWith("__"))) throw failure("this is a promptfoo dataset");
   const records = recordsOf(text, delimiter);
   const header = records.slice(headerIndex).find((record) => !isBlank(record.cells))!.cells;
   const keys = header.map((name) => [...cells.keys()].find((column) => isColumn(name, column)));
@@ -35,7 +41,7 @@ export function appendTable(text: string, path: string, testCase: JsonObject): {
     return record.text + delimiter.repeat(header.length - record.cells.length) + ["", ...more].join(delimiter);
   });
   const row = rowOf([...keys, ...added].map((column) => cells.get(column!) ?? ""));
-  const idColumn = table.header.cells.findIndex((name) => isColumn(name, "id"));
+  const idColumn = names.findIndex((name) => isColumn(name, isTest ? "__metadata:driftgate_id" : "id"));
   const isSafe = added.every((name) => rowOf([name]) === name);
   return {
     text: isSafe ? [...lines, row, ""].join("\n") : undefined,
@@ -58,7 +64,7 @@ function columnsOf({ assertions, variables = {}, metadata = {}, ...rest }: JsonO
 }
 
 /** A column has several spellings, like `plan` and `variables.plan`: two are one if they put a cell in one place. */
-function isColumn(written: string, column: string): boolean {
+function isNativeColumn(written: string, column: string): boolean {
   const [one, other] = [written.trim(), column].map((name) => {
     const draft: Draft = { variables: {}, metadata: {}, assertions: [] };
     try {
@@ -67,6 +73,11 @@ function isColumn(written: string, column: string): boolean {
     return JSON.stringify(draft);
   });
   return one === other;
+}
+
+/** Only promptfoo's own columns may be written in any case. */
+function isPromptfooColumn(written: string, column: string): boolean {
+  return column.startsWith("__") ? written.trim().toLowerCase() === column.toLowerCase() : written.trim() === column;
 }
 
 /** Each record with the text that spells it, so that what is there is kept as it was typed. */

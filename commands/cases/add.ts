@@ -21,6 +21,7 @@ export default command({
     assert: { type: "list", value: "YAML", help: "Any other assertion, like '{type: max_steps, value: 6}'" },
     id: { type: "string", value: "ID", help: "The new case's id (default: incident- and the trace's)" },
     input: { type: "string", value: "TEXT", help: "The new case's input (default: the incident's)" },
+    variable: { type: "list", value: "NAME=VALUE", help: "A variable that the prompt needs" },
     metadata: { type: "list", value: "KEY=VALUE", help: "More metadata, such as a ticket" },
     "keep-personal-data": { type: "boolean", help: "Mask only secrets" },
     force: {
@@ -42,6 +43,7 @@ export default command({
         ...flags["require-text"]?.map((value) => ({ type: "contains", value })) ?? [],
         ...flags.assert?.map((text) => parseYaml(text, "--assert").value as AssertionSpec) ?? [],
       ],
+      variables: pairsOf("--variable", flags.variable, "locale=fr"),
       metadata: pairsOf("--metadata", flags.metadata, "ticket=OPS-12"),
       keepPersonalData: flags["keep-personal-data"],
       dryRun: flags["dry-run"],
@@ -53,6 +55,7 @@ export default command({
 
 function describe({ file, written, case: testCase, masked, checks, in_suite }: AddedCase): string {
   const kinds = Object.entries(masked).map(([kind, n]) => count(n, kind, kind + (kind.endsWith("s") ? "es" : "s")));
+  const listing = "assert" in testCase ? `"- file://${file}" under its "tests"` : `"- file: ${file}" under its "cases"`;
   return [
     `${written ? "Added" : "Would add"} to ${file}:\n`,
     yamlItem(testCase),
@@ -61,7 +64,7 @@ function describe({ file, written, case: testCase, masked, checks, in_suite }: A
     ...checks.map(({ assertion, passed, message }) =>
       passed ? `  passes ${assertion}` : `  fails  ${assertion}: ${message}`
     ),
-    ...in_suite === false ? [`\nThe suite does not read this file yet: add "- file: ${file}" under its "cases".`] : [],
+    ...in_suite === false ? [`\nThe suite does not read this file yet: add ${listing}.`] : [],
     ...in_suite ? ['\nNext: fix the agent, then run "driftgate check".'] : [],
   ].join("\n");
 }

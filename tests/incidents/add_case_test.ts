@@ -171,7 +171,7 @@ Deno.test("what cannot be added changes nothing", async () => {
       [{ to: "bad.yaml" }, "InputError", /Cannot read YAML/],
       [{ to: "bad.jsonl" }, "InputError", /no list of cases/],
       [{ to: "one.yaml" }, "InputError", /no list of cases/],
-      [{ to: "foo.yaml" }, "InputError", /promptfoo/],
+      [{ to: "foo.yaml" }, "InputError", /no provider/],
       [{ to: "incident.json" }, "InputError", /no list of cases/],
       [{ to: "x.csv", input: "=1+1" }, "InputError", /formula/],
     ]
@@ -295,4 +295,32 @@ Deno.test("cases that are added at once are all kept, and so are the file's mode
   assert.equal(Deno.statSync(folder.path("real.yaml")).mode & 0o777, 0o600);
   const left = Array.from(Deno.readDirSync(folder.dir), ({ name }) => name);
   assert.deepEqual(left.sort(), ["driftgate.yaml", "incident.json", "link.yaml", "real.yaml"]);
+});
+
+Deno.test("a promptfoo config, or the file of its tests, gains a test that it then fails", async () => {
+  const head =
+    '# Ours\nprompts: ["{{tone}} {{locale}} {{question}}"]\nproviders: [echo]\ndefaultTest: { vars: { tone: kind } }\n';
+  const old = { vars: { question: "Hi", locale: "en" }, assert: [{ type: "icontains", value: "hi" }] };
+  const layouts = [
+    { "promptfooconfig.yaml": `${head}tests:\n  - ${JSON.stringify(old)}\n` },
+    {
+      "promptfooconfig.yaml": `${head}tests: file://t.csv\n`,
+      "t.csv": "question,locale,__expected\nHi,en,icontains: hi\n",
+    },
+    { "promptfooconfig.yaml": `${head}tests: t.jsonl\n`, "t.jsonl": old },
+  ];
+  for (const files of layouts) {
+    using folder = project({ ...files, "bad.json": { input: "Say REFUND, ann@corp.test", output: "A refund" } });
+    const flags = ["cases", "add", "--from", "bad.json", "--forbid-text", "refund", "--require-text", "sorry"];
+    const [before] = (await loadSuite(folder.path("promptfooconfig.yaml"))).cases;
+    assert.match((await folder.cli(...flags)).stderr, /variables locale, question[^]*--variable/);
+    flags.push("--variable", "locale=fr");
+    assert.match((await folder.cli(...flags, "--input", "file://.env")).stderr, /as the path of a file/);
+    assert.equal((await folder.cli(...flags, "--json")).json.in_suite, true);
+    await folder.cli("run");
+    const [kept, added] = (await folder.cli("show", "latest", "--json")).json.cases;
+    assert.deepEqual([kept.id, kept.samples[0].passed, added.id], [before.id, true, "incident-bad"]);
+    assert.equal(added.samples[0].output, "kind fr Say REFUND, person1@example.com");
+    assert.deepEqual(added.samples[0].checks.map(({ passed }) => passed), [false, false]);
+  }
 });
