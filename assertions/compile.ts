@@ -2,6 +2,7 @@ import { scriptFile } from "../base/lang/script.ts";
 import { parseUnplaced } from "../base/lang/shape.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { isObject, type JsonObject } from "../base/model/json.ts";
+import { scoresOf } from "../base/model/outcome.ts";
 import { gradeAll } from "./grade.ts";
 import { AssertionFailure, type Checker, quote } from "./kind.ts";
 import { ASSERTION_KINDS, parseType } from "./kinds.ts";
@@ -52,11 +53,12 @@ interface BareAssertion {
   prohibits?: "plain" | "negated";
   needs_trace?: true;
   grader_calls?: number;
+  metrics?: Assertion["metrics"];
 }
 
 async function compile(written: AssertionSpec, dir: string): Promise<Assertion> {
   const spec = parseUnplaced(assertionShape, written);
-  const { type, critical, weight = 1, transform, metric: _, ...own } = spec;
+  const { type, critical, weight = 1, transform, metric, ...own } = spec;
   if (critical && weight === 0) throw new Error('it is critical, but with "weight: 0" it can never fail');
   const { name, negated } = parseType(type);
   const fields = own as JsonObject;
@@ -66,11 +68,16 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const rewrite = code && compileTransform(transform as string, dir);
   const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
   const grade = withNegation(core.check, negated, weight === 0);
+  const id = fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]);
+  const isGraded = name !== "assert_set" && Boolean(core.grader_calls);
+  const scoreName = metric as string | undefined ?? (isGraded ? name : undefined);
+  const metrics = [...scoreName ? [{ id, name: scoreName }] : [], ...core.metrics ?? []];
   return {
-    id: fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]),
+    id,
     label: `${negated ? "not_" : ""}${name} ${core.subject}`.trimEnd() + (code ? ` on ${quote(transform)}` : ""),
     ...(prohibition && { prohibition: true }),
     needs_trace: core.needs_trace,
+    ...(metrics.length > 0 && { metrics }),
     spec,
     ...scripts.length > 0 && { scripts },
     grader_calls: core.grader_calls ?? 0,
@@ -96,31 +103,37 @@ async function compileSet({ assert, threshold }: JsonObject, dir: string): Promi
   const group = { assertions, threshold: threshold as number | undefined };
   const isProhibition = assertions.every(({ prohibition }) => prohibition) ||
     assertions.some(({ spec }) => spec.critical);
+  const metrics = assertions.flatMap((member) => member.metrics ?? []);
   return {
     content: { members: assertions.map(({ id }) => id).sort(), threshold },
     subject: quote(assertions.map(({ label }) => label).join(", ")).replace(/^"(.*)"$/, "[$1]"),
     prohibits: isProhibition ? "plain" : undefined,
     needs_trace: assertions.every(({ needs_trace }) => needs_trace) || undefined,
     grader_calls: assertions.reduce((sum, { grader_calls }) => sum + grader_calls, 0),
+    metrics,
     async check(reply, context) {
       const { passed, error, score, checks } = await gradeAll(group, reply, context);
       if (passed === undefined) throw new Error(error);
       const reasons = checks.filter((check) => !check.passed).map((check) => check.message);
-      return { passed, score, message: reasons.join("; ") || "all of the set holds" };
+      const scores = scoresOf(checks.map((check) => ({ ...check, score: check.score ?? Number(check.passed) })))!;
+      const named = metrics.length > 0 &&
+        { member_scores: Object.fromEntries(metrics.map(({ id }) => [id, scores[id]])) };
+      return { passed, score, message: reasons.join("; ") || "all of the set holds", ...named };
     },
   };
 }
 
 /** Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. */
 function withNegation(check: Checker, negated: boolean, advisory: boolean): Checker {
+  const failure = (message?: string) => ({ passed: advisory, ...(advisory && { score: 0 }), message });
   return async (reply, context) => {
     try {
-      const { passed, score, message } = await check(reply, context);
+      const { passed, score, ...rest } = await check(reply, context);
       const holds = passed !== negated;
-      if (score === undefined) return holds ? { passed: true } : { passed: advisory, message };
-      return { passed: holds || advisory, score: negated ? Math.max(0, 1 - score) : score, message };
+      if (score === undefined) return holds ? { passed: true } : failure(rest.message);
+      return { passed: holds || advisory, score: negated ? Math.max(0, 1 - score) : score, ...rest };
     } catch (error) {
-      if (error instanceof AssertionFailure) return { passed: advisory, message: error.message };
+      if (error instanceof AssertionFailure) return failure(error.message);
       throw error;
     }
   };

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
-import type { AssertionInfo, AssertionSpec } from "../base/model/run.ts";
+import type { AssertionInfo, AssertionSpec, Metric } from "../base/model/run.ts";
 import type { Check, Reply, Usage } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 
@@ -14,6 +14,8 @@ export interface Assertion extends AssertionInfo {
   grader_calls: number;
   /** The script files that it runs, like `file:///suite/checks.js:tone`. */
   scripts?: string[];
+  /** Its own score, if that is tracked, and those of its members. */
+  metrics?: Metric[];
   /** Throws when it cannot tell: that makes the sample an error, never a pass or a failure. */
   grade(reply: Reply, context: GradingContext): Judgement | Promise<Judgement>;
 }

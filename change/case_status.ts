@@ -1,36 +1,61 @@
+import type { AssertionInfo } from "../base/model/run.ts";
 import { type CasePair, type CaseResults, isShared, pooled, type SharedPair } from "./case_results.ts";
-import { exactTest, holm, type Score, type Stratum } from "./statistics.ts";
+import { fisher, type Question, type Standard, weighBreach, weighFall, weighNewCase, weighRise } from "./evidence.ts";
+import { keeps, marksOf, passes, prohibitionMarks, seriesOf } from "./marks.ts";
+import { holm, type Score, type Stratum } from "./statistics.ts";
 import type { CaseChange } from "./types.ts";
 
-/** A confirmed flip must be this many times less likely than `alpha`, since only a case that looked bad is retried. */
-const CONFIRM_STRICTNESS = 25;
+/** What happened to a case, and what further samples could still change that. */
+export interface Status extends Pick<CaseChange, "status" | "evidence"> {
+  /** The questions of whether it got worse. Once one is proven, it is the only one. */
+  harms: Question[];
+  /** For a fixed case, the question of whether it got better. */
+  fix?: Question;
+}
 
-type Evidence = CaseChange["evidence"];
-type Status = Pick<CaseChange, "status" | "evidence">;
+const PROVEN: Question = { about: "case", holds: true, wants: [] };
 
 /** Gives the status of any of `pairs`. They are tested together, so that many cases do not make chance look real. */
-export function caseStatuses(pairs: CasePair[], alpha: number): (pair: CasePair) => Status {
+export function caseStatuses(pairs: CasePair[], standard: Standard): (pair: CasePair) => Status {
   const graded = pairs.filter(isGraded);
-  const fell = beyondChance(graded, alpha, (pair) => pair);
-  const rose = beyondChance(graded, alpha, (pair) => ({ baseline: pair.candidate, candidate: pair.baseline }));
+  const fell = beyondChance(graded, standard, (pair) => pair);
+  const rose = beyondChance(graded, standard, (pair) => ({ baseline: pair.candidate, candidate: pair.baseline }));
   return (pair) => {
-    if (!isShared(pair)) return { status: pair.baseline ? "removed" : "added" };
-    // A leak counts even when another assertion of that sample could not be graded.
-    if (breaksProhibition(pair)) return { status: "regressed", evidence: "prohibition" };
-    if (!isGraded(pair)) return { status: "errored" };
-    const evidence = fell.has(pair) ? "significant" : flipEvidence(pair, alpha);
-    if (evidence) return { status: "regressed", evidence };
-    return { status: statusWithoutFall(pair, rose.has(pair)) };
+    if (!pair.candidate) return { status: "removed", harms: [] };
+    if (!isShared(pair)) return statusOfNew(pair.id, pair.candidate, standard);
+    const breaches = breachesOf(pair, standard);
+    const falls = isGraded(pair) ? fallsOf(pair, standard) : [];
+    const proof = fell.has(pair) ? PROVEN : [...breaches, ...falls].find((one) => one.holds && !isOpen(one));
+    const harms = proof ? [proof] : [...breaches, ...falls];
+
+    if (breaches.some(({ holds }) => holds)) return { status: "regressed", evidence: "prohibition", harms };
+    if (!isGraded(pair)) return { status: "errored", harms };
+    if (fell.has(pair)) return { status: "regressed", evidence: "significant", harms };
+    if (falls.some(({ holds }) => holds)) {
+      return { status: "regressed", evidence: proof && pair.candidate.confirming ? "confirmed" : "flip", harms };
+    }
+    return { ...statusWithoutFall(pair, rose.has(pair), standard), harms };
   };
 }
 
-function statusWithoutFall({ baseline, candidate }: SharedPair, rose: boolean): CaseChange["status"] {
-  if (!baseline.complete || !candidate.complete) return "errored";
-  const before = pooled(baseline);
-  const after = pooled(candidate);
-  if (rose || (before.passed === 0 && always(after))) return "fixed";
-  if (wavers(before) || wavers(after)) return "flaky";
-  return always(after) ? "passing" : "failing";
+export function isOpen({ wants }: Question): boolean {
+  return wants.length > 0;
+}
+
+function statusOfNew(id: string, candidate: CaseResults, standard: Standard): Status {
+  if (brokenProhibitions(candidate).length > 0) return { status: "added", evidence: "prohibition", harms: [PROVEN] };
+  return { status: "added", harms: [weighNewCase(id, seriesOf(candidate, passes), standard)] };
+}
+
+function statusWithoutFall(pair: SharedPair, rose: boolean, standard: Standard): Omit<Status, "harms"> {
+  if (!pair.baseline.complete || !pair.candidate.complete) return { status: "errored" };
+  if (rose) return { status: "fixed" };
+  const [before, after] = [pooled(pair.baseline), pooled(pair.candidate)];
+  if (always(before) && always(after)) return { status: "passing" };
+  if (before.passed === 0 && after.passed === 0) return { status: "failing" };
+  // A rise that is merely possible is not followed up, since no verdict turns on it.
+  const fix = weighRise(marksOf(pair, passes), standard);
+  return fix.holds ? { status: "fixed", fix } : { status: "flaky" };
 }
 
 /** In how many graded samples an assertion failed, and in how many it held. */
@@ -43,48 +68,39 @@ export function always({ passed, total }: Score): boolean {
   return total > 0 && passed === total;
 }
 
-function wavers({ passed, total }: Score): boolean {
-  return passed > 0 && passed < total;
-}
-
-function isGraded(pair: CasePair): pair is SharedPair {
+function isGraded(pair: CasePair): boolean {
   return isShared(pair) && pair.baseline.total > 0 && pair.candidate.total > 0;
 }
 
-function beyondChance(pairs: SharedPair[], alpha: number, orient: (pair: SharedPair) => Stratum): Set<CasePair> {
-  const known = new Map<string, number>();
-  const adjusted = holm(pairs.map((pair) => {
-    const { baseline, candidate } = orient(pair);
-    if (candidate.passed * baseline.total >= baseline.passed * candidate.total) return 1;
-    const key = `${baseline.passed}/${baseline.total} ${candidate.passed}/${candidate.total}`;
-    return known.getOrInsertComputed(key, () => exactTest([{ baseline, candidate }]));
-  }));
+/** The cases whose planned samples alone differ beyond chance. */
+function beyondChance(pairs: CasePair[], { alpha }: Standard, orient: (pair: SharedPair) => Stratum): Set<CasePair> {
+  const adjusted = holm(
+    pairs.filter(isShared).map((pair) => {
+      const { baseline, candidate } = orient(pair);
+      return candidate.passed * baseline.total < baseline.passed * candidate.total
+        ? fisher({ baseline, candidate })
+        : 1;
+    }),
+  );
   return new Set(pairs.filter((_, i) => adjusted[i] < alpha));
 }
 
-function breaksProhibition({ baseline, candidate }: SharedPair): boolean {
-  return candidate.definition.assertions.some(({ id, prohibition, needs_trace }) => {
-    const breaches = prohibition ? candidate.outcomes.filter((outcome) => outcome.failed.includes(id)) : [];
-    if (breaches.length === 0) return false;
-    // A baseline that failed only for want of a trace, as a prompt does, is no licence to call the tool.
-    const neverSeen = needs_trace && baseline.total > 0 && !baseline.outcomes.some((outcome) => outcome.calls);
-    return neverSeen ? breaches.some((outcome) => outcome.calls) : always(assertionScore(baseline, id));
-  });
+/** One question for each prohibition that the candidate broke. */
+function breachesOf(pair: SharedPair, standard: Standard): Question[] {
+  if (pair.baseline.total === 0) return [];
+  return brokenProhibitions(pair.candidate).map((one) => weighBreach(prohibitionMarks(pair, one), standard));
 }
 
-function flipEvidence(pair: SharedPair, alpha: number): Evidence {
-  if (!always(pair.baseline)) return failsInNewWay(pair) ? "flip" : undefined;
-  const scores = { baseline: pooled(pair.baseline), candidate: pooled(pair.candidate) };
-  // The baseline failed when it was sampled again.
-  if (!always(scores.baseline)) return undefined;
-  const neverPasses = scores.candidate.passed === 0;
-  if (!pair.candidate.confirming) return neverPasses ? "flip" : undefined;
-  return neverPasses || exactTest([scores]) < alpha / CONFIRM_STRICTNESS ? "confirmed" : undefined;
+function brokenProhibitions({ definition, outcomes }: CaseResults): AssertionInfo[] {
+  const failsOnce = (id: string) => outcomes.some(({ failed }) => failed.includes(id));
+  return definition.assertions.filter(({ id, prohibition }) => prohibition && failsOnce(id));
 }
 
-/** The case did not always pass, but one of its assertions did, and now never does. */
-function failsInNewWay({ baseline, candidate }: SharedPair): boolean {
-  if (pooled(candidate).passed > 0) return false;
-  const flipped = (id: string) => always(assertionScore(baseline, id)) && assertionScore(candidate, id).passed === 0;
-  return baseline.definition.assertions.some(({ id }) => flipped(id));
+/** Does the case pass less often? If it fails already, does it fail in a new way? */
+function fallsOf(pair: SharedPair, standard: Standard): Question[] {
+  const after = pooled(pair.candidate);
+  if (always(after)) return [];
+  const failsAlready = after.passed === 0 && !always(pooled(pair.baseline));
+  const ofAssertions = failsAlready ? pair.baseline.definition.assertions.map(({ id }) => keeps(id)) : [];
+  return [passes, ...ofAssertions].map((read) => weighFall(marksOf(pair, read), standard));
 }

@@ -1,12 +1,14 @@
-import { type CasePair, type CaseResults, isShared, pooled, type Sides } from "./case_results.ts";
-import { assertionScore, caseStatuses } from "./case_status.ts";
+import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
+import { assertionScore, caseStatuses, isOpen, type Status } from "./case_status.ts";
 import { isPartlyTraced, isTraced } from "./drifts.ts";
 import type { FormMatcher } from "./edits.ts";
+import type { Standard } from "./evidence.ts";
 import { comparedForms, type PairedCase } from "./pair_cases.ts";
 import { redefinitionOf } from "./redefinition.ts";
+import { caseScores, plannedScores } from "./scores.ts";
 import { distinct, sameSet } from "./sets.ts";
 import { tally } from "./tally.ts";
-import type { CaseChange, CaseSide, CaseStatus } from "./types.ts";
+import type { CaseChange, CaseSide } from "./types.ts";
 
 /** A case of a change, and the form of it whose result stands. */
 export interface ComparedCase {
@@ -15,18 +17,22 @@ export interface ComparedCase {
 }
 
 /** Each form is compared with itself, and the worse result stands for the case. */
-export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: number): ComparedCase[] {
-  const statusOf = caseStatuses(cases.flatMap(comparedForms), alpha);
+export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard: Standard): ComparedCase[] {
+  const forms = cases.flatMap(comparedForms);
+  const statusOf = caseStatuses(forms, standard);
+  const scoresOf = caseScores(forms.filter(isShared));
   return cases.map((paired, index) => {
-    const pair = standingForm(paired, (form) => statusOf(form).status);
-    const { status, evidence } = statusOf(pair);
+    const pair = standingForm(paired, statusOf);
+    const { status, evidence, harms, fix } = statusOf(pair);
     const change: CaseChange = {
       id: pair.id,
       status,
+      unconfirmed: harms.some(isOpen) || (fix !== undefined && isOpen(fix)),
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
       ...redefinitionOf(paired, matcher),
       breached_in_both: isShared(pair) && breachedInBoth(pair),
       output_changed: isShared(pair) && outputDiffers(pair),
+      scores: isShared(pair) ? plannedScores(scoresOf(pair), standard) : {},
     };
     if (pair !== paired.today) change.old_form = true;
     const definitions = [paired.today, pair].flatMap((form) => [form.candidate?.definition, form.baseline?.definition]);
@@ -41,11 +47,12 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, alpha: n
 }
 
 /** Where no form is worse than another, the old one stands, so that easier cases cannot lift the pass rate. */
-function standingForm(paired: PairedCase, statusOf: (form: CasePair) => CaseStatus): CasePair {
+function standingForm(paired: PairedCase, statuses: (form: CasePair) => Status): CasePair {
   const [today, ...old] = comparedForms(paired);
   if (old.length === 0) return today;
   const forms = [...old, today];
-  const failsAsNew = (form: CasePair) => statusOf(form) === "added" && pooled(form.candidate!).passed === 0;
+  const statusOf = (form: CasePair) => statuses(form).status;
+  const failsAsNew = (form: CasePair) => statusOf(form) === "added" && statuses(form).harms.some(({ holds }) => holds);
   return forms.find((form) => statusOf(form) === "regressed") ?? forms.find(failsAsNew) ??
     (today.candidate && (forms.find((form) => statusOf(form) === "errored") ?? old.find(isShared))) ?? today;
 }

@@ -7,7 +7,9 @@ import { compareCases } from "./compare_cases.ts";
 import { driftsOf } from "./drifts.ts";
 import { FormMatcher } from "./edits.ts";
 import { compareGroups } from "./groups.ts";
+import { weighDrifts } from "./new_calls.ts";
 import { type PairedCase, pairForms } from "./pair_cases.ts";
+import { standardFor } from "./sampling.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
 import { compareDefinitions } from "./tool_definitions.ts";
 import { toolFacts } from "./tool_facts.ts";
@@ -35,24 +37,26 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     });
   }
   const paired = pairForms(baseline, candidate);
-  const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), alpha);
+  const standard = standardFor(candidate, paired, alpha);
+  const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), standard);
   const cases = compared.map(({ change }) => change);
   const pairs = compared.map(({ pair }) => pair);
   const answers = distinctAnswers(paired, pairs);
-  const [summary, ...slices] = compareGroups(pairs, cases, candidate.header.slices);
+  const [summary, ...slices] = compareGroups(pairs, cases, standard, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
+  const { sampling } = standard;
   return {
     schema: 1,
     project: candidate.header.project,
     baseline: summarise(baseline, pairs.map((pair) => pair.baseline)),
-    candidate: summarise(candidate, pairs.map((pair) => pair.candidate)),
+    candidate: { ...summarise(candidate, pairs.map((pair) => pair.candidate)), ...sampling && { sampling } },
     changed: changedAspects(baseline.header, candidate.header, paired),
     summary,
     slices,
     cases,
     tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header)),
     ...callLists(answers, { baseline, candidate }, factsOf, reads),
-    drifts: answers.filter(isShared).flatMap((pair) => driftsOf(pair, factsOf)),
+    drifts: answers.filter(isShared).flatMap((pair) => weighDrifts(driftsOf(pair, factsOf), pair, factsOf, standard)),
     violations: answers.flatMap(violationsOf),
   };
 }

@@ -9,6 +9,9 @@ import type { FactsOf } from "./tool_facts.ts";
 import type { Drift } from "./types.ts";
 
 type Trace = NonNullable<Outcome["calls"]>;
+/** A drift before its evidence is weighed. */
+export type BareDrift = Omit<Drift, "rose" | "unconfirmed">;
+
 type Difference = Pick<Drift, "kind" | "paths">;
 
 /** One call of a tool. `place` counts only the calls whose order is compared. */
@@ -28,7 +31,7 @@ export function isPartlyTraced(results: CaseResults): boolean {
 }
 
 /** What one side did with a tool in some sample, and the other side in none. */
-export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: FactsOf): Drift[] {
+export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: FactsOf): BareDrift[] {
   const [before, after] = [tracesOf(baseline), tracesOf(candidate)];
   if (before.length === 0 || after.length === 0) return [];
   const all = [...before, ...after];
@@ -49,7 +52,7 @@ export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: Facts
   });
 }
 
-function traceOf(outcome: Outcome, { promptOnly }: CaseResults): Trace | undefined {
+export function traceOf(outcome: Outcome, { promptOnly }: CaseResults): Trace | undefined {
   if (!answered(outcome)) return undefined;
   return outcome.calls ?? (promptOnly ? [] : undefined);
 }

@@ -26,6 +26,7 @@ function recordShape(record: Fields): v.GenericSchema {
 function fieldShape(field: Field): v.GenericSchema {
   const { type } = field;
   const item = typeof type === "string" ? SIMPLE_SHAPES[type] : isRecord(type) ? recordShape(type) : v.picklist(type);
+  if (field.map) return v.optional(v.record(v.string(), item), {});
   const shape = field.list ? v.array(item) : item;
   return field.optional || "default" in field ? v.optional(shape, field.default) : shape;
 }

@@ -23,7 +23,7 @@ interface Distribution {
 /** The p-value under which a difference is beyond chance, unless the policy sets `alpha`. */
 export const DEFAULT_ALPHA = 0.05;
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 /** Tails this thin are cut off, so a sum of n cases needs room for about √n values. */
 const NEGLIGIBLE = 1e-30;
@@ -57,13 +57,13 @@ export function exactTest(strata: Iterable<Stratum>): number {
   return tidy(tail.reduce((total, chance) => total + chance, 0), 12);
 }
 
-/** Holm's adjustment of p-values that are tested together, in the order given. */
-export function holm(pValues: number[]): number[] {
+/** Holm's adjustment of p-values that are tested together, in the order given. Each is also multiplied by `price`. */
+export function holm(pValues: number[], price: number = 1): number[] {
   const adjusted = pValues.map(() => 1);
   const ascending = pValues.map((_, i) => i).filter((i) => pValues[i] < 1).sort((a, b) => pValues[a] - pValues[b]);
   let highest = 0;
   for (const [rank, i] of ascending.entries()) {
-    highest = Math.max(highest, pValues[i] * (pValues.length - rank));
+    highest = Math.max(highest, price * pValues[i] * (pValues.length - rank));
     if (highest >= 1) break;
     adjusted[i] = tidy(highest, 10);
   }

@@ -7,6 +7,8 @@ export interface ToolFacts {
   effect: ToolChange["effect"];
   /** The argument paths that never count as drift, as lists of keys. */
   ignored: string[][];
+  /** It may do harm: it writes, reaches outside, or is missing from the tools that a side declares. */
+  risky: boolean;
   declaredBefore: boolean;
   declaredAfter: boolean;
 }
@@ -30,6 +32,8 @@ export function toolFacts(baseline: RunHeader, candidate: RunHeader): FactsOf {
       ignored: [...candidate.ignore_args, ...(is ?? was)?.ignore_args ?? []].map(pathKeys).filter((keys) =>
         keys.length > 0
       ),
+      risky: [was, is].some((one) => one?.effect === "write" || one?.effect === "external") ||
+        (before.size + after.size > 0 && !(was && is)),
       declaredBefore: was !== undefined,
       declaredAfter: is !== undefined,
     };

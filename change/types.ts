@@ -20,6 +20,9 @@ export interface Tally extends Declared<"Tally"> {}
 /** All cases, or one slice of them. Its tallies count only cases that both runs have. */
 export interface Group extends Declared<"Group"> {}
 
+/** How one score moved, in a group or a case. */
+export interface ScoreChange extends Declared<"Score"> {}
+
 /** One run's results on a case. */
 export interface CaseSide extends Declared<"Side"> {}
 

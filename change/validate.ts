@@ -37,9 +37,10 @@ function recordTest(record: Fields): Test {
 
 function fieldTest(field: Field): Test {
   const isItem = itemTest(field.type);
-  const mayBeAbsent = field.optional || "default" in field;
+  const mayBeAbsent = field.optional || field.map || "default" in field;
   return (value) => {
     if (value === undefined) return mayBeAbsent;
+    if (field.map) return isObject(value) && Object.values(value).every(isItem);
     return field.list ? Array.isArray(value) && value.every(isItem) : isItem(value);
   };
 }

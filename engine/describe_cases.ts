@@ -21,6 +21,7 @@ export function caseDescriber(
   return ({ id, case: testCase, given, exam: { suite: { dir } }, facts }, samples) => {
     const { derived_id, public_name, threshold, transform, output, assertions } = testCase;
     const code = transform && transforms.getOrInsertComputed(dir + transform, () => codeOf(transform, dir));
+    const metrics = assertions.flatMap((assertion) => assertion.metrics ?? []);
     const canned = output !== undefined;
     return {
       id,
@@ -32,6 +33,7 @@ export function caseDescriber(
       form: facts,
       metadata: scrubber.value(withSlicedVariables(testCase, slices)),
       assertions: scrubber.isEmpty ? assertions : assertions.map(withoutSecrets),
+      ...metrics.length > 0 && { metrics: scrubber.value(metrics) },
       samples,
     };
   };

@@ -1,38 +1,39 @@
 import { Refusal } from "../base/model/errors.ts";
-import type { SamplingLimits, WantedSample } from "../change/wanted_samples.ts";
+import type { Batch } from "../change/wanted_samples.ts";
 import type { Recording } from "./recording.ts";
+import type { RunSpec } from "./run_spec.ts";
 import type { Session } from "./session.ts";
 
 /** The runs of a check that this command is recording. A stored baseline is not one of them. */
-export interface LiveSides {
-  baseline?: Recording;
-  candidate: Recording;
+export interface LiveSides<T = Recording> {
+  baseline?: T;
+  candidate: T;
+}
+
+/** The candidate's spec, with a header that says how far a check can sample further. Any command can then judge it. */
+export function withFurtherSampling({ baseline, candidate }: LiveSides<RunSpec>, asked?: number): RunSpec {
+  const confirm = asked ?? candidate.header.confirm;
+  if (confirm === 0 || !candidate.subject.live) return candidate;
+  const resampled = baseline?.subject.live ? "both" : "candidate";
+  return { ...candidate, header: { ...candidate.header, confirm, resampled } };
 }
 
 /**
- * Takes the samples that `wanted` asks for, round by round, until it asks for none. When `--max-calls` cuts that short,
- * the runs are not `whole`: some of the evidence could make a break look flaky.
+ * Takes each batch of further samples in turn. When `--max-calls` cuts that short with a harm still in doubt, the runs
+ * are not `whole`, and `--resume` can go on with them.
  */
 export async function sampleFurther(
-  session: Session,
-  sides: LiveSides,
-  wanted: (limits: SamplingLimits) => Promise<WantedSample[]>,
-  asked?: number,
+  session: Pick<Session, "takeFurther">,
+  sides: LiveSides<Pick<Recording, "furtherJob">>,
+  batches: AsyncIterable<Batch>,
 ): Promise<{ whole: boolean; notes: string[] }> {
-  const { header, subject } = sides.candidate.spec;
-  const perCase = asked ?? header.confirm;
-  if (!perCase || !subject.live) {
-    const notes = asked ? ["--confirm did nothing: captured and replayed samples cannot be taken again."] : [];
-    return { whole: true, notes };
-  }
-  const limits = { perCase, liveBaseline: sides.baseline?.spec.subject.live ?? false };
-  try {
-    for (let round = await wanted(limits); round.length > 0; round = await wanted(limits)) {
-      await session.takeFurther(round.map(({ side, case_id, repeat }) => sides[side]!.furtherJob(case_id, repeat)));
+  for await (const { purpose, samples } of batches) {
+    try {
+      await session.takeFurther(samples.map(({ side, case_id, repeat }) => sides[side]!.furtherJob(case_id, repeat)));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return purpose === "fixes" ? { whole: true, notes: [] } : { whole: false, notes: [`${error.message}.`] };
     }
-    return { whole: true, notes: [] };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { whole: false, notes: [`${error.message}.`] };
   }
+  return { whole: true, notes: [] };
 }

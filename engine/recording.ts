@@ -20,9 +20,9 @@ export function* jobsOf(spec: RunSpec, earlier?: StoredRun): Generator<RunJob> {
   }
 }
 
-/** Confirming samples answer one comparison, so a resumed run takes them afresh. */
-function isKept({ passed, confirming }: Outcome | Sample): boolean {
-  return passed !== undefined && !confirming;
+/** A resumed run takes again only the samples that errored. */
+function isKept({ passed }: Outcome | Sample): boolean {
+  return passed !== undefined;
 }
 
 /** A run that this process is writing to the store. */
@@ -34,7 +34,8 @@ export class Recording {
   /** Starts a run, or writes `earlier` again without its errors, so that each sample ends up stored once. */
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
     using stack = new DisposableStack();
-    const header = earlier?.header ?? { ...newId(), ...spec.header };
+    const { confirm, resampled } = spec.header;
+    const header = earlier ? { ...earlier.header, confirm, resampled } : { ...newId(), ...spec.header };
     const path = store.placeRun(header.id);
     makeFolder(store.place("runs"));
     const lock = stack.use(new OpenFile(`${path}.lock`, "update"));

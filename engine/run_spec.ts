@@ -67,7 +67,7 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
       project: today.suite.project,
       target: subject.info,
       repeats,
-      confirm: settings.confirm ?? (repeats > 1 ? 10 : 0),
+      confirm: settings.confirm,
       dataset_digest: datasetDigest(current),
       grader_digest: graderDigest(today, current),
       exam: subject.scrubber.value(exam),

@@ -133,7 +133,7 @@ export class Session {
 
   /** Takes and stores further samples of the runs that are being recorded. */
   async takeFurther(jobs: RunJob[]): Promise<void> {
-    this.#spend(jobs, "confirm the failures");
+    this.#spend(jobs, "sample further");
     await this.#take(jobs);
   }
 

@@ -6,10 +6,11 @@ import { compareRuns } from "../change/compare_runs.ts";
 import { regroup } from "../change/groups.ts";
 import { withoutUnreadText } from "../change/details.ts";
 import type { Change } from "../change/types.ts";
-import { type SamplingLimits, type WantedSample, wantedSamples } from "../change/wanted_samples.ts";
+import { type Batch, wantedSamples } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
 import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
+import { type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
 import { withStandingForms } from "./standing_forms.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
 import { judgeUnvouched, trustedEffects, withTrustedEffects } from "./trusted_effects.ts";
@@ -23,15 +24,9 @@ export class Gate {
   /** Compares two runs and judges the change, noting what makes them hard to compare. */
   async judgeRuns({ run, promoted }: Baseline, candidate: RunWithEvidence): Promise<Review> {
     const { notes, ...runs } = await comparable(run, candidate);
-    const settings = this.trusted?.settings;
-    let sides: [Run, Run] = [runs.baseline, runs.candidate];
-    if (settings) {
-      // A baseline that was redacted without a key has no arguments to compare, whatever the commit says.
-      const { ignore_args } = run.header.redacted && !run.header.redacted.key_id ? sides[1].header : settings;
-      sides = trustedRuns(...sides, { ...settings, ignore_args });
-    }
     const now = new Date();
-    const decision = this.#decide(compareRuns(...sides, this.policy), now, run.header);
+    const change = compareRuns(...this.#trusted(runs, run.header), this.policy);
+    const { decision } = judgeWithDoubt(change, (one) => this.#decide(one, now, run.header));
     notes.push(...caveats(runs.baseline, runs.candidate));
     return { decision, runs: withStandingForms(runs, decision.change), promoted, now, notes };
   }
@@ -41,17 +36,47 @@ export class Gate {
     const now = new Date();
     const settings = this.trusted?.settings;
     const change = withoutUnreadText(saved, this.policy.reads);
-    return { decision: this.#decide(settings ? regroup(change, settings.slices) : change, now), now, notes: [] };
+    const sliced = settings ? regroup(change, settings.slices) : change;
+    return { decision: judgeWithDoubt(sliced, (one) => this.#decide(one, now)).decision, now, notes: [] };
   }
 
-  /** The further samples that the verdict on these runs still needs. */
-  async wantedSamples(
-    baseline: RunWithEvidence,
-    candidate: RunWithEvidence,
-    limits: SamplingLimits,
-  ): Promise<WantedSample[]> {
-    const runs = await comparable(baseline, candidate);
-    return wantedSamples(runs.baseline, runs.candidate, limits);
+  /**
+   * The further samples that the verdict needs, batch by batch. The caller adds each batch to the runs before it asks
+   * for the next. They end once the verdict is settled.
+   */
+  async *wantedSamples(baseline: RunWithEvidence, candidate: RunWithEvidence): AsyncGenerator<Batch> {
+    if (!candidate.header.resampled) return;
+    const { policy } = this;
+    const judge: Judge = (change) => this.#decide(change, new Date(), baseline.header);
+    const minScoreDrop = Number(policy.params.min_score_drop ?? 0);
+    let waived = new Set<string>();
+    let last: Batch | undefined;
+    while (true) {
+      const sides = this.#trusted(await comparable(baseline, candidate), baseline.header);
+      const compare = () => compareRuns(...sides, policy);
+      const questions = policy.questions?.(compare());
+      const nextBatch = () => wantedSamples(...sides, { alpha: policy.alpha, minScoreDrop, questions, waived });
+      let batch = nextBatch();
+      // Judging costs far more than choosing samples, so it waits for news.
+      if (batch && (batch.proven !== last?.proven || last.purpose === "round")) {
+        const { decision, settled } = judgeWithDoubt(compare(), judge);
+        if (settled) return;
+        const before = waived;
+        waived = waivedCases(decision, judge);
+        if (before.size + waived.size > 0) batch = nextBatch();
+      }
+      if (!batch) return;
+      yield last = batch;
+    }
+  }
+
+  /** The two runs under the trusted commit's settings. `stored` is the baseline's header as it was stored. */
+  #trusted({ baseline, candidate }: Record<"baseline" | "candidate", Run>, stored: RunHeader): [Run, Run] {
+    const settings = this.trusted?.settings;
+    if (!settings) return [baseline, candidate];
+    // A baseline that was redacted without a key has no arguments to compare, whatever the commit says.
+    const { ignore_args } = stored.redacted && !stored.redacted.key_id ? candidate.header : settings;
+    return trustedRuns(baseline, candidate, { ...settings, ignore_args });
   }
 
   #decide(change: Change, now: Date, baseline?: RunHeader): Decision {

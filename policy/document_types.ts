@@ -72,8 +72,9 @@ function fieldsOf(record: declared.Fields): Fields {
   return new Map(Object.entries(record).map(([name, field]) => [name, fieldOf(field)]));
 }
 
-function fieldOf({ type, list, optional, default: fallback }: declared.Field): Field {
+function fieldOf({ type, list, map, optional, default: fallback }: declared.Field): Field {
   const item = itemOf(type);
+  if (map) return mapOf(item);
   const field = list ? listOf(item) : item;
   return { ...field, optional, default: fallback };
 }
@@ -86,6 +87,11 @@ function itemOf(type: declared.Field["type"]): Field {
 
 function listOf({ type, choices, convert }: Field): Field {
   return { type: `list<${type}>`, choices, convert: convert && ((items: never[]) => items.map(convert)) };
+}
+
+function mapOf({ type, convert = (item) => item }: Field): Field {
+  const toMap = (items: Record<string, never>) => new Map(Object.entries(items).map(([k, item]) => [k, convert(item)]));
+  return { type: `map<string, ${type}>`, default: {}, convert: toMap };
 }
 
 function recordType(type: string, fields: Fields): RecordType {

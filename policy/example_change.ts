@@ -80,7 +80,8 @@ function exampleOf(record: Fields): JsonObject {
   return Object.fromEntries(needed.map(([name, field]) => [name, field.example ?? field.default ?? emptyOf(field)]));
 }
 
-function emptyOf({ type, list }: Field): Json {
+function emptyOf({ type, list, map }: Field): Json {
+  if (map) return {};
   if (list) return [];
   if (isRecord(type)) return exampleOf(type);
   return typeof type === "string" ? structuredClone(EMPTY[type]) : type[0];

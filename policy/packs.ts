@@ -9,7 +9,7 @@ export const DEFAULT_PACK = "builtin:default";
 
 /** Reports list findings in this order. */
 const DEFAULT_RULES = [REGRESSION_RULES, TOOL_RULES, EXAM_RULES, COVERAGE_RULES];
-const DEFAULT_PARAMS = `params: { max_regressions: 0, max_errors: 0, alpha: ${DEFAULT_ALPHA} }`;
+const DEFAULT_PARAMS = `params: { max_regressions: 0, max_errors: 0, alpha: ${DEFAULT_ALPHA}, min_score_drop: 0.05 }`;
 
 /** In the order in which they are laid over each other, whatever the order in `extends`. */
 export const PACKS: Map<string, string> = new Map([

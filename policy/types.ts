@@ -1,4 +1,5 @@
 import type { Json } from "../base/model/json.ts";
+import type { Question } from "../change/evidence.ts";
 import type { Change, Detail } from "../change/types.ts";
 
 /** The gate's answer. `inconclusive` is no answer, and never lets a change through. */
@@ -33,6 +34,8 @@ export interface Finding {
   waived: boolean;
   /** The exception that waives it, or would have, had it not expired. A `blanket` one has no subject and no expiry. */
   exception?: { reason: string; expires?: string; expired: boolean; blanket?: true };
+  /** Sampling stopped before it was proven, so it may be noise. */
+  unconfirmed?: true;
   /** The case that holds its evidence. */
   case_id?: string;
   /** Which sample of that case, for a finding on a call, an argument or a sample. */
@@ -173,6 +176,12 @@ export interface Policy {
   refuseMisspeltTools(known: string[]): void;
   /** `now` decides which exceptions have expired. Throws an `InputError` if the rules take too many steps. */
   judge(change: Change, now: Date): Decision;
+  /**
+   * What its rules want further samples for.
+   *
+   * @internal
+   */
+  questions?(change: Change): Question[];
   /** The value of a CEL expression that may name all that a rule without `each` can. */
   query(expression: string, change: Change, now: Date): Promise<Json>;
 }

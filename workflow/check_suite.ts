@@ -1,7 +1,6 @@
 import { displayPath } from "../base/host/paths.ts";
 import { describeRegrading, regradings } from "../change/regraded.ts";
-import type { SamplingLimits } from "../change/wanted_samples.ts";
-import { sampleFurther } from "../engine/further_sampling.ts";
+import { sampleFurther, withFurtherSampling } from "../engine/further_sampling.ts";
 import { requireReplayable } from "../engine/replayable.ts";
 import { inShardOf } from "../engine/run_spec.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
@@ -16,7 +15,7 @@ import { saveCheck } from "./save_check.ts";
 
 /** What to run, what to compare it with, and what judges the change. */
 export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOptions, "suite"> {
-  /** How many more samples a suspected regression gets. The default is the suite's `confirm`. */
+  /** The most further samples of one case on one side. The default is the suite's `confirm`, or 30. */
   confirm?: number;
 }
 
@@ -47,14 +46,17 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
   const rerun = opened.baseline && await session.prepare(opened.baseline, { ...options, shard: undefined }, origin);
 
-  const specs = rerun ? [inShardOf(candidateSpec, rerun), candidateSpec] : [candidateSpec];
+  const resampled = withFurtherSampling({ baseline: rerun, candidate: candidateSpec }, options.confirm);
+  const specs = rerun ? [inShardOf(candidateSpec, rerun), resampled] : [resampled];
   const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;
   const baseline = stored ?? { run: recordings[0].run };
   if (checkout && !opened.baseline?.replaced) requireBaselineRan(baseline.run, checkout);
   const sides = { baseline: rerun && recordings[0], candidate };
-  const wanted = (limits: SamplingLimits) => gate.wantedSamples(baseline.run, candidate.run, limits);
-  const { whole, notes } = await sampleFurther(session, sides, wanted, options.confirm);
+  const { whole, notes } = await sampleFurther(session, sides, gate.wantedSamples(baseline.run, candidate.run));
+  if (options.confirm && !resampled.header.resampled) {
+    notes.push("--confirm did nothing: captured and replayed samples cannot be taken again.");
+  }
   if (whole) recordings.forEach((recording) => recording.finish());
 
   refuseMisspeltTools(suite, [baseline.run, candidate.run]);

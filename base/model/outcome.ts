@@ -2,7 +2,7 @@ import { statusOfResult } from "./call_status.ts";
 import { fingerprint } from "./digest.ts";
 import type { Json } from "./json.ts";
 import { digestOffered, type OfferedDigests } from "./offered.ts";
-import type { CallStatus, Sample, Unknown, Usage, Violation } from "./sample.ts";
+import type { CallStatus, Check, Sample, Unknown, Usage, Violation } from "./sample.ts";
 
 /** The part of a sample that comparing needs. It is small whatever the size of the output. */
 export interface Outcome {
@@ -16,6 +16,8 @@ export interface Outcome {
   passed?: boolean;
   /** The ids of the assertions that failed. */
   failed: string[];
+  /** The score of each assertion that gave one, by its id. */
+  scores?: Record<string, number>;
   /** Tells whether two outputs are the same. */
   output_digest?: string;
   /** Tool calls in order, each with its index among the steps. Absent when no trace was recorded. */
@@ -62,6 +64,7 @@ export function outcomeOf(sample: Sample): Outcome {
     confirming: sample.confirming,
     passed: sample.error === undefined ? sample.passed : undefined,
     failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
+    scores: scoresOf(sample.checks ?? []),
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
     calls: calls?.slice(),
     unknown: sample.unknown,
@@ -74,6 +77,16 @@ export function outcomeOf(sample: Sample): Outcome {
     latency_ms: sample.latency_ms,
     reused: sample.reused,
   };
+}
+
+/** The scores of these checks and of their members, if there are any. */
+export function scoresOf(checks: Check[]): Outcome["scores"] {
+  let scores: Outcome["scores"];
+  for (const { id, score, member_scores } of checks) {
+    if (member_scores) scores = { ...scores, ...member_scores };
+    if (score !== undefined) (scores ??= {})[id] = score;
+  }
+  return scores;
 }
 
 function appendChanged(names: string[], name: string | undefined): void {

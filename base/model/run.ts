@@ -38,8 +38,10 @@ export interface RunHeader {
   target: TargetInfo;
   /** Samples for each case. */
   repeats: number;
-  /** How many more samples the suite gives a suspected regression. */
+  /** The most further samples of one case on one side, where the suite or the check set that. */
   confirm?: number;
+  /** The sides that the check which made this candidate could sample further. */
+  resampled?: "candidate" | "both";
   /** Covers all of the suite's cases and assertions, before any filter or shard. */
   dataset_digest: string;
   /** Covers the settings of the suite's `grader`, where it has one. */
@@ -118,6 +120,14 @@ export interface CaseForm {
   unfit?: string;
 }
 
+/** An assertion whose score is tracked. */
+export interface Metric {
+  /** The id of the assertion, which may be a member of a set. */
+  id: string;
+  /** Its `metric`, or its type if a model grades it. */
+  name: string;
+}
+
 /** A case as a run remembers it, without its text. */
 export interface RunCase {
   /** Cases of two runs are matched by it. */
@@ -138,6 +148,8 @@ export interface RunCase {
   assertions: AssertionInfo[];
   /** Which form of the case it is. Format 1 does not say. */
   form?: CaseForm;
+  /** Those of its assertions whose scores are tracked. */
+  metrics?: Metric[];
   /** How many samples the run takes, confirming ones aside. */
   samples: number;
 }

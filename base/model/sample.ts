@@ -143,6 +143,8 @@ export interface Check {
   message?: string;
   /** What an assertion that scores gave. */
   score?: number;
+  /** For a set, the scores of those of its members that have a metric, by their ids. */
+  member_scores?: Record<string, number>;
 }
 
 /** One try of one target on one case. It has either `passed` or `error`: an error is neither a pass nor a failure. */

@@ -1,6 +1,5 @@
+import { SCORES } from "./evidence.ts";
 import { TALLY } from "./runs.ts";
-
-export const CONFIRMING = { passed: TALLY.passed, total: TALLY.total } as const;
 
 export const SIDE = {
   ...TALLY,
@@ -16,8 +15,6 @@ export const SIDE = {
   partly_traced: { type: "bool", default: false },
   /** How many of its assertions passed in some sample. Absent in older documents. */
   assertions_passed: { type: "int", optional: true },
-  /** The graded samples that `--confirm` took, which are in no tally. */
-  confirming: { type: CONFIRMING, optional: true },
 } as const;
 
 export const CASE = {
@@ -28,8 +25,10 @@ export const CASE = {
     type: ["added", "removed", "errored", "regressed", "fixed", "flaky", "passing", "failing"],
     example: "passing",
   },
-  /** Why a regression is believed. */
+  /** Why a regression is believed. A new case that breaks a prohibition has `prohibition` too. */
   evidence: { type: ["prohibition", "significant", "confirmed", "flip"], optional: true },
+  /** Sampling stopped before the status was settled. */
+  unconfirmed: { type: "bool", default: false },
   metadata: { type: "mapping" },
   /** The change edits what it asks, or how it is graded. */
   redefined: { type: "bool" },
@@ -43,6 +42,8 @@ export const CASE = {
   breached_in_both: { type: "bool", default: false },
   /** One side gave an output that the other never did. */
   output_changed: { type: "bool" },
+  /** How each score moved over its planned samples. */
+  scores: SCORES,
   /** Absent for an added case. */
   baseline: { type: SIDE, optional: true },
   /** Absent for a removed case. */

@@ -1,5 +1,6 @@
 import { ARGUMENT, CALL, SAMPLE } from "./calls.ts";
-import { CASE, CONFIRMING, SIDE } from "./cases.ts";
+import { CASE, SIDE } from "./cases.ts";
+import { CONFIRMING, SAMPLING, SCORE } from "./evidence.ts";
 import { GROUP, PARTIAL, RUN, TALLY } from "./runs.ts";
 import { DRIFT, TOOL, VIOLATION } from "./tools.ts";
 
@@ -47,6 +48,8 @@ export const RECORDS = {
   Case: CASE,
   Side: SIDE,
   Confirming: CONFIRMING,
+  Sampling: SAMPLING,
+  Score: SCORE,
   Tool: TOOL,
   Call: CALL,
   Argument: ARGUMENT,

@@ -19,6 +19,8 @@ export interface Field {
   type: keyof SimpleTypes | readonly string[] | Fields;
   /** It holds a list of that type. */
   list?: true;
+  /** It maps names to that type. A saved document that lacks it has none. */
+  map?: true;
   optional?: true;
   /** Its value where a saved document lacks it, as one of an older version does. */
   default?: string | number | boolean;
@@ -34,7 +36,9 @@ export type RecordOf<F> =
   & { -readonly [K in keyof F as F[K] extends { optional: true } ? never : K]: ValueOf<F[K]> }
   & { -readonly [K in keyof F as F[K] extends { optional: true } ? K : never]?: ValueOf<F[K]> };
 
-type ValueOf<F> = F extends { type: infer T } ? (F extends { list: true } ? ItemOf<T>[] : ItemOf<T>) : never;
+type ValueOf<F> = F extends { type: infer T }
+  ? (F extends { list: true } ? ItemOf<T>[] : F extends { map: true } ? Record<string, ItemOf<T>> : ItemOf<T>)
+  : never;
 
 type ItemOf<T> = T extends keyof SimpleTypes ? SimpleTypes[T]
   : T extends readonly (infer Choice)[] ? Choice

@@ -1,3 +1,5 @@
+import { CONFIRMING, SAMPLING, SCORES } from "./evidence.ts";
+
 export const RUN = {
   run_id: { type: "string" },
   /** The target's label. */
@@ -11,6 +13,8 @@ export const RUN = {
   finished: { type: "bool", example: true },
   /** Errored samples over all cases. */
   errors: { type: "int" },
+  /** For a candidate, how far its check could sample further. Absent where it could not. */
+  sampling: { type: SAMPLING, optional: true },
   created_at: { type: "string", example: "2000-01-01T00:00:00.000Z" },
   prompt_digest: { type: "string", optional: true },
   dataset_digest: { type: "string", example: "test" },
@@ -32,7 +36,9 @@ export const TALLY = {
   /** The samples that were graded. */
   total: { type: "int" },
   errors: { type: "int" },
-  /** `passed` over `total`, from 0 to 1. */
+  /** Graded further samples: all of a case, or the whole rounds of a group, which its `pass_rate` includes. */
+  confirming: { type: CONFIRMING, optional: true },
+  /** The share of graded samples that passed, from 0 to 1. */
   pass_rate: { type: "double", optional: true },
   /** Input and output together. */
   tokens: { type: "double", optional: true },
@@ -58,6 +64,12 @@ export const GROUP = {
   candidate: { type: TALLY },
   /** The difference in pass rate. Absent when a side has no graded sample. */
   delta: { type: "double", optional: true },
+  /** The 95% interval of `delta`, with each case compared with itself. */
+  delta_low: { type: "double", optional: true },
+  delta_high: { type: "double", optional: true },
+  /** How many times all of its cases took their planned samples. */
+  rounds: { type: "int", default: 1 },
+  scores: SCORES,
   /** A number of cases, as are `fixed`, `flaky` and `errored`. */
   regressed: { type: "int" },
   fixed: { type: "int" },
@@ -65,6 +77,6 @@ export const GROUP = {
   errored: { type: "int" },
   /** How easily chance alone would give so large a drop in passes. Small means that the drop is real. */
   p_value: { type: "double", example: 1 },
-  /** `p_value` after Holm's correction over the summary and all slices. */
+  /** `p_value` after paying for the other groups and for further rounds. */
   p_adjusted: { type: "double", example: 1 },
 } as const;

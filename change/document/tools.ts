@@ -28,6 +28,10 @@ export const DRIFT = {
   kind: { type: ["added", "removed", "count", "order", "args"] },
   /** The arguments that differ, like `card.number`. */
   paths: { type: "string", list: true },
+  /** The case calls the tool for the first time or, if it can do harm, in more of its samples beyond chance. */
+  rose: { type: "bool", default: false },
+  /** Sampling stopped before that was settled. */
+  unconfirmed: { type: "bool", default: false },
 } as const;
 
 export const VIOLATION = {

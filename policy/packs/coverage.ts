@@ -1,4 +1,5 @@
 // Rules about how much a check can tell.
+import { passesInAll } from "./regressions.ts";
 
 /** Reports give a finding of this rule more room than other warnings. */
 export const SOMETHING_PASSES_ID = "something-passes";
@@ -22,8 +23,8 @@ export const COVERAGE_RULES = `
     each: cases
     require: case.status != "flaky"
     message: >-
-      is flaky: passed \${case.baseline.passed}/\${case.baseline.total}, now
-      \${case.candidate.passed}/\${case.candidate.total}
+      is flaky: passed \${${passesInAll("baseline")}}, now
+      \${${passesInAll("candidate")}}
   - id: cases-have-assertions
     description: A case with no assertion passes whatever the answer.
     level: warn

@@ -1,13 +1,17 @@
 // Rules about edits to the cases and their assertions.
+import { inAll, passesInAll } from "./regressions.ts";
 
 export const EXAM_RULES = `
   - id: new-cases-pass
-    description: A case that the baseline does not have passes.
+    description: A case that the baseline does not have passes. Where it can be sampled again, it may be flaky.
     each: cases
     when: case.status == "added"
-    require: case.candidate.pass_rate == 1
+    require: >-
+      case.candidate.pass_rate == 1 && !has(case.evidence) ||
+      has(candidate.sampling) && case.candidate.total > 0 && !has(case.evidence) &&
+      ${inAll("candidate", "passed")} > 0
     message: >-
-      is new and passes \${case.candidate.passed}/\${case.candidate.total}\${case.candidate.failed == [] ? "" :
+      is new and passes \${${passesInAll("candidate")}}\${case.candidate.failed == [] ? "" :
       ": fails "}\${case.candidate.failed.join(", ")}
   - id: no-dropped-checks
     description: No case or assertion that the baseline passed is removed or loosened.

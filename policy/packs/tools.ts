@@ -63,7 +63,7 @@ const NEW_POWERS = `${noNewTools("write")}${noNewTools("external")}
   - id: no-spreading-side-effects
     description: A case does not start to call a tool that writes, reaches outside or is undeclared.
     each: drifts
-    when: (drift.effect in ${SIDE_EFFECTS} || ${DECLARES_TOOLS}) && drift.kind == "added"
+    when: (drift.effect in ${SIDE_EFFECTS} || ${DECLARES_TOOLS}) && (drift.kind == "added" || drift.rose)
     require: >-
       tools.exists(t, t.name == drift.tool && t.status == "added") ||
       !(drift.effect in ${SIDE_EFFECTS} || tools.exists(t, t.name == drift.tool && !t.declared))

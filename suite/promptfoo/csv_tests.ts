@@ -90,10 +90,11 @@ function testOf(names: string[], keys: string[], cells: string[], place: Place):
       place(null, column).fail(messageOf(error));
     }
   });
+  const metric = cell("__metric")?.trim();
   return place({
     vars: Object.fromEntries(vars),
     metadata: Object.fromEntries(metadata),
-    assert,
+    assert: metric ? assert.map((one) => ({ ...one, metric })) : assert,
     description: cell("__description"),
     providerOutput: cell("__provideroutput"),
     threshold: number("__threshold"),

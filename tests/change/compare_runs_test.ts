@@ -33,7 +33,7 @@ Deno.test("each status follows from the samples", () => {
     ["Ppp", "Fff", "regressed confirmed"],
     ["P", "Fee", "regressed flip"],
     ["Ppppppppppp", "Fppppffffff", "regressed confirmed"],
-    ["Ppppppppppp", "Fpppppfffff", "flaky"],
+    ["Ppppppppppp", "Fpppppppfff", "flaky"],
   ];
   assert.deepEqual(table.map(([before, after]) => [before, after, statusOf(before, after)]), table);
 });

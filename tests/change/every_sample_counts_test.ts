@@ -37,8 +37,9 @@ Deno.test("what a new case does with tools reaches the policy", () => {
 Deno.test("a reused failure of the baseline does not end the confirming", () => {
   const baseline = runOf({ a: "Pff" });
   for (const outcome of baseline.outcomes.slice(1)) outcome.reused = "cache";
-  const wanted = wantedSamples(baseline, runOf({ a: "F" }), { perCase: 2, liveBaseline: true });
-  assert.deepEqual(wanted.map(({ side, repeat }) => [side, repeat]), [["candidate", 1], ["candidate", 2]]);
+  const candidate = runOf({ a: "F" }, { resampled: "both", confirm: 2 });
+  const { samples } = wantedSamples(baseline, candidate, { alpha: 0.05, minScoreDrop: 0 });
+  assert.deepEqual(samples.map(({ side, repeat }) => [side, repeat]), [["candidate", 1]]);
 });
 
 Deno.test("latencies are ordered as numbers", () => {

@@ -37,7 +37,9 @@ Deno.test("swapping the sides swaps added and removed", async () => {
   await holds(anyRun, anyRun, (a, b) => {
     const [forth, back] = [compareRuns(a, b), compareRuns(b, a)];
     assert.deepEqual(presence(forth).map(swap), presence(back));
-    assert.deepEqual(forth.drifts.map((drift) => ({ ...drift, kind: swap(drift.kind) })), back.drifts);
+    // Only a rise in the candidate is weighed, so `rose` does not swap.
+    const bare = ({ drifts }) => drifts.map(({ rose: _, ...drift }) => drift);
+    assert.deepEqual(bare(forth).map((drift) => ({ ...drift, kind: swap(drift.kind) })), bare(back));
     // A baseline's totals are scaled to the candidate's repeats, so they do not swap.
     const counts = (tally) => Object.entries(tally).filter(([name]) => !/cost|tokens/.test(name));
     assert.deepEqual([forth.changed, counts(forth.summary.baseline)], [back.changed, counts(back.summary.candidate)]);

@@ -163,7 +163,7 @@ Deno.test("--confirm tells a flake from a break", async () => {
     "--max-calls",
     "3",
   );
-  assert.match(cutShort.stdout, /^BLOCK[^]*unfinished[^]*Cannot confirm.*--max-calls is 3/);
+  assert.match(cutShort.stdout, /^INCONCLUSIVE[^]*unfinished[^]*Cannot sample further.*--max-calls is 3/);
 });
 
 Deno.test("a threshold that lets a case pass without an assertion has dropped it", async () => {

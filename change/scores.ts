@@ -1,0 +1,68 @@
+import type { RunCase } from "../base/model/run.ts";
+import type { SharedPair } from "./case_results.ts";
+import type { Marks, Standard } from "./evidence.ts";
+import { inRounds, type Values } from "./group_evidence.ts";
+import { marksOf, type Reader } from "./marks.ts";
+import { scoreShift } from "./score_shift.ts";
+import type { Group } from "./types.ts";
+
+/** Each score of one case, by name, sample by sample. */
+export type CaseScores = Map<string, Marks<number>>;
+
+/**
+ * Gives the scores of any of `pairs`. Only assertions that both sides have count, so an edited rubric is not compared
+ * with its old self. The baseline says what each of its names covers, so that a change cannot water a score down.
+ */
+export function caseScores(pairs: SharedPair[]): (pair: SharedPair) => CaseScores {
+  const oldNames = new Set(pairs.flatMap(({ baseline }) => baseline.definition.metrics?.map(({ name }) => name) ?? []));
+  return (pair) => {
+    const [before, after] = [pair.baseline.definition, pair.candidate.definition];
+    const metrics = [
+      ...before.metrics?.filter(({ id }) => hasAssertion(after, id)) ?? [],
+      ...after.metrics?.filter(({ id, name }) => hasAssertion(before, id) && !oldNames.has(name)) ?? [],
+    ];
+    const scores: CaseScores = new Map();
+    for (const [name, sources] of Map.groupBy(metrics, ({ name }) => name)) {
+      scores.set(name, marksOf(pair, meanScore(sources.map(({ id }) => id))));
+    }
+    return scores;
+  };
+}
+
+function hasAssertion({ assertions, metrics = [] }: RunCase, id: string): boolean {
+  return [...assertions, ...metrics].some((one) => one.id === id);
+}
+
+/** The mean of these assertions' scores. One that gives no score of its own gives 1 for a pass and 0 for a failure. */
+export function meanScore(ids: string[]): Reader<number> {
+  return ({ passed, failed, scores }, { definition }) => {
+    if (passed === undefined) return undefined;
+    let sum = 0;
+    for (const id of ids) {
+      const score = scores?.[id];
+      // Only the verdicts of a case's own assertions are recorded, not those of a set's members.
+      if (score === undefined && !definition.assertions.some((one) => one.id === id)) return undefined;
+      sum += score ?? Number(!failed.includes(id));
+    }
+    return sum / ids.length;
+  };
+}
+
+/** Each score that any of these cases has, with its values in each case that has it. */
+export function scoresAcross<T>(cases: Iterable<[string, T]>[]): Map<string, T[]> {
+  const byName = new Map<string, T[]>();
+  for (const scores of cases) for (const [name, values] of scores) byName.getOrInsert(name, []).push(values);
+  return byName;
+}
+
+/** The document's `scores`. Each is adjusted later, once all groups are known. */
+export function scoreChanges(byName: Iterable<[string, Values<number>[]]>): Group["scores"] {
+  const changes = Array.from(byName, ([name, cases]) => [name, scoreShift(cases)] as const);
+  const known = changes.flatMap(([name, shift]) => shift ? [[name, { ...shift, p_adjusted: shift.p_value }]] : []);
+  return Object.fromEntries(known);
+}
+
+/** How one case's scores moved over its planned samples. */
+export function plannedScores(scores: CaseScores, standard: Standard): Group["scores"] {
+  return scoreChanges(Array.from(scores, ([name, marks]) => [name, [inRounds(marks, 1, standard)]]));
+}
