@@ -20,18 +20,20 @@ type Leaf = Pick<CallArgument, "name" | "path" | "value">;
 export function listArguments(calls: ToolCall[], told: Told[] | undefined, isNew: Novelty): CallArgument[] {
   const listed: CallArgument[] = [];
   const originsAt = told && originsReader(calls, told);
-  for (const [index, { case_id, form, sample, step, tool, effect, args, unknown_fields }] of calls.entries()) {
-    const call = { case_id, form, sample, step, tool, effect };
+  for (const [index, { case_id, form, sample, step, tool, effect, status, args, unknown_fields }] of calls.entries()) {
+    const call = { case_id, form, sample, step, tool, effect, status };
+    const unknownStatus = unknown_fields?.includes("status") ? ["status"] : [];
     if (unknown_fields?.includes("args")) {
       // One entry stands for them all, so that a rule about this tool's arguments cannot pass.
-      const unknown = ["name", "path", "value", "origins", "is_new"];
+      const unknown = ["name", "path", "value", "origins", "is_new", ...unknownStatus];
       listed.push({ ...call, name: "", path: "", value: null, is_new: true, unknown_fields: unknown });
       continue;
     }
     for (const leaf of leavesOf(args)) {
       const is_new = isNew(tool, leaf.value);
       const argument: CallArgument = { ...call, ...leaf, is_new: is_new ?? true };
-      if (is_new === undefined) argument.unknown_fields = ["is_new"];
+      const unknown = is_new === undefined ? ["is_new", ...unknownStatus] : unknownStatus;
+      if (unknown.length > 0) argument.unknown_fields = unknown;
       const origins = originsAt?.(index)?.of(leaf.value);
       listed.push(origins ? { ...argument, origins } : argument);
     }

@@ -24,6 +24,6 @@ export const menu: Menu = {
   show: { summary: "Show one run", load: () => import("./show.ts") },
   trace: { summary: "Print the steps in a trace file", load: () => import("./trace.ts") },
   cases: { summary: "Turn an incident into a case", load: () => import("./cases.ts") },
-  policy: { summary: "Check, test, try, show and backtest policies", load: () => import("./policy.ts") },
+  policy: { summary: "Draft, check, test, try, show and backtest policies", load: () => import("./policy.ts") },
   prompt: { summary: "Version prompts, compare them and move aliases", load: () => import("./prompt.ts") },
 };

@@ -55,7 +55,8 @@ export function toolsNamedIn(ast: ASTNode, params: Map<string, { value: Json }>)
 export function misspeltTools(named: NamedTool[], known: Set<string>): Diagnostic[] {
   return named.flatMap(({ name, holder, place }) => {
     const meant = intendedTool(name, known);
-    if (meant === undefined) return [];
+    // A list that has both names knows that they differ.
+    if (meant === undefined || named.some((other) => other.holder === holder && other.name === meant)) return [];
     const message = `Cannot check ${holder}: it names the tool "${name}", which nothing declares or calls`;
     return { ...place(), message, help: `did you mean "${meant}"? If it is another tool, declare it under "tools"` };
   });

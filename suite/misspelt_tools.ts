@@ -2,6 +2,7 @@ import { ASSERTION_KINDS, parseType } from "../assertions/kinds.ts";
 import type { AssertionSpec } from "../assertions/types.ts";
 import { InputError } from "../base/model/errors.ts";
 import { intendedTool } from "../base/model/nearest.ts";
+import { publicName } from "../base/model/public_name.ts";
 import type { Run } from "../base/model/run.ts";
 import type { Suite } from "./types.ts";
 
@@ -15,8 +16,9 @@ export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
   for (const { calls = [] } of runs.flatMap(({ outcomes }) => outcomes)) calls.forEach(({ tool }) => known.add(tool));
   if (known.size === 0) return;
   const firstCase = new Map<string, string>();
-  for (const { id, assertions } of cases) {
-    for (const { spec } of assertions) toolsNamedBy(spec).forEach((name) => firstCase.getOrInsert(name, id));
+  for (const testCase of cases) {
+    const names = testCase.assertions.flatMap(({ spec }) => toolsNamedBy(spec));
+    for (const name of names) firstCase.getOrInsert(name, publicName(testCase));
   }
   const problems = [...firstCase].flatMap(([name, id]) => {
     const meant = intendedTool(name, known);

@@ -36,6 +36,8 @@ export const CALL = {
 
 export const ARGUMENT = {
   ...CALL_PLACE,
+  /** How its call ended. */
+  status: CALL.status,
   /** The last key of its path. */
   name: { type: "string", example: "argument" },
   /** Like `items.0.id`. */

@@ -167,7 +167,9 @@ Deno.test("a misspelt tool is found wherever a policy can name one", async () =>
   }
 });
 
-Deno.test("a tool that is merely like another is no slip", () => {
+Deno.test("a tool that is merely like another is no slip", async () => {
+  const both = only({ each: "tools", require: 'tool.name in ["list_order", "list_orders"]' });
+  assert.equal((await decide(both, { tools: [{ name: "list_order" }] })).verdict, "pass");
   const known = new Set(["read_email", "get_user", "lock_account", "search_v1", "mcp__shop__issue_refund"]);
   for (const name of ["send_email", "set_user", "unlock_account", "search_v2", "get_user"]) {
     assert.equal(intendedTool(name, known), undefined, name);
