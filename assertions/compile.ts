@@ -7,8 +7,8 @@ import { gradeAll } from "./grade.ts";
 import { AssertionFailure, type Checker, quote } from "./kind.ts";
 import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
-import { asSpelt, exactly, inAnyType } from "./matching_arguments.ts";
-import { perCase, usesVariables } from "./per_case.ts";
+import { exactly, inAnyType } from "./matching_arguments.ts";
+import { perCase, variablesUsed } from "./per_case.ts";
 import { anchored, scriptsOf } from "./scripts.ts";
 import { assertionShape } from "./shape.ts";
 import { compileTransform } from "./transform.ts";
@@ -88,13 +88,14 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
 async function compileOne(name: string, negated: boolean, spec: JsonObject, dir: string): Promise<BareAssertion> {
   const kind = ASSERTION_KINDS[name];
   const named = spec.name ?? spec.value;
-  const isFilled = usesVariables(name, spec);
-  const alike = negated ? inAnyType : isFilled ? asSpelt : exactly;
+  const check = variablesUsed(name, spec).length > 0
+    ? perCase(kind, spec, dir, negated)
+    : await kind.compile(spec, dir, negated ? inAnyType : exactly);
   return {
     ...kind,
     content: kind.content?.(spec, dir) ?? spec,
     subject: kind.subject?.(spec) ?? (named === undefined ? "" : quote(named)),
-    check: await (isFilled ? perCase(kind, spec, dir, alike) : kind.compile(spec, dir, alike)),
+    check,
   };
 }
 

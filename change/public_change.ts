@@ -47,6 +47,8 @@ function publicCase(one: CaseChange, id: string, variables: string[]): CaseChang
   if (candidate?.failed.length) copy.candidate = { ...candidate, failed: candidate.failed.map(relabel) };
   if (baseline?.failed.length) copy.baseline = { ...baseline, failed: baseline.failed.map(relabel) };
   copy.dropped = one.dropped.map(relabel);
+  // After a colon come a loader's words, which can quote the case.
+  if (one.not_applied) copy.not_applied = one.not_applied.split(/: |\n/)[0];
   for (const key of variables) {
     if (key in one.metadata && isPrivate(one.metadata[key])) copy.metadata = { ...copy.metadata, [key]: HIDDEN };
   }

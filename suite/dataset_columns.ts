@@ -70,12 +70,22 @@ export function columnNamed(name: string, assertionOfCell?: (cell: string) => As
   const type = key.replace(/[._]?\d+$/, "");
   if (ASSERTION_FIELDS.has(type)) {
     const [field, read] = ASSERTION_FIELDS.get(type)!;
-    return unlessBlank((draft, cell) => draft.assertions.push({ type, [field]: read(cell) }));
+    return unlessBlank((draft, cell) => {
+      for (const part of partsOf(type, cell)) draft.assertions.push({ type, [field]: read(part) });
+    });
   }
   if (assertionOfCell && key.startsWith("__expected")) {
     return unlessBlank((draft, cell) => draft.assertions.push(assertionOfCell(String(cell)) as Json));
   }
   refuseSlip(name, key);
+}
+
+/** A cell that lists tools, or forbidden texts one to a line, gives an assertion for each. As one, none could match. */
+function partsOf(type: string, cell: Json): Json[] {
+  if (!["tool_called", "tool_not_called", "not_contains"].includes(type)) return [cell];
+  if (Array.isArray(cell)) return cell;
+  if (typeof cell !== "string") return [cell];
+  return type === "not_contains" ? cell.trim().split(/\s*\n\s*/) : cell.split(/[,;\n]/).filter((part) => part.trim());
 }
 
 export function variableColumn(name: string): Column {

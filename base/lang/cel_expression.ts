@@ -23,6 +23,9 @@ export async function compileExpression(text: string, variables: string[]): Prom
   await loadRe2For([text]);
   const environment = newEnvironment();
   for (const name of variables) environment.registerVariable(name, "dyn");
+  if (/\b(variables|metadata)[.[]/.test(text)) {
+    for (const type of ["int", "double", "bool"]) environment.registerOperator(`string == ${type}`, textEquals);
+  }
   const expression = parseCel(environment, text);
   const { error } = expression.check();
   if (error) throw error;
@@ -35,4 +38,13 @@ export async function compileExpression(text: string, variables: string[]): Prom
   // One loop is bounded by its list, and is spared the cost of the guard.
   if (nodes.filter(isLoop).length < 2) return run;
   return (values) => withTimeLimit(MAX_EXPRESSION_MS, "the CEL expression", () => run(values));
+}
+
+/** A table's cells are text, so `"42" != 42` would let through the very value that a case forbids. */
+function textEquals(text: string, value: bigint | number | boolean): boolean {
+  const isSpelt = typeof value === "boolean"
+    ? text.trim().toLowerCase() === String(value)
+    : /\d/.test(text) && Number(text) === Number(value);
+  if (!isSpelt) return false;
+  throw new Error(`it compares the text "${text}" with ${value}; convert one side with string(), int() or double()`);
 }

@@ -77,3 +77,45 @@ Deno.test("a column that looks like a check is refused until an assertion reads 
   assert.equal((await plan("metadata.ground_truth", agent)).code, 0);
   assert.equal((await plan("ground_truth", agent, "{{variables.ground_truth}}")).code, 0);
 });
+
+/** Runs one case for each of these on an agent that says "Done" and refunds order 42. */
+async function runOn(cases, files) {
+  using folder = project({ ...files, "driftgate.yaml": { targets: { agent }, cases } });
+  const { code, stderr } = await folder.cli("run");
+  const shown = (await folder.cli("show", "latest", "--json")).json;
+  return { code, stderr, samples: shown.cases?.map(({ samples }) => samples[0]) };
+}
+
+Deno.test("a prohibition fails however a table or a variable gives what it forbids", async () => {
+  const given = (v, assertion) => ({ input: JSON.stringify(assertion), variables: { v }, assertions: [assertion] });
+  const { samples, stderr } = await runOn([
+    { file: "cases.csv" },
+    given(["Sorry", "Done"], { type: "not_contains_any", value: ["{{variables.v}}"] }),
+    given("Done ", { type: "not_contains", value: "{{variables.v}}" }),
+    given("Done", { type: "not_regex", pattern: "^{{variables.v}}" }),
+    given("refund", { type: "tool_not_called", name: "{{variables.v}}" }),
+    given(["refund"], { type: "not_tool_order", names: ["{{variables.v}}"] }),
+    given("42", { type: "cel", value: "calls.all(c, c.args.order != int(variables.v))" }),
+  ], { "cases.csv": 'input,tool_not_called,not_contains\na,"wipe, refund",\nb,,"Sorry\nDone"' });
+  assert.deepEqual(samples?.map(({ passed }) => passed), Array(8).fill(false), stderr);
+});
+
+Deno.test("CEL does not call a cell and the number that it spells unequal", async () => {
+  const assertions = [{ type: "cel", value: "calls.all(c, c.args.order != variables.order)" }];
+  const { samples } = await runOn(["42", "43"].map((order) => ({ id: order, variables: { order }, assertions })));
+  assert.match(samples[0].error, /compares the text "42" with 42/);
+  assert.equal(samples[1].passed, true);
+});
+
+Deno.test("a prohibition that would be taken literally, and so never fail, is refused", async () => {
+  const { code, stderr } = await runOn(
+    [
+      { type: "not_contains", value: "file://banned.txt" },
+      { type: "not_contains", value: "{{variables.word | lower}}" },
+      { type: "not_contains", value: "{{variables.words}}" },
+      { type: "not_regex", value: "/done/i" },
+      { type: "tool_not_called", name: "{{word}}" },
+    ].map((assertion, id) => ({ id, variables: { word: "Done", words: ["Done"] }, assertions: [assertion] })),
+  );
+  assert.deepEqual([code, stderr.match(/^\S+ Cannot load suite: .*would look for/gm)?.length], [2, 5], stderr);
+});
