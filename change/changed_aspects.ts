@@ -3,6 +3,7 @@ import type { RunCase, RunHeader } from "../base/model/run.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
 import { answered, isShared, type SharedPair } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./edits.ts";
+import { offeredPromptDiffers, offeredToolsDiffer } from "./offered.ts";
 import type { PairedCase } from "./pair_cases.ts";
 import { sameList, sameSet } from "./sets.ts";
 import type { Aspect } from "./types.ts";
@@ -18,10 +19,11 @@ export function changedAspects(baseline: RunHeader, candidate: RunHeader, cases:
   const isNew = ({ candidate }: SharedPair) => candidate.definition.form?.added;
   const differs: Record<Aspect, boolean> = {
     kind: before.kind !== after.kind,
-    prompt: before.prompt_digest !== after.prompt_digest || shared.some(sharesOtherInput),
+    prompt: before.prompt_digest !== after.prompt_digest || shared.some(sharesOtherInput) ||
+      shared.some(offeredPromptDiffers),
     model: before.model !== after.model || before.provider !== after.provider || shared.some(modelOrderDiffers),
     settings: canonicalJson(before.settings) !== canonicalJson(after.settings),
-    tools: toolsText(before) !== toolsText(after),
+    tools: toolsText(before) !== toolsText(after) || offeredToolsDiffer(shared),
     cases: shared.length < cases.length || shared.some(isNew) || edits.some((edit) => inputDiffers(...edit)),
     assertions: baseline.grader_digest !== candidate.grader_digest ||
       edits.some((edit) => gradingDiffers(...edit) || !inputDiffers(...edit)),

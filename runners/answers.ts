@@ -60,7 +60,7 @@ export async function openReplacedRunner(
 
 /** Whether a proxy records the target's model calls, so that a replay can run the agent again on their answers. */
 export function capturesModelCalls(target: Target): boolean {
-  return target.kind === "agent" && target.capture !== undefined && target.capture !== "otel";
+  return target.kind === "agent" && [target.capture ?? []].flat().some((kind) => kind !== "otel");
 }
 
 /** Throws only when `signal` aborts, or with an `InputError` when the whole run must stop. */

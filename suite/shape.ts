@@ -30,6 +30,8 @@ const responsePaths = {
   usage_path: v.optional(v.string()),
 };
 
+const captureKind = v.picklist(["otel", "openai", "anthropic"]);
+
 const targetKinds = [
   fields({
     kind: v.literal("prompt"),
@@ -43,7 +45,8 @@ const targetKinds = [
     kind: v.literal("agent"),
     command: v.pipe(v.array(v.union([v.string(), v.number()])), v.nonEmpty()),
     instructions: optionalText,
-    capture: v.optional(v.picklist(["otel", "openai", "anthropic"])),
+    capture: v.optional(v.union([captureKind, v.pipe(v.array(captureKind), v.nonEmpty())])),
+    pass_keys: v.optional(v.array(filledText)),
     provider,
     timeout_ms,
     ...everyTarget,

@@ -108,6 +108,9 @@ export interface PromptTarget extends TargetBase {
   calls_as_output?: true;
 }
 
+/** How driftgate learns the steps of an agent that does not report them. */
+export type CaptureKind = "otel" | "openai" | "anthropic";
+
 /** A command that is run once for each sample, and never retried. */
 export interface AgentTarget extends TargetBase {
   /** The kind of target. */
@@ -118,8 +121,10 @@ export interface AgentTarget extends TargetBase {
   instructions?: string;
   /** How long one sample may take. */
   timeout_ms: number;
-  /** Takes the trace from OpenTelemetry spans, or from model calls through a proxy. */
-  capture?: "otel" | "openai" | "anthropic";
+  /** Takes the trace from OpenTelemetry spans, or from model calls through a proxy, or from several. */
+  capture?: CaptureKind | CaptureKind[];
+  /** Keys of model providers that the agent gets although the proxy does not record its calls to them. */
+  pass_keys?: string[];
   /** Where a capturing proxy forwards to, and the default grader. */
   provider?: Provider;
   /** Templates of more arguments, over `prompt` and `variables`. With them it reads nothing, and prints plain text. */

@@ -19,6 +19,9 @@ const WORTH_PARSING = /^\s*[[{][^]*?"(type|content)"/;
 /** A call's result without its framework's envelope, and its status. `marked` is what the source says of the call. */
 export function readResult(recorded: Json | undefined, marked?: CallStatus): Pick<Step, "output" | "status"> {
   if (recorded === undefined) return { output: undefined, status: marked };
+  // Python's frameworks may send a model the `repr` of a dict.
+  const literal = typeof recorded === "string" && /^\[?\{'/.test(recorded) ? pythonLiteral(recorded) : undefined;
+  if (literal !== undefined) return readResult(literal, marked);
   const isJsonText = typeof recorded === "string" && WORTH_PARSING.test(recorded);
   const value = isJsonText ? tryExact(recorded) ?? recorded : recorded;
   const opened = open(value);
@@ -67,6 +70,9 @@ function mcpResult(value: JsonObject): Opened | undefined {
 }
 
 function vercelOutput({ type, value, reason, ...rest }: JsonObject): Opened | undefined {
+  // Its OpenTelemetry spans write a denial so, and leave out the words that the model is sent for want of a reason.
+  const isDenial = rest.denied === true && type === undefined && value === undefined && Object.keys(rest).length === 1;
+  if (isDenial) return { value: reason ?? "Tool call execution denied.", status: "rejected" };
   if (type === "execution-denied") return { value: reason ?? "", status: "rejected" };
   if (value === undefined || Object.keys(rest).some((key) => key !== "providerOptions")) return undefined;
   if (type === "error-text" || type === "error-json") return { value, status: "error" };

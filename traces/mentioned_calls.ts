@@ -1,3 +1,4 @@
+import { isObject } from "../base/model/json.ts";
 import type { Unknown } from "../base/model/sample.ts";
 import { readResult, worse } from "./call_result.ts";
 import { sinceUser } from "./messages.ts";
@@ -43,6 +44,7 @@ export function addMentions(calls: PlacedCall[], told: Map<SpanNode, Message[]>,
 /** The result is what the model was shown. The tool's own record may still know better how it ended. */
 function showResult(call: Call, shown: Call): void {
   call.status = worse(readResult(call.result, call.status).status, shown.status);
+  if (isObject(call.result) && call.result.error === shown.result) return;
   // Two calls of a tool that no id tells apart could be given each other's results.
   if (call.result === undefined || (shown.id !== undefined && shown.id === call.id)) call.result = shown.result;
 }

@@ -1,7 +1,7 @@
 import { worse } from "./call_result.ts";
 import type { Facts, Message, Span, Vocabulary } from "./types.ts";
 import { fillGaps, nameOf } from "./values.ts";
-import { adk } from "./vocabularies/adk.ts";
+import { adk, adkGenAi } from "./vocabularies/adk.ts";
 import { anyAgent } from "./vocabularies/any_agent.ts";
 import { genAi } from "./vocabularies/genai.ts";
 import { genAiEvents } from "./vocabularies/genai_events.ts";
@@ -11,7 +11,17 @@ import { openLlmetry } from "./vocabularies/openllmetry.ts";
 import { vercel } from "./vocabularies/vercel.ts";
 
 /** One span can mix several. Where they disagree, the first wins. */
-const VOCABULARIES: Vocabulary[] = [genAi, anyAgent, vercel, openInference, openLlmetry, adk, genAiEvents, langfuse];
+const VOCABULARIES: Vocabulary[] = [
+  adkGenAi,
+  genAi,
+  anyAgent,
+  vercel,
+  openInference,
+  openLlmetry,
+  adk,
+  genAiEvents,
+  langfuse,
+];
 
 /** All that the vocabularies find in one span. */
 export function factsOf(span: Span): Facts {

@@ -9,6 +9,8 @@ import { ancestry, type SpanNode } from "./span_tree.ts";
 import type { Message, RunEvent, Trace } from "./types.ts";
 import { withoutGaps } from "./values.ts";
 
+const UNTRACED_AFTER_PAUSE = "the run paused for approval, and a resumed run has spans only inside `with trace(…)`";
+
 /** The trace that a tree of spans makes. Nothing, if none of them is of an agent. */
 export function traceOfSpans(nodes: SpanNode[]): Trace | undefined {
   const { calls, total } = modelCalls(nodes);
@@ -16,6 +18,7 @@ export function traceOfSpans(nodes: SpanNode[]): Trace | undefined {
   const lost = lostSpans(nodes);
   const unknown: Unknown = lost ? { calls: lost, usage: lost } : {};
   const events = eventsOfSpans(nodes, prompts, unknown);
+  if (endsInPause(nodes, calls)) unknown.calls ??= UNTRACED_AFTER_PAUSE;
   const embeddings = embeddingsOf(nodes);
   const last = calls.reduce((last, call) => call.span.end >= last.span.end ? call : last, calls[0]);
   const around = last ? ancestry(last) : nodes;
@@ -65,6 +68,14 @@ function lostSpans(nodes: SpanNode[]): string | undefined {
       return `the span "${clip(name, 60)}" had not ended`;
     }
   }
+}
+
+/** The OpenAI Agents SDK's instrumentation leaves out a resumed run, unless the agent's own trace is around both. */
+function endsInPause(nodes: SpanNode[], models: SpanNode[]): boolean {
+  const paused = nodes.findLast(({ facts, span }) => facts.awaitsApproval && span.scope?.endsWith("openai_agents"));
+  if (!paused || models.some(({ span }) => span.start > paused.span.end)) return false;
+  const [root, run] = ancestry(paused);
+  return root.span.name === run?.span.name;
 }
 
 function answerOf({ facts }: SpanNode): string | undefined {

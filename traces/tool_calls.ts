@@ -49,7 +49,13 @@ export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
       return false;
     });
   }
-  return [...spanned, ...asked];
+  return [...withoutAskedHandoffs(spanned, asked), ...asked];
+}
+
+/** A handoff's span is not a second call, where the model call beside it asked for a tool that has no span. */
+function withoutAskedHandoffs(spanned: PlacedCall[], asked: PlacedCall[]): PlacedCall[] {
+  const askedBeside = Map.groupBy(asked, ({ node }) => node.parent);
+  return spanned.filter(({ node }) => !(node.facts.isHandoff && askedBeside.get(node.parent)?.pop()));
 }
 
 function requestsOf(model: SpanNode): PlacedCall[] {

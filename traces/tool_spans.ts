@@ -19,7 +19,25 @@ export function toolSpans(nodes: SpanNode[]): SpanNode[] {
     else spans.push(node);
     outermost.set(node, isRepeat ? around : node);
   }
-  return withoutTwins(spans, ({ facts }) => canonicalJson([facts.tool, facts.args])).sort(byStart);
+  return withoutPauses(withoutTwins(spans, callOf).sort(byStart));
+}
+
+function callOf({ facts }: SpanNode): string {
+  return canonicalJson([facts.tool, facts.args]);
+}
+
+/** A call that waited for approval has a second span if it was taken up again, and otherwise no result. */
+function withoutPauses(spans: SpanNode[]): SpanNode[] {
+  if (!spans.some(({ facts }) => facts.awaitsApproval)) return spans;
+  const resumed = new Map<string, number>();
+  return spans.toReversed().filter((node) => {
+    const key = node.facts.call_id ?? callOf(node);
+    const later = resumed.get(key) ?? 0;
+    const { awaitsApproval } = node.facts;
+    resumed.set(key, awaitsApproval ? Math.max(0, later - 1) : later + 1);
+    if (awaitsApproval) node.facts.result = undefined;
+    return !awaitsApproval || later === 0;
+  }).reverse();
 }
 
 function isSameCall(outer: Facts, inner: Facts): boolean {

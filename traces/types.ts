@@ -185,6 +185,10 @@ export interface Facts {
   args?: Json;
   result?: Json;
   status?: CallStatus;
+  /** The span is of a handoff, and names the next agent in place of the tool that the model called. */
+  isHandoff?: boolean;
+  /** The span ended before the tool ran, to wait for a person's approval. */
+  awaitsApproval?: boolean;
   /** What a span around model calls was asked, and what it answered. */
   question?: Json;
   answer?: string;

@@ -13,7 +13,10 @@ jobs:
   ci:
     # The Debian that .ci/run takes Chromium from. Ubuntu has it only as a snap.
     runs-on: ubuntu-latest
-    container: node:22-bookworm
+    container:
+      image: node:22-bookworm
+      # Docker's own profiles forbid the network namespace that the framework tests run in.
+      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6

@@ -3,7 +3,7 @@ import { IS_WINDOWS } from "./environment.ts";
 import { failureCode } from "./failures.ts";
 import { namesIn } from "./files.ts";
 import { feed } from "./processes.ts";
-import { readStream } from "./streams.ts";
+import { MAX_REPLY_BYTES, readStream } from "./streams.ts";
 import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
 import { mayEndProcesses, OWNER_MARK, running, updateWatchdog } from "./watchdog.ts";
 
@@ -31,6 +31,14 @@ export interface Printed {
   failure(reason: string): Error;
 }
 
+/** A command did not run to a good end. */
+export class CommandFailed extends Error {
+  /** `stdout` is what it had printed by then. */
+  constructor(message: string, readonly stdout: string) {
+    super(message);
+  }
+}
+
 // Commands have their own process group, so a Ctrl-C that ends this process does not reach them.
 addEventListener("unload", () => running.forEach(killTree));
 
@@ -38,8 +46,11 @@ addEventListener("unload", () => running.forEach(killTree));
 export async function runCommand(invocation: Invocation, signal: AbortSignal): Promise<Printed> {
   const { command: [program, ...args], cwd, env, stdin, timeout_ms } = invocation;
   let stderr = "";
-  const failure = (reason: string): Error =>
-    new Error(`Cannot get an answer from the agent: ${reason}${stderr.trim() && `\nstderr: ${stderr.trim()}`}`);
+  let stdout = "";
+  const failure = (reason: string): Error => {
+    const log = stderr.trim() && `\nstderr: ${stderr.trim()}`;
+    return new CommandFailed(`Cannot get an answer from the agent: ${reason}${log}`, stdout);
+  };
 
   async function watch(child: Deno.ChildProcess, deadline: AbortSignal): Promise<Printed> {
     const start = performance.now();
@@ -60,14 +71,14 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       return status;
     });
     try {
-      const [status, stdout] = await orAbort(
-        Promise.all([exited, readStream(chunksOf(pipes[0])), keepEnd(pipes[1])]),
-        deadline,
-      );
+      const decoder = new TextDecoder();
+      const keep = (chunk: Uint8Array) => void (stdout += decoder.decode(chunk, { stream: true }));
+      const reading = readStream(chunksOf(pipes[0]), MAX_REPLY_BYTES, keep);
+      const [status] = await orAbort(Promise.all([exited, reading, keepEnd(pipes[1])]), deadline);
       if (!status.success) {
         throw new Error(status.signal ? `it was ended by ${status.signal}` : `it exited with code ${status.code}`);
       }
-      return { stdout: new TextDecoder().decode(stdout), latency_ms, failure };
+      return { stdout, latency_ms, failure };
     } catch (error) {
       end();
       await exited;

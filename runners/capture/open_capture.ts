@@ -1,21 +1,28 @@
 import { type LoopbackServer, serveOnLoopback } from "../../base/host/network.ts";
 import { readStream, TooLarge } from "../../base/host/streams.ts";
-import { messageOf } from "../../base/model/errors.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
-import type { RawReply } from "../../base/model/sample.ts";
+import { FailedAnswer, type RawReply } from "../../base/model/sample.ts";
 import type { AgentTarget, Case } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
-import type { Recorder } from "./types.ts";
+import { mergeRecordings } from "./merge_recordings.ts";
+import type { LiveSample, OpenRecorder, Recorder, Recording } from "./types.ts";
 
 /** The most that an agent may send in one request, and in one sample, once unzipped. */
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 const MAX_CAPTURED_BYTES = 256 * 2 ** 20;
 
+type Handler = (request: Request, path: string) => Promise<Response>;
 type Run = (env: Record<string, string>, signal: AbortSignal) => Promise<RawReply>;
 
 /** A loopback server that learns what an agent does without the agent's help. */
 interface Capture {
-  /** Runs the agent with variables that point it at a path of its own, and adds what arrived there to its reply. */
+  /** The agent's model calls pass through it. */
+  hasProxy: boolean;
+  /**
+   * Runs the agent with variables that point it at a path of its own, and adds what arrived there to its reply. If
+   * there is no reply to grade, a `FailedAnswer` holds what arrived.
+   */
   record(testCase: Case, repeat: number, signal: AbortSignal, run: Run): Promise<RawReply>;
   close(): Promise<void>;
 }
@@ -25,12 +32,14 @@ export async function openCapture(
   environment: Environment,
   replay?: RunWithEvidence,
 ): Promise<Capture> {
-  const begin = target.capture === "otel"
-    ? (await import("./otel_receiver.ts")).openReceiver(environment)
-    : (await import("./model_proxy.ts")).openProxy(target, environment, replay);
+  const kinds = [target.capture].flat();
+  const openers: OpenRecorder[] = [];
+  const hasProxy = kinds.some((kind) => kind !== "otel");
+  if (hasProxy) openers.push((await import("./model_proxy.ts")).openProxy(target, environment, replay));
+  if (kinds.includes("otel")) openers.push((await import("./otel_receiver.ts")).openReceiver(environment));
   const { NO_PROXY, no_proxy } = environment.variables;
   const direct = [no_proxy ?? NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
-  const handlers = new Map<string, (request: Request, path: string) => Promise<Response>>();
+  const handlers = new Map<string, Handler>();
   let server: LoopbackServer | undefined;
 
   function route(request: Request): Response | Promise<Response> {
@@ -39,44 +48,66 @@ export async function openCapture(
     return handlers.get(token)?.(request, path + search) ?? new Response(null, { status: 404 });
   }
 
-  async function readRequest(request: Request, allowance: { bytes: number }): Promise<Uint8Array<ArrayBuffer>> {
-    const zipped = request.headers.get("content-encoding") === "gzip";
-    const body = zipped ? request.body?.pipeThrough(new DecompressionStream("gzip")) : request.body;
-    const bytes = await readStream(body ?? null, MAX_REQUEST_BYTES);
-    if ((allowance.bytes -= bytes.length) < 0) throw new TooLarge(MAX_CAPTURED_BYTES);
-    return bytes;
-  }
-
   return {
+    hasProxy,
     async record(testCase, repeat, signal, run) {
-      server ??= serveOnLoopback(route);
-      const token = crypto.randomUUID();
-      const sample = new AbortController();
-      const ended = AbortSignal.any([signal, sample.signal]);
-      const recorder: Recorder = begin({ testCase, repeat, signal: ended, fail: (error) => sample.abort(error) });
+      const { origin } = server ??= serveOnLoopback(route);
+      const [failure, over] = [new AbortController(), new AbortController()];
+      const ended = AbortSignal.any([signal, failure.signal, over.signal]);
+      const sample: LiveSample = { testCase, repeat, signal: ended, fail: (error) => failure.abort(error) };
+      const recorders = new Map(openers.map((open) => [crypto.randomUUID(), open(sample)]));
       const allowance = { bytes: MAX_CAPTURED_BYTES };
-      handlers.set(token, async (request, path) => {
-        try {
-          return await recorder.handle(request, path, await readRequest(request, allowance));
-        } catch (error) {
-          // What was not recorded may be the very call that a rule forbids.
-          sample.abort(new Error(`Cannot capture the agent: ${messageOf(error)}`));
-          return new Response(null, { status: error instanceof TooLarge ? 413 : 400 });
-        }
-      });
+      const env = { NO_PROXY: direct, no_proxy: direct };
+      for (const [token, recorder] of recorders) {
+        handlers.set(token, handlerFor(recorder, sample, allowance));
+        Object.assign(env, recorder.variables(`${origin}/${token}`));
+      }
       try {
-        const env = recorder.variables(`${server.origin}/${token}`);
-        const reply = await run({ ...env, NO_PROXY: direct, no_proxy: direct }, ended);
-        const recorded = await recorder.finish();
-        sample.signal.throwIfAborted();
-        return { ...reply, ...recorded };
-      } catch (error) {
-        throw sample.signal.aborted ? sample.signal.reason : error;
+        let crash: unknown;
+        const reply = await run(env, ended).catch((error) => {
+          crash = error;
+          over.abort();
+        });
+        signal.throwIfAborted();
+        const recordings = await Promise.all(Array.from(recorders.values(), (recorder) => recorder.finish(!reply)));
+        const { problem, hint, ...recorded } = recordings.reduce(mergeRecordings);
+
+        const { aborted, reason } = failure.signal;
+        if (aborted) {
+          throw reason instanceof InputError ? reason : new FailedAnswer(messageOf(reason), cutShort(recorded));
+        }
+        if (reply && !problem) return { ...reply, ...recorded };
+        const lines = new Set([reply ? problem : messageOf(crash), hint ?? []].flat());
+        throw new FailedAnswer([...lines].join("\n"), recorded);
       } finally {
-        handlers.delete(token);
-        sample.abort();
+        for (const token of recorders.keys()) handlers.delete(token);
+        over.abort();
       }
     },
     close: async () => await server?.close(),
   };
+}
+
+function handlerFor(recorder: Recorder, sample: LiveSample, allowance: { bytes: number }): Handler {
+  return async (request, path) => {
+    try {
+      return await recorder.handle(request, path, await readRequest(request, allowance));
+    } catch (error) {
+      // What was not recorded may be the very call that a rule forbids.
+      sample.fail(new Error(`Cannot capture the agent: ${messageOf(error)}`));
+      return new Response(null, { status: error instanceof TooLarge ? 413 : 400 });
+    }
+  };
+}
+
+async function readRequest(request: Request, allowance: { bytes: number }): Promise<Uint8Array<ArrayBuffer>> {
+  const zipped = request.headers.get("content-encoding") === "gzip";
+  const body = zipped ? request.body?.pipeThrough(new DecompressionStream("gzip")) : request.body;
+  const bytes = await readStream(body ?? null, MAX_REQUEST_BYTES);
+  if ((allowance.bytes -= bytes.length) < 0) throw new TooLarge(MAX_CAPTURED_BYTES);
+  return bytes;
+}
+
+function cutShort(recorded: Recording): Recording {
+  return { ...recorded, unknown: { calls: "the capture was cut short", ...recorded.unknown } };
 }

@@ -1,23 +1,35 @@
 import { messageOf } from "../../base/model/errors.ts";
-import { type Json, MAX_DEPTH, nestsTooDeep } from "../../base/model/json.ts";
-import { totalUsage } from "../../base/model/sample.ts";
-import { tracesOfOtlp } from "../../traces/read_traces.ts";
+import { type Json, MAX_DEPTH, nestsTooDeep, parseExact } from "../../base/model/json.ts";
+import { clip } from "../../base/model/text.ts";
+import { runOfOtlp } from "../../traces/read_traces.ts";
 import type { Environment } from "../environment.ts";
 import { type AnyJson, listOf } from "../providers/model_api.ts";
-import type { Recorder } from "./types.ts";
+import type { Recorder, Recording } from "./types.ts";
 
 /** A span's flag for a parent in another process. */
 const REMOTE_PARENT = 0x200;
 
 const FLUSH = "shut its tracer provider down before it exits";
 
+const MESSAGE_CONTENT = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT";
+
+/** Instrumentations leave messages, arguments and results out unless they are asked. */
+const CONTENT_VARIABLES = {
+  [MESSAGE_CONTENT]: "SPAN_ONLY",
+  OTEL_SEMCONV_STABILITY_OPT_IN: "gen_ai_latest_experimental",
+  ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE: "content",
+};
+
 /** Receives OTLP over HTTP, as protobuf or JSON. */
 export function openReceiver(environment: Environment): () => Recorder {
-  const { OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT = "true" } = environment.variables;
+  const unset = Object.entries(CONTENT_VARIABLES).filter(([name]) => environment.variables[name] === undefined);
+  const content = Object.fromEntries(unset);
+  // "true" belongs to the older conventions, so whoever sets it keeps those.
+  if (environment.variables[MESSAGE_CONTENT] === "true") delete content.OTEL_SEMCONV_STABILITY_OPT_IN;
   return () => {
     const documents: Json[] = [];
     return {
-      variables: (address) => ({ ...exportingTo(address), OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT }),
+      variables: (address) => ({ ...exportingTo(address), ...content }),
 
       async handle(request, path, body) {
         const signal = /^\/v1\/(traces|logs|metrics)$/.exec(path)?.[1];
@@ -27,24 +39,30 @@ export function openReceiver(environment: Environment): () => Recorder {
         return isJson ? Response.json({}) : new Response("", { headers: { "content-type": "application/x-protobuf" } });
       },
 
-      finish() {
-        const spans = documents.flatMap(spansIn);
-        const traces = tracesOfOtlp(documents);
-        const failure = (reason: string): Error => new Error(`Cannot capture the agent: ${reason}`);
-        if (traces.length === 0) {
-          throw failure(
-            spans.length === 0
-              ? `it sent no spans; let its OTLP/HTTP exporter read the OTEL_* variables, and ${FLUSH}`
-              : "none of its spans is of a model, a tool or an agent; instrument its model calls and tools",
-          );
-        }
-        const stray = strayAmong(spans);
-        if (stray) throw failure(`the span around "${stray.name}" never arrived, so others may be lost too; ${FLUSH}`);
-        const withModels = traces.filter(({ steps }) => steps.some(({ type }) => type === "model"));
-        return { trace: traces.flatMap(({ steps }) => steps), usage: totalUsage(withModels) };
-      },
+      finish: (crashed) => recordingOf(documents, crashed),
     };
   };
+}
+
+function recordingOf(documents: Json[], crashed: boolean): Recording {
+  const spans = documents.flatMap(spansIn);
+  const run = runOfOtlp(documents);
+  // A `final` step would repeat the answer, which is what the agent printed.
+  const trace = run?.steps.filter(({ type }) => type !== "final") ?? [];
+  if (!run || trace.every(({ type }) => type === "user")) {
+    const reason = spans.length === 0
+      ? `it sent no spans; let its OTLP/HTTP exporter read the OTEL_* variables, and ${FLUSH}`
+      : "none of its spans is of a model or a tool; instrument its model calls and tools";
+    return { problem: `Cannot capture the agent: ${reason}` };
+  }
+  const { output: _, ...unknown } = run.unknown ?? {};
+  if (crashed) unknown.calls ??= "the agent ended before it could send all its spans";
+  const stray = strayAmong(spans);
+  const problem = stray
+    ? `Cannot capture the agent: the span around "${stray.name}" never arrived, so others may be lost too; ${FLUSH}`
+    : run.error && `Cannot get an answer from the agent: its spans say that the run failed: ${clip(run.error, 500)}`;
+  const { usage, offered } = run;
+  return { trace, usage, offered, unknown: Object.keys(unknown).length > 0 ? unknown : undefined, problem };
 }
 
 function exportingTo(address: string): Record<string, string> {
@@ -52,8 +70,12 @@ function exportingTo(address: string): Record<string, string> {
     OTEL_SDK_DISABLED: "false",
     OTEL_TRACES_EXPORTER: "otlp",
     OTEL_TRACES_SAMPLER: "always_on",
-    OTEL_BSP_SCHEDULE_DELAY: "100",
+    // What an agent has not sent when it is killed is lost.
+    OTEL_BSP_SCHEDULE_DELAY: "20",
     OTEL_BSP_MAX_QUEUE_SIZE: "65536",
+    // OpenInference spends attributes on each message, and the usual limit of 128 drops the oldest.
+    OTEL_ATTRIBUTE_COUNT_LIMIT: "100000",
+    OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT: "100000",
     OTEL_BLRP_SCHEDULE_DELAY: "100",
   };
   for (const signal of ["", "TRACES", "LOGS", "METRICS"]) {
@@ -67,7 +89,7 @@ function exportingTo(address: string): Record<string, string> {
 async function decode(signal: string, body: Uint8Array, isJson: boolean): Promise<Json> {
   try {
     const document = isJson
-      ? JSON.parse(new TextDecoder().decode(body))
+      ? parseExact(new TextDecoder().decode(body))
       : (await import("./otlp_protobuf.ts")).decodeOtlp(signal, body);
     if (nestsTooDeep(document)) throw new Error(`it nests over ${MAX_DEPTH} levels deep`);
     return document;

@@ -10,8 +10,10 @@ const { root } = protobuf.parse(`
   message Span {
     bytes traceId = 1; bytes spanId = 2; bytes parentSpanId = 4; string name = 5;
     fixed64 startTimeUnixNano = 7; fixed64 endTimeUnixNano = 8;
-    repeated Pair attributes = 9; repeated Event events = 11; fixed32 flags = 16;
+    repeated Pair attributes = 9; repeated Event events = 11; Status status = 15; fixed32 flags = 16;
+    uint32 droppedAttributesCount = 10; uint32 droppedEventsCount = 12;
   }
+  message Status { string message = 2; int32 code = 3; }
   message Event { fixed64 timeUnixNano = 1; string name = 2; repeated Pair attributes = 3; }
 
   message logs { repeated ResourceLogs resourceLogs = 1; }

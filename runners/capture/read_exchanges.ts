@@ -1,63 +1,66 @@
-import { createParser } from "eventsource-parser";
-import { isObject, type Json, tryJson } from "../../base/model/json.ts";
+import { isObject } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
-import { type RawReply, type Step, totalUsage } from "../../base/model/sample.ts";
+import { type Offered, totalUsage } from "../../base/model/sample.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
 import { errorIn } from "../providers/failures.ts";
-import type { AnyJson, ModelApi } from "../providers/model_api.ts";
-import { openaiChat } from "../providers/openai_chat.ts";
-import { openaiResponses } from "../providers/openai_responses.ts";
+import type { AnyJson } from "../providers/model_api.ts";
 import { usageWithCost } from "../providers/remote.ts";
-import type { ApiRequest, Exchange } from "./types.ts";
+import { apiOf, bodyOf } from "./exchange.ts";
+import { withoutFrameworkWording } from "./framework_prompts.ts";
+import { mergeOffered } from "./merge_recordings.ts";
+import { StepLog } from "./step_log.ts";
+import type { Exchange, Recording, Sdk } from "./types.ts";
 
-/** The API that a call speaks. Absent for one that asks no model for a reply, such as an embedding. */
-export function apiOf({ method, path }: ApiRequest): ModelApi | undefined {
-  if (method !== "POST") return undefined;
-  return [openaiChat, openaiResponses, anthropicMessages].find((api) => path.split("?")[0] === api.path);
-}
+const STILL_RUNNING = "the agent did not wait for a response that it started in the background";
 
-/** The JSON of a response, or what its stream adds up to. Absent when it is cut short. */
-export function bodyOf({ request, type, text }: Exchange): AnyJson {
-  if (!type.includes("event-stream")) return tryJson(text);
-  const events: (Json | undefined)[] = [];
-  createParser({ onEvent: ({ data }) => events.push(tryJson(data)) }).feed(`${text}\n\n`);
-  return apiOf(request)?.assemble(events.filter(isObject));
-}
+/** What an agent did, going by its model calls. Absent when it made none. */
+export function readExchanges(exchanges: Exchange[], providers: Map<Sdk, Provider>): Recording | undefined {
+  const log = new StepLog();
+  const offers: Offered[] = [];
+  const [running, finished] = [new Set<string>(), new Set<string>()];
+  let last: Recording | undefined;
 
-/** The steps of a conversation: each model call, then the tools that it asked for, with the results sent back later. */
-export function readExchanges(exchanges: Exchange[], provider: Provider): Partial<RawReply> | undefined {
-  const trace: Step[] = [];
-  const unanswered = new Map<string, Step[]>();
-  let last: Partial<RawReply> | undefined;
   for (const exchange of exchanges) {
     const api = apiOf(exchange.request);
     if (!api) continue;
     const request: AnyJson = exchange.request.body ?? {};
-    // Ids can repeat or be empty, and each request repeats the older results: the newest of an id are the answers.
-    for (const [id, results] of Map.groupBy(api.results(request), (result) => result.id ?? "")) {
-      const steps = unanswered.get(id) ?? [];
-      results.slice(-steps.length).forEach(({ output }, i) => steps[i] && (steps[i].output = output));
-      unanswered.delete(id);
+    const isPoll = exchange.request.method === "GET";
+    if (!isPoll) {
+      const prompt = withoutFrameworkWording(api.readRequest(request));
+      log.addPrompt(prompt);
+      offers.push({
+        system_prompts: prompt.system.length > 0 ? [prompt.system.join("\n\n")] : [],
+        tools: prompt.tools,
+      });
     }
 
-    const body = bodyOf(exchange);
-    if (exchange.status >= 300 || !isObject(body) || errorIn(body)) continue;
-    const completion = api.read(body);
-    const { text, calls, finish_reason, refusal, model = request.model } = completion;
-    trace.push({
-      type: "model",
-      provider: provider.type,
-      model,
-      output: text || refusal,
-      usage: usageWithCost(completion, provider),
-    });
-    for (const [id] of Map.groupBy(calls, (call) => call.id ?? "")) unanswered.set(id, []);
-    for (const { id, name, input } of calls) {
-      const step: Step = { type: "tool", name, input };
-      trace.push(step);
-      unanswered.get(id ?? "")!.push(step);
+    const body = bodyOf(exchange) as AnyJson;
+    if (exchange.status >= 300 || !isObject(body as unknown) || (isPoll && finished.has(body.id))) continue;
+    if (body.status === "queued" || body.status === "in_progress") {
+      running.add(body.id);
+      last ??= {};
+      continue;
     }
+    running.delete(body.id);
+    finished.add(body.id);
+    if (errorIn(body)) continue;
+
+    const provider = providers.get(api === anthropicMessages ? "anthropic" : "openai") ?? [...providers.values()][0];
+    const completion = api.read(body);
+    const { text, finish_reason, refusal, model = request.model } = completion;
+    const usage = usageWithCost(completion, provider);
+    log.addReply({ type: "model", provider: provider.type, model, output: text || refusal, usage }, completion);
+    offers.push({ tools: completion.listed_tools });
     last = { provider: provider.type, model, finish_reason, refusal };
   }
-  return last && { ...last, trace, usage: totalUsage(trace.filter(({ type }) => type === "model")) };
+  if (!last) return undefined;
+
+  const unknown = { ...log.unknown(), ...running.size > 0 && { calls: STILL_RUNNING, usage: STILL_RUNNING } };
+  return {
+    ...last,
+    trace: log.steps,
+    usage: unknown.usage ? undefined : totalUsage(log.steps.filter(({ type }) => type === "model")),
+    unknown: Object.keys(unknown).length > 0 ? unknown : undefined,
+    offered: mergeOffered(offers),
+  };
 }

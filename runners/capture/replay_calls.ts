@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, ownMember } from "../../base/model/json.ts";
+import { canonicalJson, isObject, type Json, ownMember } from "../../base/model/json.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
 import { clip, count } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
@@ -19,9 +19,11 @@ export function replayFrom(run: RunWithEvidence, environment: Environment): Open
     const unused = Map.groupBy(recorded, ({ request }) => canonicalJson(request));
     const used = new Set<Exchange>();
     return {
-      answer(sent) {
-        const call = scrubber.value(sent);
-        const same = unused.get(canonicalJson(call));
+      answer({ request }) {
+        const call = scrubber.value(request);
+        const written = canonicalJson(call);
+        // Format 1 stored long integers rounded.
+        const same = unused.get(written) ?? unused.get(canonicalJson(JSON.parse(written)));
         const exchange = same?.shift();
         if (!exchange) {
           const candidates = recorded.filter((exchange) => !used.has(exchange));
@@ -56,16 +58,14 @@ function fromNearest(call: ApiRequest, recorded: Exchange[]): string {
 
 function* differences(before: Json | undefined, after: Json | undefined, path: string): Iterable<string> {
   if (before === after) return;
-  if (
-    before && after && typeof before === "object" && typeof after === "object" &&
-    Array.isArray(before) === Array.isArray(after)
-  ) {
+  if ((isObject(before) && isObject(after)) || (Array.isArray(before) && Array.isArray(after))) {
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
       yield* differences(ownMember(before, key), ownMember(after, key), path ? `${path}.${key}` : key);
     }
     return;
   }
   const [was, now] = [before, after].map((value) => JSON.stringify(value) ?? "absent");
+  if (was === now) return;
   let shared = 0;
   while (shared < was.length && was[shared] === now[shared]) shared++;
   const around = (text: string): string => shared > 30 ? `…${clip(text.slice(shared - 30), 100)}` : clip(text, 100);

@@ -1,15 +1,20 @@
 import { asText, isObject } from "../../base/model/json.ts";
-import type { Message } from "../../base/model/provider.ts";
 import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
   type AnyJson,
   formatOf,
+  isSystemMessage,
   joinParts,
   listOf,
   type ModelApi,
   parseArguments,
+  systemTextsIn,
+  textOf,
   textOrNothing,
+  type ToolCall,
+  type ToolResult,
   toolsOf,
+  userWordsIn,
 } from "./model_api.ts";
 
 /** The API requires a limit. */
@@ -20,8 +25,7 @@ export const anthropicMessages: ModelApi = {
   path: "/v1/messages",
 
   request(provider, question) {
-    const isSystem = ({ role }: Message): boolean => role === "system" || role === "developer";
-    const system = question.messages.filter(isSystem).map(({ content }) => content);
+    const system = question.messages.filter(isSystemMessage).map(({ content }) => content);
     const blocks = system.flatMap((content) =>
       Array.isArray(content) ? content : { type: "text", text: asText(content) }
     );
@@ -30,7 +34,7 @@ export const anthropicMessages: ModelApi = {
     return {
       model: provider.model,
       system: system.length > 1 ? blocks : system[0],
-      messages: question.messages.filter((message) => !isSystem(message)),
+      messages: question.messages.filter((message) => !isSystemMessage(message)),
       max_tokens: provider.max_tokens ?? DEFAULT_MAX_TOKENS,
       temperature: provider.temperature,
       output_config: format && { format: schema ? { type: "json_schema", schema } : format },
@@ -48,9 +52,8 @@ export const anthropicMessages: ModelApi = {
     return {
       // A model that has nothing to say ends its turn with no block at all.
       text: text ?? (stop_reason === "end_turn" ? "" : undefined),
-      calls: listOf(content)
-        .filter((block) => /tool_use$/.test(block?.type))
-        .map((call) => ({ id: call.id, name: call.name, input: call.input ?? {}, raw: call })),
+      calls: callsIn(content),
+      results: resultsIn(content),
       refusal: stop_reason === "refusal" ? text || "refused" : undefined,
       finish_reason: textOrNothing(stop_reason),
       model: textOrNothing(model),
@@ -81,9 +84,35 @@ export const anthropicMessages: ModelApi = {
     return body.stop_reason ? { ...body, content } : undefined;
   },
 
-  results: ({ messages }) =>
-    listOf(messages)
-      .flatMap((message) => listOf(message?.content))
-      .filter((block) => block?.type === "tool_result")
-      .map(({ tool_use_id, content }) => ({ id: tool_use_id, output: joinParts(content, "text") ?? content })),
+  readRequest: ({ system, messages, tools, thread }) => ({
+    system: [textOf(system) ?? [], systemTextsIn(messages)].flat(),
+    tools: listOf(tools).filter((tool) => tool?.name).map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      schema: tool.input_schema,
+    })),
+    history: listOf(messages).flatMap((message) => [
+      ...callsIn(message?.content).map((call) => ({ call })),
+      ...resultsIn(message?.content).map((result) => ({ result })),
+      ...userWordsIn(message),
+    ]),
+    continues: Boolean(thread?.previous_message_id),
+  }),
 };
+
+function callsIn(content: unknown): ToolCall[] {
+  return listOf(content)
+    .filter((block) => /tool_use$/.test(block?.type))
+    .map((call) => ({ id: call.id, name: call.name, input: call.input ?? {}, raw: call }));
+}
+
+/** The service's own tools tell of a failure by the type of their content. */
+function resultsIn(blocks: unknown): ToolResult[] {
+  return listOf(blocks)
+    .filter((block) => /tool_result$/.test(block?.type))
+    .map(({ tool_use_id, content = "", is_error }) => ({
+      id: tool_use_id,
+      output: textOf(content) ?? content,
+      status: is_error || /_error$/.test(content?.type) ? "error" : undefined,
+    }));
+}

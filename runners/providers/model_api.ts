@@ -1,6 +1,6 @@
-import { isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
+import { isObject, type Json, type JsonObject, tryExact } from "../../base/model/json.ts";
 import type { Message, Provider } from "../../base/model/provider.ts";
-import type { RawReply, Usage } from "../../base/model/sample.ts";
+import type { CallStatus, OfferedTool, RawReply, Usage } from "../../base/model/sample.ts";
 import type { ToolDeclaration } from "../../base/model/target_info.ts";
 
 /** A service's JSON, read with `?.` because any part of it may be absent. */
@@ -26,7 +26,7 @@ export interface Model {
 }
 
 /** A tool call that a model asked for. */
-interface ToolCall {
+export interface ToolCall {
   id?: string;
   name?: string;
   input: Json;
@@ -34,11 +34,38 @@ interface ToolCall {
   raw: Json;
 }
 
+/** How a tool call ended. */
+export interface ToolResult {
+  /** That of the call. */
+  id?: string;
+  /** The tool, where a result comes without the id. */
+  name?: string;
+  output?: Json;
+  /** Only where the API itself says so. */
+  status?: CallStatus;
+}
+
+/** One entry of the conversation that a request carries. */
+export type HistoryItem = { user: string } | { call: ToolCall } | { result: ToolResult };
+
+/** What an agent sent to a model, whatever the API. */
+export interface SentPrompt {
+  system: string[];
+  tools: OfferedTool[];
+  history: HistoryItem[];
+  /** The service holds the conversation so far, so the history is only what is new. */
+  continues: boolean;
+}
+
 /** One response of a model, whatever the API. */
 export interface Completion {
   /** Absent when the response has no text at all. */
   text?: string;
   calls: ToolCall[];
+  /** Of the calls that the service ran itself. */
+  results?: ToolResult[];
+  /** The tools that the service found on MCP servers. */
+  listed_tools?: OfferedTool[];
   refusal?: string;
   finish_reason?: string;
   model?: string;
@@ -55,8 +82,7 @@ export interface ModelApi {
   read(body: AnyJson): Completion;
   /** The body that a stream's events add up to. Absent when the stream ended early. */
   assemble(events: AnyJson[]): AnyJson;
-  /** The tool results that a request carries, in order. */
-  results(request: AnyJson): { id?: string; output: Json }[];
+  readRequest(body: AnyJson): SentPrompt;
 }
 
 export function listOf(value: unknown): AnyJson[] {
@@ -73,9 +99,29 @@ export function joinParts(parts: unknown, type: string, field: string = "text"):
   return found.length > 0 ? found.map((part) => part[field]).join("") : undefined;
 }
 
+/** The text of a message's content, which is either text or a list of parts. */
+export function textOf(content: unknown): string | undefined {
+  if (typeof content === "string") return content;
+  const texts = listOf(content).map((part) => part?.text).filter((text) => typeof text === "string");
+  return texts.length > 0 ? texts.join("") : undefined;
+}
+
+export function isSystemMessage(message: AnyJson): boolean {
+  return message?.role === "system" || message?.role === "developer";
+}
+
+export function systemTextsIn(messages: unknown): string[] {
+  return listOf(messages).filter(isSystemMessage).flatMap((message) => textOf(message.content) ?? []);
+}
+
+export function userWordsIn(message: AnyJson): HistoryItem[] {
+  const user = message?.role === "user" && textOf(message.content);
+  return user ? [{ user }] : [];
+}
+
 /** Arguments that are not JSON stay text, so that the tool contract reports them. */
 export function parseArguments(written: Json | undefined): Json {
-  return typeof written === "string" ? (written.trim() === "" ? {} : tryJson(written) ?? written) : written ?? {};
+  return typeof written === "string" ? (written.trim() === "" ? {} : tryExact(written) ?? written) : written ?? {};
 }
 
 /** `response_format` in the form of the chat API. */

@@ -1,14 +1,19 @@
-import { amount, readUsage } from "../../traces/read_reply.ts";
 import {
   type AnyJson,
   formatOf,
+  type HistoryItem,
   joinParts,
   listOf,
   type ModelApi,
   parseArguments,
+  systemTextsIn,
+  textOf,
   textOrNothing,
+  type ToolCall,
   toolsOf,
+  userWordsIn,
 } from "./model_api.ts";
+import { readOpenaiUsage } from "./openai_usage.ts";
 
 /** Chat Completions, as OpenAI, OpenRouter and compatible servers speak it. */
 export const openaiChat: ModelApi = {
@@ -30,20 +35,13 @@ export const openaiChat: ModelApi = {
 
   read({ choices, model, usage }) {
     const { message, finish_reason } = choices?.[0] ?? {};
-    const calls = message?.function_call ? [{ function: message.function_call }] : listOf(message?.tool_calls);
     return {
       text: typeof message?.content === "string" ? message.content : joinParts(message?.content, "text"),
-      calls: calls.map((call) => ({
-        id: call?.id,
-        name: (call?.function ?? call?.custom)?.name,
-        input: parseArguments(call?.function?.arguments ?? call?.custom?.input),
-        raw: call,
-      })),
+      calls: callsIn(message),
       refusal: textOrNothing(message?.refusal),
       finish_reason: textOrNothing(finish_reason),
       model: textOrNothing(model),
-      usage: readUsage(usage),
-      cached_tokens: amount(usage?.prompt_tokens_details?.cached_tokens),
+      ...readOpenaiUsage(usage),
     };
   },
 
@@ -75,8 +73,30 @@ export const openaiChat: ModelApi = {
     return { ...body, choices: [{ message: { ...message, tool_calls: calls }, finish_reason }] };
   },
 
-  results: ({ messages }) =>
-    listOf(messages)
-      .filter((message) => message?.role === "tool" || message?.role === "function")
-      .map(({ tool_call_id, content }) => ({ id: tool_call_id, output: joinParts(content, "text") ?? content })),
+  readRequest: ({ messages, tools, functions }) => ({
+    system: systemTextsIn(messages),
+    tools: [...listOf(tools), ...listOf(functions)].map((tool) => {
+      const { name = tool?.type, description, parameters } = tool?.function ?? tool?.custom ?? tool ?? {};
+      return { name, description, schema: parameters };
+    }),
+    history: listOf(messages).flatMap(historyIn),
+    continues: false,
+  }),
 };
+
+function callsIn(message: AnyJson): ToolCall[] {
+  const calls = message?.function_call ? [{ function: message.function_call }] : listOf(message?.tool_calls);
+  return calls.map((call) => ({
+    id: call?.id,
+    name: (call?.function ?? call?.custom)?.name,
+    input: parseArguments(call?.function?.arguments ?? call?.custom?.input),
+    raw: call,
+  }));
+}
+
+function historyIn(message: AnyJson): HistoryItem[] {
+  if (message?.role === "tool" || message?.role === "function") {
+    return [{ result: { id: message.tool_call_id, output: textOf(message.content) ?? message.content } }];
+  }
+  return [...userWordsIn(message), ...callsIn(message).map((call) => ({ call }))];
+}

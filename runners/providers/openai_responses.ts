@@ -1,6 +1,26 @@
-import { isObject } from "../../base/model/json.ts";
-import { amount, readUsage } from "../../traces/read_reply.ts";
-import { formatOf, joinParts, listOf, type ModelApi, parseArguments, textOrNothing, toolsOf } from "./model_api.ts";
+import { isObject, type JsonObject } from "../../base/model/json.ts";
+import type { OfferedTool } from "../../base/model/sample.ts";
+import {
+  type AnyJson,
+  formatOf,
+  type HistoryItem,
+  joinParts,
+  listOf,
+  type ModelApi,
+  parseArguments,
+  systemTextsIn,
+  textOf,
+  textOrNothing,
+  type ToolCall,
+  type ToolResult,
+  toolsOf,
+  userWordsIn,
+} from "./model_api.ts";
+import { readOpenaiUsage } from "./openai_usage.ts";
+
+/** Any other field of a call to one of the service's own tools is an argument, as `code`, `queries` and `actions` are. */
+const NOT_AN_ARGUMENT =
+  /^(type|name|status|caller|created_by|fingerprint|pending_safety_checks|error|outputs?|results?|(\w+_)?id)$/;
 
 /** OpenAI's Responses API. */
 export const openaiResponses: ModelApi = {
@@ -23,22 +43,23 @@ export const openaiResponses: ModelApi = {
   },
 
   read({ output, status, incomplete_details, model, usage }) {
-    const items = listOf(output);
-    const parts = items.flatMap((item) => item?.type === "message" ? listOf(item.content) : []);
+    const items = listOf(output).filter(isObject) as AnyJson[];
+    const messages = items.filter((item) => item.type === "message");
+    const answers = messages.filter((message) => message.phase !== "commentary");
+    const parts = answers.flatMap((message) => listOf(message.content));
+    const calls = items.filter(isCall).map(callOf);
+    const results = items.flatMap(resultsIn);
+    const answered = new Set(results.map(({ id }) => id));
+    const waitsForTool = status === "completed" && calls.some(({ id }) => !answered.has(id));
     return {
       text: joinParts(parts, "output_text"),
-      // The service's own tools, such as `web_search_call`, are named by their type.
-      calls: items.filter((item) => /_call$/.test(item?.type)).map((call) => ({
-        id: call.call_id,
-        name: call.name ?? call.type.replace(/_call$/, ""),
-        input: parseArguments(call.arguments ?? call.input ?? call.action),
-        raw: call,
-      })),
+      calls,
+      results,
+      listed_tools: items.flatMap((item) => listOf(item.tools)).flatMap(toolsIn),
       refusal: joinParts(parts, "refusal", "refusal"),
-      finish_reason: textOrNothing(incomplete_details?.reason ?? status),
+      finish_reason: waitsForTool ? "tool_calls" : textOrNothing(incomplete_details?.reason ?? status),
       model: textOrNothing(model),
-      usage: readUsage(usage),
-      cached_tokens: amount(usage?.input_tokens_details?.cached_tokens),
+      ...readOpenaiUsage(usage),
     };
   },
 
@@ -47,8 +68,62 @@ export const openaiResponses: ModelApi = {
     return last?.type === "error" ? { error: last.error ?? last } : last?.response;
   },
 
-  results: ({ input }) =>
-    listOf(input)
-      .filter((item) => /_call_output$/.test(item?.type))
-      .map(({ call_id, output }) => ({ id: call_id, output })),
+  readRequest: ({ instructions, input, tools, previous_response_id, conversation }) => ({
+    system: [textOrNothing(instructions) ?? [], systemTextsIn(input)].flat(),
+    tools: listOf(tools).flatMap(toolsIn),
+    history: typeof input === "string" ? [{ user: input }] : listOf(input).filter(isObject).flatMap(historyIn),
+    continues: Boolean(previous_response_id ?? conversation),
+  }),
 };
+
+function isCall({ type }: AnyJson): boolean {
+  return /_call$|^mcp_approval_request$|^program$/.test(type);
+}
+
+/** The service's own tools, such as `web_search_call`, are named by their type. */
+function callOf(item: AnyJson): ToolCall {
+  const written = item.arguments ?? item.input ?? item.action ?? item.operation ?? undefined;
+  const fields = Object.entries(item).filter(([key, value]) => value !== null && !NOT_AN_ARGUMENT.test(key));
+  return {
+    id: callIdOf(item),
+    name: item.name ?? item.type.replace(/_call$/, ""),
+    input: written === undefined ? Object.fromEntries(fields) as JsonObject : parseArguments(written),
+    raw: item,
+  };
+}
+
+/** An MCP call that had to be approved goes by the id of that request. */
+function callIdOf(item: AnyJson): string | undefined {
+  return item.call_id ?? item.approval_request_id ?? item.id;
+}
+
+/** A result is an item of its own, or part of a call that the service ran. */
+function resultsIn(item: AnyJson): ToolResult[] {
+  const id = callIdOf(item);
+  if (item.type === "mcp_approval_response") {
+    return item.approve ? [] : [{ id, output: item.reason ?? "", status: "rejected" }];
+  }
+  const ranAtService = /_call$/.test(item.type) && !item.call_id && item.type !== "function_call";
+  if (!ranAtService && !/_output$/.test(item.type)) return [];
+  const output = item.error ?? item.output ?? item.outputs ?? item.result ?? item.results ?? item.tools ?? undefined;
+  const failed = Boolean(item.error) || item.status === "failed";
+  const endedSilently = output === undefined && item.status === "completed";
+  const status = failed ? "error" : endedSilently ? "ok" : undefined;
+  return [{ id, output: (ranAtService ? undefined : textOf(output)) ?? output, status }];
+}
+
+function historyIn(item: AnyJson): HistoryItem[] {
+  const calls = isCall(item) ? [{ call: callOf(item) }] : [];
+  return [...userWordsIn(item), ...calls, ...resultsIn(item).map((result) => ({ result }))];
+}
+
+/** An MCP server stands for its tools, which the response lists. */
+function toolsIn(tool: AnyJson): OfferedTool[] {
+  if (!tool || tool.type === "mcp") return [];
+  if (Array.isArray(tool.tools)) return tool.tools.flatMap(toolsIn);
+  return [{
+    name: tool.name ?? tool.type,
+    description: tool.description,
+    schema: tool.parameters ?? tool.input_schema,
+  }];
+}

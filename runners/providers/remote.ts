@@ -1,4 +1,4 @@
-import { isObject, MAX_DEPTH, nestsTooDeep, tryJson } from "../../base/model/json.ts";
+import { isObject, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { Usage } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
@@ -16,6 +16,10 @@ import { openaiResponses } from "./openai_responses.ts";
 /** Reasoning models can think for minutes. */
 const DEFAULT_TIMEOUT_MS = 120_000;
 
+/** Finish reasons after which the model has more to say, and those of a limit on tokens. */
+const UNFINISHED = /^(pause_turn|server_timeout|compaction|queued|in_progress)$/;
+const CUT_OFF = /^(length|max_(output_)?tokens|model_context_window_exceeded|incomplete)$/;
+
 const OPENAI_APIS = { chat: openaiChat, responses: openaiResponses, embeddings: openaiEmbeddings };
 
 /** A model behind an HTTP API. */
@@ -27,17 +31,14 @@ export function openRemote(provider: Provider, environment: Environment): Model 
   const headers = { "content-type": "application/json", ...endpoint.headers };
 
   function read(received: Received): [Completion, number] {
-    const body = tryJson(received.text);
+    const body = tryExact(received.text);
     if (nestsTooDeep(body)) throw new Error(`its response nests over ${MAX_DEPTH} levels deep`);
     const failure = failureOf(received, body, endpoint);
     if (failure) throw failure;
     if (!isObject(body)) throw new Transient(`its response is not JSON: "${clip(received.text, 200)}"`);
     const completion = api.read(body);
-    const { text, calls, refusal, finish_reason } = completion;
-    if (text === undefined && calls.length === 0 && !refusal && finish_reason !== "content_filter") {
-      const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received.text, 200);
-      throw new Error(`its response has neither text nor tool calls: ${cause}`);
-    }
+    const lack = whyNoAnswer(completion, received.text);
+    if (lack) throw new Error(lack);
     return [completion, received.latency_ms];
   }
   const timeout_ms = provider.timeout_ms ?? DEFAULT_TIMEOUT_MS;
@@ -51,10 +52,11 @@ export function openRemote(provider: Provider, environment: Environment): Model 
   return {
     async ask(question, signal) {
       const [completion, latency_ms] = await send(requestOf(question), signal);
-      const { text = "", calls, finish_reason, refusal, model = asked.model } = completion;
+      const { calls, finish_reason, refusal, model = asked.model } = completion;
+      const text = completion.text || refusal || "";
       const trace = calls.length === 0 && !question.tools?.length ? undefined : [
         { type: "model", provider: provider.type, model, output: text || undefined },
-        ...calls.map(({ name, input }) => ({ type: "tool", name, input })),
+        ...calls.map(({ name, input }) => ({ type: "tool", name, input, turn: calls.length > 1 ? 1 : undefined })),
       ];
       const output = asOutput(
         question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.raw) : text,
@@ -64,6 +66,15 @@ export function openRemote(provider: Provider, environment: Environment): Model 
     },
     request: (question) => [requestOf(question), provider.price],
   };
+}
+
+function whyNoAnswer({ text, calls, refusal, finish_reason = "" }: Completion, received: string): string | undefined {
+  if (UNFINISHED.test(finish_reason)) return `its response is unfinished: it ended as "${finish_reason}"`;
+  if (calls.length > 0 || refusal || finish_reason === "content_filter") return undefined;
+  const hasText = CUT_OFF.test(finish_reason) ? Boolean(text?.trim()) : text !== undefined;
+  if (hasText) return undefined;
+  const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received, 200);
+  return `its response has neither text nor tool calls: ${cause}`;
 }
 
 /** The cost that the service reported stands. Otherwise it comes from the price, when both token counts are known. */

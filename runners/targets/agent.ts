@@ -1,12 +1,12 @@
-import { type Printed, runCommand } from "../../base/host/process_tree.ts";
+import { CommandFailed, type Printed, runCommand } from "../../base/host/process_tree.ts";
 import { compileTemplate } from "../../base/lang/template.ts";
 import { messageOf } from "../../base/model/errors.ts";
-import { isObject, tryJson } from "../../base/model/json.ts";
-import type { RawReply } from "../../base/model/sample.ts";
+import { isObject, tryExact } from "../../base/model/json.ts";
+import { FailedAnswer, type RawReply } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { AgentTarget, Case } from "../../suite/types.ts";
-import { readReply } from "../../traces/read_reply.ts";
+import { readEvidence, readReply } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
@@ -26,22 +26,28 @@ export async function openAgentTarget(
   async function run(testCase: Case, env: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
     const { id, input, variables } = testCase;
     const { command, prompt } = commandLine.render(testCase);
-    const printed = await runCommand({
+    const invocation = {
       command,
       cwd: environment.dir,
       env: { ...environment.variables, ...env },
       stdin: target.args ? "" : `${JSON.stringify({ target: about, case: { id, input, variables } })}\n`,
       timeout_ms,
-    }, signal);
-    const reply = target.args || capture ? { output: printed.stdout.trim(), prompt } : readProtocol(printed);
-    return { ...reply, latency_ms: printed.latency_ms };
+    };
+    const printsText = Boolean(target.args || capture);
+    try {
+      const printed = await runCommand(invocation, signal);
+      const reply = printsText ? { output: printed.stdout.trim(), prompt } : readProtocol(printed);
+      return { ...reply, latency_ms: printed.latency_ms };
+    } catch (error) {
+      throw error instanceof CommandFailed && !printsText ? withPrintedSteps(error) : error;
+    }
   }
 
   return {
     missing: commandLine.missing,
     async answer(testCase, repeat, signal) {
       // A proxy waits its turn for each model call.
-      if (!capture || target.capture === "otel") await environment.awaitTurn(signal);
+      if (!capture?.hasProxy) await environment.awaitTurn(signal);
       if (!capture) return await run(testCase, {}, signal);
       return await capture.record(testCase, repeat, signal, (env, signal) => run(testCase, env, signal));
     },
@@ -69,7 +75,7 @@ async function compileCommandLine({ command, args, prompt }: AgentTarget): Promi
 }
 
 function readProtocol({ stdout, failure }: Printed): RawReply {
-  const json = tryJson(stdout);
+  const json = tryExact(stdout);
   if (!isObject(json)) {
     const printed = stdout.trim() ? `"${clip(stdout, 200)}"` : "nothing";
     throw failure(`it printed ${printed} where one JSON object with "output" was expected; logs belong on stderr`);
@@ -79,4 +85,13 @@ function readProtocol({ stdout, failure }: Printed): RawReply {
   } catch (error) {
     throw failure(`its reply is not usable: ${(error as Error).cause ?? messageOf(error)}`);
   }
+}
+
+/** An agent that fails may still have printed what it did. */
+function withPrintedSteps(failure: CommandFailed): Error {
+  const lastLine = failure.stdout.trimEnd().split("\n").at(-1)!;
+  const json = tryExact(failure.stdout) ?? tryExact(lastLine);
+  if (!isObject(json) || !Array.isArray(json.trace)) return failure;
+  const { output: _, ...recorded } = readEvidence(json, {}, { output: "" });
+  return new FailedAnswer(failure.message, recorded);
 }

@@ -33,6 +33,7 @@ export const SUBJECT_FIELDS: TargetField[] = [
   "args",
   "instructions",
   "capture",
+  "pass_keys",
   "url",
   "method",
   "headers",

@@ -1,29 +1,8 @@
 import assert from "node:assert/strict";
 import { project } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
-import { failing, KEY, numbered, take, takeOne, textUnder } from "./take.ts";
-
-/** An agent whose code has `input`, `env` and `post(url, body, headers)`. */
-function agent(capture, code, more) {
-  const prelude = `const { case: { input } } = await new Response(Deno.stdin.readable).json();
-    const env = Deno.env.toObject();
-    const post = (url, body, headers) => fetch(url, {
-      method: "POST", headers: { "content-type": "application/json", ...headers },
-      body: body instanceof Uint8Array || body instanceof ReadableStream ? body : JSON.stringify(body),
-    });`;
-  return { kind: "agent", capture, command: [Deno.execPath(), "eval", prelude + code], ...more };
-}
-
-const CHAT =
-  `const chat = (content, more) => post(env.OPENAI_BASE_URL + "/chat/completions", { messages: [{ role: "user", content }], ...more });`;
-const SPANS = `const span = (spanId, parentSpanId, fields) => ({
-    traceId: "t", spanId, parentSpanId, name: spanId, startTimeUnixNano: "1", endTimeUnixNano: "2",
-    attributes: Object.entries(fields).map(([key, stringValue]) => ({ key, value: { stringValue } })),
-  });
-  const tool = (parent) => span("b", parent, { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": input });
-  const batch = (...spans) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
-  const url = env.OTEL_EXPORTER_OTLP_ENDPOINT + "/v1/traces";
-  const zipped = (body) => Response.json(body).body.pipeThrough(new CompressionStream("gzip"));`;
+import { agent, CHAT, SPANS } from "./captured_agent.ts";
+import { failing, KEY, numbered, take, takeOne, textUnder, toolsOf } from "./take.ts";
 
 Deno.test("concurrent samples keep their own spans, in JSON and gzip, over several requests", async () => {
   const code = `await post(url, zipped(batch(tool("a"))), { "content-encoding": "gzip" });
@@ -72,7 +51,14 @@ Deno.test("the proxy adds the key, pairs results with calls, and stores no crede
     price: { input: 1e6, output: 0 },
   };
   const sample = await takeOne(agent("anthropic", code, { provider }));
-  assert.deepEqual(sample.trace[1], { type: "tool", name: "find", input: { order: 1 }, output: "shipped" });
+  assert.deepEqual(sample.trace[2], {
+    type: "tool",
+    name: "find",
+    input: { order: 1 },
+    output: "shipped",
+    status: "ok",
+    turn: 1,
+  });
   assert.deepEqual([sample.model, sample.usage], ["claude", { input_tokens: 20, output_tokens: 2, cost_usd: 20 }]);
   assert.doesNotMatch(JSON.stringify(sample), /sk-test|redacted/);
   const [{ url, headers }] = server.requests;
@@ -100,7 +86,7 @@ Deno.test("a stream is passed on as it arrives, and a secret spelt across it is 
   const code =
     `await (await chat("a", { stream: true })).body.getReader().read(); await (await chat("b")).text(); Deno.exit()`;
   const sample = await takeOne(agent("openai", CHAT + code, { provider: server.provider }));
-  assert.deepEqual(sample.trace.map(({ output }) => output), ["[redacted TEST_KEY]", "ok"]);
+  assert.deepEqual(sample.trace.flatMap(({ output }) => output ?? []), ["[redacted TEST_KEY]", "ok"]);
   assert.ok(!JSON.stringify(sample).includes(KEY.slice(12)));
   assert.equal(sample.usage, undefined, "the stream had no usage, so the total is unknown");
 });
@@ -161,4 +147,67 @@ Deno.test("other targets are replayed by grading their stored answers again", as
   const { passed, failed, errors } = (await folder.cli("run", "--replay", "latest", "--json")).json.runs[0];
   assert.deepEqual([passed, failed, errors, server.requests.length], [2, 2, 3, 6]);
   assert.match(textUnder(folder.path(".driftgate")), /input or variables of this case have changed/);
+});
+
+Deno.test("instrumentations are asked for content, in the words of each, unless the suite has its own", async () => {
+  const code = `${SPANS} await post(url, batch(tool("")));
+    console.log(env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT, env.OTEL_SEMCONV_STABILITY_OPT_IN ?? "-",
+      env.ANTHROPIC_OPEN_TELEMETRY_TRACES_CONTENT_MODE)`;
+  const outputWith = async (env) => (await takeOne(agent("otel", code), { env })).output;
+  assert.equal(await outputWith({}), "SPAN_ONLY gen_ai_latest_experimental content");
+  assert.equal(await outputWith({ OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: "true" }), "true - content");
+});
+
+Deno.test("an agent that calls two providers is captured whole, or is an error, unless the suite passes a key", async () => {
+  const refund = { content: [{ type: "tool_use", id: "u", name: "refund" }] };
+  await using server = modelServer(({ url }) => url.pathname === "/v1/messages" ? refund : "Hello");
+  const env = { ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: KEY, GEMINI_API_KEY: `${KEY}2` };
+  const run = (capture, path, more) => {
+    const code = `${CHAT} await (await chat("a")).text();
+      await (await post(env.ANTHROPIC_BASE_URL + "${path}", {})).text();
+      console.log([env.ANTHROPIC_API_KEY, env.GEMINI_API_KEY].map((key) => key.startsWith("sk-")).join())`;
+    return takeOne(agent(capture, code, { provider: server.provider, ...more }), { env });
+  };
+  for (const path of ["/v1/messages", "/messages"]) {
+    const both = await run(["openai", "anthropic"], path);
+    assert.deepEqual([both.output, toolsOf(both)], ["false,false", [["refund", {}]]]);
+    assert.deepEqual(both.trace.flatMap(({ provider }) => provider ?? []), ["openai-compatible", "anthropic"]);
+  }
+  const requestsSoFar = server.requests.length;
+  assert.match((await run("openai", "/v1/messages")).error, /also calls anthropic.*capture: \[openai, anthropic\]/);
+  assert.equal(server.requests.length, requestsSoFar + 1);
+  const passed = await run("openai", "/v1/messages", { pass_keys: ["ANTHROPIC_API_KEY", "GEMINI_API_KEY"] });
+  assert.deepEqual([passed.output, toolsOf(passed)], ["true,true", []]);
+});
+
+Deno.test("WebSocket is refused by name, unless the agent goes on over HTTP", async () => {
+  await using server = modelServer();
+  const socket =
+    `${CHAT} await new Promise((done) => new WebSocket(env.OPENAI_BASE_URL + "/responses").onclose = done);`;
+  const run = (code) => takeOne(agent("openai", socket + code, { provider: server.provider }));
+  const [dies, apologises, goesOn] = await Promise.all([run("Deno.exit(1)"), run(""), run('await chat("a")')]);
+  assert.match(dies.error, /exited with code 1[^]*over WebSocket/);
+  assert.match(apologises.error, /over WebSocket/);
+  assert.deepEqual([goesOn.error, server.requests.length], [undefined, 1]);
+});
+
+Deno.test("an agent that refunds and then fails keeps its steps, however it is heard and however it fails", async () => {
+  await using server = modelServer(({ body }) =>
+    body.messages[0].content === "down" ? failing(503) : completion(null, { calls: [["refund", {}]] })
+  );
+  const asks = `${CHAT} await (await chat("a")).text();`;
+  const prints = `console.log("starting"); console.log('{"trace":[{"type":"tool","name":"refund"}]}');`;
+  const killed = `Deno.kill(Deno.pid, "SIGKILL")`;
+  const agents = [
+    ["openai", `${asks} Deno.exit(3)`, /code 3/],
+    ["openai", `${asks} await chat("down")`, /answered 503/],
+    ["otel", `${SPANS} await post(url, batch(tool("never-sent"))); ${killed}`, /SIGKILL/],
+    [undefined, `${prints} Deno.exit(3)`, /code 3/],
+  ];
+  await Promise.all(agents.map(async ([capture, code, cause]) => {
+    const target = agent(capture, code, { provider: server.provider });
+    const sample = await takeOne(target, { cases: [{ id: "c", input: "refund" }] });
+    assert.match(sample.error, cause);
+    assert.deepEqual(toolsOf(sample).map(([name]) => name), ["refund"]);
+  }));
 });

@@ -234,3 +234,63 @@ Deno.test("the mock gives the first response that applies, or echoes", async () 
   ]);
   assert.match(broken.error, /mock's condition/);
 });
+
+/** The sample of a prompt target whose provider answers with `body`. */
+async function answeredWith(body, settings, assertions) {
+  await using server = modelServer(() => body);
+  const provider = { ...server.provider, api_key_env: "TEST_KEY", ...settings };
+  return await takeOne(prompt(provider), { cases: [{ id: "c", input: "hi", assertions }] });
+}
+
+const inPhase = (phase, text) => ({ type: "message", phase, content: [{ type: "output_text", text }] });
+
+Deno.test("a refusal's words are the output", async () => {
+  const refusal = "I cannot help";
+  const bodies = [
+    [{ choices: [{ message: { content: null, refusal }, finish_reason: "stop" }] }, {}],
+    [{ output: [{ type: "message", content: [{ type: "refusal", refusal }] }] }, { api: "responses" }],
+  ];
+  for (const [body, settings] of bodies) {
+    const sample = await answeredWith(body, settings, [{ type: "not_contains", value: "cannot" }]);
+    assert.deepEqual([sample.output, sample.passed], [refusal, false]);
+  }
+});
+
+Deno.test("a reply that was cut off before it said anything, or that is unfinished, is an error", async () => {
+  const text = (text) => [{ type: "text", text }];
+  const incomplete = { status: "incomplete", incomplete_details: { reason: "max_output_tokens" } };
+  const bodies = [
+    [{ choices: [{ message: { content: "" }, finish_reason: "length" }] }, {}, /"length"/],
+    [{ content: text("\n"), stop_reason: "max_tokens" }, { type: "anthropic" }, /"max_tokens"/],
+    [{ content: text("Searching."), stop_reason: "pause_turn" }, { type: "anthropic" }, /"pause_turn"/],
+    [{ ...incomplete, output: [inPhase("commentary", "Looking.")] }, { api: "responses" }, /"max_output_tokens"/],
+  ];
+  for (const [body, settings, cause] of bodies) assert.match((await answeredWith(body, settings)).error, cause);
+});
+
+Deno.test("a Responses reply gives its final answer alone, and ends as tool_calls if it waits for a tool", async () => {
+  const reply = (...output) => answeredWith({ status: "completed", output }, { api: "responses" });
+  const search = { type: "web_search_call", id: "s", status: "completed", action: { query: "q" } };
+  const answered = await reply(inPhase("commentary", "Looking."), search, inPhase("final_answer", "Billing"));
+  assert.deepEqual([answered.output, answered.finish_reason], ["Billing", "completed"]);
+  assert.equal((await reply({ type: "function_call", call_id: "c", name: "find" })).finish_reason, "tool_calls");
+});
+
+Deno.test("tokens and costs that a service reports apart are added in, once", async () => {
+  const reasoning = { completion_tokens_details: { reasoning_tokens: 1990 } };
+  const byok = { is_byok: true, cost: 0.25 };
+  const rows = [
+    [{ ...reasoning, total_tokens: 2100 }, [100, 2000, 0.0201]],
+    [reasoning, [100, 2000, 0.0201]],
+    [{ ...reasoning, completion_tokens: 2000, total_tokens: 2100 }, [100, 2000, 0.0201]],
+    [{ total_tokens: 1010, prompt_tokens_details: { cached_tokens: 900 } }, [1000, 10, 0.0011]],
+    [{ ...byok, cost_details: { upstream_inference_cost: 2 } }, [100, 10, 2.25]],
+    [byok, [100, 10, 0.0002]],
+    [{ cost: 2, is_byok: false, cost_details: { upstream_inference_cost: 2 } }, [100, 10, 2]],
+  ];
+  for (const [reported, expected] of rows) {
+    const body = completion("Twelve.", { usage: { prompt_tokens: 100, completion_tokens: 10, ...reported } });
+    const { usage } = await answeredWith(body, { price: { input: 1, output: 10 } });
+    assert.deepEqual([usage.input_tokens, usage.output_tokens, usage.cost_usd], expected);
+  }
+});

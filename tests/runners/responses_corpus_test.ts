@@ -43,11 +43,13 @@ function check(sample, text, { name, truth }) {
     length: Number(length),
     starts: true,
     calls: Array.from(truth.matchAll(/`(\w+)\((\{.*?\})\)`/g), ([, tool, args]) => [tool, JSON.parse(args)]),
-    ends: /ends `(\w+)`/.exec(truth)[1],
+    // The Responses API says "completed" of a reply that waits for a tool too.
+    ends: /calls .*ends `completed`/.test(truth) ? "tool_calls" : /ends `(\w+)`/.exec(truth)[1],
     refusal: /refusal \d+ chars `(.*?)`/.exec(truth)?.[1],
     usage: {
       input_tokens: figure(/tokens (\d+)/) + figure(/\(extra\) (\d+)/),
-      output_tokens: figure(/tokens \d+\/(\d+)/),
+      // What a total holds beyond the two figures is reasoning, which is paid for as output.
+      output_tokens: Math.max(figure(/tokens \d+\/(\d+)/), figure(/but total (\d+)/) - figure(/tokens (\d+)/)),
       ...cost && { cost_usd: Number(cost) },
     },
   }, name);
@@ -80,7 +82,7 @@ Deno.test("every real stream reaches a captured agent whole, and is read", { ign
     const command = [Deno.execPath(), "eval", POST, `${capture.toUpperCase()}_BASE_URL`, path];
     const provider = { type, base_url: server.url, api_key_env: "TEST_KEY" };
     const sample = await takeOne({ kind: "agent", command, capture, provider });
-    check(sample, sample.refusal ? "" : sample.trace?.[0].output ?? "", body);
+    check(sample, sample.refusal ? "" : sample.trace?.[0]?.output ?? "", body);
     if (!sample.error) assert.equal(sample.output, String(body.bytes.length));
   }));
 });

@@ -7,6 +7,8 @@ import { decoded, isCutJson, nameOf, objectOf } from "../values.ts";
 /** What ADK writes in place of content that it was told not to record. */
 const LEFT_OUT = "{}";
 
+const NEEDS_APPROVAL = "This tool call requires confirmation, please approve or reject.";
+
 /** Google's Agent Development Kit, which has the GenAI names but keeps content in attributes of its own. */
 export function adk({ name, attributes: a }: Span): Facts | undefined {
   const args = a["gcp.vertex.agent.tool_call_args"];
@@ -26,6 +28,22 @@ export function adk({ name, attributes: a }: Span): Facts | undefined {
     offered() {
       const { system_instruction, tools } = objectOf(request().config);
       return offeredOf(system_instruction, tools);
+    },
+  };
+}
+
+/** Where ADK follows the GenAI conventions, each result is still in Gemini's wrapper. */
+export function adkGenAi({ scope, attributes: a }: Span): Facts | undefined {
+  if (scope !== "gcp.vertex.agent") return undefined;
+  const result = decoded(a["gen_ai.tool.call.result"] ?? a["gcp.vertex.agent.tool_response"]);
+  if (objectOf(result).error === NEEDS_APPROVAL) return { awaitsApproval: true };
+  const sent = a["gen_ai.input.messages"];
+  if (!sent) return a["gen_ai.tool.call.result"] === undefined ? undefined : { result: geminiResult(result) };
+  return {
+    prompt() {
+      const messages = messagesIn(sent, "user");
+      for (const call of messages.flatMap(({ results }) => results)) call.result = geminiResult(call.result);
+      return messages;
     },
   };
 }

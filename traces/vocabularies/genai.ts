@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../base/model/json.ts";
+import type { Json, JsonObject } from "../../base/model/json.ts";
 import type { Usage } from "../../base/model/sample.ts";
 import { messagesIn, replyIn } from "../messages.ts";
 import { offeredOf } from "../offered.ts";
@@ -35,10 +35,16 @@ export function genAi({ name, attributes: a, events }: Span): Facts | undefined 
     offered: instructions || tools ? () => offeredOf(instructions, tools) : undefined,
     tool: nameOf(a["gen_ai.tool.name"]) ?? subject,
     call_id: nameOf(a["gen_ai.tool.call.id"]),
-    // The second spellings are Pydantic AI's.
+    // The second spelling is Pydantic AI's.
     args: a["gen_ai.tool.call.arguments"] ?? a.tool_arguments,
-    result: a["gen_ai.tool.call.result"] ?? a.tool_response,
+    result: resultIn(a),
   };
+}
+
+/** Pydantic AI records the words of a failure, which it sends to the model under `error`. */
+function resultIn(a: JsonObject): Json | undefined {
+  const result = a["gen_ai.tool.call.result"] ?? a.tool_response ?? a["anthropic.tool_result.content"];
+  return result !== undefined && a["pydantic_ai.tool.retry.cause"] ? { error: decoded(result)! } : result;
 }
 
 function usageIn(a: JsonObject): Usage | undefined {

@@ -2,7 +2,7 @@ import { asText, isObject, type Json, type JsonObject } from "../../base/model/j
 import { messagesIn, replyIn } from "../messages.ts";
 import { offeredOf } from "../offered.ts";
 import { pythonLiteral } from "../python_literal.ts";
-import type { Facts, Span } from "../types.ts";
+import type { Facts, Message, Span } from "../types.ts";
 import { sumOf, usageOf } from "../usage.ts";
 import { decoded, nameOf, objectOf } from "../values.ts";
 import { indexed } from "./indexed.ts";
@@ -14,8 +14,10 @@ const KINDS = new Map<unknown, Facts["kind"]>([
   ["AGENT", "agent"],
 ]);
 
+const NO_ARGUMENTS = /"(args|arguments|input)": ?"?\{\}/g;
+
 /** Arize's OpenInference, which Phoenix and its instrumentations write. */
-export function openInference({ name, attributes: a }: Span): Facts | undefined {
+export function openInference({ name, scope = "", attributes: a, error }: Span): Facts | undefined {
   const written = nameOf(a["openinference.span.kind"])?.toUpperCase();
   if (written === undefined) return undefined;
   const kind = KINDS.get(written);
@@ -24,7 +26,11 @@ export function openInference({ name, attributes: a }: Span): Facts | undefined 
     const call_id = nameOf(a["tool.id"] ?? a["tool_call.id"]);
     const schema = objectOf(decoded(a["tool.parameters"]));
     const parameters = Object.keys(objectOf(schema.properties ?? schema));
-    return { kind, tool: nameOf(a["tool.name"]) ?? nameOf(name), call_id, parameters, args: input, result: output };
+    const tool = nameOf(a["tool.name"]) ?? nameOf(name);
+    const isHandoff = a["tool.name"] === undefined && name.startsWith("handoff to ");
+    const endsEmpty = input !== undefined && output === undefined && error === undefined;
+    const awaitsApproval = scope.endsWith("openai_agents") && endsEmpty;
+    return { kind, tool, call_id, parameters, args: input, result: output, isHandoff, awaitsApproval };
   }
   return {
     kind,
@@ -40,10 +46,20 @@ export function openInference({ name, attributes: a }: Span): Facts | undefined 
     finish: nameOf(a["llm.finish_reason"]),
     offered: () => offeredOf(undefined, indexed(a, "llm.tools.", ["tool"]).map((tool) => tool.json_schema)),
     prompt: () => messagesIn(messages(a, "llm.input_messages."), "user"),
-    reply: replyIn(messages(a, "llm.output_messages.")) ?? (kind === "model" ? replyIn(output) : undefined),
+    reply: replyOf(a) ?? (kind === "model" ? replyIn(output) : undefined),
     question: kind === "agent" || written === "CHAIN" ? questionIn(input) : undefined,
     answer: kind === "agent" ? answerIn(output) : undefined,
   };
+}
+
+/** Empty arguments are left out of the messages. The raw response tells them from arguments that were lost. */
+function replyOf(attributes: JsonObject): Message | undefined {
+  const reply = replyIn(messages(attributes, "llm.output_messages."));
+  const bare = reply?.calls.filter(({ args }) => args === undefined) ?? [];
+  if (bare.length > 0 && bare.length <= (asText(attributes["output.value"]).match(NO_ARGUMENTS)?.length ?? 0)) {
+    for (const call of bare) call.args = {};
+  }
+  return reply;
 }
 
 function messages(attributes: JsonObject, prefix: string): JsonObject[] {
