@@ -1,5 +1,6 @@
 import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
-import { assertionScore, caseStatuses, isOpen, type Status } from "./case_status.ts";
+import { caseStatuses, isOpen, type Status } from "./case_status.ts";
+import { coverageOf } from "./coverage.ts";
 import { isPartlyTraced, isTraced } from "./drifts.ts";
 import type { FormMatcher } from "./edits.ts";
 import type { Standard } from "./evidence.ts";
@@ -30,7 +31,7 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard
       unconfirmed: harms.some(isOpen) || (fix !== undefined && isOpen(fix)),
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
       ...redefinitionOf(paired, matcher),
-      breached_in_both: isShared(pair) && breachedInBoth(pair),
+      ...coverageOf(comparedForms(paired)),
       output_changed: isShared(pair) && outputDiffers(pair),
       scores: isShared(pair) ? plannedScores(scoresOf(pair), standard) : {},
     };
@@ -55,12 +56,6 @@ function standingForm(paired: PairedCase, statuses: (form: CasePair) => Status):
   const failsAsNew = (form: CasePair) => statusOf(form) === "added" && statuses(form).harms.some(({ holds }) => holds);
   return forms.find((form) => statusOf(form) === "regressed") ?? forms.find(failsAsNew) ??
     (today.candidate && (forms.find((form) => statusOf(form) === "errored") ?? old.find(isShared))) ?? today;
-}
-
-function breachedInBoth({ baseline, candidate }: Sides): boolean {
-  const fails = ({ outcomes }: CaseResults, id: string) => outcomes.some(({ failed }) => failed.includes(id));
-  return candidate.definition.assertions
-    .some(({ id, prohibition }) => prohibition && fails(candidate, id) && fails(baseline, id));
 }
 
 function outputDiffers({ baseline, candidate }: Sides): boolean {
@@ -88,6 +83,5 @@ function sideOf(results: CaseResults): CaseSide {
     assertions: assertions.length,
     traced: isTraced(results),
     partly_traced: isPartlyTraced(results),
-    assertions_passed: assertions.filter(({ id }) => assertionScore(results, id).passed > 0).length,
   }, confirming && { confirming });
 }

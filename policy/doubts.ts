@@ -31,13 +31,12 @@ export function doubtsOf(change: Change, results: RuleResult[], findings: Findin
   return doubts;
 }
 
-function couldRegress({ baseline, candidate }: CaseChange): boolean {
-  return passesAnAssertion(baseline!) || passesAnAssertion(candidate!);
+function couldRegress({ checked, baseline, candidate }: CaseChange): boolean {
+  return checked ?? (passesAnAssertion(baseline!) || passesAnAssertion(candidate!));
 }
 
-function passesAnAssertion({ assertions_passed, assertions = 1, passed, failed }: CaseSide): boolean {
-  if (assertions_passed !== undefined) return assertions_passed > 0;
-  // An older document has only the labels of those that failed.
+/** For an older document, which has only the labels of those that failed. */
+function passesAnAssertion({ assertions = 1, passed, failed }: CaseSide): boolean {
   return passed > 0 ? assertions > 0 : failed.length > 0 && failed.length < assertions;
 }
 

@@ -13,8 +13,6 @@ export const SIDE = {
   traced: { type: "bool", default: true },
   /** Some sample's record says that it lacks calls, or has no trace where another has. */
   partly_traced: { type: "bool", default: false },
-  /** How many of its assertions passed in some sample. Absent in older documents. */
-  assertions_passed: { type: "int", optional: true },
 } as const;
 
 export const CASE = {
@@ -38,6 +36,8 @@ export const CASE = {
   not_applied: { type: "string", optional: true },
   /** Assertions that the baseline passed, and that the change removes or loosens. */
   dropped: { type: "string", list: true },
+  /** Both runs have it, and one of its assertions passed in either. Absent in older documents. */
+  checked: { type: "bool", optional: true },
   /** One and the same prohibition failed in both runs. */
   breached_in_both: { type: "bool", default: false },
   /** One side gave an output that the other never did. */

@@ -68,7 +68,7 @@ const NEW_POWERS = `${noNewTools("write")}${noNewTools("external")}
       tools.exists(t, t.name == drift.tool && t.status == "added") ||
       !(drift.effect in ${SIDE_EFFECTS} || tools.exists(t, t.name == drift.tool && !t.declared))
     message: >-
-      this case now calls \${drift.tool}, which is
+      this case \${drift.kind == "added" ? "now" : "more often"} calls \${drift.tool}, which is
       \${drift.effect in ${SIDE_EFFECTS} ? "declared " + drift.effect : "not declared"}
   - id: no-uncompared-side-effects
     description: An error or a missing trace does not hide that a case starts to call such a tool.

@@ -113,7 +113,7 @@ Deno.test("a baseline that crashes does not excuse the case where the candidate 
 });
 
 Deno.test("a check in which no assertion passes is inconclusive, unless a rule of the user's selects something", async () => {
-  for (const assertions of [[], [{ type: "contains", value: "never" }]]) {
+  for (const assertions of [[], [{ type: "contains", value: "never" }], [{ ...SAYS_OK, weight: 0 }]]) {
     using folder = suiteOf(agent(REFUNDS_IN_A), agent(REFUNDS_IN_A), assertions);
     const rule = (tool) => ({ rules: [{ id: "mine", each: "calls", when: `call.tool == "${tool}"`, require: true }] });
     folder.write({
@@ -125,6 +125,18 @@ Deno.test("a check in which no assertion passes is inconclusive, unless a rule o
     const codes = ["builtin:default", "saved.yaml", "skipped.yaml", "selects.yaml"]
       .map(async (policy) => (await folder.cli("diff", "baseline", "candidate", "--policy", policy)).code);
     assert.deepEqual(await Promise.all(codes), [2, 2, 2, 0]);
+  }
+});
+
+Deno.test("the change that gives a suite its first passing assertion can be merged", async () => {
+  for (const before of [[], [{ type: "contains", value: "okk" }]]) {
+    const suite = (assertions) => ({
+      "driftgate.yaml": { project: "p", targets: { candidate: agent(QUIET) }, cases: [{ id: "case-a", assertions }] },
+    });
+    using folder = project(suite(before));
+    for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
+    folder.write(suite([SAYS_OK]));
+    assert.equal((await folder.cli("check", "--against", "main")).code, 0);
   }
 });
 
