@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { variable } from "../base/host/environment.ts";
 import { runProcess } from "../base/host/processes.ts";
 import { MAX_SCRIPT_MS, type Script, scriptFile } from "../base/lang/script.ts";
-import { integerOf, isObject, tryJson } from "../base/model/json.ts";
+import { exactly, isObject, tryJson } from "../base/model/json.ts";
 import { clip } from "../base/model/text.ts";
 import { AssertionFailure } from "./kind.ts";
 
@@ -47,7 +47,7 @@ export function compilePython(code: string, defaultName: string, dir: string, en
     const signal = AbortSignal.timeout(MAX_SCRIPT_MS);
     const stdin = JSON.stringify(
       { ...source, values },
-      (_, part) => typeof part === "bigint" ? integerOf(`${part}`) : part,
+      exactly,
     );
     const { stdout, stderr } = await runProcess(command, { cwd: dir, env, stdin, signal });
     if (signal.aborted) throw new Error(`the script was stopped after ${MAX_SCRIPT_MS} ms`);

@@ -1,9 +1,11 @@
 import { argumentsOf } from "../base/model/calls.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { Outcome } from "../base/model/outcome.ts";
+import type { CallStatus, SamplePart } from "../base/model/sample.ts";
 import { type Arguments, changedArguments } from "./argument_drift.ts";
 import { sameJson, without } from "./arguments.ts";
 import { answered, type CaseResults, type SharedPair } from "./case_results.ts";
+import { upgradeCalls } from "./format_1.ts";
 import { distinct, sameSet } from "./sets.ts";
 import type { FactsOf } from "./tool_facts.ts";
 import type { Drift } from "./types.ts";
@@ -14,9 +16,10 @@ export type BareDrift = Omit<Drift, "rose" | "unconfirmed">;
 
 type Difference = Pick<Drift, "kind" | "paths">;
 
-/** One call of a tool. `place` counts only the calls whose order is compared. */
+/** One call of a tool. `place` counts the turns, and only those of calls whose order is compared. */
 interface PlacedCall extends Arguments {
   place: number;
+  status?: CallStatus;
 }
 
 /** The tool calls of at least one sample are known. */
@@ -32,7 +35,7 @@ export function isPartlyTraced(results: CaseResults): boolean {
 
 /** What one side did with a tool in some sample, and the other side in none. */
 export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: FactsOf): BareDrift[] {
-  const [before, after] = [tracesOf(baseline), tracesOf(candidate)];
+  const [before, after] = [tracesOf(baseline, candidate), tracesOf(candidate, baseline)];
   if (before.length === 0 || after.length === 0) return [];
   const all = [...before, ...after];
   if (all.every((trace) => sameTrace(trace, all[0]))) return [];
@@ -48,7 +51,8 @@ export function driftsOf({ id, baseline, candidate }: SharedPair, factsOf: Facts
     const kind = countDrifts.get(tool);
     const own = (calls: Map<string, PlacedCall[]>) => calls.get(tool) ?? [];
     const differences = kind ? [{ kind, paths: [] }] : callDrifts(callsBefore.map(own), callsAfter.map(own));
-    return differences.map((difference) => ({ case_id: id, tool, effect: factsOf(tool).effect, ...difference }));
+    return differences.filter(({ kind }) => !mayBeAGap(kind, baseline, candidate))
+      .map((difference) => ({ case_id: id, tool, effect: factsOf(tool).effect, ...difference }));
   });
 }
 
@@ -57,12 +61,29 @@ export function traceOf(outcome: Outcome, { promptOnly }: CaseResults): Trace | 
   return outcome.calls ?? (promptOnly ? [] : undefined);
 }
 
-function tracesOf(results: CaseResults): Trace[] {
-  return results.outcomes.map((outcome) => traceOf(outcome, results)).filter((trace) => trace !== undefined);
+/** A difference that is only what one record lacks. A call that the candidate is seen to add always counts. */
+function mayBeAGap(kind: Drift["kind"], baseline: CaseResults, candidate: CaseResults): boolean {
+  const lacks = ({ outcomes }: CaseResults, part: SamplePart): boolean =>
+    outcomes.some((outcome) => answered(outcome) && outcome.unknown?.[part] !== undefined);
+  if (kind === "removed" || kind === "count") return lacks(candidate, "calls");
+  return kind === "args" && lacks(baseline, "arguments") !== lacks(candidate, "arguments");
+}
+
+function tracesOf(results: CaseResults, otherSide: CaseResults): Trace[] {
+  return results.outcomes.flatMap((outcome, index) => {
+    const trace = traceOf(outcome, results);
+    if (!trace) return [];
+    if (outcome.from_format !== 1) return [trace];
+    const others = otherSide.outcomes.flatMap(({ calls, from_format }) => calls && !from_format ? [calls] : []);
+    // Samples of the same number are held together first, as they are the same when both sides read one file.
+    return [upgradeCalls(trace, [...others.slice(index), ...others.slice(0, index)])];
+  });
 }
 
 function sameTrace(a: Trace, b: Trace): boolean {
-  return a.length === b.length && a.every(({ tool, args }, i) => tool === b[i].tool && sameJson(args, b[i].args));
+  const isSame = ({ tool, args, status, turn }: Trace[number], i: number): boolean =>
+    tool === b[i].tool && status === b[i].status && turn === b[i].turn && sameJson(args, b[i].args);
+  return a.length === b.length && a.every(isSame);
 }
 
 function countCalls(trace: Trace): Map<string, number> {
@@ -85,20 +106,33 @@ function countDrift(
 
 function callsByTool(trace: Trace, factsOf: FactsOf): Map<string, PlacedCall[]> {
   const calls = new Map<string, PlacedCall[]>();
-  for (const [place, { tool, args }] of trace.entries()) {
+  const places = new Map<unknown, number>();
+  for (const call of trace) {
+    const { tool, args, status, turn } = call;
+    const place = places.getOrInsert(turn ?? call, places.size);
     const value = without(argumentsOf(args), factsOf(tool).ignored) ?? {};
-    calls.getOrInsert(tool, []).push({ value, text: canonicalJson(value), place });
+    calls.getOrInsert(tool, []).push({ value, text: canonicalJson(value), place, status });
   }
   return calls;
 }
 
-/** How the order and arguments of one tool's calls differ. Each side has a list of calls for each of its samples. */
+/** How the order, arguments and statuses of one tool's calls differ. Each side has a list of calls for each of its samples. */
 function callDrifts(before: PlacedCall[][], after: PlacedCall[][]): Difference[] {
   const paths = changedArguments(before, after);
   // The same calls of one tool in another order are a change of order, not of arguments.
-  const orderOf = (calls: PlacedCall[]) => calls.map(({ place, text }) => paths.length ? place : place + text).join();
+  const orderOf = (calls: PlacedCall[]) =>
+    calls.map(({ place, text }) => paths.length ? `${place}` : place + text).sort().join();
   const differences: Difference[] = [];
   if (!sameSet(before.map(orderOf), after.map(orderOf))) differences.push({ kind: "order", paths: [] });
   if (paths.length > 0) differences.push({ kind: "args", paths });
+  if (endsDifferently(before, after) || endsDifferently(after, before)) differences.push({ kind: "status", paths: [] });
   return differences;
+}
+
+/** In some sample the calls ended as they are known to have in none of the others. */
+function endsDifferently(samples: PlacedCall[][], others: PlacedCall[][]): boolean {
+  const isKnown = (calls: PlacedCall[]) => calls.every(({ status }) => status);
+  const endingOf = (calls: PlacedCall[]) => calls.map(({ status }) => status).sort().join();
+  const endings = new Set(others.map(endingOf));
+  return others.every(isKnown) && samples.some((calls) => isKnown(calls) && !endings.has(endingOf(calls)));
 }

@@ -4,6 +4,7 @@ import { canonicalJson, type JsonObject } from "../base/model/json.ts";
 import { mapJson } from "../base/model/map_json.ts";
 import { withoutOldForms } from "../base/model/old_forms.ts";
 import type { CaseForm, Run, RunCase } from "../base/model/run.ts";
+import { rounded } from "./format_1.ts";
 import { sliceCases } from "./slices.ts";
 
 /** Gives the digest that stands for a private value. */
@@ -66,6 +67,9 @@ export async function alignRedacted(
     // Format 1 masked other parts, and the baseline may have been sliced by other keys than the candidate is.
     [id, digest, ...Object.values(metadata)].forEach(remember);
     mapJson(metadata, remember);
+  }
+  if (baseline.outcomes.some(({ from_format }) => from_format === 1)) {
+    for (const { calls = [] } of candidate.outcomes) mapJson(calls.map(({ args }) => rounded(args)), remember);
   }
   const restored = restore(baseline, candidate, values);
   if (key_id) return { baseline: restored, candidate, notes: [] };
@@ -179,6 +183,7 @@ function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id?:
           turn,
           step,
         })),
+        from_format: outcome.from_format,
         unknown: outcome.unknown && mapJson(outcome.unknown, () => "it was not recorded"),
         violations: outcome.violations?.map(({ tool, kind }) => ({ tool, kind, message: "redacted" })),
       };

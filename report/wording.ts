@@ -83,6 +83,7 @@ export function describeToolChange({ effect, status }: ToolChange): string {
 
 export function describeDrift({ kind, paths }: Drift): string {
   if (kind === "args") return paths.length ? `arguments differ: ${clip(paths.join(", "), 120)}` : "arguments differ";
+  if (kind === "status") return "status differs";
   const words = { added: "newly called", removed: "no longer called", count: "call count differs", order: "reordered" };
   return words[kind];
 }

@@ -4,7 +4,7 @@ import { displayPath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { sha256 } from "../base/model/digest.ts";
 import { refuseNewer } from "../base/model/errors.ts";
-import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import { canonicalJson, isObject, type Json, parseExact } from "../base/model/json.ts";
 import type { RawReply } from "../base/model/sample.ts";
 import type { Scrubber } from "../base/secrets/scrubber.ts";
 
@@ -40,7 +40,7 @@ export function openCache(folder: string, scrubber: Scrubber): Cache {
 function readEntry(path: string): RawReply | undefined {
   let entry: Json;
   try {
-    entry = JSON.parse(readText(path, "cache"));
+    entry = parseExact(readText(path, "cache"));
   } catch {
     return undefined;
   }

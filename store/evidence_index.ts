@@ -1,6 +1,7 @@
 import { OpenFile } from "../base/host/open_file.ts";
 import { parseExact } from "../base/model/json.ts";
 import type { CaseEvidence } from "../base/model/run.ts";
+import { FORMAT, migrate } from "./format.ts";
 import { textAt } from "./lines.ts";
 import type { RunLine } from "./run_lines.ts";
 
@@ -9,6 +10,8 @@ export class EvidenceIndex {
   readonly #places = new Map<string, [offset: number, length: number][]>();
   /** An export's latencies, by the offset of their sample. */
   readonly latencies = new Map<number, number>();
+
+  constructor(readonly format: number = FORMAT) {}
 
   add(caseId: string, offset: number, length: number): void {
     this.#places.getOrInsert(caseId, []).push([offset, length]);
@@ -20,7 +23,7 @@ export class EvidenceIndex {
     if (!places) return evidence;
     using file = new OpenFile(path);
     for (const [offset, length] of places) {
-      const line = parseExact(textAt(file, offset, length)) as RunLine;
+      const line = migrate(parseExact(textAt(file, offset, length)) as RunLine, this.format);
       if (line.case) {
         const { input, variables, written } = line.case;
         Object.assign(evidence, { input, variables }, written && { written });

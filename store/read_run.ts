@@ -6,7 +6,7 @@ import { tryJson } from "../base/model/json.ts";
 import { outcomeOf } from "../base/model/outcome.ts";
 import type { AssertionInfo, RunHeader } from "../base/model/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
-import { checkFormat } from "./format.ts";
+import { checkFormat, migrate } from "./format.ts";
 import { linesOf, textAt } from "./lines.ts";
 import { parseLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
 
@@ -19,23 +19,28 @@ export function isRunFile(path: string): boolean {
 
 /** Reads only the first line of a run file. */
 export function readHeader(path: string): RunHeader {
+  return readFirstLine(path).header;
+}
+
+function readFirstLine(path: string): { header: RunHeader; format: number } {
   if (!isFile(path)) {
     const help = 'check the path; "driftgate export" writes such a file';
     throw new InputError({ file: displayPath(path), message: "Cannot read run: no such file", help });
   }
   const [first] = linesOf(path, 4096);
-  checkFormat(tryJson(first?.text ?? ""), path, "run");
+  const format = checkFormat(tryJson(first?.text ?? ""), path, "run");
   const header = parseLine(first.text)?.run;
   if (!header) throw damaged(path, 1);
-  return header;
+  return { header, format };
 }
 
 /** Reads a run file or an export. One that was cut short is unfinished; one that was edited is refused. */
 export function readRun(path: string): StoredRun {
-  const index = new EvidenceIndex();
+  const { header, format } = readFirstLine(path);
+  const index = new EvidenceIndex(format);
   const run: StoredRun = {
     path,
-    header: readHeader(path),
+    header,
     cases: [],
     outcomes: [],
     finished: false,
@@ -75,7 +80,7 @@ export function readRun(path: string): StoredRun {
     const line = parseLine(text);
     if (!line) torn = true;
     else if (!line.end) {
-      addLine(line, offset, length);
+      addLine(migrate(line, format), offset, length);
       sums.push(line.sum!);
     } else if (line.end.seal === sealOfSums(sums)) Object.assign(run, { seal: line.end.seal, finished: true });
     else throw damaged(path);

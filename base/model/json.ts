@@ -30,6 +30,11 @@ export function integerOf(digits: string): number | LongInteger {
   return Number.isSafeInteger(Number(digits)) ? Number(digits) : rawJSON(BigInt(digits).toString());
 }
 
+/** A replacer with which `JSON.stringify` writes a bigint as its digits. */
+export function exactly(_key: string, value: unknown): unknown {
+  return typeof value === "bigint" ? integerOf(String(value)) : value;
+}
+
 /** `JSON.parse`, except that integers keep all their digits. Only text that may hold a long one pays for that. */
 export function parseExact(text: string): Json {
   if (!/(?:^|[:,[])\s*-?\d{16}/.test(text)) return JSON.parse(text);

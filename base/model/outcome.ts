@@ -30,6 +30,8 @@ export interface Outcome {
   models: string[];
   /** Likewise for providers. */
   providers: string[];
+  /** It was first stored in this older format, which kept less of each call. */
+  from_format?: 1;
   /** Its breaches of the tool contract. */
   violations?: Violation[];
   /** The tokens and cost, where they were reported. */
@@ -69,6 +71,7 @@ export function outcomeOf(sample: Sample): Outcome {
     calls: calls?.slice(),
     unknown: sample.unknown,
     offered: sample.offered && digestOffered(sample.offered),
+    from_format: sample.from_format,
     models: models.slice(),
     providers: providers.slice(),
     violations: sample.violations,

@@ -151,6 +151,8 @@ export interface Check {
 export interface Sample extends Partial<Reply> {
   /** The id of the case. */
   case_id: string;
+  /** It was first stored in this older format, which kept less of each call. */
+  from_format?: 1;
   /** Counts from 0 within the case. Confirming samples go on from the last ordinary one. */
   repeat: number;
   /** Taken by `--confirm`, and so kept out of tallies. */

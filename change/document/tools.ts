@@ -25,7 +25,7 @@ export const TOOL = {
 export const DRIFT = {
   ...TOOL_IN_CASE,
   effect: EFFECT,
-  kind: { type: ["added", "removed", "count", "order", "args"] },
+  kind: { type: ["added", "removed", "count", "order", "args", "status"] },
   /** The arguments that differ, like `card.number`. */
   paths: { type: "string", list: true },
   /** The case calls the tool for the first time or, if it can do harm, in more of its samples beyond chance. */

@@ -96,10 +96,10 @@ const NEW_POWERS = `${noNewTools("write")}${noNewTools("external")}
 
 export const TOOL_RULES = `${NEW_POWERS}${toolDrift("warn")}${callDeltas("warn")}
   - id: no-call-drift
-    description: Each case calls its tools in the same order and with the same arguments.
+    description: Each case calls its tools in the same order, with the same arguments and the same statuses.
     level: warn
     each: drifts
-    require: drift.kind != "order" && drift.kind != "args"
+    require: drift.kind != "order" && drift.kind != "args" && drift.kind != "status"
     message: >-
-      \${drift.tool} is called \${drift.kind == "order" ? "in another order" : "with other arguments: " +
-      drift.paths.join(", ")}`;
+      \${drift.tool} \${drift.kind == "status" ? "ends in another status" : drift.kind == "order" ?
+      "is called in another order" : "is called with other arguments: " + drift.paths.join(", ")}`;

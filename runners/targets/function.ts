@@ -1,6 +1,6 @@
 import { millisecondsSince, orAbort, withDeadline } from "../../base/host/waiting.ts";
 import { messageOf } from "../../base/model/errors.ts";
-import { isObject, type Json } from "../../base/model/json.ts";
+import { exactly, isObject, type Json, parseExact } from "../../base/model/json.ts";
 import type { FunctionTarget } from "../../suite/types.ts";
 import { readReply } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
@@ -21,7 +21,7 @@ export function openFunctionTarget(target: FunctionTarget, environment: Environm
           (deadline) => orAbort(target.call({ ...given, signal: deadline }), deadline),
         );
         const latency_ms = millisecondsSince(start);
-        const json: Json = JSON.parse(JSON.stringify(value) ?? "null");
+        const json: Json = parseExact(JSON.stringify(value, exactly) ?? "null");
         if (json === null) throw new Error("it returned nothing");
         const isReply = isObject(value) && "output" in value;
         return { ...readReply(isReply ? json : { output: json }), latency_ms };

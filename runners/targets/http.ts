@@ -1,6 +1,6 @@
 import { compileScript, type Script } from "../../base/lang/script.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { asText, isObject, type Json, tryJson } from "../../base/model/json.ts";
+import { asText, isObject, type Json, tryExact } from "../../base/model/json.ts";
 import type { RawReply } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
 import type { HttpTarget } from "../../suite/types.ts";
@@ -40,7 +40,7 @@ export async function openHttpTarget(
   const send = openSender(environment, { name, timeout_ms: target.timeout_ms, repeatable, read: accept });
 
   async function read({ text, status, headers }: Received, vars: Json): Promise<RawReply> {
-    const json = tryJson(text);
+    const json = tryExact(text);
     // A service's own "trace" may be anything, such as an id. It counts unasked only as a list.
     const unasked = paths.trace_path === undefined && isObject(json) && !Array.isArray(json.trace);
     const found = unasked ? { ...paths, trace_path: null } : paths;

@@ -18,7 +18,7 @@ import {
 import { readSpanExport } from "../../traces/span_export.ts";
 import { agentModel } from "../../traces/transcripts.ts";
 import type { Trace, TraceFile } from "../../traces/types.ts";
-import { itemsOf, objectOf, withoutGaps } from "../../traces/values.ts";
+import { itemsOf, nameOf, objectOf, withoutGaps } from "../../traces/values.ts";
 import type { RecordedCase } from "../types.ts";
 
 type Settings = NonNullable<TraceTarget["records"]>;
@@ -128,7 +128,7 @@ function importedEntries(file: TraceFile): Entry[] {
 const VERDICTS = new Map<Json, boolean>([[true, true], [false, false], [1, true], [0, false]]);
 
 function caseId(value: Json): string | undefined {
-  return Number.isFinite(value) || (typeof value === "string" && value !== "") ? String(value) : undefined;
+  return typeof value === "number" && !Number.isFinite(value) ? undefined : nameOf(value);
 }
 
 function firstLine(error: unknown): string {

@@ -67,8 +67,8 @@ Deno.test("losing or corrupting any part of either run never turns block into pa
 });
 
 Deno.test("a newer format is refused by name, and so is a file that is no run", async () => {
-  using folder = project({ "new.jsonl": '{"format":2,"run":{}}\n', "other.json": "[1]" });
-  assert.match((await folder.cli("show", "new.jsonl")).stderr, /format 2.*format 1\nhelp: upgrade/);
+  using folder = project({ "new.jsonl": '{"format":3,"run":{}}\n', "other.json": "[1]" });
+  assert.match((await folder.cli("show", "new.jsonl")).stderr, /format 3.*format 2\nhelp: upgrade/);
   assert.match((await folder.cli("show", "other.json")).stderr, /not a driftgate run/);
   assert.match((await folder.cli("show", "gone.jsonl")).stderr, /no run, target or file/);
 });

@@ -60,6 +60,24 @@ const TRUTH = {
   "trajectories/openai-responses-items.json": [1, 2, "gpt-4o", [], "get_user_country", "The largest city in Mexico"],
 };
 
+// file: tools (or their number), tokens, the start of the output, the unknown parts
+const LOGS = {
+  "adk-events.json": [
+    "modify_cart access_cart_information check_product_availability access_cart_information modify_cart access_cart_information",
+    [],
+  ],
+  "any-agent-spans.json": ["get_current_time write_file", [1020, 76], '{"steps": ['],
+  "codex-rollout.jsonl": [18, [215755, 14976], "Added a dedicated pause control"],
+  "gemini-cli.json": ["read_file replace read_file", [21694, 563], "Done."],
+  "inspect-log.json": ["web_browser_go web_browser_click web_browser_click web_browser_click", [15235, 281], "The AI"],
+  // Its last prompt shows a call of a weather tool, of which it has no span.
+  "langfuse-beeai.json": ["wikipedia", [5542], "Barcelona is", ["calls"]],
+  "langfuse-openai-agents.json": ["get_weather", [140, 44], "The weather in Tokyo"],
+  "langfuse-vertex.json": ["", [5, 2018], "**Langfuse**"],
+  "langfuse-wrapped-arguments.json": [2, [34, 232], "Great!"],
+  "langsmith-runs.jsonl": ["get_database_schema execute_sql_query execute_sql_query", [3145, 409], "The top 5"],
+};
+
 const read = async (...files) => (await readTraces(files.map((file) => join(CORPUS, file)))).traces;
 const test = (name, fn) => Deno.test({ name, ignore: NO_CORPUS, fn });
 
@@ -74,8 +92,34 @@ for (const [file, [count, calls, model, tokens, tools, output]] of Object.entrie
     assert.deepEqual(usages.length > 0 ? [total("input_tokens"), total("output_tokens")] : [], tokens);
     assert.equal(typeof tools === "number" ? names.length : names.join(" "), tools);
     assert.equal(traces[0].output?.slice(0, output?.length), output);
+    for (const { unknown: { output: _output, results: _results, ...rest } = {} } of traces) assert.deepEqual(rest, {});
   });
 }
+
+for (const [file, [tools, tokens, output = "", unknown = []]] of Object.entries(LOGS)) {
+  test(`logs/${file} gives its known tools, tokens and answer`, async () => {
+    const [trace, ...others] = await read(`logs/${file}`);
+    const names = toolsOf(trace).map((step) => step.name);
+    assert.equal(typeof tools === "number" ? names.length : names.join(" "), tools);
+    assert.deepEqual([trace.usage?.input_tokens, trace.usage?.output_tokens].filter(Boolean), tokens);
+    assert.deepEqual([trace.output.slice(0, output.length), Object.keys(trace.unknown ?? {}), others], [
+      output,
+      unknown,
+      [],
+    ]);
+  });
+}
+
+test("calls have the arguments that the model sent, and events of one call count once", async () => {
+  const outline = async (file) => {
+    const [trace] = await read(`logs/${file}.json`);
+    return [modelsOf(trace).length, ...toolsOf(trace).map(({ input }) => input)];
+  };
+  assert.deepEqual(await outline("langfuse-wrapped-arguments"), [4, { city: "Berlin" }, { city: "New York" }]);
+  assert.deepEqual(await outline("langfuse-beeai"), [3, { query: "Tourism in Barcelona", full_text: false }]);
+  assert.deepEqual(await outline("any-agent-spans"), [3, { timezone: "America/New_York" }, { text: "2025" }]);
+  assert.equal((await read("logs/any-agent-spans.json"))[0].id, "100927429609276267646756448943279827607");
+});
 
 test("embedding calls are counted apart", async () => {
   const embeddings = (await read("otel/otlp-vercel-ai.jsonl")).flatMap((trace) => trace.embeddings ?? []);
