@@ -8,7 +8,13 @@ export function mapJson<T>(value: T, mapLeaf: (leaf: Json) => unknown, mapKey: (
   }
   if (value === undefined || value === null) return value;
   if (!isObject(value)) return mapLeaf(value as Json) as T;
-  const entries = Object.keys(value).map((key) => [mapKey(key), mapJson(value[key], mapLeaf, mapKey)] as const);
-  const isSame = entries.every(([key, member]) => Object.hasOwn(value, key) && member === value[key]);
-  return isSame ? value : Object.fromEntries(entries) as T;
+  // Most values are left as they are, so the entries are listed only once one of them has changed.
+  let entries: [string, unknown][] | undefined;
+  let index = 0;
+  for (const key in value) {
+    const [name, member] = [mapKey(key), mapJson(value[key], mapLeaf, mapKey)];
+    if (name !== key || member !== value[key]) (entries ??= Object.entries(value))[index] = [name, member];
+    index++;
+  }
+  return entries ? Object.fromEntries(entries) as T : value;
 }

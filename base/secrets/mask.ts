@@ -95,24 +95,27 @@ export async function findPrivate(value: unknown): Promise<Masks> {
   for (const token of tokens) add(token, KINDS[0]);
   for (const [name, text] of fields) {
     if (namesSecret(name) && text.length > 3) add(text, KINDS[0]);
-    // What one kind has found is blanked, so that no later kind takes a part of it.
     let rest = text;
-    for (const kind of KINDS) {
-      for (const found of matchesOf(kind, rest)) {
-        add(found, kind);
-        rest = rest.replace(found, "\n");
-      }
-    }
+    for (const kind of KINDS) rest = takeOut(kind, rest, (found) => add(found, kind));
   }
   return masks;
 }
 
-/** A match that is turned down may hold one that is not, as `url=https://a.test?token=abcd` does. */
-function* matchesOf({ pattern, accepts }: Kind, text: string): Generator<string> {
-  for (let found; (found = pattern.exec(text));) {
-    if (accepts?.(found[0], found[1]) ?? true) yield found[0];
-    else pattern.lastIndex = found.index + 1;
+/** The text without the values of this kind, so that no later kind takes a part of one. */
+function takeOut({ pattern, accepts }: Kind, text: string, onFound: (found: string) => void): string {
+  let rest = "";
+  let done = 0;
+  for (let match; (match = pattern.exec(text));) {
+    if (accepts && !accepts(match[0], match[1])) {
+      // A match that is turned down may hold one that is not, as `url=https://a.test?token=abcd` does.
+      pattern.lastIndex = match.index + 1;
+      continue;
+    }
+    onFound(match[0]);
+    rest += `${text.slice(done, match.index)}\n`;
+    done = pattern.lastIndex;
   }
+  return rest + text.slice(done);
 }
 
 /** Each text and number in a JSON value, after the name of its field. */

@@ -47,6 +47,6 @@ export class PartFinder<T extends Wanted> {
         (foundUntil ??= new Map()).set(wanted, end);
       }
     }
-    return found.sort((a, b) => a.start - b.start || b.end - a.end);
+    return found.length < 2 ? found : found.sort((a, b) => a.start - b.start || b.end - a.end);
   }
 }

@@ -17,7 +17,7 @@ const ORDINARY = [
 /** How a setting is written in a URL, in a connection string with semicolons or spaces, and in JSON. */
 const SETTINGS = [
   /[?&]([\w-]+)=([^&#]+)/g,
-  /(?:^|;) *([\w ]+?) *= *["'{]?([^;]+?)["'}]?(?=;|$)/g,
+  /(?:^|;)([\w ]{1,40}?) ?= ?["'{]?([^;]+?)["'}]?(?=;|$)/g,
   /(?:^| )(\w+)=(?:'([^']+)'|(\S+))/g,
   /"([\w-]+)": *"((?:[^"\\]|\\.)+)"/g,
 ];
