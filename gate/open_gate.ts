@@ -36,12 +36,15 @@ export interface GateOptions {
   query?: string;
 }
 
+/** What the suite says of its policy. A command that loads the whole suite checks tool names itself. */
+type FoundSuite = Required<GateOptions>["suite"] & { toolNames?: string[] };
+
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
 export async function openGate(options: GateOptions = {}): Promise<Gate> {
   const trusted = options.policyRef === undefined
     ? undefined
     : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
-  const suite = options.policy !== undefined
+  const suite: FoundSuite | undefined = options.policy !== undefined
     ? { dir: ".", policy: options.policy }
     : trusted?.suite ?? options.suite ?? await suiteSettings(options.config);
   const { dir = ".", policy: name = DEFAULT_PACK } = suite ?? {};
@@ -49,6 +52,7 @@ export async function openGate(options: GateOptions = {}): Promise<Gate> {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
   });
+  if (suite?.toolNames) policy.refuseMisspeltTools(suite.toolNames);
   const warning = suite && !suite.policy && !options.suite?.policy ? unusedPolicy(dir) : undefined;
   return new Gate(policy, trusted, warning);
 }
@@ -59,10 +63,11 @@ function unusedPolicy(dir: string): string | undefined {
   return file && `${file} is not used, as the suite beside it names no policy: add "policy: ${file}" to the suite`;
 }
 
-async function suiteSettings(file: string | undefined = findSuite(workingFolder())): Promise<GateOptions["suite"]> {
+async function suiteSettings(file: string | undefined = findSuite(workingFolder())): Promise<FoundSuite | undefined> {
   if (file === undefined) return undefined;
   const { readGateSettings } = await import("../suite/gate_settings.ts");
-  return { dir: dirname(file), policy: readGateSettings(readText(file, "suite"), file).policy };
+  const { policy, tools } = readGateSettings(readText(file, "suite"), file);
+  return { dir: dirname(file), policy, toolNames: tools?.map(({ name }) => name) };
 }
 
 function tuning(options: GateOptions): PolicyOptions {

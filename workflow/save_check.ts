@@ -1,12 +1,12 @@
 import { portablePath } from "../base/host/paths.ts";
-import { blocks } from "../policy/findings.ts";
 import type { Decision } from "../policy/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** Keeps a check for `policy backtest` and `accept`. `policy` is one that was named in place of the suite's. */
 export function saveCheck(store: Store, decision: Decision, suiteFile?: string, policy?: string): void {
   const { verdict, change, findings } = decision;
-  const blocking = findings.filter(blocks).map(({ rule, subject, public_subject }) => ({
+  const inTheWay = findings.filter(({ level, waived }) => level !== "warn" && !waived);
+  const blocking = inTheWay.map(({ rule, subject, public_subject }) => ({
     rule,
     subject,
     public_subject,

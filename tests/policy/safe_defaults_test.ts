@@ -86,8 +86,8 @@ Deno.test("a lost trace is inconclusive, until it is waived", async () => {
   const { code, stdout } = await check(folder);
   assert.equal(code, 2);
   assert.match(stdout, /doubt +no-lost-traces \[case-b\]: the baseline recorded its tool calls/);
-  folder.write({ "waiver.yaml": { exceptions: [{ rule: "no-lost-traces", subject: "case-b", reason: "No tools" }] } });
-  assert.equal((await check(folder, "--policy", "waiver.yaml")).code, 0);
+  assert.equal((await folder.cli("accept", "--reason", "It has no tools")).code, 0);
+  assert.equal((await check(folder)).code, 0);
   assert.equal(
     (await decide({}, { baseline: { kind: "agent" }, cases: [{ candidate: { partly_traced: true } }] })).verdict,
     "inconclusive",
@@ -160,6 +160,16 @@ Deno.test("a misspelt tool is refused before any call where it is declared, and 
       assert.equal([...Deno.readDirSync(folder.dir)].some(({ name }) => name === "called"), tools === null);
     }
   }
+});
+
+Deno.test("policy check holds the suite's policy against the tools that the suite declares", async () => {
+  using folder = project({
+    "driftgate.yaml": { project: "p", policy: "own.yaml", targets: { candidate: agent(QUIET) }, cases: [{ id: "a" }] },
+    "own.yaml": "rules:\n  - { id: r, each: calls, require: 'call.tool != \"issueRefund\"' }",
+  });
+  const { code, stderr } = await folder.cli("policy", "check");
+  assert.equal(code, 2);
+  assert.match(stderr, /own.yaml:2:\d+: [^]*did you mean "issue_refund"/);
 });
 
 Deno.test("a misspelt tool is found wherever a policy can name one", async () => {
