@@ -13,7 +13,7 @@ export interface PairedCase {
   old: (CasePair & { candidate: CaseResults })[];
   /** The baseline's forms that the candidate was never given, as when it was run on its own. */
   unsat: CaseResults[];
-  /** The change replaces the baseline's model, and that model gave no answer. */
+  /** The baseline gave no answer at all, as when the change replaces a retired model. */
   modelGone: boolean;
 }
 
@@ -96,7 +96,9 @@ function baselineForToday(
 function isModelGone({ header, outcomes, finished }: Run, candidate: RunHeader): boolean {
   const [before, after] = [header.target, candidate.target];
   const isReplaced = before.model !== after.model || before.provider !== after.provider;
-  return header.provenance.against !== undefined && isReplaced && (finished || outcomes.length > 0) &&
+  // A program names its model itself, where no run can see that it was replaced.
+  const isProgram = before.kind === "agent" || before.kind === "function";
+  return header.provenance.against !== undefined && (isReplaced || isProgram) && (finished || outcomes.length > 0) &&
     outcomes.every(({ passed, output_digest }) => passed === undefined && output_digest === undefined);
 }
 

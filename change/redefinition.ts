@@ -34,7 +34,7 @@ function droppedLabels({ today, old, unsat }: PairedCase): string[] {
 }
 
 function whyNotApplied(paired: PairedCase, today: CaseResults, matcher: FormMatcher): string | undefined {
-  if (paired.modelGone && !today.definition.form?.added) return "the baseline's model gave no answer";
+  if (paired.modelGone && !today.definition.form?.added) return "the baseline gave no answer";
   const failed = paired.old.find(({ candidate }) => !wasApplied(candidate))?.candidate;
   if (failed) return failed.definition.form!.unfit ?? "each sample of it ended in an error";
   const isLost = (results: CaseResults): boolean =>

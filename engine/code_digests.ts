@@ -1,9 +1,11 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { exists, isFile, isFolder, isProgram, readBytes, sizeOf } from "../base/host/files.ts";
 import { changedSince, git, gitList, repositoryTop } from "../base/host/git.ts";
 import { entriesIn, followLinks } from "../base/host/links.ts";
 import { portablePath } from "../base/host/paths.ts";
 import { fingerprint, sha256 } from "../base/model/digest.ts";
+import type { StoredRun } from "../store/run_lines.ts";
+import { outsideExam } from "../suite/exam/exam_files.ts";
 import type { Suite, Target } from "../suite/types.ts";
 
 /** A larger file is told by its size, so that a model's weights do not slow each run down. */
@@ -16,18 +18,28 @@ const INSTALLED = ["node_modules", "site-packages"];
 
 /**
  * Tells apart two working trees of one commit: by the edits to tracked files, and by new programs. Other new files are
- * mostly logs and reports. The suite and its policy are left out, since a run records what matters in them.
+ * mostly logs and reports. The exam's files are left out, since a run records what matters in them.
  */
 export async function uncommittedDigest(suite: Suite): Promise<string | undefined> {
   const top = await repositoryTop(suite.dir);
-  const settings = [suite.file, suite.policy].flatMap((file) => file ? followLinks(resolve(suite.dir, file)) : []);
-  return top && await editsIn(top, settings);
+  return top && await digestOf(outsideExam(await editsIn(top, "HEAD"), suite), top);
+}
+
+/** Whether the code that a target could run differs from that of a stored run, as far as the run and git can tell. */
+export async function codeChangedSince({ header, path }: StoredRun, suite: Suite): Promise<boolean> {
+  const { commit, dirty, edits_digest } = header.provenance;
+  const top = await repositoryTop(suite.dir).catch(() => undefined);
+  if (dirty === undefined) return edits_digest !== undefined && edits_digest !== await programsDigest(suite);
+  if (!top || !commit || await git(top, "cat-file", "-e", commit) === undefined) return false;
+  const edited = outsideExam(await editsIn(top, commit), suite).filter((file) => file !== followLinks(path));
+  return edits_digest !== await digestOf(edited, top);
 }
 
 /** Stands in for a commit outside git. */
 export async function programsDigest(suite: Suite): Promise<string | undefined> {
+  const dir = followLinks(suite.dir);
   const runsCode = suite.targets.some(({ kind }) => kind === "agent" || kind === "function");
-  return runsCode ? await digestOf(programsIn(suite.dir, MAX_DEPTH), suite.dir) : undefined;
+  return runsCode ? await digestOf(outsideExam(programsIn(dir, MAX_DEPTH), suite), dir) : undefined;
 }
 
 /** Covers the programs of the suite's folder that a command names, which any copy of the project must have. */
@@ -39,13 +51,12 @@ export function commandDigest({ dir }: Suite, target: Target): Promise<string | 
   return digestOf(named, dir);
 }
 
-async function editsIn(top: string, leftOut: string[]): Promise<string | undefined> {
+async function editsIn(top: string, commit: string): Promise<string[]> {
   const [edited, added] = await Promise.all([
-    changedSince(top, "HEAD"),
+    changedSince(top, commit),
     gitList(top, "ls-files", "--others", "--exclude-standard", ...INSTALLED.map((name) => `--exclude=${name}`)),
   ]);
-  const programs = added.map((name) => join(top, name)).filter(isProgram);
-  return digestOf([...edited, ...programs].filter((path) => !leftOut.includes(path)), top);
+  return [...edited, ...added.map((name) => join(top, name)).filter(isProgram)];
 }
 
 function programsIn(folder: string, depth: number): string[] {
@@ -65,7 +76,7 @@ async function digestOf(paths: string[], from: string): Promise<string | undefin
 
 async function contentOf(path: string): Promise<unknown> {
   const isSubmodule = isFolder(path) && exists(join(path, ".git"));
-  if (isSubmodule) return [await git(path, "rev-parse", "HEAD"), await editsIn(path, [])];
+  if (isSubmodule) return [await git(path, "rev-parse", "HEAD"), await digestOf(await editsIn(path, "HEAD"), path)];
   if (!isFile(path)) return "missing";
   return sizeOf(path) > MAX_HASHED_BYTES ? sizeOf(path) : await sha256(readBytes(path));
 }

@@ -13,6 +13,7 @@ import { counterpartOf, judgedTarget } from "./pair_targets.ts";
 import { storedExam, storedGrader } from "./stored_exam.ts";
 import { requireFreshRecording } from "./two_recordings.ts";
 import { requireTwoSubjects } from "./two_subjects.ts";
+import { unchangedSubjectNotes } from "./unchanged_subject.ts";
 
 /** What to compare. */
 export interface SideOptions {
@@ -40,7 +41,12 @@ export interface Sides extends AsyncDisposable {
 }
 
 /** Settles who is compared with whom, and which exams each sits: every base commit's, and then the working tree's. */
-export async function openSides(suite: Suite, gate: Gate, store: Store, options: SideOptions): Promise<Sides> {
+export async function openSides(
+  suite: Suite,
+  gate: Gate,
+  store: Store,
+  options: SideOptions,
+): Promise<Sides & { notes: string[] }> {
   refuseContradictions(gate, options);
   await using stack = new AsyncDisposableStack();
   const checkouts = await checkOutBases(suite, gate, options, stack);
@@ -53,8 +59,9 @@ export async function openSides(suite: Suite, gate: Gate, store: Store, options:
     : await storedSides(today, target, checkouts, await openStored(store, gate, options));
   if (sides.baseline) await requireTwoSubjects(sides.baseline, sides.candidate, sides.checkout);
   if (sides.stored) await requireFreshRecording(sides.stored.run, sides.candidate, gate.trusted?.commit);
+  const notes = sides.checkout ? await unchangedSubjectNotes(sides.baseline!, sides.candidate, sides.checkout) : [];
   const cleanup = stack.move();
-  return { ...sides, [Symbol.asyncDispose]: () => cleanup.disposeAsync() };
+  return { ...sides, notes, [Symbol.asyncDispose]: () => cleanup.disposeAsync() };
 }
 
 /** The commit of `--against`, then that of `--policy-ref` if it is another and has a suite. */

@@ -6,9 +6,9 @@ import { displayPath } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { StoredRun } from "../store/run_lines.ts";
+import { outsideExam } from "../suite/exam/exam_files.ts";
 import type { Suite, Target, TraceTarget } from "../suite/types.ts";
 import type { Checkout } from "./checkout.ts";
-import { outsideExam } from "./exam_files.ts";
 
 /** A trace target, and the suite that it is read from. */
 interface Recording {

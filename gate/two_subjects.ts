@@ -1,6 +1,8 @@
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
+import { hasExpired } from "../policy/exceptions.ts";
+import type { Policy } from "../policy/types.ts";
 import { openEnvironment } from "../runners/environment.ts";
 import { ENV_REFERENCE } from "../runners/suite_secrets.ts";
 import type { HttpTarget, Suite, Target } from "../suite/types.ts";
@@ -33,8 +35,16 @@ export async function requireTwoSubjects(baseline: Side, candidate: Side, checko
   });
 }
 
-/** Refuses a check in which the commit's agent gave no answer at all. Everything would look new beside it. */
-export function requireBaselineRan({ header, outcomes, evidence }: RunWithEvidence, { ref, setup }: Checkout): void {
+/**
+ * Refuses a check in which the commit's agent gave no answer at all, since everything would look new beside it. A change
+ * that mends such an agent waives `exam-applies`.
+ */
+export function requireBaselineRan(
+  { header, outcomes, evidence }: RunWithEvidence,
+  { ref, setup }: Checkout,
+  { exceptions }: Policy,
+): void {
+  if (exceptions.some((one) => one.rule === "exam-applies" && !hasExpired(one, new Date()))) return;
   const startsCode = header.target.kind === "agent" || header.target.kind === "function";
   if (!startsCode || outcomes.length === 0 || outcomes.some(({ passed }) => passed !== undefined)) return;
   const [{ error, output }] = evidence(outcomes[0].case_id).samples;
@@ -45,7 +55,8 @@ export function requireBaselineRan({ header, outcomes, evidence }: RunWithEviden
     : "make --setup install or build all that it needs";
   throw new InputError({
     message: `Cannot run the baseline: at ${ref}, every sample of "${header.target.label}" failed\n${error}`,
-    help: `a checkout has no ignored files, such as installed packages: ${advice}`,
+    help: `a checkout has no ignored files, such as installed packages: ${advice}. ` +
+      'If that commit cannot run anywhere, give the policy an exception to "exam-applies"',
   });
 }
 

@@ -19,7 +19,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
   if (isPromptdiff(source)) defaultToMock(root, problems);
   const settings = problems.attempt(() => root.parse(settingsShape));
   const targets = await readTargets(root, { dir, registry, problems });
-  const { cases, default_assertions, defaults } = await readCases(root, dir, targetLabels(root), problems);
+  const { cases, case_files, default_assertions, defaults } = await readCases(root, dir, targetLabels(root), problems);
   problems.throwAny();
 
   if (targets.length === 0) root.get("targets").fail("it has no target", 'add "targets", with a prompt or an agent');
@@ -41,6 +41,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
     policy: readPolicy(root, dir),
     targets: targets.map((target) => bringsCases(target) ? { ...target, defaults } : target),
     cases,
+    case_files,
     default_assertions,
     withShared: (own) => Promise.resolve({ ...own, variables: { ...defaults.variables, ...own.variables } }),
     env: {},

@@ -10,7 +10,7 @@ import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
 import { isPromptdiff } from "./dialect.ts";
-import type { Part } from "./part.ts";
+import { type Part, sourceFiles } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
 import { publicNamer } from "./public_names.ts";
 import { CASE_SHAPES } from "./shape.ts";
@@ -32,7 +32,7 @@ export async function readCases(
   dir: string,
   labels: string[],
   problems: Problems,
-): Promise<{ cases: Case[]; default_assertions: Assertion[]; defaults: Defaults }> {
+): Promise<{ cases: Case[]; case_files: string[]; default_assertions: Assertion[]; defaults: Defaults }> {
   const pool = new AssertionPool(problems);
   const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
     const assertions = pool.add(part.get("assertions"), dir);
@@ -89,7 +89,8 @@ export async function readCases(
   const shared: Defaults = { variables: {}, metadata: {} };
   // The cases have shown any problem of the defaults already.
   if (!problems.any) problems.attempt(() => applyLayers(shared, base, files));
-  return { cases, default_assertions: assertionsOf(base), defaults: shared };
+  const case_files = sourceFiles(own.map(({ part }) => part));
+  return { cases, case_files, default_assertions: assertionsOf(base), defaults: shared };
 }
 
 function ownCase({ part, written }: Layer, assertions: Assertion[], labels: string[], problems: Problems): Case {

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type * as v from "valibot";
 import { exists, isFolder, namesIn, readText } from "../base/host/files.ts";
-import { displayPath } from "../base/host/paths.ts";
+import { absolutePath, displayPath } from "../base/host/paths.ts";
 import { parseShape } from "../base/lang/shape.ts";
 import type { Path, Source } from "../base/lang/yaml.ts";
 import { InputError, type Position } from "../base/model/errors.ts";
@@ -49,4 +49,9 @@ export class Part {
 export function helpForMissing(path: string): string {
   const close = nearest(basename(path), isFolder(dirname(path)) ? namesIn(dirname(path)) : []);
   return close ? `did you mean "${close}"?` : "a path starts from the file that names it";
+}
+
+/** The absolute paths of the files in which these parts are written. */
+export function sourceFiles(parts: Part[]): string[] {
+  return Array.from(new Set(parts.map(({ source }) => source.file)), (file) => absolutePath(file));
 }

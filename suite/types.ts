@@ -34,6 +34,8 @@ export interface Suite {
   targets: Target[];
   /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
   cases: Case[];
+  /** The files in which its cases are written. */
+  case_files?: string[];
   /** The default assertions, for cases that a target brings. */
   default_assertions: Assertion[];
   /** A case of any suite with this one's default variables, prefix and suffix, which belong to the subject. */

@@ -41,7 +41,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   await using opened = await openSides(suite, gate, session.store, options);
   const { stored, checkout } = opened;
   const candidateSpec = await session.prepare(opened.candidate, options);
-  if (session.replayed) requireReplayable(session.replayed, candidateSpec);
+  if (session.replayed) await requireReplayable(session.replayed, candidateSpec);
   if (stored) await requireComparable(stored.run, { id: "", created_at: "", ...candidateSpec.header });
   const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
   const rerun = opened.baseline && await session.prepare(opened.baseline, { ...options, shard: undefined }, origin);
@@ -51,7 +51,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;
   const baseline = stored ?? { run: recordings[0].run };
-  if (checkout && !opened.baseline?.replaced) requireBaselineRan(baseline.run, checkout);
+  if (checkout && !opened.baseline?.replaced) requireBaselineRan(baseline.run, checkout, gate.policy);
   const sides = { baseline: rerun && recordings[0], candidate };
   const { whole, notes } = await sampleFurther(session, sides, gate.wantedSamples(baseline.run, candidate.run));
   if (options.confirm && !resampled.header.resampled) {
@@ -71,5 +71,9 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
     if (options.baselineTarget !== undefined && options.against === undefined) await recordBaseline(baseline.run);
     await recordCheck(baseline.run.header, candidate.run.header, review.decision);
   }
-  return { ...review, notes: [...review.notes, ...notes], suite_file: suite.file && displayPath(suite.file) };
+  return {
+    ...review,
+    notes: [...opened.notes, ...review.notes, ...notes],
+    suite_file: suite.file && displayPath(suite.file),
+  };
 }

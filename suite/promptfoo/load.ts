@@ -6,6 +6,7 @@ import type { Diagnostic } from "../../base/model/errors.ts";
 import { nearest } from "../../base/model/nearest.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { readPolicy } from "../gate_settings.ts";
+import { sourceFiles } from "../part.ts";
 import { Problems } from "../problems.ts";
 import { settingsShape } from "../shape.ts";
 import type { Case, Suite } from "../types.ts";
@@ -114,6 +115,7 @@ export async function loadPromptfooSuite(
     grader,
     targets,
     cases,
+    case_files: sourceFiles(tests.flat()),
     expansions,
     withShared,
     policy: readPolicy(config, config.dir),

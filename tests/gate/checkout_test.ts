@@ -184,3 +184,24 @@ Deno.test("two targets that read one file, or send one request, are not compared
     assert.match(stderr, reason);
   }
 });
+
+Deno.test("the verdict says when only the exam changed", async () => {
+  const suite = (more) => suiteOf(["sh", "agent.sh"], { cases: [{ file: "cases.json" }], ...more });
+  using folder = await repository({
+    "agent.sh": `echo '{"output":"yes"}'`,
+    "cases.json": [saying("a", "yes")],
+    "driftgate.yaml": suite(),
+  });
+  const saysSo = async (files) => {
+    await sh(folder, "git checkout -q . && git clean -fq");
+    folder.write(files);
+    const { code, stdout } = await folder.cli("check", "--against", "main");
+    assert.equal(code, 0, stdout);
+    return stdout.includes("The subject did not change");
+  };
+  assert.equal(await saysSo({ "cases.json": [saying("a", "yes"), saying("b", "yes")], "README.md": "" }), true);
+  assert.equal(await saysSo({ "agent.sh": `echo '{"output":"yes!"}'` }), false);
+  assert.equal(await saysSo({ "notes/for_the_agent.md": "" }), false);
+  await sh(folder, "rm -r notes");
+  assert.equal(await saysSo({ "driftgate.yaml": suite({ defaults: { variables: { tone: "curt" } } }) }), false);
+});

@@ -63,6 +63,20 @@ Deno.test("a baseline that cannot start is exit 2, with the whole cause and --se
   assert.equal((await against(folder, "--setup", build)).code, 0);
 });
 
+Deno.test("a change that mends an agent which cannot run at all is merged with a waiver", async () => {
+  using folder = await repository({ "agent.sh": "exit 1", "driftgate.yaml": suiteOf(["sh", "agent.sh"]) });
+  folder.write({ "agent.sh": script("yes") });
+  await assertRefused(folder, /exception to "exam-applies"/);
+  folder.write({
+    "driftgate.yaml": suiteOf(["sh", "agent.sh"], { policy: "policy.yaml" }),
+    "policy.yaml": { extends: ["builtin:default"], exceptions: [{ rule: "exam-applies", reason: "main is broken" }] },
+  });
+  const { code, stdout } = await against(folder);
+  assert.equal(code, 0, stdout);
+  folder.write({ "agent.sh": script("no") });
+  assert.equal((await against(folder)).code, 1);
+});
+
 Deno.test("a build that only the working tree has is not lent to the baseline", async () => {
   using folder = await repository((top) => ({
     ".gitignore": "dist",

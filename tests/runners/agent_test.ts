@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { project } from "../support/cli.ts";
-import { until } from "../support/until.ts";
+import { PATIENCE_MS, until } from "../support/until.ts";
 import { numbered, shell, take, takeOne } from "./take.ts";
 
 const printing = (reply, more) => shell(`echo '${JSON.stringify(reply)}'`, more);
@@ -14,7 +14,7 @@ const RISING_LIMITS = [250, 500, 1000, 2000, 4000, 8000, 16000, 32000];
 function family(folder) {
   const hold = (name) =>
     `Deno.openSync("${folder.path(name)}", { create: true, write: true }).lockSync(true);
-    Deno.writeTextFileSync("${folder.path(name)}.up", ""); setTimeout(() => {}, 60000);`;
+    Deno.writeTextFileSync("${folder.path(name)}.up", ""); setTimeout(() => {}, ${2 * PATIENCE_MS});`;
   const child = (name, detached) =>
     `new Deno.Command(Deno.execPath(), { args: ["eval", ${
       JSON.stringify(hold(name))
@@ -124,6 +124,29 @@ Deno.test("Ctrl-C ends the whole process tree", async () => {
   await until(hasStarted);
   cli.kill("SIGINT");
   assert.equal((await cli.output()).code, 2);
+  await ended();
+});
+
+Deno.test("the process tree ends when driftgate is killed", async () => {
+  using folder = project();
+  const { command, hasStarted, ended } = family(folder);
+  folder.write({
+    "driftgate.yaml": { project: "p", targets: { agent: { kind: "agent", command } }, cases: numbered(1) },
+  });
+  const cli = folder.spawn("run");
+  await until(hasStarted);
+  cli.kill("SIGKILL");
+  await cli.output();
+  await ended();
+});
+
+Deno.test("the children that an agent leaves in the background end with the run", async () => {
+  using folder = project();
+  const { command, ended } = family(folder);
+  const leave = `"$@" > /dev/null 2>&1 & until [ -e near.up -a -e far.up ]; do sleep 0.02; done; echo '{"output":""}'`;
+  const agent = { kind: "agent", command: ["sh", "-c", leave, "-", ...command] };
+  folder.write({ "driftgate.yaml": { project: "p", targets: { agent }, cases: numbered(1) } });
+  assert.equal((await folder.cli("run")).code, 0);
   await ended();
 });
 

@@ -14,15 +14,20 @@ export function printed(stream, text) {
   return promise;
 }
 
-/** A Valkey server of its own on loopback, stopped by `await using`. */
+/** A Valkey server of its own on loopback, stopped by `await using`. `start` starts it again, empty, after `kill`. */
 export async function startValkey(...settings) {
   const probe = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const { port } = probe.addr;
   probe.close();
   const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", ...settings];
-  const server = new Deno.Command("valkey-server", { args, stdout: "piped" }).spawn();
-  await printed(server.stdout, "Ready to accept");
-  return { url: `redis://127.0.0.1:${port}`, [Symbol.asyncDispose]: () => server[Symbol.asyncDispose]() };
+  let server;
+  function start() {
+    server = new Deno.Command("valkey-server", { args, stdout: "piped" }).spawn();
+    return printed(server.stdout, "Ready to accept");
+  }
+  const kill = () => server[Symbol.asyncDispose]();
+  await start();
+  return { url: `redis://127.0.0.1:${port}`, start, kill, [Symbol.asyncDispose]: kill };
 }
 
 /** A worker in a project's folder, once it listens. */
