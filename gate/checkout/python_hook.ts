@@ -185,9 +185,13 @@ def start() -> None:
             if install.name not in seen:
                 examine(install)
             seen.add(install.name)
-    own_folders = [own_path(path) for path in sys.path]
-    projects_found.extend(path for path in sys.path if path not in own_folders)
-    sys.path[:] = own_folders
+    for index, folder in enumerate(sys.path):
+        own = own_path(folder)
+        if own != folder:
+            projects_found.append(folder)
+        # A folder that this side lacks may hold links to the source, which the finder follows.
+        if exists(own):
+            sys.path[index] = own
     sys.meta_path.insert(0, OwnCodeFinder())  # type: ignore[arg-type]
     stay_first()
     sys.modules["driftgate_hook"] = sys.modules[__name__]
