@@ -23,12 +23,18 @@ export function doubtsOf(change: Change, results: RuleResult[], findings: Findin
     add("errors", `${count(errors, "sample")} ended in an error, and max_errors is ${maxErrors}.`);
   }
   const compared = change.cases.filter(({ baseline, candidate }) => baseline?.total && candidate?.total);
+  // Where the baseline gave no answer at all, `exam-applies` speaks for it, and the candidate is judged alone.
+  if (compared.length === 0 && change.cases.some(isJudgedAlone)) return doubts;
   if (compared.length === 0) add("nothing_compared", "The runs share no graded case, so nothing was compared.");
   else if (!compared.some(couldRegress) && !results.some(isUsersCheck)) {
     const cause = "no compared case has an assertion that passes in either run, and no rule of yours selected anything";
     add("nothing_checked", `Nothing was checked: ${cause}.`);
   }
   return doubts;
+}
+
+function isJudgedAlone({ not_applied, candidate }: CaseChange): boolean {
+  return not_applied !== undefined && candidate !== undefined && passesAnAssertion(candidate);
 }
 
 function couldRegress({ checked, baseline, candidate }: CaseChange): boolean {
