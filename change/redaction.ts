@@ -2,32 +2,11 @@ import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson, type JsonObject } from "../base/model/json.ts";
 import { mapJson } from "../base/model/map_json.ts";
-import { withoutOldForms } from "../base/model/old_forms.ts";
-import type { CaseForm, Run, RunCase } from "../base/model/run.ts";
+import type { Run, RunCase } from "../base/model/run.ts";
 import { rounded } from "./format_1.ts";
-import { sliceCases } from "./slices.ts";
-
-/** Gives the digest that stands for a private value. */
-type Mask = (value: unknown) => string;
-
-const KEY_NAME = "DRIFTGATE_REDACT_KEY";
+import { KEY_NAME, type Mask, maskWith, redact } from "./redact_run.ts";
 
 const KEYLESS = "the baseline was redacted without a key";
-
-/** An argument's name is kept, for drift to point at, unless it looks like data, as in a map by e-mail address. */
-const PLAIN_NAME = /^[A-Za-z_$][\w$-]{0,63}$/;
-
-/** A run with its results, in which a digest made with the key stands for each private value that gating needs. */
-export async function redactRun(run: Run, key: string): Promise<Run> {
-  const mask = await maskWith(key);
-  const key_id = mask(KEY_NAME);
-  if (!run.header.redacted) return redact(withoutOldForms(run), mask, key_id);
-  if (run.header.redacted.key_id === key_id) return run;
-  throw new InputError({
-    message: `Cannot redact run "${run.header.id}": it is already redacted, and not with this key`,
-    help: "export the original run",
-  });
-}
 
 /**
  * Makes a redacted baseline fit for `compareRuns`: wherever the candidate has the value that a digest stands for, the
@@ -93,107 +72,9 @@ function requireSameCases({ header, cases }: Run, candidate: Run): void {
   );
   if (fingerprint(digests.sort().join("")) === header.dataset_digest) return;
   throw new InputError({
-    message:
-      `Cannot compare with run "${header.id}": cases were edited, and it was redacted without a key, so it cannot show which`,
+    message: `Cannot compare with run "${header.id}": cases were edited, and a keyless export cannot show which`,
     help: `export the baseline again, with ${KEY_NAME} set`,
   });
-}
-
-/** Without a key, it gives the plain digests that exports once had. */
-async function maskWith(key: string | undefined): Promise<Mask> {
-  // Web Crypto would cost a promise for each argument.
-  const crypto = key ? await import("node:crypto") : undefined;
-  const digestOf = (text: string) =>
-    `redacted-${crypto?.createHmac("sha256", key!).update(text).digest("hex").slice(0, 16) ?? fingerprint(text)}`;
-  const known = new Map<string, string>();
-  return (value) => known.getOrInsertComputed(canonicalJson(value), digestOf);
-}
-
-/** Names each field that it keeps, so that a field added to runs later stays private until it is listed here. */
-function redact({ header, cases, outcomes, finished }: Run, mask: Mask, key_id?: string): Run {
-  const { id, project, created_at, repeats, slices, ignore_args, shard, provenance } = header;
-  const { label, kind, registry, provider, model, prompt_digest, settings, tools } = header.target;
-  const keyed = (value: string | undefined) => value && mask(value);
-  const maskName = (name: string) => PLAIN_NAME.test(name) ? name : mask(name);
-  const ids = new Map(cases.map(({ id, derived_id }) => [id, derived_id ? mask(id) : id]));
-  const sliced = new Set(sliceCases(cases, ({ metadata }) => metadata, slices).map(({ key }) => key));
-  const maskMetadata = (metadata: JsonObject): JsonObject =>
-    mapJson(Object.fromEntries(Object.entries(metadata).filter(([key]) => sliced.has(key))), mask);
-  return {
-    header: {
-      id,
-      project,
-      created_at,
-      repeats,
-      slices,
-      ignore_args,
-      shard,
-      provenance,
-      target: {
-        label,
-        kind,
-        registry,
-        provider,
-        model,
-        prompt_digest: keyed(prompt_digest),
-        settings: { digest: mask(settings) },
-        tools: tools?.map((tool) => (
-          { name: tool.name, effect: tool.effect, ignore_args: tool.ignore_args, description: mask(tool) }
-        )),
-      },
-      dataset_digest: mask(header.dataset_digest),
-      grader_digest: keyed(header.grader_digest),
-      filter: header.filter?.map((condition) => condition.replace(/=.*/s, "=redacted")),
-      left_out: header.left_out?.map(mask),
-      redacted: { key_id },
-    },
-    cases: cases.map(({ id, derived_id, digest, metadata, form, assertions, samples, ...digests }) => ({
-      id: ids.get(id)!,
-      derived_id,
-      // An assertion may read the metadata that is left out, so an edit to it must still show.
-      digest: mask(form ? { digest, metadata } : digest),
-      grading_digest: keyed(digests.grading_digest),
-      rewrite_digest: keyed(digests.rewrite_digest),
-      form: form && mapJson(formDigests(form), mask),
-      metadata: maskMetadata(metadata),
-      assertions: assertions.map(({ id, prohibition, needs_trace }) => (
-        { id: mask(id), label: mask(id), prohibition, needs_trace }
-      )),
-      samples,
-    })),
-    outcomes: outcomes.map((outcome) => {
-      const { repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused } = outcome;
-      return {
-        case_id: ids.get(outcome.case_id) ?? mask(outcome.case_id),
-        repeat,
-        confirming,
-        passed,
-        models,
-        providers,
-        usage,
-        grader_usage,
-        latency_ms,
-        reused,
-        failed: outcome.failed.map(mask),
-        output_digest: keyed(outcome.output_digest),
-        calls: outcome.calls?.map(({ tool, args, status, turn, step }) => ({
-          tool,
-          args: mapJson(args, mask, maskName),
-          status,
-          turn,
-          step,
-        })),
-        from_format: outcome.from_format,
-        unknown: outcome.unknown && mapJson(outcome.unknown, () => "it was not recorded"),
-        violations: outcome.violations?.map(({ tool, kind }) => ({ tool, kind, message: "redacted" })),
-      };
-    }),
-    finished,
-  };
-}
-
-function formDigests({ digest, reading, scripts, grader }: CaseForm): CaseForm {
-  return { digest, reading, scripts, grader };
 }
 
 /** A digest that `values` lacks stays, and so differs from all that the candidate has. */
@@ -224,12 +105,15 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       grading_digest: show(runCase.grading_digest),
       rewrite_digest: show(runCase.rewrite_digest),
       metadata: mapJson(runCase.metadata, show),
+      metrics: mapJson(runCase.metrics, show),
       assertions: runCase.assertions.map((one) => assertions.get(show(one.id)) ?? one),
     })),
     outcomes: outcomes.map((outcome) => ({
       ...outcome,
       case_id: show(outcome.case_id),
       failed: outcome.failed.map(show),
+      scores: mapJson(outcome.scores, (score) => score, show),
+      offered: mapJson(outcome.offered, show),
       output_digest: show(outcome.output_digest),
       unknown: header.redacted!.key_id ? outcome.unknown : { arguments: KEYLESS },
       calls: outcome.calls?.map((call) => ({ ...call, args: mapJson(call.args, show, show) })),

@@ -30,7 +30,13 @@ export class RunWriter {
     this.#file = new OpenFile(this.#draft, "new");
     const evidence: StoredRun["evidence"] = (caseId) => this.#index.read(path, caseId);
     this.run = { path, header, cases: [], outcomes: [], finished: false, evidence };
-    this.#write({ format: FORMAT, run: header });
+    try {
+      this.#write({ format: FORMAT, run: header });
+    } catch (error) {
+      // The caller has no writer to dispose of yet.
+      this[Symbol.dispose]();
+      throw error;
+    }
   }
 
   addCase(runCase: RunCase, { input, variables, written }: CaseText): void {

@@ -19,7 +19,7 @@ export async function exportToFile(store: Store, ref: string, path: string, reda
   // The merged run is still to be judged, so a shard keeps the old forms too.
   let run: Run = stored.header.shard && !redact ? stored : withoutOldForms(stored);
   if (redact) {
-    const { redactRun } = await import("../change/redaction.ts");
+    const { redactRun } = await import("../change/redact_run.ts");
     run = await redactRun(run, requiredRedactKey());
   }
   exportRun(run, path);

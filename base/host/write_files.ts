@@ -20,12 +20,17 @@ function throughDraft(path: string, write: (draft: string) => void): void {
   }
 }
 
-/** Writes a file that must not exist yet. Missing folders are made. */
+/** Writes a file that must not exist yet. Missing folders are made, and a failure leaves no part of the file. */
 export function writeNew(path: string, content: string | Iterable<string>, mode?: number): void {
   makeFolder(dirname(path));
   using file = new OpenFile(path, "new");
-  if (mode !== undefined) Deno.chmodSync(path, mode);
-  for (const piece of typeof content === "string" ? [content] : content) file.write(piece);
+  try {
+    if (mode !== undefined) Deno.chmodSync(path, mode);
+    for (const piece of typeof content === "string" ? [content] : content) file.write(piece);
+  } catch (error) {
+    remove(path);
+    throw error;
+  }
 }
 
 export function appendText(path: string, text: string): void {

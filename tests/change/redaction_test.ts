@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { fingerprint } from "../../base/model/digest.ts";
 import { compareRuns } from "../../change/mod.ts";
-import { alignRedacted, redactRun } from "../../change/redaction.ts";
+import { redactRun } from "../../change/redact_run.ts";
+import { alignRedacted } from "../../change/redaction.ts";
 import { runOf } from "../support/runs.ts";
 import { anyRun } from "./arbitrary_runs.ts";
 
@@ -51,6 +52,24 @@ Deno.test("the change is the same as without redaction", async () => {
       change: compareRuns(privateRun(), after),
       notes: [],
     });
+  }
+});
+
+Deno.test("scores and what the model was offered are compared as they are without redaction", async () => {
+  const runWith = (score, prompt) => {
+    const run = privateRun();
+    run.cases[0].metrics = [{ id: "SECRET member", name: "tone" }];
+    run.outcomes[0].scores = { "SECRET member": score };
+    const tools = [{ name: "pay", description: prompt, schema: "SECRET schema" }];
+    run.outcomes[0].offered = { system_prompts: [prompt], tools };
+    return run;
+  };
+  const before = runWith(0.9, "SECRET old");
+  assert.doesNotMatch(JSON.stringify(await redactRun(before, KEY)), /SECRET/);
+  for (const [prompt, changed] of [["SECRET old", []], ["new", ["prompt", "tools"]]]) {
+    const { change } = await compareRedacted(before, runWith(0.4, prompt), KEY);
+    assert.deepEqual(change, compareRuns(before, runWith(0.4, prompt)));
+    assert.deepEqual([change.summary.scores.tone.baseline, change.changed], [0.9, changed]);
   }
 });
 

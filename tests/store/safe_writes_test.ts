@@ -62,7 +62,11 @@ Deno.test("a write that finds no room names its file, leaves no draft, and advis
     assert.match(stderr, /Cannot write the file: .*\nhelp: check that the disk has room/);
     assert.equal(stderr.includes("--resume"), command === "run", command);
   }
-  assert.deepEqual(globSync(["**/*.tmp", "*.lock"], { cwd: folder.dir, dot: true }), []);
+  for (const command of ["export baseline -o base.jsonl", "init new"]) {
+    const limited = ["bash", "-c", `trap '' XFSZ; ulimit -f 0; exec "$@"`, "-", ...CLI, ...command.split(" ")];
+    assert.match((await exec(limited, { cwd: folder.dir })).stderr, /Cannot write the file/);
+  }
+  assert.deepEqual(globSync(["**/*.tmp", "*.lock", "new/*"], { cwd: folder.dir, dot: true }), []);
 });
 
 Deno.test("a full disk is called that", { ignore: Deno.build.os !== "linux" }, () => {
