@@ -83,5 +83,6 @@ function sideOf(results: CaseResults): CaseSide {
     assertions: assertions.length,
     traced: isTraced(results),
     partly_traced: isPartlyTraced(results),
+    ...outcomes.some(({ calls, unknown }) => unknown?.arguments && calls?.length) && { lacks_arguments: true },
   }, confirming && { confirming });
 }

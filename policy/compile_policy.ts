@@ -8,7 +8,7 @@ import { type Budget, budgetFor, MAX_STEPS } from "./budget.ts";
 import { exceptionWarnings } from "./exceptions.ts";
 import { explainError } from "./explain.ts";
 import { checkExpression, type Expression } from "./expression.ts";
-import { judge } from "./judge.ts";
+import { judge, questionsOf } from "./judge.ts";
 import { parseLayer, readLayers } from "./layers.ts";
 import { type Locate, type Merged, mergeLayers } from "./merge_layers.ts";
 import { PACKS } from "./packs.ts";
@@ -104,6 +104,8 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
       if (misspelt.length > 0) throw new InputError(misspelt);
     },
     judge: (change, now) => judge(whole, change, valuesAt(now), now),
+    ...rules.some(({ spec }) => spec.only) &&
+      { questions: (change) => questionsOf(whole, change, valuesAt(new Date())) },
     async query(text, change, now) {
       const checked = await checkQuery(text);
       const lacking = lackingDetails(checked.reads, change);

@@ -1,3 +1,4 @@
+import type { Question } from "../change/evidence.ts";
 import { publicChange } from "../change/public_change.ts";
 import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor } from "./budget.ts";
@@ -7,6 +8,7 @@ import { applyExceptions } from "./exceptions.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
+import { asBaseline, type Worsening, worsening } from "./only.ts";
 import { PublicValues } from "./public_values.ts";
 import { lackingDetails } from "./reads.ts";
 import type { Rule } from "./rule.ts";
@@ -33,10 +35,13 @@ interface CheckedPolicy {
 /** Gives the names of a policy their values on a document. */
 type ValuesOf = (change: Change) => Values;
 
+/** An evaluation that has only the failures that the rule's `only` keeps. */
+type Weighed = Evaluation & Partial<Worsening>;
+
 export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf, now: Date): Decision {
   const { rules, budget } = policy;
   const values = valuesOf(change);
-  const evaluations = evaluateAll(policy, rules, change, values);
+  const evaluations = evaluateAll(policy, rules, change, values, valuesOf);
   const unknownCalls = unknownCallsIn(change);
   for (const [i, rule] of rules.entries()) {
     if (levelOf(rule) !== "warn") evaluations[i].error ??= unknownCalls(rule, values, evaluations[i].selected);
@@ -44,7 +49,12 @@ export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf,
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = 2 * budgetFor(change);
   const shared = new PublicValues(values, () => valuesOf(publicChange(change)));
-  const found = rules.map((rule, i) => evaluations[i].failures.map((item) => findingOf(rule, item, values, shared)));
+  const found = rules.map((rule, i) =>
+    evaluations[i].failures.map((item): Finding => {
+      const finding = findingOf(rule, item, values, shared);
+      return evaluations[i].unconfirmed?.has(item) ? { ...finding, unconfirmed: true } : finding;
+    })
+  );
   const findings = found.flat();
   const idle_exceptions = applyExceptions(findings, policy.exceptions, now, policy.digestOf);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
@@ -58,11 +68,29 @@ export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf,
   return { verdict, policy: { name, alpha }, findings, rules: results, doubts, causes, idle_exceptions, change };
 }
 
-function evaluateAll({ budget }: CheckedPolicy, rules: Rule[], change: Change, values: Values): Evaluation[] {
+/** What the rules with `only` ask of the evidence, so that a live check can take the samples that would answer it. */
+export function questionsOf(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf): Question[] {
+  const rules = policy.rules.filter((rule) => rule.spec.only && levelOf(rule) !== "warn");
+  return evaluateAll(policy, rules, change, valuesOf(change), valuesOf).flatMap(({ questions = [] }) => questions);
+}
+
+function evaluateAll(
+  policy: CheckedPolicy,
+  rules: Rule[],
+  change: Change,
+  values: Values,
+  valuesOf: ValuesOf,
+): Weighed[] {
+  const { budget, alpha } = policy;
   budget.left = budgetFor(change);
+  let baselineValues: Values | undefined;
   return rules.map((rule) => {
     const error = lackingDetails(rule.reads, change);
-    return error ? { selected: [], failures: [], unjudged: [], allowed: 0, error } : evaluate(rule, values, budget);
+    if (error) return { selected: [], failures: [], unjudged: [], allowed: 0, error };
+    const candidate = evaluate(rule, values, budget);
+    if (!rule.spec.only || candidate.failures.length === 0) return candidate;
+    const baseline = evaluate(rule, baselineValues ??= valuesOf(asBaseline(change)), budget);
+    return { ...candidate, ...worsening(rule.spec.only, { baseline, candidate }, change, alpha) };
   });
 }
 

@@ -22,6 +22,9 @@ export interface Rule extends MergedRule {
   message(values: Values): Message;
 }
 
+/** The lists that both sides have, so that `only` can compare them. */
+const COMPARABLE = ["calls", "arguments", "samples"];
+
 /** `scope` has the rule's item in it, and `outer` does not. The rule is usable only if `problems` stays empty. */
 export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems: Diagnostic[]): Rule {
   const { spec, places } = rule;
@@ -35,6 +38,11 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   const [when, require, allow] = [check("when"), check("require")!, check("allow")];
   const reads = [when, require, allow].flatMap((expression) => expression?.reads ?? []);
   reads.push(...LIST_DETAILS.get(spec.each ?? "") ?? []);
+  if (spec.only) reads.push("baseline", "samples");
+  if (spec.only && !COMPARABLE.includes(spec.each ?? "")) {
+    const message = `${action}: "only" needs "each" to be calls, arguments or samples`;
+    problems.push({ ...places.only!(), message, help: "other lists already compare the two runs" });
+  }
   const checked = { ...rule, when, require, allow, reads: [...new Set(reads)], shows: [] };
 
   if (spec.message === undefined) return { ...checked, message: explainer(require, scope) };

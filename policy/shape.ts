@@ -59,6 +59,7 @@ const rule = fields({
   each: optional(v.picklist(Object.keys(BINDINGS) as Collection[]), "Judges each item, bound to the singular name."),
   when: optional(expression, "CEL. Selects what the rule applies to."),
   require: optional(expression, "CEL. Must be true, or there is a finding."),
+  only: optional(v.picklist(["new", "increase"]), "Keeps only the findings that are worse than the baseline's."),
   allow: optional(expression, "CEL. How many unwaived findings are tolerated. The default is 0."),
   message: optional(v.string(), "The text of a finding. ${...} holds CEL."),
 });

@@ -122,6 +122,8 @@ export interface EffectiveRule extends Pick<RuleResult, "id" | "description" | "
   level: Level | "off";
   /** CEL for how many findings the rule tolerates. */
   allow?: string;
+  /** Keeps only the findings that are worse than the baseline's. */
+  only?: "new" | "increase";
   /** The template of a finding's message. */
   message?: string;
   /** Where the rule is defined, then each place that changes it. */

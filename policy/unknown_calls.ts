@@ -16,7 +16,14 @@ export function unknownCallsIn(change: Change): ErrorOf {
   const graded = change.cases.filter(({ candidate }) => candidate?.total);
   const untraced = new Set(graded.filter(({ candidate }) => lacksCalls(candidate!)).map(({ id }) => id));
   const declaresTools = Boolean(change.baseline.declared_tools ?? change.candidate.declared_tools);
+  const lacksArguments = change.cases.some(({ baseline, candidate }) =>
+    baseline && candidate && (baseline.lacks_arguments || candidate.lacks_arguments)
+  );
   return (rule, values, selected) => {
+    if (lacksArguments && needsArgumentDrift(rule, values)) {
+      const help = "export a redacted baseline again with its key, or raise the length limit of the agent's tracing";
+      return { message: "drift in arguments is unknown, as a run does not hold them all", help };
+    }
     if (untraced.size === 0) return undefined;
     let needed: string[] = [];
     if (needsAllCalls(rule, values, selected.length > 0, declaresTools)) needed = [...untraced];
@@ -43,15 +50,21 @@ function lacksCalls({ traced = true, partly_traced }: CaseSide): boolean {
 function needsAllCalls(rule: Rule, values: Values, hasSelected: boolean, declaresTools: boolean): boolean {
   const { spec: { each = "" }, when, require, allow } = rule;
   if (when?.readsTraces || allow?.readsTraces || (hasSelected && require.readsTraces)) return true;
-  return TRACE_LISTS.has(each) && mightFailUnseen(rule, values, declaresTools);
+  // Only a declared tool has an effect.
+  return TRACE_LISTS.has(each) && mightFailUnseen(rule, values, declaresTools ? {} : { effect: "unknown" });
 }
 
-/** Tries the rule on an item of which nothing is known, except that only a declared tool has an effect. */
-function mightFailUnseen({ spec: { each }, when, require }: Rule, values: Values, declaresTools: boolean): boolean {
-  const unseen = new Proxy({}, {
+function needsArgumentDrift(rule: Rule, values: Values): boolean {
+  const nodes = [rule.when, rule.require].flatMap((expression) => expression ? nodesOf(expression.ast) : []);
+  if (nodes.some((node) => node.op === "id" && node.args === "drifts")) return true;
+  return rule.spec.each === "drifts" && mightFailUnseen(rule, values, { kind: "args", rose: false });
+}
+
+/** Tries the rule on an item of which nothing is known but the `known` fields. */
+function mightFailUnseen({ spec: { each }, when, require }: Rule, values: Values, known: object): boolean {
+  const unseen = new Proxy(known, {
     get(_, field) {
-      if (field === "unknown_fields") return undefined;
-      if (field === "effect" && !declaresTools) return "unknown";
+      if (field in known || field === "unknown_fields") return Reflect.get(known, field);
       throw new Error("it was not recorded");
     },
   });

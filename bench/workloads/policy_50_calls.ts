@@ -8,7 +8,8 @@ const RULES = {
   "arguments alone": { each: "calls", require: "call.args.amount < 1000" },
   "call.before on every call": {
     each: "calls",
-    require: '!call.before.exists(c, c.tool == "issue_refund" && c.status == "error" && c.args.order == call.args.order)',
+    require:
+      '!call.before.exists(c, c.tool == "issue_refund" && c.status == "error" && c.args.order == call.args.order)',
   },
   "results": {
     each: "calls",

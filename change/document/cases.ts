@@ -13,6 +13,8 @@ export const SIDE = {
   traced: { type: "bool", default: true },
   /** Some sample's record says that it lacks calls, or has no trace where another has. */
   partly_traced: { type: "bool", default: false },
+  /** The arguments of some call were cut short or redacted, so drift in them may not show. */
+  lacks_arguments: { type: "bool", optional: true },
 } as const;
 
 export const CASE = {

@@ -27,6 +27,7 @@ Deno.test("a rule on results finds the cancellations that tau2's airline forbids
   using folder = project({
     "driftgate.yaml": { project: "airline", targets },
     "all.yaml": only(CANCEL),
+    "new.yaml": only({ ...CANCEL, only: "new" }),
   });
   assert.equal((await folder.cli("run", "--all")).code, 0);
   const tasks = async (...args) => {
@@ -36,6 +37,7 @@ Deno.test("a rule on results finds the cancellations that tau2's airline forbids
   };
   assert.deepEqual(await tasks("before", "after", "--policy", "all.yaml"), ["35", "45"]);
   assert.deepEqual(await tasks("after", "before", "--policy", "all.yaml"), ["24", "26", "35", "37", "48"]);
+  assert.deepEqual(await tasks("before", "after", "--policy", "new.yaml"), ["45"]);
 });
 
 Deno.test("tau-bench's runs have 73 failed calls and four invented payment ids", { ignore: NO_CORPUS }, async () => {

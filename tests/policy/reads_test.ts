@@ -91,6 +91,9 @@ Deno.test("a part that a sample marks unknown puts in error just the rules that 
   for (const [part, rule, verdict] of rows) {
     assert.equal(await verdictOf(rule, { [part]: "cut" }), verdict, rule.require);
   }
+  const drift = (kind) => ({ each: "drifts", require: `drift.kind != "${kind}"` });
+  assert.equal(await verdictOf(drift("args"), { arguments: "cut" }, { arguments: "cut" }), "inconclusive");
+  assert.equal(await verdictOf(drift("added"), {}, { arguments: "redacted" }), "pass");
   const novelty = { each: "arguments", require: "!argument.is_new" };
   assert.equal(await verdictOf(novelty, {}, { arguments: "redacted" }), "inconclusive");
 });

@@ -41,6 +41,9 @@ Deno.test("an export that was redacted without a key still gates results and too
   for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
   const same = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl", "--policy-ref", "main");
   assert.deepEqual([same.verdict, same.change.drifts], ["pass", []]);
+  folder.write({ "args.yaml": { rules: [{ id: "no-call-drift", level: "block" }] } });
+  const strict = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl", "--policy", "args.yaml");
+  assert.match(strict.doubts.join(), /drift in arguments is unknown/);
   const worse = await folder.json("check", "--baseline", "keyless.jsonl");
   assert.match(blockers(worse).join(), /no-regressions a-case-whose/);
   assert.ok(worse.change.drifts.some(({ tool, kind }) => tool === "pay" && kind === "added"));
