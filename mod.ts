@@ -18,6 +18,7 @@ export type { Output } from "./base/host/program.ts";
 export { type Diagnostic, InputError, type Position, Refusal } from "./base/model/errors.ts";
 export type { Json, JsonObject } from "./base/model/json.ts";
 export type * from "./base/model/provider.ts";
+export type { OfferedDigests } from "./base/model/offered.ts";
 export type { Outcome } from "./base/model/outcome.ts";
 export type * from "./base/model/run.ts";
 export type * from "./base/model/target_info.ts";

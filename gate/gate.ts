@@ -54,7 +54,7 @@ export class Gate {
     while (true) {
       const sides = this.#trusted(await comparable(baseline, candidate), baseline.header);
       const compare = () => compareRuns(...sides, policy);
-      const questions = policy.questions?.(compare());
+      const questions = policy.questions?.(compare(), new Date());
       const nextBatch = () => wantedSamples(...sides, { alpha: policy.alpha, minScoreDrop, questions, waived });
       let batch = nextBatch();
       // Judging costs far more than choosing samples, so it waits for news.

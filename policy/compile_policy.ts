@@ -105,7 +105,7 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
     },
     judge: (change, now) => judge(whole, change, valuesAt(now), now),
     ...rules.some(({ spec }) => spec.only) &&
-      { questions: (change) => questionsOf(whole, change, valuesAt(new Date())) },
+      { questions: (change, now) => questionsOf(whole, change, valuesAt(now)) },
     async query(text, change, now) {
       const checked = await checkQuery(text);
       const lacking = lackingDetails(checked.reads, change);

@@ -6,6 +6,7 @@ import type { Detail } from "../change/types.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
 import { lint } from "./lint.ts";
+import { refuseIntegersAsText } from "./long_integers.ts";
 import { detailsRead } from "./reads.ts";
 import type { Scope, Values } from "./scope.ts";
 import { refuseScrubbedValues } from "./scrubbed_values.ts";
@@ -44,6 +45,7 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   meter(ast, scope.budget);
   makeConversionsStrict(ast);
   refuseScrubbedValues(ast);
+  refuseIntegersAsText(ast);
   const reads = detailsRead(ast, scope);
   return {
     ast,

@@ -1,7 +1,7 @@
 import { type Marks, type Question, type Series, type Side, standardOf, weighBreach } from "../change/evidence.ts";
 import { weighIncrease } from "../change/group_evidence.ts";
 import type { Change, SampleSummary } from "../change/types.ts";
-import { type Evaluation, type Item } from "./evaluate.ts";
+import type { Evaluation, Item } from "./evaluate.ts";
 import { sampleKey } from "./views.ts";
 
 /** What a rule's `only` keeps of its failures. */

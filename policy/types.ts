@@ -183,7 +183,7 @@ export interface Policy {
    *
    * @internal
    */
-  questions?(change: Change): Question[];
+  questions?(change: Change, now: Date): Question[];
   /** The value of a CEL expression that may name all that a rule without `each` can. */
   query(expression: string, change: Change, now: Date): Promise<Json>;
 }

@@ -31,3 +31,21 @@ Deno.test("a check keeps no outputs in memory", async () => {
   assert.equal(code, 1, stderr);
   verify();
 });
+
+Deno.test("a check whose policy reads no results keeps none in memory", async () => {
+  using folder = project();
+  const trace = [{ type: "tool", name: "read", input: { id: 1 }, output: { text: " and so on".repeat(60_000) } }];
+  const targets = { baseline: { kind: "trace", file: "a.json" }, candidate: { kind: "trace", file: "b.json" } };
+  const rules = [{ id: "ok", each: "calls", require: 'call.status == "ok" && size(call.before) == 0', only: "new" }];
+  // Each run holds 120 MB of results.
+  const cases = Array.from({ length: 200 }, (_, id) => ({ id, assertions: [{ type: "contains", value: "done" }] }));
+  folder.write({
+    "a.json": { output: "done", trace },
+    "b.json": { output: "done", trace },
+    "policy.yaml": { rules },
+    "driftgate.yaml": { policy: "policy.yaml", targets, cases },
+  });
+  folder.env = { DENO_V8_FLAGS: "--max-old-space-size=64" };
+  const { code, stderr } = await folder.cli("check", "--baseline-target", "baseline");
+  assert.equal(code, 0, stderr);
+});

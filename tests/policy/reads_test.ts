@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { integerOf } from "../../base/model/json.ts";
 import { compareRuns } from "../../change/compare_runs.ts";
 import { Origins } from "../../change/origins.ts";
 import { compilePolicy } from "../../policy/mod.ts";
@@ -96,6 +97,27 @@ Deno.test("a part that a sample marks unknown puts in error just the rules that 
   assert.equal(await verdictOf(drift("added"), {}, { arguments: "redacted" }), "pass");
   const novelty = { each: "arguments", require: "!argument.is_new" };
   assert.equal(await verdictOf(novelty, {}, { arguments: "redacted" }), "inconclusive");
+});
+
+Deno.test("a long integer keeps its digits, and is never silently unlike a parameter that spells it", async () => {
+  const id = "1234567890123456789";
+  const verdicts = {
+    [`call.args.id == ${id} && call.args.id != 1234567890123456788 && call.result.id == call.args.id`]: "pass",
+    "!(call.args.id in params.banned)": "inconclusive",
+    "!(string(call.args.id) in params.banned)": "block",
+  };
+  for (const [require, verdict] of Object.entries(verdicts)) {
+    const policy = only({ each: "calls", require }, { params: { banned: [id] } });
+    const calls = [{ args: { id: integerOf(id) }, result: `{"id": ${id}}` }];
+    assert.equal((await decide(policy, { calls })).verdict, verdict, require);
+  }
+});
+
+Deno.test("each call earns the steps to look through those before it, however many traces there are", async () => {
+  // The loop is paid for whole, at some 190 steps an item, and ends at the first. That is twice the fixed budget.
+  const require = `size(call.before) == 0 || call.before.exists(c, true${" || c.step > 0".repeat(38)})`;
+  const calls = Array.from({ length: 20_000 }, (_, i) => ({ sample: Math.floor(i / 50) }));
+  assert.equal((await decide(only({ each: "calls", require }), { calls })).verdict, "pass");
 });
 
 Deno.test("a misspelt status or origin is refused, with the one that was meant", async () => {

@@ -26,14 +26,14 @@ Deno.test("a rule that reads a scrubbed value is in error, and one that does not
 
 Deno.test("check, diff and gate do not pass a rule whose value was scrubbed", async () => {
   const trace = [{ type: "tool", name: "query", input: { db: "orders-prod-eu1" } }];
-  const target = { kind: "trace", file: "reply.json" };
   using folder = project({
     ".env": "PROD_DB=orders-prod-eu1\n",
-    "reply.json": { output: "done", trace },
+    "a.json": { output: "done", trace },
+    "b.json": { output: "done", trace },
     "policy.yaml": only({ each: "calls", require: 'call.args.db != "orders-prod-eu1"' }),
     "driftgate.yaml": {
       policy: "policy.yaml",
-      targets: { baseline: target, candidate: target },
+      targets: { baseline: { kind: "trace", file: "a.json" }, candidate: { kind: "trace", file: "b.json" } },
       cases: [{ id: "a", assertions: [{ type: "contains", value: "done" }] }],
     },
   });
