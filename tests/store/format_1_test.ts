@@ -55,3 +55,19 @@ Deno.test("an export that was redacted without a key still gates results and too
   const edited = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl");
   assert.match(edited.error.message, /cases were edited/);
 });
+
+Deno.test("a blocking rule on argument drift is in error against an export that has no arguments", async () => {
+  using folder = fixture();
+  cpSync(join(ROOT, "tests/fixtures/keyless-export.jsonl"), folder.path("keyless.jsonl"));
+  const rules = [
+    [{ each: "drifts", require: 'drift.kind != "args"' }, "inconclusive"],
+    [{ require: "size(drifts) == 0" }, "inconclusive"],
+    [{ each: "drifts", require: 'drift.kind != "added"' }, "pass"],
+    [{ each: "calls", require: "call.args.order == 7" }, "pass"],
+  ];
+  for (const [rule, verdict] of rules) {
+    folder.write({ "p.yaml": { rules: [{ id: "mine", ...rule }] } });
+    const decision = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl", "--policy", "p.yaml");
+    assert.equal(decision.verdict, verdict, rule.require);
+  }
+});
