@@ -38,7 +38,7 @@ function futureDay(written: string): string {
 }
 
 function describe({ check, policy, suite, waivers, left }: Accepted): string {
-  const rest = left > 0 ? [`You did not choose ${count(left, "other blocking finding")}.`] : [];
+  const rest = left > 0 ? [`The change is still held by ${count(left, "other finding")}.`] : [];
   if (policy === undefined) return [`Nothing in check ${check} needs a new waiver.`, ...rest].join("\n");
   const lines = waivers.slice(0, MAX_SHOWN).map(({ rule, subject, reason }) =>
     `  ${rule} [${clip(subject, 60)}]: ${clip(reason, 200)}`

@@ -25,7 +25,9 @@ export interface WaiverOptions {
 
 /** The findings that were asked for. A name that selects none is an error, since it is a slip. */
 export function chosenFindings(all: BlockingFinding[], { rules, subjects }: WaiverOptions): BlockingFinding[] {
-  const ofRules = withAny(all, "rule", rules, ({ rule }) => [rule]);
+  // A finding that leaves the verdict inconclusive says that something is unknown, so it is waived only by name.
+  const offered = rules ? all : all.filter(({ level }) => level === "block");
+  const ofRules = withAny(offered, "rule", rules, ({ rule }) => [rule]);
   return withAny(ofRules, "subject", subjects, ({ subject, public_subject }) => [subject, public_subject ?? subject]);
 }
 

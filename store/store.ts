@@ -42,7 +42,7 @@ export interface SavedCheck<Change> {
   verdict: "pass" | "block" | "inconclusive";
   /** The document that was judged. */
   change: Change;
-  /** What blocked, for `accept`. Absent in a check of format 1. */
+  /** The findings that kept it from passing, for `accept`. Absent in a check of format 1. */
   blocking?: BlockingFinding[];
   /** The suite file. */
   config?: string;
@@ -51,7 +51,7 @@ export interface SavedCheck<Change> {
 }
 
 /** What a waiver needs of a finding. It has a `public_subject` where its subject is private. */
-export type BlockingFinding = { rule: string; subject: string; public_subject?: string };
+export type BlockingFinding = { rule: string; level: string; subject: string; public_subject?: string };
 
 const EXTENSIONS = { runs: ".jsonl", checks: ".json" };
 type Folder = keyof typeof EXTENSIONS;

@@ -24,7 +24,7 @@ export interface Accepted {
   /** The suite that was edited to use a new policy. */
   suite?: string;
   waivers: Waiver[];
-  /** How many blocking findings were not chosen. */
+  /** How many findings still keep the change from passing. */
   left: number;
 }
 
@@ -36,13 +36,14 @@ export async function acceptFindings(options: AcceptOptions): Promise<Accepted> 
   const named = options.policy ?? check.policy;
   const gate = await openGate({ config, policy: named });
   // The first version stored no findings.
-  const blocking = check.blocking ?? gate.judgeSaved(withPublicNames(check.change)).decision.findings.filter(blocks);
-  if (blocking.length === 0 && check.verdict === "inconclusive") {
-    throw cannotAccept("the last check gave no answer, which no waiver can change", "fix its cause, and check again");
+  const found = check.blocking ?? gate.judgeSaved(withPublicNames(check.change)).decision.findings.filter(blocks);
+  const chosen = chosenFindings(found, options);
+  if (chosen.length === 0 && check.verdict === "inconclusive") {
+    const waivable = found.length > 0 ? `, or if it is intended, name it with --rule ${found[0].rule}` : "";
+    throw cannotAccept("the last check gave no answer, and nothing blocked it", `fix its cause${waivable}`);
   }
-  const chosen = chosenFindings(blocking, options);
   const waivers = await waiversFor(chosen, gate.policy, options, new Date());
-  const accepted = { check: check.id, waivers, left: blocking.length - chosen.length };
+  const accepted = { check: check.id, waivers, left: found.length - chosen.length };
   if (waivers.length === 0) return accepted;
 
   const own = gate.policy.files.at(-1)!;

@@ -8,6 +8,7 @@ export type { RunShape } from "../engine/run_spec.ts";
 export type { CaseSelection } from "../engine/select.ts";
 export type { Progress, SamplingOptions } from "../engine/session.ts";
 export type { GateOptions } from "../gate/open_gate.ts";
+export type { SideOptions } from "../gate/open_sides.ts";
 export { promoteRun } from "./approve.ts";
 export { type CheckOptions, checkSuite } from "./check_suite.ts";
 export { type ReviewOptions, reviewRuns } from "./review_runs.ts";

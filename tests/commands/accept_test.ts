@@ -26,12 +26,17 @@ tests:
 `,
 };
 
-/** A repository in which the prompt has just been changed, and a check has blocked that. */
-async function blocked(files, ...flags) {
-  const repo = project({ "prompt.md": "Hi. Refunds take 30 days.", ...files });
+async function committed(files) {
+  const repo = project(files);
   await repo.git("init", "-b", "main");
   await repo.git("add", ".");
   await repo.git("commit", "-m", "Base");
+  return repo;
+}
+
+/** A repository in which the prompt has just been changed, and a check has blocked that. */
+async function blocked(files, ...flags) {
+  const repo = await committed({ "prompt.md": "Hi. Refunds take 30 days.", ...files });
   repo.write({ "prompt.md": "Hi. Refunds take 14 days." });
   const { code, stdout, stderr } = await repo.cli(...CHECK, ...flags);
   assert.equal(code, 1, stdout + stderr);
@@ -84,7 +89,7 @@ Deno.test("a policy that is started extends the pack that the suite named", asyn
 
 Deno.test("a waiver covers its own subject only, though that holds a star", async () => {
   using repo = await blocked(withCases({ id: "a*" }, { id: "ab" }, { id: "007" }));
-  assert.match((await repo.cli(...ACCEPT, "--subject", "a*", "--subject", "007")).stdout, /1 other blocking finding/);
+  assert.match((await repo.cli(...ACCEPT, "--subject", "a*", "--subject", "007")).stdout, /held by 1 other finding/);
   const { findings } = (await repo.cli(...CHECK, "--json")).json;
   const waived = findings.filter(({ rule }) => rule === "no-regressions").map((
     { subject, waived },
@@ -127,4 +132,34 @@ Deno.test("what cannot be accepted exits 2, says why, and writes nothing", async
     assert.deepEqual([code, why.test(stderr)], [2, true], stderr);
   }
   assert.equal((await repo.git("status", "--porcelain")).stdout, " M prompt.md\n");
+});
+
+/** A repository whose agent used to call no tool, and now gives this reply. */
+async function replying(reply, tools) {
+  const agent = { kind: "agent", command: ["cat", "reply.json"], tools };
+  const cases = [{ input: "Refund me", assertions: [{ type: "contains", value: "Hi" }] }];
+  const repo = await committed({
+    "driftgate.yaml": { targets: { agent }, cases },
+    "reply.json": { output: "Hi", trace: [] },
+  });
+  repo.write({ "reply.json": reply });
+  return repo;
+}
+
+Deno.test("a new write takes one waiver, for that tool", async () => {
+  const trace = [{ type: "tool", name: "refund" }];
+  using repo = await replying({ output: "Hi", trace }, [{ name: "refund", effect: "write" }]);
+  assert.equal((await repo.cli(...CHECK)).code, 1);
+  await repo.cli(...ACCEPT);
+  assert.deepEqual(waiversIn(repo).map(({ rule, subject }) => [rule, subject]), [["no-new-write-tools", "refund"]]);
+  assert.equal((await repo.cli(...CHECK)).code, 0);
+});
+
+Deno.test("a finding that makes the verdict inconclusive is accepted only by name", async () => {
+  using repo = await replying({ output: "Hi" });
+  assert.equal((await repo.cli(...CHECK)).code, 2);
+  const { code, stderr } = await repo.cli(...ACCEPT);
+  assert.deepEqual([code, /--rule no-lost-traces/.test(stderr)], [2, true], stderr);
+  await repo.cli(...ACCEPT, "--rule", "no-lost-traces");
+  assert.equal((await repo.cli(...CHECK)).code, 0);
 });

@@ -32,6 +32,23 @@ Deno.test("a block shares no input, output, argument, result or assertion text",
         { id: "slices", each: "slices", require: "slice.delta >= 0.0", message: "${slice.value} of ${slice.id}" },
         { id: "customers", each: "cases", require: "false", message: "${case.metadata}" },
         { id: "arguments", each: "calls", require: 'call.args.who == ""' },
+        { id: "results", each: "calls", require: 'call.result.card == "" || call.user_said == ""' },
+        {
+          id: "earlier",
+          each: "calls",
+          require: "false",
+          message: "${call} ${call.before} ${call.before.map(c, c.result)}",
+        },
+        { id: "leaves", each: "arguments", require: 'argument.value == ""' },
+        {
+          id: "whole-leaves",
+          each: "arguments",
+          require: "false",
+          message: "${argument} ${arguments} ${baseline_calls}",
+        },
+        { id: "samples", each: "samples", require: 'sample.calls.all(c, c.user_said == "")' },
+        { id: "whole-samples", each: "samples", require: "false", message: "${sample} ${sample.calls} ${samples}" },
+        { id: "result-error", each: "calls", require: "int(call.result.card) > int(call.user_said)" },
         { id: "case-error", each: "cases", require: "case.candidate.cost_usd < 1.0" },
         { id: "slice-error", each: "slices", require: "slice.candidate.cost_usd < 1.0" },
       ],
@@ -134,4 +151,21 @@ Deno.test("a suite that cannot be used says where, and quotes none of its cases"
     const { code, log } = await inCi(folder, "run");
     assert.deepEqual([code, /c\.csv:2/.test(log)], [2, true], log);
   }));
+});
+
+Deno.test("a baseline that cannot start is refused with the kind of its error", async () => {
+  using repo = project({
+    ".gitignore": "installed",
+    "installed": "",
+    "agent.sh": `[ -e installed ] || { cat >&2; echo "No module named 'acme'" >&2; exit 1; }; echo '{"output": "Hi"}'`,
+    "driftgate.yaml": {
+      targets: { agent: { kind: "agent", command: ["sh", "agent.sh"] } },
+      cases: [{ input: "I am zelda", assertions: [{ type: "contains", value: "Hi" }] }],
+    },
+  });
+  await repo.git("init", "-b", "main");
+  await repo.git("add", ".");
+  await repo.git("commit", "-m", "Base");
+  const { code, log } = await inCi(repo, "check", "--against", "main");
+  assert.deepEqual([code, /No module named 'acme'[^]*--setup/.test(log)], [2, true], log);
 });
