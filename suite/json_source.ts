@@ -32,5 +32,13 @@ export async function parseJson(text: string, file: string, linesAbove: number =
   }
   if (nestsTooDeep(value)) throw failure(0, `it nests over ${MAX_DEPTH} levels`, "flatten the values");
   let locate: Source["locate"] | undefined;
-  return { file, value, locate: (path, part) => moved((locate ??= yamlLocator(text, file))(path, part)) };
+  return {
+    file,
+    value,
+    locate(path, part) {
+      // Each case with no id asks where it starts, and that takes no parsing.
+      if (path.length === 0) return moved(positionAt(text, text.search(/\S/), file));
+      return moved((locate ??= yamlLocator(text, file))(path, part));
+    },
+  };
 }

@@ -86,7 +86,7 @@ Deno.test("a lost trace is inconclusive, until it is waived", async () => {
   const { code, stdout } = await check(folder);
   assert.equal(code, 2);
   assert.match(stdout, /doubt +no-lost-traces \[case-b\]: the baseline recorded its tool calls/);
-  assert.equal((await folder.cli("accept", "--reason", "It has no tools")).code, 0);
+  assert.equal((await folder.cli("accept", "--rule", "no-lost-traces", "--reason", "It has no tools")).code, 0);
   assert.equal((await check(folder)).code, 0);
   assert.equal(
     (await decide({}, { baseline: { kind: "agent" }, cases: [{ candidate: { partly_traced: true } }] })).verdict,
