@@ -3,6 +3,7 @@ import { canonicalJson } from "../base/model/json.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
 import { hasExpired } from "../policy/exceptions.ts";
 import type { Policy } from "../policy/types.ts";
+import { publicCause } from "../report/public_cause.ts";
 import { openEnvironment } from "../runners/environment.ts";
 import { ENV_REFERENCE } from "../runners/suite_secrets.ts";
 import type { HttpTarget, Suite, Target } from "../suite/types.ts";
@@ -53,8 +54,10 @@ export function requireBaselineRan(
   const advice = setup === undefined
     ? 'install or build what it needs with --setup, like --setup "npm ci" or --setup "pip install -e ."'
     : "make --setup install or build all that it needs";
+  const failure = `Cannot run the baseline: at ${ref}, every sample of "${header.target.label}" failed`;
   throw new InputError({
-    message: `Cannot run the baseline: at ${ref}, every sample of "${header.target.label}" failed\n${error}`,
+    message: `${failure}\n${error}`,
+    public_message: `${failure}\n${publicCause(error!)}`,
     help: `a checkout has no ignored files, such as installed packages: ${advice}. ` +
       'If that commit cannot run anywhere, give the policy an exception to "exam-applies"',
   });

@@ -1,5 +1,4 @@
 import type { Question } from "../change/evidence.ts";
-import { publicChange } from "../change/public_change.ts";
 import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor } from "./budget.ts";
 import { doubtsOf } from "./doubts.ts";
@@ -48,7 +47,7 @@ export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf,
   }
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = 2 * budgetFor(change);
-  const shared = new PublicValues(values, () => valuesOf(publicChange(change)));
+  const shared = new PublicValues(values, change, valuesOf);
   const found = rules.map((rule, i) =>
     evaluations[i].failures.map((item): Finding => {
       const finding = findingOf(rule, item, values, shared);

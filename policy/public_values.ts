@@ -1,3 +1,5 @@
+import { publicChange } from "../change/public_change.ts";
+import type { Change } from "../change/types.ts";
 import { itemsOf, type Values } from "./scope.ts";
 import { BINDINGS, type Collection } from "./shape.ts";
 
@@ -6,17 +8,29 @@ export class PublicValues {
   #values?: Values;
   readonly #twins = new Map<Collection, Map<object, object>>();
 
-  constructor(readonly original: Values, readonly make: () => Values) {}
+  constructor(readonly original: Values, readonly change: Change, readonly valuesOf: (change: Change) => Values) {}
 
   /** The public values, with the twin of `item` bound to the name that `each` gives it. */
   at(each: Collection | undefined, item: object): Values {
-    const values = this.#values ??= this.make();
+    const values = this.#values ??= this.#make();
     if (!each) return values;
     const twins = this.#twins.getOrInsertComputed(each, () => {
       const copies = itemsOf(values, each);
       return new Map(itemsOf(this.original, each).map((one, index) => [one, copies[index]]));
     });
     values[BINDINGS[each]] = twins.get(item);
+    return values;
+  }
+
+  /** A list that held nothing private is not converted a second time. */
+  #make(): Values {
+    const copy = publicChange(this.change);
+    const fresh = this.valuesOf(copy);
+    const values: Values = {};
+    for (const name of Object.keys(fresh) as (keyof Change)[]) {
+      const source = Array.isArray(copy[name]) && copy[name] === this.change[name] ? this.original : fresh;
+      Object.defineProperty(values, name, { get: () => source[name], enumerable: true });
+    }
     return values;
   }
 }
