@@ -1,4 +1,5 @@
 import { Document, isMap, isNode, isScalar, isSeq, type ParsedNode, parseDocument, visit, type YAMLSeq } from "yaml";
+import { withHiddenEnvironment } from "../host/hidden_environment.ts";
 import { InputError } from "../model/errors.ts";
 import { canonicalJson, isObject, type Json } from "../model/json.ts";
 import { parseYaml } from "./yaml.ts";
@@ -34,7 +35,8 @@ export function addListItem(text: string, file: string, key: string | undefined,
 /** Like `addListItem`, for a top-level `key` that is to hold this text. A new key goes last. */
 export function setText(text: string, file: string, key: string, value: string): string | undefined {
   const before = parseYaml(text, file).value;
-  const root = parseDocument(text).contents;
+  // The parser prints what it reads if a variable such as LOG_STREAM is set.
+  const root = withHiddenEnvironment(() => parseDocument(text)).contents;
   if (!isObject(before) || !isMap(root)) return undefined;
   const old = root.items.find((pair) => isScalar(pair.key) && pair.key.value === key)?.value;
   const written = root.flow ? JSON.stringify(value) : new Document(value).toString({ lineWidth: 0 }).trimEnd();
@@ -56,7 +58,8 @@ function ifItReadsAs(wanted: unknown, edited: string, file: string): string | un
 /** The library says where each node is. Having it write the document again would change the layout. */
 function withItems(text: string, key: string | undefined, items: Json[], isJson: boolean): string {
   const lines = items.map(yamlItem).join("");
-  const root = parseDocument(text).contents;
+  // The parser prints what it reads if a variable such as LOG_STREAM is set.
+  const root = withHiddenEnvironment(() => parseDocument(text)).contents;
   const isInBraces = isMap(root) && root.flow;
   const pair = isMap(root) ? root.items.find((pair) => isScalar(pair.key) && pair.key.value === key) : undefined;
   if (key !== undefined && !pair) {

@@ -1,16 +1,17 @@
-/** These rules report a whole URL, of which only the password is secret, or let the text switch the search off. */
-const UNUSED_RULES = /basicauth|database-connection-string|filter-comments/;
+/** These rules report a whole URL or key file, of which only a part is secret, or let the text switch the search off. */
+const UNUSED_RULES = /basicauth|database-connection-string|gcp|filter-comments/;
 
-/** The tokens of well-known services in a text, as secretlint knows them. */
+/** The tokens of well-known services in a text, as secretlint's rules know them. */
 export async function knownTokensIn(content: string): Promise<string[]> {
-  const { lintSource } = await import("@secretlint/core");
-  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
-  const rules = preset.rules
-    .filter((rule) => !UNUSED_RULES.test(rule.meta.id))
-    .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } }));
-  const { messages } = await lintSource({
-    source: { content, filePath: "text", contentType: "text" },
-    options: { config: { rules }, noPhysicFilePath: true },
-  });
-  return messages.map(({ range }) => content.slice(...range));
+  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
+  const tokens: string[] = [];
+  // secretlint's own runner needs permission to read the whole environment, and a rule needs no more than this.
+  const context = {
+    report: ({ range }: { range: [number, number] }) => tokens.push(content.slice(...range)),
+    createTranslator: () => () => ({}),
+  };
+  for (const rule of rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id))) {
+    await rule.create(context as never, { enableIDScanRule: true }).file?.({ content, filePath: "text" } as never);
+  }
+  return tokens;
 }
