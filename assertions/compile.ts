@@ -67,10 +67,10 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const code = transform === undefined ? undefined : codeOf(transform as string, dir);
   const rewrite = code && compileTransform(transform as string, dir);
   const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
-  const grade = withNegation(core.check, negated, weight === 0);
   const id = fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]);
   const isGraded = name !== "assert_set" && Boolean(core.grader_calls);
   const scoreName = metric as string | undefined ?? (isGraded ? name : undefined);
+  const grade = withNegation(core.check, { negated, advisory: weight === 0, scored: Boolean(scoreName) });
   const metrics = [...scoreName ? [{ id, name: scoreName }] : [], ...core.metrics ?? []];
   return {
     id,
@@ -116,7 +116,7 @@ async function compileSet({ assert, threshold }: JsonObject, dir: string): Promi
       const { passed, error, score, checks } = await gradeAll(group, reply, context);
       if (passed === undefined) throw new Error(error);
       const reasons = checks.filter((check) => !check.passed).map((check) => check.message);
-      const scores = scoresOf(checks.map((check) => ({ ...check, score: check.score ?? Number(check.passed) })))!;
+      const scores = scoresOf(checks)!;
       const named = metrics.length > 0 &&
         { member_scores: Object.fromEntries(metrics.map(({ id }) => [id, scores[id]])) };
       return { passed, score, message: reasons.join("; ") || "all of the set holds", ...named };
@@ -124,14 +124,21 @@ async function compileSet({ assert, threshold }: JsonObject, dir: string): Promi
   };
 }
 
-/** Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. */
-function withNegation(check: Checker, negated: boolean, advisory: boolean): Checker {
-  const failure = (message?: string) => ({ passed: advisory, ...(advisory && { score: 0 }), message });
+/**
+ * Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. A `scored`
+ * one that gives no score of its own scores 1 or 0.
+ */
+function withNegation(
+  check: Checker,
+  { negated, advisory, scored }: Record<"negated" | "advisory" | "scored", boolean>,
+): Checker {
+  const scoring = (score: number) => scored ? { score } : {};
+  const failure = (message?: string) => ({ passed: advisory, ...scoring(0), message });
   return async (reply, context) => {
     try {
       const { passed, score, ...rest } = await check(reply, context);
       const holds = passed !== negated;
-      if (score === undefined) return holds ? { passed: true } : failure(rest.message);
+      if (score === undefined) return holds ? { passed: true, ...scoring(1) } : failure(rest.message);
       return { passed: holds || advisory, score: negated ? Math.max(0, 1 - score) : score, ...rest };
     } catch (error) {
       if (error instanceof AssertionFailure) return failure(error.message);

@@ -17,14 +17,14 @@ const PROVEN: Question = { about: "case", holds: true, wants: [] };
 
 /** Gives the status of any of `pairs`. They are tested together, so that many cases do not make chance look real. */
 export function caseStatuses(pairs: CasePair[], standard: Standard): (pair: CasePair) => Status {
-  const graded = pairs.filter(isGraded);
+  const graded = standard.population ? [] : pairs.filter(isGraded);
   const fell = beyondChance(graded, standard, (pair) => pair);
   const rose = beyondChance(graded, standard, (pair) => ({ baseline: pair.candidate, candidate: pair.baseline }));
   return (pair) => {
     if (!pair.candidate) return { status: "removed", harms: [] };
     if (!isShared(pair)) return statusOfNew(pair.id, pair.candidate, standard);
     const breaches = breachesOf(pair, standard);
-    const falls = isGraded(pair) ? fallsOf(pair, standard) : [];
+    const falls = isGraded(pair) && !standard.population ? fallsOf(pair, standard) : [];
     const proof = fell.has(pair) ? PROVEN : [...breaches, ...falls].find((one) => one.holds && !isOpen(one));
     const harms = proof ? [proof] : [...breaches, ...falls];
 
@@ -53,6 +53,7 @@ function statusWithoutFall(pair: SharedPair, rose: boolean, standard: Standard):
   const [before, after] = [pooled(pair.baseline), pooled(pair.candidate)];
   if (always(before) && always(after)) return { status: "passing" };
   if (before.passed === 0 && after.passed === 0) return { status: "failing" };
+  if (standard.population) return { status: "flaky" };
   // A rise that is merely possible is not followed up, since no verdict turns on it.
   const fix = weighRise(marksOf(pair, passes), standard);
   return fix.holds ? { status: "fixed", fix } : { status: "flaky" };

@@ -33,7 +33,7 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard
       ...redefinitionOf(paired, matcher),
       ...coverageOf(comparedForms(paired)),
       output_changed: isShared(pair) && outputDiffers(pair),
-      scores: isShared(pair) ? plannedScores(scoresOf(pair), standard) : {},
+      scores: isShared(pair) ? plannedScores(scoresOf(pair)) : {},
     };
     if (pair !== paired.today) change.old_form = true;
     const definitions = [paired.today, pair].flatMap((form) => [form.candidate?.definition, form.baseline?.definition]);

@@ -9,6 +9,7 @@ import { FormMatcher } from "./edits.ts";
 import { compareGroups } from "./groups.ts";
 import { weighDrifts } from "./new_calls.ts";
 import { type PairedCase, pairForms } from "./pair_cases.ts";
+import { isPopulation, populationDrifts } from "./population.ts";
 import { standardFor } from "./sampling.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
 import { compareDefinitions } from "./tool_definitions.ts";
@@ -45,6 +46,7 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
   const [summary, ...slices] = compareGroups(pairs, cases, standard, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
   const { sampling } = standard;
+  const findDrifts = standard.population ? populationDrifts : driftsOf;
   return {
     schema: 1,
     project: candidate.header.project,
@@ -56,7 +58,9 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     cases,
     tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header)),
     ...callLists(answers, { baseline, candidate }, factsOf, reads),
-    drifts: answers.filter(isShared).flatMap((pair) => weighDrifts(driftsOf(pair, factsOf), pair, factsOf, standard)),
+    drifts: answers.filter(isShared).flatMap((pair) =>
+      weighDrifts(findDrifts(pair, factsOf, standard), pair, factsOf, standard)
+    ),
     violations: answers.flatMap(violationsOf),
   };
 }
@@ -90,6 +94,7 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
     repeats: header.repeats,
     finished: finished && cases.every((results) => results?.complete ?? true),
     errors,
+    population: isPopulation(header),
     created_at: header.created_at,
     ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
     dataset_digest: header.dataset_digest,

@@ -19,8 +19,10 @@ export interface Marks<T = boolean> extends Record<Side, Series<T>> {
 /** How much evidence it takes to believe a difference, and how much more can be had. */
 export interface Standard {
   alpha: number;
-  /** How many cases are tested together. */
+  /** How many cases are tested together or, in a population, how many questions of its one case. */
   cases: number;
+  /** The runs are two populations, so only their groups can fall. */
+  population?: boolean;
   /** Absent where nothing can be sampled again. */
   sampling?: RunSummary["sampling"];
 }
@@ -59,8 +61,8 @@ const LAST_SAMPLE_STRICTNESS = 20;
 const SIDES: Side[] = ["baseline", "candidate"];
 
 /** The standard by which a change document was made. */
-export function standardOf({ candidate: { sampling }, cases }: Change, alpha: number): Standard {
-  return { alpha, cases: sampling?.cases ?? cases.length, sampling };
+export function standardOf({ candidate: { sampling, population }, cases }: Change, alpha: number): Standard {
+  return { alpha, cases: sampling?.cases ?? cases.length, sampling, population };
 }
 
 /** Is the candidate worse in this case? */

@@ -23,11 +23,6 @@ const SUITE_SHARE = 2 / 3;
 /** The values of one case that count, on each side. */
 export type Values<T> = Record<Side, T[]>;
 
-/** The rounds that `confirm` leaves room for. */
-export function mostRounds(repeats: number, confirm: number): number {
-  return Math.min(MOST_ROUNDS, 1 + Math.floor(confirm / repeats));
-}
-
 /** How many whole rounds these cases have had. */
 export function roundsOf(cases: Marks<unknown>[], standard: Standard): number {
   const compared = cases.filter(isCompared);
@@ -42,13 +37,17 @@ export function roundsOf(cases: Marks<unknown>[], standard: Standard): number {
 }
 
 /** A case's values in its first `rounds`. A stored baseline has only its planned ones. */
-export function inRounds<T>(marks: Marks<T>, rounds: number, standard: Standard): Values<T> {
+export function inRounds<T>(marks: Marks<T>, rounds: number, { sampling }: Pick<Standard, "sampling">): Values<T> {
   const first = (side: Side, times: number) =>
     marks[side].values.slice(0, times * marks[side].planned).filter((value) => value !== undefined);
   return {
-    baseline: first("baseline", standard.sampling?.live_baseline ? rounds : 1),
+    baseline: first("baseline", sampling?.live_baseline ? rounds : 1),
     candidate: first("candidate", rounds),
   };
+}
+
+export function plannedValues<T>(marks: Marks<T>): Values<T> {
+  return inRounds(marks, 1, {});
 }
 
 /** All of a case's values, in whole rounds or not. */

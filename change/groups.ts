@@ -3,6 +3,7 @@ import { type Marks, type Standard, standardOf } from "./evidence.ts";
 import { adjust, inRounds, roundsOf, stratumOf, type Values } from "./group_evidence.ts";
 import { pairedInterval } from "./intervals.ts";
 import { marksOf, passes } from "./marks.ts";
+import { inSlice } from "./population.ts";
 import { type CaseScores, caseScores, scoreChanges, scoresAcross } from "./scores.ts";
 import { sliceCases } from "./slices.ts";
 import { DEFAULT_ALPHA, exactTest, type Score, type Stratum } from "./statistics.ts";
@@ -29,15 +30,32 @@ export function membersOf(pairs: CasePair[]): Member[] {
 
 /** The summary, then each slice that has a case in both runs. */
 export function compareGroups(pairs: CasePair[], cases: CaseChange[], standard: Standard, keys?: string[]): Group[] {
+  if (standard.population) return comparePopulations(pairs.filter(isShared), cases, standard, keys);
   const byId = new Map(membersOf(pairs).map((member) => [member.pair.id, member]));
   return groupsOf(cases, keys, standard, (shared) => resultsOf(shared.map(({ id }) => byId.get(id)!), standard));
+}
+
+/** A slice holds some of a population's records. One that only the candidate's records are in has nothing to show. */
+function comparePopulations(pairs: SharedPair[], cases: CaseChange[], standard: Standard, keys?: string[]): Group[] {
+  return groupsOf(cases, keys, standard, (_, slice) => {
+    const narrowed = pairs.map(({ id, baseline, candidate }) => (
+      { id, baseline: inSlice(baseline, slice), candidate: inSlice(candidate, slice) }
+    ));
+    const isShown = slice.id === "all" || narrowed.some(({ baseline }) => baseline.planned.length > 0);
+    return isShown ? resultsOf(membersOf(narrowed), standard) : undefined;
+  });
 }
 
 /** A saved change document, sliced by other keys. A slice that it did not have is added up from its cases. */
 export function regroup(change: Change, keys?: string[]): Change {
   const saved = new Map([change.summary, ...change.slices].map((group) => [group.id, group]));
   const standard = standardOf(change, DEFAULT_ALPHA);
-  const [summary, ...slices] = groupsOf(change.cases, keys, standard, (shared, id) => saved.get(id) ?? addUp(shared));
+  const [summary, ...slices] = groupsOf(
+    change.cases,
+    keys,
+    standard,
+    (shared, { id }) => saved.get(id) ?? (standard.population ? undefined : addUp(shared)),
+  );
   return { ...change, summary, slices };
 }
 
@@ -45,14 +63,15 @@ function groupsOf(
   cases: CaseChange[],
   keys: string[] | undefined,
   standard: Standard,
-  results: (shared: SharedCase[], id: string) => Results,
+  results: (shared: SharedCase[], slice: Pick<Group, "id" | "key">) => Results | undefined,
 ): Group[] {
   const groups: Group[] = [];
   for (const { members, ...name } of sliceCases(cases, (one) => one.metadata, keys)) {
     const shared = members.filter((one): one is SharedCase => Boolean(one.baseline && one.candidate));
     if (shared.length === 0 && name.id !== "all") continue;
     const amount = (status: CaseStatus) => members.filter((one) => one.status === status).length;
-    const found = results(shared, name.id);
+    const found = results(shared, name);
+    if (!found) continue;
     groups.push({
       ...name,
       ...found,

@@ -3,9 +3,12 @@ import type { Run } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { type CaseResults, resultsByCase } from "./case_results.ts";
 import { gradingDiffers, inputDiffers } from "./edits.ts";
+import { inSlice, isPopulation } from "./population.ts";
+import { meanScores } from "./scores.ts";
 import { sliceCases } from "./slices.ts";
 import { DEFAULT_ALPHA, exactTest } from "./statistics.ts";
 import { tally } from "./tally.ts";
+import { breakTie } from "./tie_break.ts";
 import type { CompareOptions, Matrix, MatrixCell, MatrixRow } from "./types.ts";
 
 /** One case under each target. */
@@ -29,7 +32,10 @@ export function buildMatrix(runs: Run[], { alpha = DEFAULT_ALPHA }: CompareOptio
     .map(({ members, ...name }) => ({
       ...name,
       cases: members.length,
-      cells: runs.map((_, column) => cellOf(members.map((line) => line[column]))),
+      cells: runs.map(({ header }, column) => {
+        const own = members.map((line) => line[column]);
+        return cellOf(isPopulation(header) ? own.map((results) => results && inSlice(results, name)) : own);
+      }),
     }));
   const labels = runs.map(({ header }) => header.target.label);
   const targets = runs.map(({ header, outcomes }, i) => ({
@@ -54,7 +60,7 @@ function projectOf(runs: Run[]): string {
 function cellOf(column: (CaseResults | undefined)[]): MatrixCell {
   const present = column.filter((results) => results !== undefined);
   const whole = present.filter(({ complete, total, planned }) => complete && total > 0 && total === planned.length);
-  const cell = { ...tally(present), missing: column.length - whole.length };
+  const cell = { ...tally(present), missing: column.length - whole.length, scores: meanScores(present) };
   if (present.length < column.length) {
     delete cell.tokens;
     delete cell.cost_usd;
@@ -85,13 +91,17 @@ function conclude(
 
   const rate = ({ cells }: MatrixRow, column: number) => cells[column].pass_rate ?? 0;
   const ranked = labels.map((_, i) => i).sort((a, b) => rate(all, b) - rate(all, a));
-  const [first, second] = ranked;
-  const tied = ranked.filter((i) => rate(all, i) === rate(all, first));
-  if (tied.length > 1) return none(`${tied.map((i) => labels[i]).join(" and ")} have the same pass rate`);
+  const tied = ranked.filter((i) => rate(all, i) === rate(all, ranked[0]));
+  const tie = `${tied.map((i) => labels[i]).join(" and ")} have the same pass rate`;
+  const edge = tied.length > 1 ? breakTie(full, all.cells, tied, alpha) : undefined;
+  if (tied.length > 1 && !edge) return none(tie);
 
+  const [first, second] = [edge?.column ?? ranked[0], ranked[1]];
   const { passed, total } = all.cells[first];
-  const sentences = [`${labels[first]} has the highest pass rate, ${passed}/${total}.`];
-  if (exactTest(full.map((line) => ({ baseline: line[first], candidate: line[second] }))) >= alpha) {
+  const sentences = edge
+    ? [`${tie}, ${passed}/${total}, but ${labels[first]} ${edge.reason}.`]
+    : [`${labels[first]} has the highest pass rate, ${passed}/${total}.`];
+  if (!edge && exactTest(full.map((line) => ({ baseline: line[first], candidate: line[second] }))) >= alpha) {
     sentences.push(`Its lead over ${labels[second]} is within chance.`);
   }
   const behind = slices.filter((row) => ranked.some((i) => rate(row, i) > rate(row, first))).map(({ id }) => id);

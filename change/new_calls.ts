@@ -33,7 +33,7 @@ export function weighDrifts(drifts: BareDrift[], pair: SharedPair, factsOf: Fact
   });
 }
 
-function abstainsFrom(tool: string): Reader<boolean> {
+export function abstainsFrom(tool: string): Reader<boolean> {
   return (outcome, results) => {
     // A call happened even if its sample then ended in an error.
     if (outcome.calls?.some((call) => call.tool === tool)) return false;

@@ -1,6 +1,6 @@
 import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
-import { canonicalJson } from "../base/model/json.ts";
+import { canonicalJson, type JsonObject } from "../base/model/json.ts";
 import { mapJson } from "../base/model/map_json.ts";
 import { withoutOldForms } from "../base/model/old_forms.ts";
 import type { Outcome } from "../base/model/outcome.ts";
@@ -47,7 +47,7 @@ export function redact({ header, cases, outcomes, finished }: Run, mask: Mask, k
   return {
     header: redactHeader(header, mask, key_id),
     cases: cases.map((runCase) => redactCase(runCase, idOf(runCase.id), sliced, mask)),
-    outcomes: outcomes.map((outcome) => redactOutcome(outcome, idOf(outcome.case_id), mask)),
+    outcomes: outcomes.map((outcome) => redactOutcome(outcome, idOf(outcome.case_id), sliced, mask)),
     finished,
   };
 }
@@ -103,7 +103,7 @@ function redactCase(runCase: RunCase, id: string, sliced: Set<string>, mask: Mas
     grading_digest: mapJson(runCase.grading_digest, mask),
     rewrite_digest: mapJson(runCase.rewrite_digest, mask),
     form: mapJson(formDigests, mask),
-    metadata: mapJson(Object.fromEntries(Object.entries(metadata).filter(([key]) => sliced.has(key))), mask),
+    metadata: redactMetadata(metadata, sliced, mask),
     metrics: runCase.metrics?.map(({ id, name }) => ({ id: mask(id), name })),
     assertions: runCase.assertions.map(({ id, prohibition, needs_trace }) => (
       { id: mask(id), label: mask(id), prohibition, needs_trace }
@@ -111,7 +111,11 @@ function redactCase(runCase: RunCase, id: string, sliced: Set<string>, mask: Mas
   };
 }
 
-function redactOutcome(outcome: Outcome, case_id: string, mask: Mask): EveryField<Outcome> {
+function redactMetadata(metadata: JsonObject, sliced: Set<string>, mask: Mask): JsonObject {
+  return mapJson(Object.fromEntries(Object.entries(metadata).filter(([key]) => sliced.has(key))), mask);
+}
+
+function redactOutcome(outcome: Outcome, case_id: string, sliced: Set<string>, mask: Mask): EveryField<Outcome> {
   const { repeat, confirming, passed, models, providers, usage, grader_usage, latency_ms, reused, offered } = outcome;
   const maskName = (name: string): string => PLAIN_NAME.test(name) ? name : mask(name);
   return {
@@ -128,6 +132,7 @@ function redactOutcome(outcome: Outcome, case_id: string, mask: Mask): EveryFiel
     from_format: outcome.from_format,
     failed: outcome.failed.map(mask),
     scores: mapJson(outcome.scores, (score) => score, mask),
+    metadata: outcome.metadata && redactMetadata(outcome.metadata, sliced, mask),
     output_digest: mapJson(outcome.output_digest, mask),
     calls: outcome.calls?.map(({ tool, args, status, turn, step }) => (
       { tool, args: mapJson(args, mask, maskName), status, turn, step }

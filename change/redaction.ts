@@ -113,6 +113,7 @@ function restore({ header, cases, outcomes, finished }: Run, candidate: Run, val
       case_id: show(outcome.case_id),
       failed: outcome.failed.map(show),
       scores: mapJson(outcome.scores, (score) => score, show),
+      metadata: mapJson(outcome.metadata, show),
       offered: mapJson(outcome.offered, show),
       output_digest: show(outcome.output_digest),
       unknown: header.redacted!.key_id ? outcome.unknown : { arguments: KEYLESS },

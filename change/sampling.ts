@@ -1,8 +1,10 @@
 import type { Run } from "../base/model/run.ts";
 import { DEFAULT_CONFIRM, type Standard } from "./evidence.ts";
+import { isPopulation } from "./population.ts";
 
 /** The standard of evidence for a candidate. Its header says whether the check that made it could sample further. */
 export function standardFor(candidate: Run, pairs: { id: string }[], alpha: number): Standard {
+  if (isPopulation(candidate.header)) return { alpha, cases: questionsOfPopulation(candidate), population: true };
   const { resampled, confirm, shard, left_out = [] } = candidate.header;
   const own = new Set(pairs.map(({ id }) => id)).size;
   // Whoever gets every answer from the cache wants no calls, unless they asked for further samples by number.
@@ -17,4 +19,11 @@ export function standardFor(candidate: Run, pairs: { id: string }[], alpha: numb
     shards: shard?.count ?? 1,
   };
   return { alpha, cases, sampling };
+}
+
+/** The rate of each tool and each prohibition is tested, and may move either way. */
+function questionsOfPopulation({ cases, outcomes }: Run): number {
+  const tools = new Set(outcomes.flatMap(({ calls = [] }) => calls.map(({ tool }) => tool)));
+  const prohibitions = cases.flatMap(({ assertions }) => assertions.filter(({ prohibition }) => prohibition));
+  return 2 * Math.max(1, tools.size + prohibitions.length);
 }

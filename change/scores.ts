@@ -1,7 +1,7 @@
 import type { RunCase } from "../base/model/run.ts";
-import type { SharedPair } from "./case_results.ts";
-import type { Marks, Standard } from "./evidence.ts";
-import { inRounds, type Values } from "./group_evidence.ts";
+import type { CaseResults, SharedPair } from "./case_results.ts";
+import type { Marks } from "./evidence.ts";
+import { plannedValues, type Values } from "./group_evidence.ts";
 import { marksOf, type Reader } from "./marks.ts";
 import { scoreShift } from "./score_shift.ts";
 import type { Group } from "./types.ts";
@@ -33,18 +33,11 @@ function hasAssertion({ assertions, metrics = [] }: RunCase, id: string): boolea
   return [...assertions, ...metrics].some((one) => one.id === id);
 }
 
-/** The mean of these assertions' scores. One that gives no score of its own gives 1 for a pass and 0 for a failure. */
-export function meanScore(ids: string[]): Reader<number> {
-  return ({ passed, failed, scores }, { definition }) => {
-    if (passed === undefined) return undefined;
-    let sum = 0;
-    for (const id of ids) {
-      const score = scores?.[id];
-      // Only the verdicts of a case's own assertions are recorded, not those of a set's members.
-      if (score === undefined && !definition.assertions.some((one) => one.id === id)) return undefined;
-      sum += score ?? Number(!failed.includes(id));
-    }
-    return sum / ids.length;
+/** The mean of these assertions' scores. It is unknown if one of them is, as in a run from before it had a metric. */
+function meanScore(ids: string[]): Reader<number> {
+  return ({ passed, scores = {} }) => {
+    const known = ids.flatMap((id) => scores[id] ?? []);
+    return passed === undefined || known.length < ids.length ? undefined : known.reduce((a, b) => a + b) / ids.length;
   };
 }
 
@@ -56,13 +49,26 @@ export function scoresAcross<T>(cases: Iterable<[string, T]>[]): Map<string, T[]
 }
 
 /** The document's `scores`. Each is adjusted later, once all groups are known. */
-export function scoreChanges(byName: Iterable<[string, Values<number>[]]>): Group["scores"] {
+export function scoreChanges(byName: Iterable<readonly [string, Values<number>[]]>): Group["scores"] {
   const changes = Array.from(byName, ([name, cases]) => [name, scoreShift(cases)] as const);
   const known = changes.flatMap(([name, shift]) => shift ? [[name, { ...shift, p_adjusted: shift.p_value }]] : []);
   return Object.fromEntries(known);
 }
 
 /** How one case's scores moved over its planned samples. */
-export function plannedScores(scores: CaseScores, standard: Standard): Group["scores"] {
-  return scoreChanges(Array.from(scores, ([name, marks]) => [name, [inRounds(marks, 1, standard)]]));
+export function plannedScores(scores: CaseScores): Group["scores"] {
+  return scoreChanges(Array.from(scores, ([name, marks]) => [name, [plannedValues(marks)]]));
+}
+
+/** The mean of each score over the planned samples of one run's cases. */
+export function meanScores(cases: CaseResults[]): Record<string, number> {
+  const byName = new Map<string, number[]>();
+  for (const results of cases) {
+    for (const [name, sources] of Map.groupBy(results.definition.metrics ?? [], ({ name }) => name)) {
+      const read = meanScore(sources.map(({ id }) => id));
+      byName.getOrInsert(name, []).push(...results.planned.flatMap((outcome) => read(outcome, results) ?? []));
+    }
+  }
+  const known = [...byName].filter(([, values]) => values.length > 0);
+  return Object.fromEntries(known.map(([name, values]) => [name, values.reduce((a, b) => a + b) / values.length]));
 }

@@ -28,14 +28,6 @@ export const Z_95 = 1.959963984540054;
 /** Tails this thin are cut off, so a sum of n cases needs room for about √n values. */
 const NEGLIGIBLE = 1e-30;
 
-/** The 95% Wilson interval of a pass rate, as `[low, high]`. With no samples it is `[0, 1]`. */
-export function wilson(passed: number, total: number): [number, number] {
-  const square = Z_95 ** 2;
-  const middle = (passed + square / 2) / (total + square);
-  const reach = Z_95 * Math.sqrt(passed * (total - passed) / total + square / 4) / (total + square);
-  return [passed === 0 ? 0 : middle - reach, passed === total ? 1 : middle + reach];
-}
-
 /**
  * The chance that the candidate passes this few samples or fewer, if within each case the two runs are alike. On one
  * case this is Fisher's exact test, and on single samples the sign test.

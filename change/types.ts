@@ -72,7 +72,7 @@ export interface Matrix {
   targets: { label: string; run_id: string; models: string[] }[];
   /** `all`, then each slice. */
   rows: MatrixRow[];
-  /** The label of the one target with the highest pass rate, when every target was graded on the same cases. */
+  /** The label of the best target, when all were graded on the same cases. Scores, cost and speed break a tie. */
   winner?: string;
   /** A sentence that names the winner and the slices where it trails, or says why there is none. */
   conclusion: string;
@@ -88,4 +88,6 @@ export interface MatrixRow extends Pick<Group, "id" | "key" | "value" | "cases">
 export interface MatrixCell extends Tally {
   /** The row's cases that this target lacks, or on which a planned sample is absent or errored. */
   missing: number;
+  /** The mean of each score, by name. */
+  scores: Record<string, number>;
 }

@@ -1,6 +1,6 @@
 import type { CasePair } from "./case_results.ts";
 import type { Marks, Standard, Want } from "./evidence.ts";
-import { adjust, allValues, inRounds, isPromising, nextRound, roundsOf, stratumOf } from "./group_evidence.ts";
+import { adjust, allValues, isPromising, nextRound, plannedValues, roundsOf, stratumOf } from "./group_evidence.ts";
 import type { Member } from "./groups.ts";
 import { scoreShift } from "./score_shift.ts";
 import { scoresAcross } from "./scores.ts";
@@ -30,7 +30,7 @@ export function wantedRounds(members: Member[], options: RoundOptions): Want[] {
 
 /** Whether the suite's pass rate rose beyond chance, which says more than confirming each fix would. */
 export function roseOverall(members: Member[], standard: Standard): boolean {
-  const strata = members.map(({ passes }) => stratumOf(inRounds(passes, 1, standard)));
+  const strata = members.map(({ passes }) => stratumOf(plannedValues(passes)));
   const pValue = exactTest(strata.map(({ baseline, candidate }) => ({ baseline: candidate, candidate: baseline })));
   return adjust([pValue], [], standard)[0] < standard.alpha;
 }

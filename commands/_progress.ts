@@ -3,6 +3,9 @@ import { dollars } from "../base/model/text.ts";
 import type { Progress } from "../engine/session.ts";
 
 const BAR_WIDTH = 20;
+
+/** Further samples come in small batches, so their share is always near the whole, and a log goes by the clock. */
+const FURTHER_EVERY_MS = 30_000;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** A bar that is redrawn on a terminal. A log gets a plain line at each tenth, and none from a quick run. */
@@ -18,8 +21,9 @@ export function progressDisplay(output: Output): Disposable & { show(progress: P
       const line = describeProgress(progress, now - started);
       if (output.interactive) {
         output.stderr(`${CLEAR_LINE}${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")} ${line}`);
-      } else if (Math.floor(share * 10) > shownTenth) output.stderr(`${line}\n`);
-      else return;
+      } else if (Math.floor(share * 10) > shownTenth || (progress.further > 0 && now - shownAt > FURTHER_EVERY_MS)) {
+        output.stderr(`${line}\n`);
+      } else return;
       [shownAt, shownTenth] = [now, Math.floor(share * 10)];
     },
     [Symbol.dispose](): void {
@@ -28,9 +32,13 @@ export function progressDisplay(output: Output): Disposable & { show(progress: P
   };
 }
 
-export function describeProgress({ done, total, failed, errors, cost_usd }: Progress, elapsedMs: number): string {
+export function describeProgress(
+  { done, total, further, failed, errors, cost_usd }: Progress,
+  elapsedMs: number,
+): string {
   const seconds = Math.ceil(elapsedMs / done * (total - done) / 1000);
   const left = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
   const cost = cost_usd === undefined ? "" : `, ${dollars(cost_usd)}`;
-  return `${done}/${total}, ${failed} failed, ${errors} errored${cost}, ${left} left`;
+  const more = further ? ` (${further} further, to settle doubts)` : "";
+  return `${done}/${total}${more}, ${failed} failed, ${errors} errored${cost}, ${left} left`;
 }

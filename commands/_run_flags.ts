@@ -20,6 +20,12 @@ export const RUN_FLAGS = {
   ...STORE_FLAG,
 } as const satisfies Flags;
 
+export const CONFIRM_FLAG = {
+  type: "count",
+  max: MAX_REPEATS,
+  help: "The most further samples of a case in doubt, or 0 for none (default: the suite's, or 30)",
+} as const;
+
 /** Calls `work` with the flags as options, showing progress and turning Ctrl-C into a clean stop. */
 export async function withSampling<T>(
   flags: FlagValues<typeof RUN_FLAGS>,

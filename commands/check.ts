@@ -3,7 +3,7 @@ import { openStore } from "../store/store.ts";
 import { checkSuite } from "../workflow/check_suite.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { gateOptions, POLICY_FLAGS } from "./_policy_flags.ts";
-import { RUN_FLAGS, withSampling } from "./_run_flags.ts";
+import { CONFIRM_FLAG, RUN_FLAGS, withSampling } from "./_run_flags.ts";
 import { checkReportFlags, presentVerdict, REPORT_FLAGS } from "./_verdict.ts";
 
 export default command({
@@ -20,7 +20,7 @@ export default command({
     "baseline-target": { type: "string", value: "LABEL", help: "Run this target as the baseline" },
     against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, on today's cases" },
     setup: { type: "string", value: "CMD", help: "A shell command that prepares the checkout of --against" },
-    confirm: { type: "count", max: RUN_FLAGS.repeat.max, help: "Sample a suspected regression up to N more times" },
+    confirm: CONFIRM_FLAG,
     ...RUN_FLAGS,
     ...POLICY_FLAGS,
     ...REPORT_FLAGS,

@@ -5,7 +5,7 @@ import { count, table } from "../base/model/text.ts";
 import { openSuite } from "../workflow/open_suite.ts";
 import { type Plan, planSuite } from "../workflow/plan_suite.ts";
 import { SUITE_FLAGS } from "./_flags.ts";
-import { RUN_FLAGS } from "./_run_flags.ts";
+import { CONFIRM_FLAG, RUN_FLAGS } from "./_run_flags.ts";
 
 const SHOWN_EXPANSIONS = 10;
 
@@ -15,6 +15,7 @@ export default command({
     ...SUITE_FLAGS,
     target: { type: "list", short: "t", value: "TARGET", help: "Only this target (default: all)" },
     repeat: RUN_FLAGS.repeat,
+    confirm: CONFIRM_FLAG,
     filter: RUN_FLAGS.filter,
     shard: RUN_FLAGS.shard,
   },
@@ -28,7 +29,7 @@ export default command({
 });
 
 function describe(
-  { cases, targets, repeats, calls, grader_calls, by_target, expansions, slice_hints }: Plan,
+  { cases, targets, repeats, calls, grader_calls, most, by_target, expansions, slice_hints }: Plan,
   nameOf: (id: string) => string,
 ): string {
   const product = [count(targets, "target"), count(cases, "case"), count(repeats, "repeat")].join(" × ");
@@ -42,6 +43,13 @@ function describe(
     `${product}${isFull ? " = " : ", with the cases and samples that each target has: "}${count(calls, "call")}, ` +
     `and ${count(grader_calls, "grader call")}`,
     table([["TARGET", "KIND", "MODEL", "CASES", "CALLS", "GRADER CALLS"], ...rows]),
+    ...most.calls > calls
+      ? [
+        "A check takes no more than that where its two sides agree. Where they do not, it samples further, up to " +
+        `${count(most.calls, "call")} and ${count(most.grader_calls, "grader call")} in all. ` +
+        "Cap that with --max-calls, or turn it off with --confirm 0.",
+      ]
+      : [],
     ...lists.length > 0 ? [`List variables multiply these cases:\n${lists.join("\n")}`] : [],
     ...slice_hints.length > 0
       ? [`To see results for each group of cases, add "slices: [${slice_hints.join(", ")}]".`]

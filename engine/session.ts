@@ -20,8 +20,10 @@ import { schedule } from "./schedule.ts";
 export interface Progress {
   /** Samples that have been taken. */
   done: number;
-  /** It grows as confirming samples are added. */
+  /** It grows as further samples are added. */
   total: number;
+  /** How many of `total` are further samples, taken to settle a doubt. */
+  further: number;
   /** Those that failed an assertion. */
   failed: number;
   /** Those that ended in an error. */
@@ -70,7 +72,7 @@ export class Session {
   readonly #provenance: Promise<Provenance>;
   readonly #stack = new AsyncDisposableStack();
   readonly #recordings = new Map<RunSpec, Recording>();
-  readonly #progress: Progress = { done: 0, total: 0, failed: 0, errors: 0 };
+  readonly #progress: Progress = { done: 0, total: 0, further: 0, failed: 0, errors: 0 };
   readonly #closing = new AbortController();
   readonly #signal: AbortSignal;
   #workers?: Workers;
@@ -134,6 +136,7 @@ export class Session {
   /** Takes and stores further samples of the runs that are being recorded. */
   async takeFurther(jobs: RunJob[]): Promise<void> {
     this.#spend(jobs, "sample further");
+    this.#progress.further += jobs.length;
     await this.#take(jobs);
   }
 

@@ -1,5 +1,6 @@
 import { clip, count, printable } from "../base/model/text.ts";
 import type { Finding } from "../policy/types.ts";
+import { evidenceLines } from "./evidence.ts";
 import { publicReview } from "./public_review.ts";
 import { changedTools, findingGroups, modelChanges, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
 import type { Review } from "./types.ts";
@@ -38,6 +39,7 @@ export function renderMarkdown(whole: Review): string {
     `**${say.reason(decision)}** in ${code(change.project)}, ` +
     `${code(change.baseline.target)} → ${code(change.candidate.target)}.`,
     say.mainFigures(change).join(" · "),
+    ...evidenceLines(decision).map((line) => text(line)),
   ].join("\n\n");
   const bottom = [
     `Usage: ${text(usageLine(review))}`,

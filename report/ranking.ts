@@ -24,13 +24,17 @@ export function weightOf({ waived, level }: Finding): Weight {
   return level === "inconclusive" ? "doubt" : level;
 }
 
+export function confirmedFirst<T extends { unconfirmed?: boolean }>(items: T[]): T[] {
+  return [...items.filter((item) => !item.unconfirmed), ...items.filter((item) => item.unconfirmed)];
+}
+
 /** Findings by rule and weight: those that decide the verdict, then warnings, then waived ones. */
 export function findingGroups({ findings }: Decision): { rule: string; weight: Weight; findings: Finding[] }[] {
   const byWeight = Map.groupBy(findings, weightOf);
   return (["block", "doubt", "warn", "waived"] as const).flatMap((weight) =>
     Array.from(
       Map.groupBy(byWeight.get(weight) ?? [], (finding) => finding.rule),
-      ([rule, findings]) => ({ rule, weight, findings }),
+      ([rule, findings]) => ({ rule, weight, findings: confirmedFirst(findings) }),
     )
   );
 }
@@ -40,7 +44,7 @@ export function rankedCases({ change, findings }: Decision): CaseChange[] {
   const blocked = new Set(findings.filter(blocks).map((finding) => finding.case_id));
   const noted = new Set(findings.map((finding) => finding.case_id));
   const ranks = Map.groupBy(
-    change.cases,
+    confirmedFirst(change.cases),
     ({ id, status, output_changed }) =>
       (blocked.has(id) ? 0 : 100) + 3 * STATUSES.indexOf(status) + (noted.has(id) ? 0 : output_changed ? 1 : 2),
   );

@@ -1,7 +1,8 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
+import { evidenceLines } from "./evidence.ts";
 import { publicReview } from "./public_review.ts";
-import { changedTools, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
+import { changedTools, confirmedFirst, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
 import { representativeSamples } from "./representative_samples.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
@@ -34,7 +35,7 @@ export function renderTerminal(whole: Review, { color, shared }: TerminalOptions
   const section = (title: string, lines: string[]) =>
     lines.length ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
   const columns = (rows: string[][]) => rows.length ? plain(table(rows).split("\n")) : [];
-  const regressed = change.cases.filter((one) => one.status === "regressed");
+  const regressed = confirmedFirst(change.cases.filter((one) => one.status === "regressed"));
   const tools = changedTools(change);
   const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
   const models = modelChanges(change);
@@ -43,6 +44,7 @@ export function renderTerminal(whole: Review, { color, shared }: TerminalOptions
     [
       `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${paint("bold", title)}`,
       say.mainFigures(change).join(", "),
+      ...plain(evidenceLines(decision)),
     ],
     [
       paint(say.whyPassIsEmpty(decision) ? "yellow" : undefined, say.reason(decision)),

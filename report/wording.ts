@@ -48,7 +48,12 @@ export function passLine({ summary: { baseline, candidate, cases } }: Change): s
 export function mainFigures(change: Change): string[] {
   const byStatus = Map.groupBy(change.cases, ({ status }): string => status);
   const rare = ["flaky", "errored", "added", "removed"].filter((status) => byStatus.has(status));
-  const counts = ["regressed", "fixed", ...rare].map((status) => `${byStatus.get(status)?.length ?? 0} ${status}`);
+  const counts = change.candidate.population ? [] : ["regressed", "fixed", ...rare].map((status) => {
+    const cases = byStatus.get(status) ?? [];
+    // Where no case is flaky, a flip is as good as proof.
+    const unsure = byStatus.has("flaky") && !rare.includes(status) && cases.filter((one) => one.unconfirmed).length;
+    return `${cases.length} ${status}${unsure ? ` (${unsure} unconfirmed)` : ""}`;
+  });
   const calls = callTotals(change);
   return [passLine(change), ...counts, ...calls ? [`${calls} tool calls`] : []];
 }
@@ -60,8 +65,11 @@ export function callTotals({ tools }: Change): string | undefined {
   return totals.some(Boolean) ? totals.join(" → ") : undefined;
 }
 
+/** Further samples included. */
 export function fraction(tally: Tally | undefined): string {
-  return tally ? `${tally.passed}/${tally.total}` : "–";
+  if (!tally) return "–";
+  const { passed = 0, total = 0 } = tally.confirming ?? {};
+  return `${tally.passed + passed}/${tally.total + total}`;
 }
 
 export function fractions({ baseline, candidate }: { baseline?: Tally; candidate?: Tally }): string {
@@ -175,7 +183,7 @@ export function advice({ decision, promoted }: Review): string[] {
     ) {
       const remedy = change.candidate.kind === "trace"
         ? "Captured runs cannot take --confirm: judge them with a policy that extends builtin:statistical."
-        : "Test them with check --confirm 10.";
+        : "Test them with check --confirm 30.";
       steps.push(`This suite looks noisy: ${noiseEvidence(change)}, so the flips may be chance. ${remedy}`);
     }
     const approval = policy.ref === undefined

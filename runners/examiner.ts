@@ -39,7 +39,7 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
 
   return async (job, { reply: { prompt, ...raw }, error }, signal) => {
     const { case: testCase, repeat, confirming } = job;
-    const { id: case_id, input, variables, metadata } = testCase;
+    const { id: case_id, input, variables, metadata } = { ...testCase, ...raw.record };
     const grader = graders ? graders(job, signal) : undefined;
     const ask = grader?.ask ?? noGrader;
     const context: GradingContext = { case_id, input, variables, metadata, prompt, tools: target.tools, dir, env, ask };

@@ -71,7 +71,7 @@ const targetKinds = [
     records: v.optional(fields({
       list: v.optional(v.string()),
       where: optionalText,
-      case: filledText,
+      case: optionalText,
       trace: optionalText,
       passed: optionalText,
       input: optionalText,

@@ -176,7 +176,8 @@ export interface TraceTarget extends TargetBase {
   records?: {
     list?: string;
     where?: string;
-    case: string;
+    /** Without it, the records are a population, which is compared as a whole. */
+    case?: string;
     trace?: string;
     passed?: string;
     input?: string;

@@ -1,5 +1,6 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { count } from "../base/model/text.ts";
+import { type Protection, protectionOf } from "../change/protection.ts";
 import type { Approval, Promotion } from "../store/baselines.ts";
 import { type StoredRun, totalsOfRun } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
@@ -41,7 +42,17 @@ function adviceOn(run: StoredRun): string[] {
     failed > 0 && `${failed} of ${count(passed + failed, "sample")} failed. A baseline protects only what it passes.`,
     header.provenance.dirty &&
     "The run was made with uncommitted changes, so its commit does not tell the whole story.",
-    Boolean(header.confirm) && header.repeats < 5 &&
-    "A stored baseline cannot be sampled again when a failure is confirmed: record it with --repeat 5.",
+    header.target.kind !== "trace" && header.confirm !== 0 && describeProtection(protectionOf(run)),
   ].filter((line) => typeof line === "string");
+}
+
+/** Says nothing where enough repeats show that no case is flaky. */
+function describeProtection({ repeats, flaky, catches, better }: Protection): string | undefined {
+  if (flaky === 0 && better.repeats === 2 * repeats) return undefined;
+  const fall = (rate: number) => rate === 0 ? "never passes again" : `falls to ${Math.floor(100 * rate)}% or less`;
+  return [
+    flaky > 0 && `${count(flaky, "case is", "cases are")} flaky.`,
+    `With ${count(repeats, "sample")} a case, this baseline catches a steady case that ${fall(catches)}.`,
+    better.catches > catches && `With --repeat ${better.repeats} it would catch one that ${fall(better.catches)}.`,
+  ].filter(Boolean).join(" ");
 }

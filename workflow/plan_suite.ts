@@ -4,9 +4,10 @@ import { canonicalJson } from "../base/model/json.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
 import { publicName } from "../base/model/public_name.ts";
 import { count } from "../base/model/text.ts";
+import { DEFAULT_CONFIRM } from "../change/evidence.ts";
 import { sliceHints } from "../change/slice_hints.ts";
 import { sliceCases } from "../change/slices.ts";
-import { countCalls } from "../engine/count_calls.ts";
+import { type CallCount, countCalls } from "../engine/count_calls.ts";
 import { type CaseSelection, selectCases, selectTarget } from "../engine/select.ts";
 import { prepareTarget } from "../runners/prepare_target.ts";
 import type { PreparedTarget } from "../runners/types.ts";
@@ -21,9 +22,11 @@ export interface PlanOptions extends CaseSelection {
   targets?: string[];
   /** Samples for each case. The default is the suite's `repeats`. */
   repeat?: number;
+  /** The most further samples of one case. The default is the suite's `confirm`, or 30. */
+  confirm?: number;
 }
 
-/** What running a suite would take. Confirming samples and retries come on top. */
+/** What running a suite would take. Retries come on top. */
 export interface Plan {
   /** After list variables have multiplied them. */
   cases: number;
@@ -33,7 +36,9 @@ export interface Plan {
   calls: number;
   /** Model calls for grading, on top of `calls`. */
   grader_calls: number;
-  by_target: { label: string; kind: string; model?: string; cases: number; calls: number; grader_calls: number }[];
+  /** The most that a check can take of each, if every case needs all of its further samples. */
+  most: CallCount;
+  by_target: (CallCount & { label: string; kind: string; model?: string; cases: number; most: CallCount })[];
   expansions: Suite["expansions"];
   /** Variables with few values, when nothing is sliced by. */
   slice_hints: string[];
@@ -65,15 +70,20 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const repeats = options.repeat ?? suite.repeats;
   const samplesOf = (target: PreparedTarget) =>
     target.cases.map((one) => ({ case: one, samples: target.samplesOf(one, repeats) }));
+  const confirm = options.confirm ?? suite.confirm ?? DEFAULT_CONFIRM;
+  const mostOf = (target: PreparedTarget) =>
+    samplesOf(target).map((one) => ({ ...one, samples: one.samples + (target.live ? confirm : 0) }));
   const isSliced = suite.slices || sliceCases(cases, ({ metadata }) => metadata).length > 1;
   return {
     cases: cases.length,
     targets: targets.length,
     repeats,
     ...countCalls(targets.flatMap(samplesOf)),
+    most: countCalls(targets.flatMap(mostOf)),
     by_target: targets.map((target) => {
       const { label, kind, provider, model } = target.info;
-      return { label, kind, model: model ?? provider, cases: target.cases.length, ...countCalls(samplesOf(target)) };
+      const counts = { ...countCalls(samplesOf(target)), most: countCalls(mostOf(target)) };
+      return { label, kind, model: model ?? provider, cases: target.cases.length, ...counts };
     }),
     expansions: suite.expansions,
     slice_hints: isSliced ? [] : sliceHints(cases.map(({ variables }) => variables)),

@@ -1,6 +1,6 @@
 import { statusOfResult } from "./call_status.ts";
 import { fingerprint } from "./digest.ts";
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 import { digestOffered, type OfferedDigests } from "./offered.ts";
 import type { CallStatus, Check, Sample, Unknown, Usage, Violation } from "./sample.ts";
 
@@ -18,6 +18,8 @@ export interface Outcome {
   failed: string[];
   /** The score of each assertion that gave one, by its id. */
   scores?: Record<string, number>;
+  /** Its own metadata, where it is a record of a population. */
+  metadata?: JsonObject;
   /** Tells whether two outputs are the same. */
   output_digest?: string;
   /** Tool calls in order, each with its index among the steps. Absent when no trace was recorded. */
@@ -67,6 +69,7 @@ export function outcomeOf(sample: Sample): Outcome {
     passed: sample.error === undefined ? sample.passed : undefined,
     failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
     scores: scoresOf(sample.checks ?? []),
+    metadata: sample.record?.metadata,
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
     calls: calls?.slice(),
     unknown: sample.unknown,

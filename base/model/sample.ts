@@ -1,4 +1,4 @@
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 
 /** What a tool does to the world. */
 export type Effect = "read" | "write" | "external";
@@ -103,6 +103,8 @@ export interface Reply {
   violations?: Violation[];
   /** The answer came from the cache or an earlier run, with its original measurements. */
   reused?: "cache" | "replay";
+  /** For a record of a population, what stands in for its case's input and metadata. */
+  record?: { input?: Json; metadata?: JsonObject };
   /** A captured agent's model calls, as `--replay` serves them again. */
   exchanges?: Json[];
 }

@@ -13,6 +13,8 @@ export const RUN = {
   finished: { type: "bool", example: true },
   /** Errored samples over all cases. */
   errors: { type: "int" },
+  /** It is of `records` with no `case`, which are all samples of one case. */
+  population: { type: "bool", default: false },
   /** For a candidate, how far its check could sample further. Absent where it could not. */
   sampling: { type: SAMPLING, optional: true },
   created_at: { type: "string", example: "2000-01-01T00:00:00.000Z" },

@@ -21,6 +21,7 @@ export const COVERAGE_RULES = `
     description: A case gives the same result each time.
     level: warn
     each: cases
+    when: "!candidate.population"
     require: case.status != "flaky"
     message: >-
       is flaky: passed \${${passesInAll("baseline")}}, now

@@ -3,6 +3,7 @@ import type { CaseEvidence } from "../../base/model/run.ts";
 import type { Sample } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
 import type { CaseChange, Drift, ViolationChange } from "../../change/types.ts";
+import { describeScore } from "../evidence.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { representativeSamples } from "../representative_samples.ts";
 import { duration } from "../usage.ts";
@@ -15,9 +16,9 @@ const MAX_OUTPUT_CHARACTERS = 8000;
 const MAX_LISTED = 40;
 
 const EVIDENCE = {
-  prohibition: "A prohibition that never failed now fails.",
+  prohibition: "A prohibition fails for the first time, or more often beyond chance.",
   significant: "Its pass rate fell beyond chance.",
-  confirmed: "It flipped, and more samples confirmed that.",
+  confirmed: "Further samples confirmed the fall.",
   flip: "What always passed now never does.",
 };
 
@@ -25,6 +26,8 @@ const EVIDENCE = {
 export function caseDetail(one: CaseChange, drifts: Drift[], violations: ViolationChange[], sides?: Side[]): Markup {
   const remarks = [
     one.evidence && EVIDENCE[one.evidence],
+    one.unconfirmed && "Sampling stopped before its status was settled.",
+    ...Object.entries(one.scores ?? {}).map(([name, score]) => `Score ${name}: ${describeScore(score)}.`),
     one.redefined && "Its input, variables or assertions differ between the runs.",
     ...one.dropped.map((label) => `No longer checked: ${clip(label, 200)}`),
   ].filter(Boolean);

@@ -1,7 +1,6 @@
 import { asText, canonicalJson } from "../../base/model/json.ts";
 import type { TargetInfo, ToolDeclaration } from "../../base/model/target_info.ts";
 import { clip, count } from "../../base/model/text.ts";
-import { wilson } from "../../change/statistics.ts";
 import type { Change, Group, RunSummary } from "../../change/types.ts";
 import type { Decision } from "../../policy/types.ts";
 import { type Content, h, type Markup } from "../markup.ts";
@@ -71,7 +70,7 @@ export function slices({ change, policy: { alpha } }: Decision): Content {
 <div class="axis"><span>−100 worse</span><span>0</span><span>better +100</span></div></div>${
     groups.map((group) => sliceRow(group, alpha))
   }</div>
-<p class="aside">The dot is the change in pass rate, and the bar its 95% interval, taking samples as independent. \
+<p class="aside">The dot is the change in pass rate, and the bar its 95% interval, with each case compared with itself. \
 p asks whether the candidate is worse, adjusted over all slices.${
     groups.some((group) => looksSurerThanItIs(group, alpha)) &&
     " * Chance is not ruled out, though the bar is left of zero: the bar is approximate and takes one slice alone, " +
@@ -80,11 +79,10 @@ p asks whether the candidate is worse, adjusted over all slices.${
 }
 
 function sliceRow(group: Group, alpha: number): Markup {
-  const { id, delta, p_adjusted } = group;
+  const { id, delta, delta_low: low = delta, delta_high: high = delta, p_adjusted } = group;
   const at = (value: number) => (50 + 50 * value).toFixed(1);
   let plot = h`<div class="plot"></div>`;
-  if (delta !== undefined) {
-    const [low, high] = deltaInterval(group);
+  if (delta !== undefined && low !== undefined && high !== undefined) {
     const label = `95% interval: ${say.points(low)} to ${say.points(high)}`;
     plot = h`<div class="plot" role="img" aria-label="${label}" title="${label}">\
 <i style="left:${at(low)}%;right:${at(-high)}%"></i><b style="left:${at(delta)}%"></b></div>`;
@@ -97,17 +95,7 @@ function sliceRow(group: Group, alpha: number): Markup {
 }
 
 function looksSurerThanItIs(group: Group, alpha: number): boolean {
-  return group.delta !== undefined && group.p_adjusted >= alpha && deltaInterval(group)[1] < 0;
-}
-
-/** Newcombe's interval for a difference of proportions, from each side's Wilson interval. */
-function deltaInterval({ baseline, candidate }: Group): [number, number] {
-  const [old, now] = [baseline, candidate].map(({ passed, total }) => {
-    const [low, high] = wilson(passed, total);
-    return { rate: passed / total, below: passed / total - low, above: high - passed / total };
-  });
-  const delta = now.rate - old.rate;
-  return [delta - Math.hypot(now.below, old.above), delta + Math.hypot(now.above, old.below)];
+  return group.p_adjusted >= alpha && (group.delta_high ?? 0) < 0;
 }
 
 /** Tool changes by severity. */

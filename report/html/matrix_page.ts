@@ -1,6 +1,7 @@
 import { clip, count } from "../../base/model/text.ts";
 import type { Matrix, MatrixCell } from "../../change/types.ts";
 import { type Content, h } from "../markup.ts";
+import { matrixFigures } from "../matrix_figures.ts";
 import { fraction } from "../wording.ts";
 import { badge, grid, leftOut, page } from "./page.ts";
 
@@ -13,7 +14,8 @@ export function renderMatrixPage(matrix: Matrix): string {
   return page(`Matrix: ${project} · driftgate`, header, [{ id: "matrix", title: "Matrix", body: matrixTable(matrix) }]);
 }
 
-export function matrixTable({ targets, rows, winner, conclusion }: Matrix): Content {
+export function matrixTable(matrix: Matrix): Content {
+  const { targets, rows, winner, conclusion } = matrix;
   const limit = Math.ceil(MAX_CELLS / targets.length);
   const columns = targets.map(({ label, models }) =>
     h`<b>${clip(label, 120)}</b> ${label === winner && badge("good", "highest")}<br>${clip(models.join(", "), 80)}`
@@ -21,7 +23,11 @@ export function matrixTable({ targets, rows, winner, conclusion }: Matrix): Cont
   const lines = rows.slice(0, limit).map((
     { id, cells },
   ) => [id === "all" ? "All cases" : clip(id, 120), ...cells.map(cell)]);
-  return [h`<p>${conclusion}</p>`, grid(["Slice", ...columns], lines), leftOut(rows, limit, "slice")];
+  return [
+    h`<p>${conclusion}</p>`,
+    grid(["Slice", ...columns], [...lines, ...matrixFigures(matrix)]),
+    leftOut(rows, limit, "slice"),
+  ];
 }
 
 function cell(tally: MatrixCell): Content {

@@ -2,6 +2,7 @@ import { clip, count } from "../../base/model/text.ts";
 import { VERSION } from "../../base/model/version.ts";
 import { blocks, rulesOf } from "../../policy/findings.ts";
 import type { Decision } from "../../policy/types.ts";
+import { evidenceLines } from "../evidence.ts";
 import { type Content, h, type Markup } from "../markup.ts";
 import { rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
@@ -63,9 +64,11 @@ function header(review: Review): Markup {
     figure("Added", amount("added")),
     figure("Removed", amount("removed")),
     figure("Tool calls", say.callTotals(change)),
-  ]}</dl>${policy.warning && h`<p class="next"><b>Warning:</b> ${policy.warning}</p>`}${
-    review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)
-  }${say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)}</header>`;
+  ]}</dl>${evidenceLines(review.decision).map((line) => h`<p class="next">${line}</p>`)}${
+    policy.warning && h`<p class="next"><b>Warning:</b> ${policy.warning}</p>`
+  }${review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)}${
+    say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)
+  }</header>`;
 }
 
 function headline(decision: Decision): string {

@@ -1,7 +1,7 @@
 import { displayPath } from "../../base/host/paths.ts";
 import { compileExpression } from "../../base/lang/cel_expression.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { isObject, type Json, valueAt } from "../../base/model/json.ts";
+import { isObject, type Json, type JsonObject, valueAt } from "../../base/model/json.ts";
 import { suggest } from "../../base/model/nearest.ts";
 import { clip, count } from "../../base/model/text.ts";
 import type { TraceTarget } from "../../suite/types.ts";
@@ -20,6 +20,7 @@ import { agentModel } from "../../traces/transcripts.ts";
 import type { Trace, TraceFile } from "../../traces/types.ts";
 import { itemsOf, nameOf, objectOf, withoutGaps } from "../../traces/values.ts";
 import type { RecordedCase } from "../types.ts";
+import { joinedMetadata, POPULATION_ID } from "./population.ts";
 
 type Settings = NonNullable<TraceTarget["records"]>;
 
@@ -74,7 +75,7 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
     };
   }
   const where = await setting("where", "true or false", (value) => typeof value === "boolean" ? value : undefined);
-  const caseOf = (await setting("case", "text or a number", caseId))!;
+  const caseOf = await setting("case", "text or a number", caseId);
   const passed = await setting("passed", "true, false, 1 or 0", (value) => VERDICTS.get(value));
   const traceOf = settings.trace?.trim() === "record"
     ? undefined
@@ -83,20 +84,23 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
   const metadata = await setting("metadata", "a map", (value) => isObject(value) ? value : undefined);
 
   const cases = new Map<string, CaseRecords>();
+  const population: JsonObject[] = [];
   for (const [index, { record, trace, model }] of entries.entries()) {
     if (where && !where(index)) continue;
-    const id = caseOf(index);
+    const id = caseOf?.(index) ?? POPULATION_ID;
     const verdict = passed?.(index);
     const value = traceOf?.(index) ?? record;
     const context = { model, paths: target.response };
-    if (!cases.has(id)) {
-      cases.set(id, withoutGaps({ id, input: input?.(index), metadata: metadata?.(index), replies: [] }));
-    }
+    const describe = () => withoutGaps({ input: input?.(index), metadata: metadata?.(index) });
+    const own = caseOf ? undefined : describe();
+    if (own) population.push(own.metadata ?? {});
+    if (!cases.has(id)) cases.set(id, { id, ...caseOf && describe(), replies: [] });
     cases.get(id)!.replies.push(() => {
       const reply = trace && value === record ? replyOfTrace(trace) : naming(paths, () => soleReply([value], context));
-      return { ...reply, passed: verdict };
+      return { ...reply, passed: verdict, ...own && { record: own } };
     });
   }
+  if (population.length > 0) cases.get(POPULATION_ID)!.metadata = joinedMetadata(population);
   if (cases.size > 0) return cases;
   if (entries.length === 0) throw failure("the file holds none", "check that the agent wrote its traces");
   throw failure(`"where" selects none of ${count(entries.length, "record")}`, "nothing would be checked: loosen it");

@@ -54,7 +54,6 @@ export class Assertions {
     const type = node.get("type").text() ?? node.fail('the assertion has no "type"');
     const { name } = parseType(type);
     const { rubricPrompt: _, provider: __, ...fields } = node.value;
-    if (typeof fields.metric === "string") fields.metric = await this.render(fields.metric, variables);
     if (name === "assert_set") {
       const { config: _, ...own } = fields;
       const assert = await Promise.all(
