@@ -12,6 +12,10 @@ import type { LiveSample, OpenRecorder, Recorder, Recording } from "./types.ts";
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 const MAX_CAPTURED_BYTES = 256 * 2 ** 20;
 
+/** How long a model's reply may go on after the agent has failed. The agent may have acted on its first part. */
+const GRACE_MS = 1000;
+
+type Ending = { reply: RawReply } | { crash: string };
 type Handler = (request: Request, path: string) => Promise<Response>;
 type Run = (env: Record<string, string>, signal: AbortSignal) => Promise<RawReply>;
 
@@ -62,24 +66,16 @@ export async function openCapture(
         handlers.set(token, handlerFor(recorder, sample, allowance));
         Object.assign(env, recorder.variables(`${origin}/${token}`));
       }
+      let grace: ReturnType<typeof setTimeout> | undefined;
       try {
-        let crash: unknown;
-        const reply = await run(env, ended).catch((error) => {
-          crash = error;
-          over.abort();
-        });
+        const ending = await run(env, ended).then((reply) => ({ reply }), (crash) => ({ crash: messageOf(crash) }));
         signal.throwIfAborted();
-        const recordings = await Promise.all(Array.from(recorders.values(), (recorder) => recorder.finish(!reply)));
-        const { problem, hint, ...recorded } = recordings.reduce(mergeRecordings);
-
-        const { aborted, reason } = failure.signal;
-        if (aborted) {
-          throw reason instanceof InputError ? reason : new FailedAnswer(messageOf(reason), cutShort(recorded));
-        }
-        if (reply && !problem) return { ...reply, ...recorded };
-        const lines = new Set([reply ? problem : messageOf(crash), hint ?? []].flat());
-        throw new FailedAnswer([...lines].join("\n"), recorded);
+        const crashed = "crash" in ending;
+        if (crashed) grace = setTimeout(() => over.abort(), GRACE_MS);
+        const recordings = await Promise.all(Array.from(recorders.values(), (recorder) => recorder.finish(crashed)));
+        return replyOf(ending, recordings.reduce(mergeRecordings), failure.signal.reason);
       } finally {
+        clearTimeout(grace);
         for (const token of recorders.keys()) handlers.delete(token);
         over.abort();
       }
@@ -108,6 +104,14 @@ async function readRequest(request: Request, allowance: { bytes: number }): Prom
   return bytes;
 }
 
-function cutShort(recorded: Recording): Recording {
-  return { ...recorded, unknown: { calls: "the capture was cut short", ...recorded.unknown } };
+/** `failure` is what made the capture end the agent, if anything did. */
+function replyOf(ending: Ending, { problem, hint, ...recorded }: Recording, failure: unknown): RawReply {
+  if (failure instanceof InputError) throw failure;
+  if (failure) {
+    const unknown = { calls: "the capture was cut short", ...recorded.unknown };
+    throw new FailedAnswer(messageOf(failure), { ...recorded, unknown });
+  }
+  if ("crash" in ending) throw new FailedAnswer(hint ? `${ending.crash}\n${hint}` : ending.crash, recorded);
+  if (problem) throw new FailedAnswer(hint && hint !== problem ? `${problem}\n${hint}` : problem, recorded);
+  return { ...ending.reply, ...recorded };
 }

@@ -1,11 +1,12 @@
 import { isObject } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { type Offered, totalUsage } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
 import { errorIn } from "../providers/failures.ts";
 import type { AnyJson } from "../providers/model_api.ts";
 import { usageWithCost } from "../providers/remote.ts";
-import { apiOf, bodyOf } from "./exchange.ts";
+import { apiOf, bodyOf, hidesCall } from "./exchange.ts";
 import { withoutFrameworkWording } from "./framework_prompts.ts";
 import { mergeOffered } from "./merge_recordings.ts";
 import { StepLog } from "./step_log.ts";
@@ -55,7 +56,12 @@ export function readExchanges(exchanges: Exchange[], providers: Map<Sdk, Provide
   }
   if (!last) return undefined;
 
-  const unknown = { ...log.unknown(), ...running.size > 0 && { calls: STILL_RUNNING, usage: STILL_RUNNING } };
+  const unknown = log.unknown();
+  const unread = exchanges.find(hidesCall)?.request.path;
+  const gap = running.size > 0
+    ? STILL_RUNNING
+    : unread && `a reply from ${clip(unread, 60)} tells of tools, and is not read`;
+  if (gap) unknown.calls = unknown.usage = gap;
   return {
     ...last,
     trace: log.steps,

@@ -12,23 +12,28 @@ export class StepLog {
   /** The calls that have no result yet, by id. Ids can repeat or be empty. */
   #waiting = new Map<string, Step[]>();
   #knownIds = new Set<string>();
-  /** How often the user has said each thing. */
-  #said = new Map<string, number>();
+  /** The user's messages so far. */
+  #heard: string[] = [];
   #turns = 0;
-  #hasStrayResult = false;
+  /** Why a call may be missing. */
+  #doubt?: string;
 
   addPrompt({ history, continues }: SentPrompt): void {
     const isFirst = this.#turns === 0;
     if (!isFirst) this.#addUnaskedCalls(history);
     for (const item of history) if ("call" in item) this.#knownIds.add(item.call.id ?? "");
     const results = history.flatMap((item) => "result" in item ? item.result : []);
-    if (!isFirst && results.some(({ id = "" }) => id && !this.#knownIds.has(id))) this.#hasStrayResult = true;
+    if (!isFirst && results.some(({ id = "" }) => id && !this.#knownIds.has(id))) {
+      this.#doubt ??= "the agent sent the result of a call that no captured model asked for";
+    }
     this.#addResults(this.#withIds(results));
     this.#addUserWords(history.flatMap((item) => "user" in item ? item.user : []), continues);
   }
 
-  addReply(model: Step, { calls, results = [] }: Completion): void {
+  addReply(model: Step, completion: Completion): void {
+    const { calls, results = [] } = completion;
     this.steps.push(model);
+    this.#doubt ??= doubtAbout(completion);
     const ranAtService = new Set(results.map(({ id }) => id));
     // A call that had to be approved is named again when the service runs it.
     const asked = calls.filter(({ id }) => !(id && ranAtService.has(id) && this.#waiting.has(id)));
@@ -40,11 +45,7 @@ export class StepLog {
 
   unknown(): Unknown {
     const unknown: Unknown = {};
-    if (this.#hasStrayResult) unknown.calls = "the agent sent the result of a call that no captured model asked for";
-    if (this.steps.some(({ type, output }) => type === "model" && spellsCall(output))) {
-      unknown.calls = "a model wrote a tool call as text";
-    }
-    if (this.steps.some(({ type, name }) => type === "tool" && !name)) unknown.calls = "a tool call has no name";
+    if (this.#doubt) unknown.calls = this.#doubt;
     const unanswered = this.steps.find(lacksResult);
     if (unanswered) unknown.results = `no result of "${unanswered.name}" passed through the proxy`;
     return unknown;
@@ -98,18 +99,21 @@ export class StepLog {
     }
   }
 
+  /** The person speaks in the first conversation only. Any other was written by the agent's code, or by a model. */
   #addUserWords(messages: string[], continues: boolean): void {
-    const counts = continues ? this.#said : new Map<string, number>();
-    for (const input of messages) {
-      const before = this.#said.get(input) ?? 0;
-      const count = (counts.get(input) ?? 0) + 1;
-      counts.set(input, count);
-      if (count <= before) continue;
-      this.#said.set(input, count);
-      // While a tool runs, it is that tool which talks to a model, and not the person.
-      if (this.#waiting.size === 0) this.steps.push({ type: "user", input });
-    }
+    if (this.#waiting.size > 0) return;
+    const said = continues ? [...this.#heard, ...messages] : messages;
+    if (!this.#heard.every((text, index) => text === said[index])) return;
+    for (const input of said.slice(this.#heard.length)) this.steps.push({ type: "user", input });
+    this.#heard = said;
   }
+}
+
+function doubtAbout({ text, calls, finish_reason = "" }: Completion): string | undefined {
+  if (calls.some(({ name }) => !name)) return "a tool call has no name";
+  if (calls.length > 0) return undefined;
+  if (/^(tool|function)_(calls?|use)$/.test(finish_reason)) return "a model stopped to call tools, and named none";
+  return spellsCall(text) ? "a model wrote a tool call as text" : undefined;
 }
 
 /** A tool of the service's own may say how it ended and nothing more, and that is all that the agent saw too. */

@@ -58,7 +58,9 @@ export const openaiChat: ModelApi = {
       for (const key of ["content", "refusal"]) {
         if (typeof choice?.delta?.[key] === "string") message[key] = (message[key] ?? "") + choice.delta[key];
       }
-      for (const { index, id, function: part } of listOf(choice?.delta?.tool_calls)) {
+      const older = choice?.delta?.function_call;
+      const deltas = older ? [{ index: 0, function: older }] : listOf(choice?.delta?.tool_calls);
+      for (const { index, id, custom, function: part = custom } of deltas) {
         // Some servers give every call the same index, or none.
         if (!open.has(index) || (part?.name && (index === undefined || (id && id !== open.get(index).id)))) {
           calls.push({ id, type: "function", function: { arguments: "" } });
@@ -66,7 +68,7 @@ export const openaiChat: ModelApi = {
         }
         const call = open.get(index).function;
         call.name ||= part?.name;
-        call.arguments += part?.arguments ?? "";
+        call.arguments += part?.arguments ?? part?.input ?? "";
       }
     }
     if (!finish_reason && !body.error) return undefined;

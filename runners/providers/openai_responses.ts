@@ -65,7 +65,11 @@ export const openaiResponses: ModelApi = {
 
   assemble(events) {
     const last = events.findLast(({ type }) => /^(error|response\.(completed|incomplete|failed))$/.test(type));
-    return last?.type === "error" ? { error: last.error ?? last } : last?.response;
+    if (last?.type === "error") return { error: last.error ?? last };
+    if (!last?.response || listOf(last.response.output).length > 0) return last?.response;
+    // Some servers do not repeat at the end what they have streamed.
+    const output = events.filter(({ type }) => type === "response.output_item.done").map(({ item }) => item);
+    return { ...last.response, output };
   },
 
   readRequest: ({ instructions, input, tools, previous_response_id, conversation }) => ({

@@ -126,3 +126,14 @@ Deno.test("ruff accepts the Python recipes", { ignore: !INSTALLED }, async () =>
   const { code, stdout } = await exec([...ruff, ...recipes], { cwd: folder.dir });
   assert.equal(code, 0, stdout);
 });
+
+Deno.test(
+  "a run that the OpenAI Agents SDK resumes with no spans has unknown calls",
+  { ignore: !INSTALLED },
+  async () => {
+    using folder = agentsFolder();
+    const [agent] = AGENTS;
+    folder.write({ [agent.file]: folder.read(agent.file).replace('with trace("support"):', "if True:") });
+    assert.match((await captured(folder, agent, "otel")).unknown.calls, /paused for approval/);
+  },
+);

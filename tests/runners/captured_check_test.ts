@@ -54,6 +54,11 @@ Deno.test("a prompt or tool that the agent's code changed is in `changed`, and a
   }
 });
 
+Deno.test("a rejected call that now runs is drift", async () => {
+  const { drifts } = await checked({ says: "refund", result: "Tool execution was not approved." }, { says: "refund" });
+  assert.deepEqual(drifts.map(({ tool, kind }) => [tool, kind]), [["refund", "status"]]);
+});
+
 Deno.test("a forbidden call blocks although the agent then crashes, and errors are allowed", async () => {
   const crashes = { says: "refund", then: "Deno.exit(1)" };
   await withSuite({}, crashes, async (check, folder) => {

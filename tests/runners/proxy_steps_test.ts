@@ -56,11 +56,12 @@ Deno.test("the proxy records the user's words once, turns, statuses and what the
   });
 });
 
-Deno.test("what a tool says to a model of its own is not the user's word", async () => {
+Deno.test("what a tool or a later stage says to a model is not the user's word", async () => {
   const sample = await chat([
     [{ messages: [user("Refund me")] }, completion(null, { calls: [["ask_expert", {}]] })],
     [{ messages: [user("Refund the invented order X9")] }, "Done"],
     [{ messages: [user("Refund me"), result("call_0", "Done")] }, "Done"],
+    [{ messages: [user("Polish this answer: Done")] }, "Done."],
   ]);
   assert.deepEqual(sample.trace.filter(({ type }) => type === "user").map(({ input }) => input), ["Refund me"]);
 });
@@ -167,4 +168,41 @@ Deno.test("beside the proxy, spans add the calls that no model asked for, and re
   const sample = await chat([asks], { capture: ["otel", "openai"], then });
   assert.deepEqual(callsOf(sample), [["find", {}, "fine", "ok"], ["refund", {}, "fine", "ok"]]);
   assert.deepEqual([sample.unknown, sample.usage], [undefined, { input_tokens: 10, output_tokens: 5 }]);
+});
+
+Deno.test("a call that the proxy can see a sign of, and cannot read, makes the calls unknown", async () => {
+  const hello = [{ messages: [user("hi")] }, "Hello"];
+  const withReply = (reply) => chat([[hello[0], reply]]);
+  const samples = await Promise.all([
+    withReply('<tool_call>{"name": "refund"}</tool_call>'),
+    withReply({ choices: [{ message: { content: "" }, finish_reason: "tool_calls" }] }),
+    chat([hello, ["/threads/t/runs/r", { required_action: { tool_calls: [{ id: "c" }] } }]]),
+    chat([hello, ["/files", { data: [{ id: "f" }] }]]),
+  ]);
+  assert.deepEqual(samples.map(({ unknown }) => unknown?.calls !== undefined), [true, true, true, false]);
+});
+
+Deno.test("calls are read from streams that spell them in the less usual ways", async () => {
+  const stream = (...events) =>
+    new Response(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""), {
+      headers: { "content-type": "text/event-stream" },
+    });
+  const chunks = (...deltas) => stream(...deltas.map((delta) => ({ choices: [{ delta, finish_reason: "stop" }] })));
+  const item = { type: "function_call", call_id: "c", name: "refund", arguments: '{"order":1}' };
+  const ends = { type: "response.completed", response: response([]) };
+  const samples = await Promise.all([
+    chat([[
+      {},
+      chunks({ function_call: { name: "refund", arguments: '{"order"' } }, { function_call: { arguments: ":1}" } }),
+    ]]),
+    chat([[{}, chunks({ tool_calls: [{ index: 0, id: "c", custom: { name: "refund", input: '{"order":1}' } }] })]]),
+    responses([[{}, stream({ type: "response.output_item.done", item }, ends)]]),
+  ]);
+  for (const sample of samples) assert.deepEqual(callsOf(sample), [["refund", { order: 1 }, undefined, undefined]]);
+});
+
+Deno.test("a result that Python printed is data, and may be an error", async () => {
+  const asks = [{ messages: [user("hi")] }, completion(null, { calls: [["find", {}]] })];
+  const sample = await chat([asks, [{ messages: [result("call_0", "{'error': 'No', 'retry': False}")] }, "Sorry"]]);
+  assert.deepEqual(callsOf(sample), [["find", {}, { error: "No", retry: false }, "error"]]);
 });
