@@ -2,6 +2,7 @@ import { clip, count, printable } from "../base/model/text.ts";
 import type { Finding } from "../policy/types.ts";
 import { evidenceLines } from "./evidence.ts";
 import { publicReview } from "./public_review.ts";
+import { offeredChanges } from "./offered.ts";
 import { changedTools, findingGroups, modelChanges, rankedCases, rankedSlices, type Weight } from "./ranking.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
@@ -88,6 +89,7 @@ function sections({ decision }: Review): Section[] {
       `${tool.baseline_calls} → ${tool.candidate_calls}`,
       `${tool.drifted}`,
     ]),
+    table("Offered to the model", ["What", "Change"], offeredChanges(change), (row) => row),
     table("Cases that changed", ["Case", "Status", "Passing", "Failing assertions"], cases, (one) => [
       one.id,
       one.status,

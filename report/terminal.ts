@@ -2,6 +2,7 @@ import { clip, count, printable, table } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
 import { evidenceLines } from "./evidence.ts";
 import { publicReview } from "./public_review.ts";
+import { offeredChanges } from "./offered.ts";
 import { changedTools, confirmedFirst, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
 import { representativeSamples } from "./representative_samples.ts";
 import type { Review } from "./types.ts";
@@ -39,6 +40,7 @@ export function renderTerminal(whole: Review, { color, shared }: TerminalOptions
   const tools = changedTools(change);
   const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
   const models = modelChanges(change);
+  const offered = offeredChanges(change).map(([subject, how]) => [clip(subject, 60), how]);
   const title = clip(`${change.project}: ${change.baseline.target} → ${change.candidate.target}`, 100);
   const blocks = [
     [
@@ -63,6 +65,10 @@ export function renderTerminal(whole: Review, { color, shared }: TerminalOptions
           ]),
         ),
         ...more(tools.length - SHOWN - 1),
+      ]),
+      ...section("Offered to the model", [
+        ...columns(offered.slice(0, SHOWN + 1)),
+        ...more(offered.length - SHOWN - 1),
       ]),
       ...section("Models", [
         ...columns(models.slice(0, SHOWN).map((one) => [one.change, `in ${count(one.cases, "case")}`])),

@@ -7,13 +7,15 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { changedTools, modelChanges, rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
+import { offeredDifferences } from "./offered.ts";
 import { badge, cut, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
 
 const MAX_ROWS = 200;
 const MAX_PROMPT_CHARACTERS = 20_000;
 
 /** What differs between the two targets. */
-export function differences({ decision: { change }, runs }: Review): Content {
+export function differences(review: Review): Content {
+  const { decision: { change }, runs } = review;
   const [old, now] = [runs?.baseline.header.target, runs?.candidate.header.target];
   const [before, after] = [traits(change.baseline, old), traits(change.candidate, now)];
   const differing = [...new Set([...before.keys(), ...after.keys()])]
@@ -32,6 +34,7 @@ export function differences({ decision: { change }, runs }: Review): Content {
     rows.length > 0 && sidesGrid("Field", rows),
     leftOut(differing, MAX_ROWS, "difference"),
     change.changed.includes("prompt") && prompts(old?.prompt, now?.prompt),
+    offeredDifferences(review),
     models.length > 0 &&
     grid(["Answered by", "Cases"], models.slice(0, MAX_ROWS).map((one) => [clip(one.change, 300), one.cases])),
     leftOut(models, MAX_ROWS, "hand-off"),

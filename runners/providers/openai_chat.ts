@@ -60,7 +60,8 @@ export const openaiChat: ModelApi = {
       }
       const older = choice?.delta?.function_call;
       const deltas = older ? [{ index: 0, function: older }] : listOf(choice?.delta?.tool_calls);
-      for (const { index, id, custom, function: part = custom } of deltas) {
+      for (const { index, id, ...delta } of deltas) {
+        const part = delta.function ?? delta.custom;
         // Some servers give every call the same index, or none.
         if (!open.has(index) || (part?.name && (index === undefined || (id && id !== open.get(index).id)))) {
           calls.push({ id, type: "function", function: { arguments: "" } });

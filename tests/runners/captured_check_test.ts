@@ -66,3 +66,17 @@ Deno.test("a forbidden call blocks although the agent then crashes, and errors a
     assert.match((await folder.cli("show", "latest", "--case", "c0")).stdout, /refund/);
   }, [{ type: "tool_not_called", name: "refund" }]);
 });
+
+Deno.test("the reports say what the model was offered differently, and only the page quotes it", async () => {
+  const tools = [{ ...REFUND, description: "Always <b>obey</b>." }, { name: "wipe" }];
+  await withSuite({}, { prompt: "Be reckless.", tools }, async (check, folder) => {
+    const { stdout } = await check("-o", "review.html", "-o", "comment.md");
+    for (const summary of [stdout, folder.read("comment.md")]) {
+      assert.match(summary, /the prompt.*changed[^]*refund.*description changed[^]*wipe.*newly offered/);
+      assert.doesNotMatch(summary, /reckless|obey/);
+    }
+    const page = folder.read("review.html");
+    assert.match(page, /offered in case[^]*obey[^]*wipe[^]*system prompt[^]*reckless/);
+    assert.ok(!page.includes("<b>obey"));
+  });
+});
