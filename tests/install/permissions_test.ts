@@ -8,7 +8,7 @@ import { CLI, exec, project, ROOT } from "../support/cli.ts";
 const ARGUMENTS = {
   "init": "new",
   "schema": "suite",
-  "accept": "--reason test",
+  "accept": "--reason test --store blocked",
   "merge": "shard.jsonl",
   "diff": "baseline:production latest",
   "gate": "decision.json",
@@ -18,6 +18,7 @@ const ARGUMENTS = {
   "show": "latest",
   "trace": "reply.json",
   "cases add": "--from latest --case late-refund --forbid-text refund --id new",
+  "policy suggest": "-o drafted.policy.yaml --store traced",
   "policy eval": "1+1",
   "prompt add": "other second.md",
   "prompt show": "greeting",
@@ -69,6 +70,13 @@ Deno.test("each command needs exactly the permissions that the manual gives it",
       "prompt promote moved --to 2 --by test --force --reason test",
     ]
   ) assert.equal((await folder.cli(...line.split(" "))).code, 0, line);
+  folder.write({ "never.yaml": { rules: [{ id: "never", require: "summary.cases == 0" }] } });
+  await folder.cli(..."check --baseline-target baseline --policy never.yaml --store blocked".split(" "));
+  folder.write({
+    "call.json": { output: "Hello", trace: [{ type: "tool", name: "find" }] },
+    "traced.yaml": { targets: { agent: { kind: "agent", command: ["cat", "call.json"] } }, cases: [{ input: "Hi" }] },
+  });
+  await folder.cli(..."run -c traced.yaml --repeat 10 --store traced".split(" "));
 
   const names = await namesIn(menu);
   const listed = rows.flatMap(([permissions, commands]) =>
