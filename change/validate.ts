@@ -29,10 +29,13 @@ export function validateChange(value: unknown, source: Source, action: string, p
 }
 
 function recordTest(record: Fields): Test {
-  const tests = Object.entries(record).map(([name, field]) => ({ name, test: fieldTest(field) }));
-  return (value) =>
-    isObject(value) && tests.every(({ name, test }) => test(value[name])) &&
-    Object.keys(value).every((name) => Object.hasOwn(record, name));
+  const tests = new Map(Object.entries(record).map(([name, field]) => [name, fieldTest(field)]));
+  const needed = [...tests].filter(([, test]) => !test(undefined)).map(([name]) => name);
+  return (value) => {
+    if (!isObject(value)) return false;
+    for (const name in value) if (!tests.get(name)?.(value[name])) return false;
+    return needed.every((name) => name in value);
+  };
 }
 
 function fieldTest(field: Field): Test {

@@ -3,7 +3,7 @@ import { toCel } from "../base/lang/cel.ts";
 import { CHANGE, RECORDS } from "../change/document/change.ts";
 import * as declared from "../change/document/fields.ts";
 import type { Detail } from "../change/types.ts";
-import { viewClass } from "./views.ts";
+import { View } from "./views.ts";
 
 /** What CEL knows of one field or variable. */
 export interface Field {
@@ -98,6 +98,6 @@ function recordType(type: string, fields: Fields): RecordType {
   for (const [name, more] of Object.entries(REFINEMENTS[type] ?? {})) {
     fields.set(name, { ...fields.get(name)!, ...more });
   }
-  const ctor = viewClass(fields);
+  const ctor = View.classFor(fields);
   return { type, fields, ctor, convert: (json) => new ctor(json) };
 }

@@ -1,7 +1,7 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { nodesOf, parseCel } from "../base/lang/cel.ts";
 import { makeConversionsStrict } from "../base/lang/cel_conversions.ts";
-import { typeOf } from "../base/lang/cel_nodes.ts";
+import { readFieldDirectly, typeOf } from "../base/lang/cel_nodes.ts";
 import type { Detail } from "../change/types.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
@@ -41,6 +41,9 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   if (wanted && type !== wanted.type && type !== "dyn") {
     const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
+  }
+  for (const node of nodesOf(ast)) {
+    if (node.op === "." && scope.records.has(typeOf(node.args[0])!)) readFieldDirectly(node);
   }
   meter(ast, scope.budget);
   makeConversionsStrict(ast);

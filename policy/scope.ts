@@ -87,8 +87,10 @@ export function valuesOf(
   for (const [name, field] of DOCUMENT_FIELDS) {
     lazy(values, name, () => {
       const value = converted(field, change[name as keyof Change] ?? []);
-      if (name.endsWith("calls")) View.link(value as View[]);
-      if (name.endsWith("samples")) View.link(values[name.replace("samples", "calls")] as View[], value as View[]);
+      if (name.endsWith("calls")) View.linkCalls(value as View[]);
+      if (name.endsWith("samples")) {
+        View.linkSamples(value as View[], values[name.replace("samples", "calls")] as View[]);
+      }
       return value;
     });
   }

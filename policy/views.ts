@@ -2,6 +2,9 @@ import { toCel } from "../base/lang/cel.ts";
 import { UnusableValue } from "../base/lang/cel_conversions.ts";
 import { finishedBefore } from "../base/model/calls.ts";
 
+const UNKNOWN_HELP =
+  "a run was redacted or recorded in part: have the agent's tracing keep whole arguments and results";
+
 /** How a view gets the value of one field. */
 interface Reading {
   convert?: (value: never) => unknown;
@@ -11,63 +14,69 @@ interface Reading {
 
 interface Stored extends Record<string, unknown> {
   case_id?: string;
+  turn?: number;
   unknown_fields?: string[];
 }
+
+/** Gives the calls that a view's linked field holds. */
+type Linker = (view: View) => View[];
 
 /** A record of the change document as CEL reads it. No field is copied or converted until it is read. */
 export class View {
   readonly #stored: Stored;
   /** Arguments and results, which are walked whole to convert them. */
   #converted?: Record<string, unknown>;
-  #sampleCalls: View[] | undefined;
-  #linkedCount = 0;
+  #linker?: Linker;
 
   constructor(stored: object) {
     this.#stored = stored as Stored;
   }
 
-  static read(view: View, name: string, { convert, default: absent, linked }: Reading): unknown {
-    if (view.#stored.unknown_fields?.includes(name)) {
-      const help = 'the record of that sample is incomplete: "driftgate show RUN --case ID" says what it lacks';
-      throw new UnusableValue(`"${name}" is unknown`, help);
-    }
-    if (linked) return view.#sampleCalls!.slice(0, view.#linkedCount);
-    const value = view.#stored[name];
-    if (value === undefined) return absent === undefined || !convert ? absent : convert(absent as never);
-    if (convert === toCel) return (view.#converted ??= {})[name] ??= toCel(value);
-    return convert ? convert(value as never) : value;
-  }
-
-  /** Gives each call the ones before it, and each sample its calls. They share one list for each sample. */
-  static link(calls: View[], samples: View[] = []): void {
-    const bySample = Map.groupBy(calls, (call) => sampleKey(call.#stored));
-    for (const sampleCalls of bySample.values()) {
-      const counts = finishedBefore(sampleCalls.map((call) => call.#stored as { turn?: number }));
-      for (const [index, call] of sampleCalls.entries()) {
-        call.#sampleCalls = sampleCalls;
-        call.#linkedCount = counts[index];
+  /** CEL knows a record's type by its class, so each kind of record has its own. */
+  static classFor(fields: Map<string, Reading>): new (stored: object) => View {
+    class RecordView extends View {}
+    for (const [name, { convert, default: absent, linked }] of fields) {
+      const isJson = convert === toCel;
+      function get(this: View): unknown {
+        if (this.#stored.unknown_fields?.includes(name)) throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
+        if (linked) return this.#linker!(this);
+        let value = this.#stored[name];
+        if (value === undefined) value = absent;
+        if (value === undefined || !convert) return value;
+        return isJson ? (this.#converted ??= {})[name] ??= toCel(value) : convert(value as never);
       }
-    }
-    for (const sample of samples) {
-      sample.#sampleCalls = bySample.get(sampleKey(sample.#stored)) ?? [];
-      sample.#linkedCount = Infinity;
-    }
-  }
-}
-
-/** CEL knows a record's type by its class, so each kind of record has its own. */
-export function viewClass(fields: Map<string, Reading>): new (stored: object) => View {
-  class RecordView extends View {}
-  for (const [name, field] of fields) {
-    Object.defineProperty(RecordView.prototype, name, {
       // To print each call with all those before it, and each of those likewise, would never end.
-      enumerable: name !== "before",
-      get(this: View): unknown {
-        return View.read(this, name, field);
-      },
-    });
+      Object.defineProperty(RecordView.prototype, name, { get, enumerable: name !== "before" });
+    }
+    return RecordView;
   }
-  return RecordView;
+
+  /** Gives each call the ones before it. They are worked out when a rule first asks for any. */
+  static linkCalls(calls: View[]): void {
+    let places: Map<View, { sampleCalls: View[]; finished: number }> | undefined;
+    const linker: Linker = (call) => {
+      places ??= new Map(
+        View.#bySample(calls).values().flatMap((sampleCalls) => {
+          const counts = finishedBefore(sampleCalls.map((one) => one.#stored));
+          return sampleCalls.map((one, index) => [one, { sampleCalls, finished: counts[index] }] as const);
+        }),
+      );
+      const { sampleCalls, finished } = places.get(call)!;
+      return sampleCalls.slice(0, finished);
+    };
+    for (const call of calls) call.#linker = linker;
+  }
+
+  /** Gives each sample its calls. */
+  static linkSamples(samples: View[], calls: View[]): void {
+    const bySample = View.#bySample(calls);
+    const linker: Linker = (sample) => bySample.get(sampleKey(sample.#stored)) ?? [];
+    for (const sample of samples) sample.#linker = linker;
+  }
+
+  static #bySample(calls: View[]): Map<string, View[]> {
+    return Map.groupBy(calls, (call) => sampleKey(call.#stored));
+  }
 }
 
 /** The same for a sample, and for each of its calls and arguments. */

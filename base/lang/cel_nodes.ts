@@ -6,6 +6,7 @@ type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown
 type RunnableNode = ASTNode & {
   checkedType?: { name: string };
   evaluate: Evaluate;
+  meta: { evaluate: Evaluate };
 };
 
 /** The type that the checker gave a node, if it got that far. */
@@ -16,6 +17,15 @@ export function typeOf(node: ASTNode): string | undefined {
 /** Makes the checker take `node` for the type that it found for `checked`. */
 export function copyType(checked: ASTNode, node: ASTNode): void {
   (node as RunnableNode).checkedType = (checked as RunnableNode).checkedType;
+}
+
+/** Skips the library's check of a record field's type on every read, which is slow on a large document. */
+export function readFieldDirectly(field: ASTNode & { op: "." }): void {
+  const node = field as RunnableNode;
+  const [holder, name] = field.args as [RunnableNode, string];
+  node.evaluate = (evaluator, _, context) =>
+    (holder.evaluate(evaluator, holder, context) as Record<string, unknown>)[name] ??
+      node.meta.evaluate(evaluator, node, context);
 }
 
 /** Shows `watcher` each value of a node. The library replaces a node's `evaluate` on first use, hence the setter. */
