@@ -24,9 +24,9 @@ export function impliedByCalls(given: JsonObject): JsonObject {
   const baselineCalls = Map.groupBy(sides.baseline_, ({ case_id }) => case_id);
   const noveltyIn = (caseId: string): Novelty => noveltyAgainst(baselineCalls.get(caseId) ?? [], true);
   // Each side took every sample that either names, and made no calls in it unless the test says so.
-  const samples = Array.from(bySample([...sides.baseline_, ...sides[""]]), ([{ case_id, sample }]) => (
-    { case_id, index: sample, passed: true }
-  ));
+  const givenArguments = [given.arguments, given.baseline_arguments].filter(isList).flat();
+  const items = [...sides.baseline_, ...sides[""], ...givenArguments.map(asCall)];
+  const samples = bySample(items).map(([{ case_id, sample }]) => ({ case_id, index: sample, passed: true }));
   const change: JsonObject = { holds: [...CHANGE.holds.type], ...given };
   for (const [prefix, calls] of Object.entries(sides) as [string, ToolCall[]][]) {
     const leaves = bySample(calls).flatMap((own) => listArguments(own, toldIn(own), noveltyIn(own[0].case_id)));
@@ -34,7 +34,7 @@ export function impliedByCalls(given: JsonObject): JsonObject {
     change[`${prefix}arguments`] = given[`${prefix}arguments`] ?? asJson(leaves);
     const own = given[`${prefix}samples`];
     change[`${prefix}samples`] = isList(own)
-      ? own.map(({ calls: _, ...rest }) => ({ passed: true, ...rest }))
+      ? own.map(({ calls: _, ...rest }, index) => ({ index, passed: true, ...rest }))
       : own ?? samples;
   }
   return change;
@@ -45,11 +45,12 @@ function callsOf(given: JsonObject, prefix: string): ToolCall[] | undefined {
   const { [`${prefix}calls`]: listed = [], [`${prefix}samples`]: samples } = given;
   if (!isList(listed)) return undefined;
   const written = [...listed];
-  for (const { case_id = USUAL_CALL.case_id, index = 0, calls = [] } of isList(samples) ? samples : []) {
+  for (const [position, sample] of (isList(samples) ? samples : []).entries()) {
+    const { case_id = USUAL_CALL.case_id, index = position, calls = [] } = sample;
     if (!isList(calls)) return undefined;
     written.push(...calls.map((call) => ({ case_id, sample: index, ...call })));
   }
-  const calls = written.map((call) => ({ ...USUAL_CALL, args: {}, ...call }) as unknown as ToolCall);
+  const calls = written.map(asCall);
   for (const own of bySample(calls)) {
     const earlier = earlierTools(own);
     for (const [index, call] of own.entries()) {
@@ -61,6 +62,10 @@ function callsOf(given: JsonObject, prefix: string): ToolCall[] | undefined {
     }
   }
   return calls;
+}
+
+function asCall(given: JsonObject): ToolCall {
+  return { ...USUAL_CALL, args: {}, ...given } as unknown as ToolCall;
 }
 
 function toldIn(calls: ToolCall[]): Told[] {

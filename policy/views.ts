@@ -37,14 +37,14 @@ export class View {
     class RecordView extends View {}
     for (const [name, { convert, default: absent, linked }] of fields) {
       const isJson = convert === toCel;
-      function get(this: View): unknown {
+      const get = function (this: View): unknown {
         if (this.#stored.unknown_fields?.includes(name)) throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
         if (linked) return this.#linker!(this);
         let value = this.#stored[name];
         if (value === undefined) value = absent;
         if (value === undefined || !convert) return value;
         return isJson ? (this.#converted ??= {})[name] ??= toCel(value) : convert(value as never);
-      }
+      };
       // To print each call with all those before it, and each of those likewise, would never end.
       Object.defineProperty(RecordView.prototype, name, { get, enumerable: name !== "before" });
     }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Gate } from "../../gate/gate.ts";
 import { compilePolicy } from "../../policy/mod.ts";
 import { runOf } from "../support/runs.ts";
-import { only, refusal } from "./_support.ts";
+import { decide, only, refusal } from "./_support.ts";
 
 const RULE = { each: "calls", require: "call.args.amount <= 500" };
 
@@ -63,6 +63,16 @@ Deno.test("only: increase blocks a rise beyond chance, and takes further rounds 
   assert.equal((await check("increase", clean, third, { live: true })).verdict, "block");
   assert.equal((await check("increase", all, all, { live: true })).verdict, "pass");
   assert.equal((await check("increase", many(() => "?"), third)).verdict, "block");
+});
+
+Deno.test("a policy test may give arguments alone, or calls under their samples", async () => {
+  const made = [{ value: "X", origins: [] }];
+  const invented = only({ each: "arguments", require: "size(argument.origins) > 0", only: "new" });
+  assert.equal((await decide(invented, { arguments: made })).verdict, "block");
+  assert.equal((await decide(invented, { arguments: made, baseline_arguments: made })).verdict, "pass");
+  const samples = [{ calls: [{}] }, { calls: [{}, {}] }];
+  const { findings } = await decide(only({ each: "samples", require: "size(sample.calls) < 2" }), { samples });
+  assert.deepEqual(findings.map(({ subject, sample }) => [subject, sample]), [["case", 1]]);
 });
 
 Deno.test("only needs a list that both sides have", async () => {
