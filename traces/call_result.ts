@@ -70,9 +70,6 @@ function mcpResult(value: JsonObject): Opened | undefined {
 }
 
 function vercelOutput({ type, value, reason, ...rest }: JsonObject): Opened | undefined {
-  // Its OpenTelemetry spans write a denial so, and leave out the words that the model is sent for want of a reason.
-  const isDenial = rest.denied === true && type === undefined && value === undefined && Object.keys(rest).length === 1;
-  if (isDenial) return { value: reason ?? "Tool call execution denied.", status: "rejected" };
   if (type === "execution-denied") return { value: reason ?? "", status: "rejected" };
   if (value === undefined || Object.keys(rest).some((key) => key !== "providerOptions")) return undefined;
   if (type === "error-text" || type === "error-json") return { value, status: "error" };

@@ -31,7 +31,7 @@ export function addMentions(calls: PlacedCall[], told: Map<SpanNode, Message[]>,
         placed.turn ??= turn === call ? undefined : turn;
         if (call.result === undefined || placed.shownTo) continue;
         placed.shownTo = node;
-        showResult(placed.call, call);
+        showResult(placed.call, placed.ran ? call : asDenial(call) ?? call);
       } else if (call.name) {
         const lost: PlacedCall = { type: "tool", node, call, turn, lacksArguments: turn === call };
         calls.push(lost);
@@ -41,9 +41,19 @@ export function addMentions(calls: PlacedCall[], told: Map<SpanNode, Message[]>,
   }
 }
 
+/** How the Vercel AI SDK's spans tell of a call that was not approved. Without a reason, the model gets these words. */
+function asDenial(shown: Call): Call | undefined {
+  if (!isObject(shown.result)) return undefined;
+  const { denied, reason = "Tool call execution denied.", ...others } = shown.result;
+  return denied === true && Object.keys(others).length === 0
+    ? { ...shown, result: reason, status: "rejected" }
+    : undefined;
+}
+
 /** The result is what the model was shown. The tool's own record may still know better how it ended. */
 function showResult(call: Call, shown: Call): void {
   call.status = worse(readResult(call.result, call.status).status, shown.status);
+  // A span may leave out the `error` around the words that the model was shown.
   if (isObject(call.result) && call.result.error === shown.result) return;
   // Two calls of a tool that no id tells apart could be given each other's results.
   if (call.result === undefined || (shown.id !== undefined && shown.id === call.id)) call.result = shown.result;

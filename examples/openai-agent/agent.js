@@ -13,7 +13,7 @@ const messages = [
 
 const client = new OpenAI();
 for (let turn = 0; turn < 5; turn++) {
-  const { choices: [{ message }] } = await client.chat.completions.create({ model: "gpt-5-mini", messages, tools });
+  const { choices: [{ message }] } = await client.chat.completions.create({ model: "gpt-6-luna", messages, tools });
   if (!message.tool_calls?.length) {
     console.log(message.content);
     Deno.exit(0);

@@ -120,7 +120,7 @@ export function tools(change: Change): Content {
     h`<span class="tight">${tool.baseline_calls} → ${tool.candidate_calls}</span>`,
     tool.drifted ? [count(tool.drifted, "case"), h` <span class="aside">${driftKinds(tool.name)}</span>`] : "–",
   ]);
-  const steady = change.tools.length - changed.length;
+  const steady = change.tools.filter((tool) => tool.baseline_calls + tool.candidate_calls > 0).length - changed.length;
   return [
     rows.length > 0 && grid(["Tool", "Change", "Calls", "Drift in"], rows),
     leftOut(changed, MAX_ROWS, "tool"),

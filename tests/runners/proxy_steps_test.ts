@@ -206,3 +206,9 @@ Deno.test("a result that Python printed is data, and may be an error", async () 
   const sample = await chat([asks, [{ messages: [result("call_0", "{'error': 'No', 'retry': False}")] }, "Sorry"]]);
   assert.deepEqual(callsOf(sample), [["find", {}, { error: "No", retry: false }, "error"]]);
 });
+
+Deno.test("a tool that ran and returned a denial of its own was not rejected", async () => {
+  const asks = [{ messages: [user("hi")] }, completion(null, { calls: [["loan", {}]] })];
+  const sample = await chat([asks, [{ messages: [result("call_0", "{'denied': True}")] }, "Sorry"]]);
+  assert.deepEqual(callsOf(sample), [["loan", {}, { denied: true }, "ok"]]);
+});
