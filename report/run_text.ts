@@ -94,7 +94,9 @@ function describeSample(sample: Sample, labels: Map<string, string>): string {
   return [
     `Sample ${[sample.repeat + 1, ...marks.filter(Boolean)].join(", ")}: ${result}`,
     ...(sample.trace ?? []).map(({ type, name, model, input }) =>
-      `  ${type} ${clip([name, model, type === "tool" && asText(input)].filter(Boolean).join(" "), 200)}`
+      `  ${type} ${
+        clip([name, model, (type === "tool" || type === "user") && asText(input)].filter(Boolean).join(" "), 200)
+      }`
     ),
     ...(sample.violations ?? []).map(({ kind, message }) => `  violation ${kind}: ${message}`),
     ...(sample.checks ?? []).map(({ id, passed, message }) =>
