@@ -6,7 +6,7 @@ import { suggest } from "../base/model/nearest.ts";
 import { otlp } from "./containers/otlp.ts";
 import { readDocuments } from "./read_documents.ts";
 import { recognise } from "./recognise.ts";
-import { spansByTrace, tracesOfBatches } from "./span_export.ts";
+import { spansByTrace } from "./span_export.ts";
 import { traceOfSpans } from "./span_trace.ts";
 import { spanTree } from "./span_tree.ts";
 import type { Trace, TraceFile } from "./types.ts";
@@ -29,11 +29,6 @@ export async function readTraces(path: string | string[]): Promise<TraceFile> {
   const paths = [path].flat();
   const documents = await readDocuments(paths);
   return naming(paths, () => recognise(documents, { name: basename(paths[0], extname(paths[0])) }));
-}
-
-/** The traces in OTLP/JSON export requests, of spans or logs. None when no span is of a model, a tool or an agent. */
-export function tracesOfOtlp(documents: Json[]): Trace[] {
-  return tracesOfBatches(objectsIn(itemsOf(documents)).flatMap((document) => otlp(document) ?? []));
 }
 
 /**

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { InputError } from "../../base/model/errors.ts";
-import { readTraces, tracesOfOtlp } from "../../traces/read_traces.ts";
+import { readTraces, runOfOtlp } from "../../traces/read_traces.ts";
 import { recognise } from "../../traces/recognise.ts";
 import { project } from "../support/cli.ts";
 import { asOtlp, chat, modelsOf, span, tool, toolsOf } from "../support/spans.ts";
@@ -71,11 +71,11 @@ Deno.test("neither the order of spans, their batches, nor a repeated export chan
   const shuffled = fc.shuffledSubarray([...SPANS, SPANS[1], SPANS[2]], { minLength: 6 });
   await fc.assert(
     fc.property(shuffled, fc.nat(6), (spans, cut) => {
-      assert.deepEqual(tracesOfOtlp([asOtlp(spans.slice(0, cut)), asOtlp(spans.slice(cut))]), [read(SPANS)]);
+      assert.deepEqual(runOfOtlp([asOtlp(spans.slice(0, cut)), asOtlp(spans.slice(cut))]), read(SPANS));
     }),
     { seed: 1 },
   );
-  assert.deepEqual(tracesOfOtlp([asOtlp([SPANS[0]])]), []);
+  assert.equal(runOfOtlp([asOtlp([SPANS[0]])]), undefined);
 });
 
 Deno.test("a call that two instrumentations record counts once; equal calls side by side all count", () => {

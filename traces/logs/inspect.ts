@@ -64,43 +64,54 @@ function solverEvents(listed: Json | undefined): JsonObject[] {
 }
 
 /**
- * The events hold every call, while the conversation may have been trimmed and leaves out sub-agents. It supplies what
- * the user said, and the results of tools that Inspect did not run itself.
+ * The events hold every call, while the conversation may have been trimmed or rewritten, and leaves out sub-agents. It
+ * supplies what the user said, and the results of tools that Inspect did not run itself.
  */
 function merged(conversation: Message[], events: JsonObject[]): Message[] {
-  const keyOf = ({ id, text, calls }: Message): string => id ?? canonicalJson([text, calls.map((call) => call.id)]);
-  const places = Map.groupBy(conversation.keys(), (index) => keyOf(conversation[index]));
-  const messages: Message[] = [];
+  const { opening, before } = promptsIn(conversation);
+  const results = Map.groupBy(conversation.flatMap(({ results }) => results), ({ id }) => id);
+  const ran = new Set(events.flatMap(({ event, id }) => event === "tool" ? [nameOf(id)] : []));
   const asked = new Set<string | undefined>();
-  let next = 0;
-  const add = (message: Message): void => {
-    const isRepeat = message.calls.length > 0 && message.calls.every(({ id }) => asked.has(id));
-    if (!isRepeat || message.usage) messages.push(message);
-    for (const { id } of message.calls) asked.add(id);
+  const resultsOf = (calls: Call[]): Message[] => {
+    const found = calls.flatMap(({ id }) => ran.has(id) ? [] : results.get(id)?.shift() ?? []);
+    return found.length > 0 ? [resultsMessage(found)] : [];
   };
-  for (const event of events) {
+  const messages = events.flatMap((event): Message[] => {
     if (event.event === "tool") {
-      if (!asked.has(nameOf(event.id))) {
-        add({ role: "other", calls: [{ ...readCall(event), ...resultOf(event) }], results: [] });
-      } else if (!event.pending) add(resultsMessage([resultOf(event)]));
-      continue;
+      const result = event.pending ? [] : [resultOf(event)];
+      const calls = asked.has(nameOf(event.id)) ? [] : [readCall(event)];
+      return [{ role: "tool", calls, results: result }];
     }
     const output = objectOf(event.output);
     const reply = readMessage(output);
-    if (!reply || event.error) continue;
-    const place = places.get(keyOf(reply))?.find((index) => index >= next);
-    const isDue = (): boolean =>
-      place === undefined ? conversation[next].role !== "assistant" && messages.every(isOpening) : next < place;
-    while (next < conversation.length && isDue()) add(conversation[next++]);
-    if (place !== undefined) next++;
-    add({ ...reply, usage: usageIn(output.usage) });
-  }
-  conversation.slice(next).forEach(add);
-  return messages;
+    if (!reply || event.error) return [];
+    for (const { id } of reply.calls) asked.add(id);
+    const said = before.get(keyOf(reply))?.shift() ?? [];
+    return [...said, { ...reply, usage: usageIn(output.usage) }, ...resultsOf(reply.calls)];
+  });
+  const unlogged = conversation.flatMap(({ calls }) => calls).filter(({ id }) => !asked.has(id) && !ran.has(id));
+  const earlier = unlogged.flatMap((call) => [{ ...resultsMessage([]), calls: [call] }, ...resultsOf([call])]);
+  return [...opening, ...earlier, ...messages];
 }
 
-function isOpening({ role }: Message): boolean {
-  return role === "system" || role === "user";
+/** The user's and the system's messages: those that open the conversation, and those before each later reply. */
+function promptsIn(conversation: Message[]): { opening: Message[]; before: Map<string, Message[][]> } {
+  const before = new Map<string, Message[][]>();
+  let opening: Message[] | undefined;
+  let waiting: Message[] = [];
+  for (const message of conversation) {
+    if (message.role === "user" || message.role === "system") waiting.push(message);
+    if (message.role !== "assistant") continue;
+    before.getOrInsert(keyOf(message), []).push(opening ? waiting : []);
+    opening ??= waiting;
+    waiting = [];
+  }
+  return { opening: opening ?? waiting, before };
+}
+
+/** Messages of older versions have no id. */
+function keyOf({ id, text, calls }: Message): string {
+  return id ?? canonicalJson([text, calls.map((call) => call.id)]);
 }
 
 function messageOf(item: JsonObject): Message {
@@ -108,9 +119,9 @@ function messageOf(item: JsonObject): Message {
 }
 
 /** Of a tool event or a tool message. */
-function resultOf({ id, tool_call_id = id, function: name, result, content, error }: JsonObject): Call {
+function resultOf({ id, tool_call_id = id, function: name, result, content, error, failed }: JsonObject): Call {
   const call = { id: nameOf(tool_call_id), name: nameOf(name) };
-  if (!error) return { ...call, result: result ?? content };
+  if (!error) return { ...call, result: result ?? content, status: failed ? "error" : undefined };
   const { type, message = error } = objectOf(error);
   return { ...call, result: message, status: type === "approval" ? "rejected" : "error" };
 }
