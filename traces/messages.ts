@@ -64,7 +64,8 @@ function finishOf(holder: JsonObject): string | undefined {
 function listedCalls(item: JsonObject): JsonObject[] {
   const raw = objectOf(item.additional_kwargs);
   const lists = [item.tool_calls, item.toolCalls, item.toolInvocations, item.function_call, item.invalid_tool_calls];
-  const inLists = (all: Json[]): JsonObject[] => objectsIn(all.flatMap((list) => decoded(list) ?? []));
+  const inLists = (all: Json[]): JsonObject[] =>
+    all.some(Boolean) ? objectsIn(all.flatMap((list) => decoded(list) ?? [])) : [];
   const calls = inLists(lists);
   return calls.length > 0 ? calls : inLists([raw.tool_calls, raw.function_call]);
 }

@@ -6,6 +6,7 @@ import { decoded, nameOf, objectOf, withoutGaps } from "./values.ts";
 
 /** All that these hold, and the system prompts among the messages, each once. */
 export function allOffered(offers: (Offered | undefined)[], messages: Message[]): Offered | undefined {
+  if (!offers.some(Boolean) && !messages.some(({ role }) => role === "system")) return undefined;
   const prompts = new Set(offers.flatMap((offered) => offered?.system_prompts ?? []));
   for (const { role, text } of messages) if (role === "system" && text) prompts.add(text);
   const tools = new Map(offers.flatMap((offered) => offered?.tools ?? []).map((tool) => [canonicalJson(tool), tool]));

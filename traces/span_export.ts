@@ -50,15 +50,19 @@ export function tracesOfBatches(batches: Batch[]): Trace[] {
 /** The spans of each trace, in order of start and with their log records. One that was exported twice counts once. */
 export function spansByTrace(batches: Batch[]): Span[][] {
   const traces = new Map<string | undefined, Map<string | undefined, Span>>();
-  const spans = batches.flatMap((batch) => batch.spans).sort((a, b) => Number(a.start - b.start));
-  for (const span of spans) {
+  for (const span of batches.flatMap((batch) => batch.spans)) {
     const members = traces.getOrInsertComputed(span.trace, () => new Map());
     const other = members.get(span.id);
     if (!other || !isFuller(other, span)) members.set(span.id, span);
   }
   const logs = batches.flatMap((batch) => batch.logs ?? []).sort((a, b) => Number((a.time ?? 0n) - (b.time ?? 0n)));
   for (const log of logs) traces.get(log.trace)?.get(log.span)?.events.push(log);
-  return Array.from(traces.values(), (members) => joinBeeAiEvents([...members.values()]));
+  const sorted = Array.from(traces.values(), (members) => [...members.values()].sort(byStart));
+  return sorted.sort(([a], [b]) => byStart(a, b)).map(joinBeeAiEvents);
+}
+
+function byStart(a: Span, b: Span): number {
+  return a.start < b.start ? -1 : a.start > b.start ? 1 : 0;
 }
 
 /** Of two exports of a span, the one that ended later is the finished one. Failing that, it is the one that says more. */

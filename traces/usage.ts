@@ -47,7 +47,9 @@ export function sumOf(...values: (Json | undefined)[]): number | undefined {
 
 /** The usage of a response. Anthropic reports cached tokens on top of the input; the others, as part of it. */
 export function usageOfResponse(response: JsonObject): Usage | undefined {
-  const usage = objectOf(response.usage ?? response.usage_metadata ?? response.usageMetadata);
+  const written = response.usage ?? response.usage_metadata ?? response.usageMetadata;
+  if (written === undefined && response.cost === undefined) return undefined;
+  const usage = objectOf(written);
   const onTop = sumOf(usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens);
   const gemini = {
     input: sumOf(

@@ -28,7 +28,7 @@ export function sessionsIn(lines: JsonObject[], isOpening: (line: JsonObject) =>
 export function nameOf(value: Json | undefined): string | undefined {
   if (typeof value === "string") return value || undefined;
   if (typeof value === "number") return String(value);
-  return isLongInteger(value) ? value.rawJSON : undefined;
+  return value && isLongInteger(value) ? value.rawJSON : undefined;
 }
 
 export function objectOf(value: Json | undefined): JsonObject {
@@ -41,6 +41,7 @@ export function objectsIn(value: Json | undefined): JsonObject[] {
 
 /** A count or price, which some exporters write as text. */
 export function amountOf(value: Json | undefined): number | undefined {
+  if (value === undefined) return undefined;
   const amount = typeof value === "number" ? value : Number(nameOf(value)?.trim() || NaN);
   return Number.isFinite(amount) && amount >= 0 ? amount : undefined;
 }
@@ -59,11 +60,13 @@ export function isCutJson(value: Json | undefined): boolean {
 }
 
 export function withoutGaps<T extends object>(value: T): T {
-  return fillGaps({} as T, value);
+  const filled = {} as T;
+  for (const key in value) if (value[key] !== undefined) filled[key] = value[key];
+  return filled;
 }
 
 /** Gives `target` each field that it lacks and `source` has. */
 export function fillGaps<T extends object>(target: T, source: T | undefined): T {
-  for (const key in source) if (target[key] === undefined && source[key] !== undefined) target[key] = source[key];
+  for (const key in source) if (source[key] !== undefined && target[key] === undefined) target[key] = source[key];
   return target;
 }

@@ -21,8 +21,12 @@ export function readSpan(span: JsonObject, resource?: JsonObject, scope?: string
     name: nameOf(event.name ?? event.event_name),
     fields: attributesOf(event.attributes),
   }));
+  const ids = identify(trace, id, isObject(parent) ? parent.spanId ?? parent.span_id : parent);
+  // A spread would leave each of very many spans in V8's slow and large form.
   return {
-    ...identify(trace, id, isObject(parent) ? parent.spanId ?? parent.span_id : parent),
+    trace: ids.trace,
+    id: ids.id,
+    parent: ids.parent,
     name: nameOf(span.name ?? span.span_name ?? span.SpanName) ?? "",
     scope: scope ?? nameOf(objectOf(span.scope ?? span.instrumentationScope ?? span.instrumentation_scope).name),
     start,

@@ -2,6 +2,8 @@ import { isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import type { Span } from "../types.ts";
 import { amountOf, nameOf } from "../values.ts";
 
+const DIGITS = /^\d{1,30}$/;
+
 /** The start and end of a span, in nanoseconds. Spans without times keep the order of the file. */
 export function timesOf(span: JsonObject): Pick<Span, "start" | "end" | "unfinished"> {
   const written = span.start_time ?? span.startTime ?? span.StartTime ?? span.start ?? span.started_at ??
@@ -19,11 +21,12 @@ export function timesOf(span: JsonObject): Pick<Span, "start" | "end" | "unfinis
 /** Reads a date, a pair of seconds and nanoseconds, or a number of `unit` nanoseconds, which its size tells otherwise. */
 export function nanoseconds(time: Json | undefined, unit?: number): bigint | undefined {
   if (time === undefined) return undefined;
+  if (unit === 1 && typeof time === "string" && DIGITS.test(time)) return BigInt(time);
   const amount = amountOf(time);
   if (amount !== undefined) {
     unit ??= unitOf(amount);
     const digits = typeof time === "number" ? "" : nameOf(time)!;
-    const whole = /^\d{1,30}$/.test(digits) ? BigInt(digits) : BigInt(Math.floor(amount));
+    const whole = DIGITS.test(digits) ? BigInt(digits) : BigInt(Math.floor(amount));
     return whole * BigInt(unit) + BigInt(Math.round(amount % 1 * unit));
   }
   const pair = isObject(time) ? [time.seconds, time.nanos] : time;
