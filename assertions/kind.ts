@@ -61,6 +61,8 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
   const { input_tokens = NaN, output_tokens = NaN, cost_usd: cost } = reply.usage ?? {};
   const tokenUsage = { prompt: input_tokens, completion: output_tokens, total: input_tokens + output_tokens };
   const providerResponse = { output: outputOf(reply), tokenUsage, cost, finishReason: reply.finish_reason };
+  // A script cannot tell that a list of steps is only part of them.
+  const steps = reply.unknown?.calls ? undefined : reply.trace;
   // A copy, since a script that changed a variable would change it for later samples.
   return structuredClone({
     prompt,
@@ -68,7 +70,8 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
     vars,
     test: { vars, metadata },
     config,
-    steps: mapJson(reply.trace, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf),
+    steps: mapJson(steps, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf),
+    unknown: reply.unknown,
     providerResponse,
   });
 }

@@ -34,7 +34,11 @@ export function rounded(value: Json | undefined): Json | undefined {
 function wasReadAs(args: Json | undefined, old: Json | undefined): boolean {
   if (old === undefined || old === null) return true;
   if (canonicalJson(old) === canonicalJson(rounded(args))) return true;
-  if (typeof old === "string") return isObject(args) && lettersOf(old) === lettersOf(JSON.stringify(args));
+  if (typeof old === "string") {
+    // Of text in a redacted export, only a digest is left.
+    return typeof args === "object" &&
+      (old.startsWith("redacted-") || lettersOf(old) === lettersOf(JSON.stringify(args)));
+  }
   const members = isObject(old) ? Object.entries(old) : [];
   return members.length === 1 && /^(input|args|arguments|kwargs)$/.test(members[0][0]) && isObject(members[0][1]) &&
     wasReadAs(args, members[0][1]);

@@ -48,7 +48,7 @@ export async function alignRedacted(
     mapJson(metadata, remember);
   }
   if (baseline.outcomes.some(({ from_format }) => from_format === 1)) {
-    for (const { calls = [] } of candidate.outcomes) mapJson(calls.map(({ args }) => rounded(args)), remember);
+    for (const { args } of candidate.outcomes.flatMap(({ calls = [] }) => calls)) mapJson(rounded(args), remember);
   }
   const restored = restore(baseline, candidate, values);
   if (key_id) return { baseline: restored, candidate, notes: [] };

@@ -1,7 +1,7 @@
 import { readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { InputError, refuseNewer } from "../base/model/errors.ts";
-import { isObject, tryJson } from "../base/model/json.ts";
+import { isObject, tryExact } from "../base/model/json.ts";
 import type { Change } from "../change/types.ts";
 import { validateChange } from "../change/validate.ts";
 
@@ -11,7 +11,7 @@ const ACTION = "Cannot read change document";
 export function readChange(path: string): Change {
   const file = displayPath(path);
   const text = readText(path, "change document");
-  const saved = tryJson(text);
+  const saved = tryExact(text);
   const help = 'save one with "driftgate diff A B -o decision.json"';
   const failure = (reason: string): InputError => new InputError({ file, message: `${ACTION}: ${reason}`, help });
   if (!isObject(saved)) throw failure("it is not one whole, valid JSON object");

@@ -3,7 +3,7 @@ import { exists, isFile, isFolder, namesIn, readText } from "../base/host/files.
 import { absolutePath, displayPath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { InputError } from "../base/model/errors.ts";
-import { jsonPieces, tryJson } from "../base/model/json.ts";
+import { jsonPieces, tryExact, tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import type { RunHeader } from "../base/model/run.ts";
 import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
@@ -190,7 +190,7 @@ export class Store {
   *checks<Change = unknown>(): Generator<SavedCheck<Change>> {
     for (const id of this.#ids("checks")) {
       const path = join(this.dir, "checks", `${id}.json`);
-      const saved = tryJson(readText(path, "check"));
+      const saved = tryExact(readText(path, "check"));
       checkFormat(saved, path, "check");
       yield saved as unknown as SavedCheck<Change>;
     }

@@ -60,9 +60,11 @@ export const containsJson: AssertionKind = jsonKind("value", v.optional(schemaFi
 
 export const isValidToolsCall: AssertionKind = defineKind({
   fields: {},
-  compile: () => ({ trace, violations }, { tools }) => {
+  compile: () => ({ trace, violations, unknown }, { tools }) => {
     if (!tools) throw new AssertionFailure("the target declares no tools");
     if (violations?.length) return { passed: false, message: violations[0].message };
+    const gap = unknown?.calls ?? unknown?.arguments;
+    if (gap) throw new Error(`the sample's calls cannot be known: ${gap}`);
     const passed = trace?.some((step) => step.type === "tool") ?? false;
     return { passed, message: passed ? "each tool call is valid" : "no tool was called" };
   },

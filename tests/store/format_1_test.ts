@@ -71,3 +71,19 @@ Deno.test("a blocking rule on argument drift is in error against an export that 
     assert.equal(decision.verdict, verdict, rule.require);
   }
 });
+
+Deno.test("what format 1 read differently in a trace is no drift, even once exported again, but a change is", async () => {
+  using folder = project();
+  cpSync(join(ROOT, "tests/fixtures/format-1-traces"), folder.dir, { recursive: true });
+  folder.env = { DRIFTGATE_REDACT_KEY: "not-a-secret-only-a-fixture" };
+  const check = async (baseline) => (await folder.cli("check", "--baseline", baseline, "--json")).json;
+  await folder.cli("export", "export.jsonl", "-o", "again.jsonl");
+  assert.match(folder.read("again.jsonl"), /^\{"format":2/);
+  for (const baseline of ["export.jsonl", "again.jsonl", "redacted.jsonl"]) {
+    const { verdict, findings, change } = await check(baseline);
+    assert.deepEqual([verdict, findings, change.changed], ["pass", [], []], baseline);
+  }
+  const long = folder.read("t/long.json").replace("129", "139").replace("Tool execution was not approved.", "Paid");
+  folder.write({ "t/long.json": long });
+  assert.deepEqual((await check("export.jsonl")).change.drifts.map(({ kind }) => kind), ["args", "status"]);
+});

@@ -22,7 +22,6 @@ export function readSpan(span: JsonObject, resource?: JsonObject, scope?: string
     fields: attributesOf(event.attributes),
   }));
   const ids = identify(trace, id, isObject(parent) ? parent.spanId ?? parent.span_id : parent);
-  // A spread would leave each of very many spans in V8's slow and large form.
   return {
     trace: ids.trace,
     id: ids.id,
@@ -84,7 +83,11 @@ export function identify(trace?: Json, id?: Json, parent?: Json): Pick<Span, "tr
 export function attributesOf(written: Json | undefined): JsonObject {
   const attributes: JsonObject = Object.create(null);
   if (!Array.isArray(written)) flatten(objectOf(decoded(written)), "", attributes);
-  for (const { key, value } of objectsIn(written)) if (typeof key === "string") attributes[key] = anyValue(value);
+  else {
+    for (const pair of written as (JsonObject | null)[]) {
+      if (typeof pair?.key === "string") attributes[pair.key] = anyValue(pair.value);
+    }
+  }
   return attributes;
 }
 
@@ -98,8 +101,8 @@ function flatten(nested: JsonObject | Json[], prefix: string, attributes: JsonOb
 
 /** Unwraps OTLP's `{stringValue}`, `{intValue}` and the like. A plain value stays as it is. */
 function anyValue(value: Json | undefined): Json {
-  if (!isObject(value)) return value === HIDDEN ? null : value ?? null;
-  if (value.stringValue !== undefined) return anyValue(value.stringValue);
+  const plain = (value as JsonObject | undefined)?.stringValue ?? value;
+  if (plain !== value || !isObject(value)) return plain === HIDDEN ? null : plain ?? null;
   const keys = Object.keys(value);
   const type = keys.length === 1 ? /^(string|bool|bytes|int|double|array|kvlist)(?:V|_v)alue$/.exec(keys[0])?.[1] : "";
   const inner = value[keys[0]];
