@@ -26,7 +26,10 @@ export function includes(actual: Json | undefined, wanted: Json, alike: Likeness
     return actual.length === wanted.length && wanted.every((item, i) => includes(actual[i], item, alike));
   }
   // YAML reads a long integer as text, and a suite in JSON rounds it.
-  if (isLongInteger(actual) && typeof wanted === "number") return Number(actual.rawJSON) === wanted;
+  if (isLongInteger(actual) && Number(actual.rawJSON) === wanted && actual.rawJSON !== String(wanted)) {
+    if (alike === inAnyType) return true;
+    throw new Error(`the integer in "args" was rounded to ${wanted}: write it in quotes`);
+  }
   if (isLongInteger(actual) || isLongInteger(wanted)) return asText(actual).trim() === asText(wanted).trim();
   if (isObject(wanted) && isObject(actual)) {
     return Object.keys(wanted).every((key) => Object.hasOwn(actual, key) && includes(actual[key], wanted[key], alike));

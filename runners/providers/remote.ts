@@ -1,7 +1,8 @@
-import { isObject, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
+import { isObject, type Json, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { Usage } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
+import { unknownInSteps } from "../../traces/printed_steps.ts";
 import { asOutput } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
@@ -62,7 +63,8 @@ export function openRemote(provider: Provider, environment: Environment): Model 
         question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.raw) : text,
       );
       const usage = usageWithCost(completion, provider);
-      return { ...output, trace, usage, latency_ms, provider: provider.type, model, finish_reason, refusal };
+      const unknown = trace && unknownInSteps(trace as Json[]);
+      return { ...output, trace, unknown, usage, latency_ms, provider: provider.type, model, finish_reason, refusal };
     },
     request: (question) => [requestOf(question), provider.price],
   };

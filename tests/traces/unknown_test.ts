@@ -150,8 +150,26 @@ Deno.test("a long integer is exact in a schema's and a script's eyes too", async
   assert.equal(await verdict(schema({ type: "integer", minimum: 5 }), reply), true);
   assert.equal(await verdict(schema({ type: "string" }), reply), false);
   await assert.rejects(verdict(schema({ const: 1290000000000000001 }), reply), /cannot tell integers this long apart/);
+  const rounded = { name: "pay", args: { id: 1290000000000000001 } };
+  assert.equal(await verdict({ type: "tool_not_called", ...rounded }, reply), false);
+  await assert.rejects(verdict({ type: "tool_called", ...rounded }, reply), /write it in quotes/);
   const script = { type: "javascript", value: "context.steps[0].input.id === 1290000000000000002n" };
   assert.equal(await verdict(script, reply), true);
+});
+
+Deno.test("a prompt's call whose arguments a token limit cut cannot pass a prohibition on them", async () => {
+  const tool_calls = [{ id: "1", function: { name: "pay", arguments: '{"all": true, "note": "a' } }];
+  const choices = [{ finish_reason: "length", message: { role: "assistant", tool_calls } }];
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => Response.json({ choices }));
+  using folder = project({
+    "driftgate.yaml": {
+      project: "p",
+      provider: { type: "openai-compatible", model: "m", base_url: `http://127.0.0.1:${server.addr.port}` },
+      targets: { candidate: { kind: "prompt", text: "Pay", tools: ["pay"] } },
+      cases: [{ id: "a", input: "Go", assertions: [{ type: "tool_not_called", name: "pay", args: { all: true } }] }],
+    },
+  });
+  assert.match((await folder.cli("run")).stdout, /arguments cannot be known/);
 });
 
 Deno.test("the trace command says what is unknown, and why", async () => {
