@@ -1,32 +1,32 @@
-// How often the default gate blocks a noisy suite, and at what cost: deno run -A bench/calibration.ts [TRIALS] [WORD]
-// With WORD, only the scenarios whose name holds it are measured.
-import { table } from "../base/model/text.ts";
-import { calibrate, type Calibration, meetsGoal, type Scenario, SCENARIOS } from "./support/scenarios.ts";
+// How often the default gate blocks a noisy suite, and at what cost: deno run -A bench/calibration.ts [TRIALS] [PATTERN]
+// With PATTERN, only the scenarios whose name matches it are measured.
+import { calibrate, meetsGoal, SCENARIOS } from "./support/scenarios.ts";
 
-const [trials = "5000", word = ""] = Deno.args;
+const trials = Number(Deno.args[0] ?? 5000);
+const pattern = new RegExp(Deno.args[1] ?? "");
 
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
-const describe = ({ blocked, calls }: Calibration) => [percent(blocked), `${calls.toFixed(2)}×`];
+/** Fixed repeats are there only to compare with, so they get fewer trials. */
+const FIXED_TRIALS = Math.ceil(trials / 5);
 
-async function rowOf(scenario: Scenario): Promise<string[]> {
-  const result = await calibrate(scenario, Number(trials));
-  const met = meetsGoal(scenario, result);
-  if (!met) Deno.exitCode = 1;
-  const fixedRepeats: string[] = [];
-  for (const repeats of scenario.stored ? [] : [1, 4]) {
-    fixedRepeats.push(percent((await calibrate(scenario, Number(trials), repeats)).blocked));
-  }
-  const { fixes, covered } = result;
-  return [
-    scenario.name,
-    ...describe(result),
-    met ? "met" : "MISSED",
-    percent(fixes),
-    percent(covered),
-    ...fixedRepeats,
-  ];
+const HEAD = ["blocked", "calls", "goal", "fixes", "covered", "1 repeat", "4 repeats"];
+
+function print(name: string, cells: string[]): void {
+  console.log(name.padEnd(50) + cells.map((cell) => cell.padStart(10)).join(""));
 }
 
-const rows = [["scenario", "blocked", "calls", "goal", "a fix announced", "interval holds", "1 repeat", "4 repeats"]];
-for (const scenario of SCENARIOS.filter(({ name }) => name.includes(word))) rows.push(await rowOf(scenario));
-console.log(table(rows));
+function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+print("scenario", HEAD);
+for (const scenario of SCENARIOS.filter(({ name }) => pattern.test(name))) {
+  const result = await calibrate(scenario, trials);
+  const isMet = meetsGoal(scenario, result);
+  if (!isMet) Deno.exitCode = 1;
+  const { blocked, calls, fixes, covered } = result;
+  const cells = [percent(blocked), `${calls.toFixed(2)}×`, isMet ? "met" : "MISSED", percent(fixes), percent(covered)];
+  for (const repeats of scenario.stored ? [] : [1, 4]) {
+    cells.push(percent((await calibrate(scenario, FIXED_TRIALS, repeats)).blocked));
+  }
+  print(scenario.name, cells);
+}

@@ -17,8 +17,8 @@ const PROMISING = [0.3, 0.2, 0.1];
 
 export const MOST_ROUNDS = PROMISING.length + 1;
 
-/** The part of `alpha` that goes to the whole suite. Its slices share the rest. */
-const SUITE_SHARE = 2 / 3;
+/** The parts of `alpha` that go to the whole suite, and to all of its slices together. */
+const SHARES = { suite: 1 / 2, slices: 1 / 4 };
 
 /** The values of one case that count, on each side. */
 export type Values<T> = Record<Side, T[]>;
@@ -67,7 +67,7 @@ export function stratumOf({ baseline, candidate }: Values<boolean>): Stratum {
 export function adjust(suite: number[], slices: number[], { sampling }: Standard): number[] {
   if (!sampling) return holm([...suite, ...slices]);
   const looks = MOST_ROUNDS * sampling.shards;
-  return [...holm(suite, looks / SUITE_SHARE), ...holm(slices, looks / (1 - SUITE_SHARE))];
+  return [...holm(suite, looks / SHARES.suite), ...holm(slices, looks / SHARES.slices)];
 }
 
 /** Whether a fall that is unproven is still possible enough for another round. `rivals` groups compete for one. */

@@ -84,7 +84,8 @@ function groupsOf(
     });
   }
   const [summary, ...slices] = groups;
-  const scoresOf = (group: Group) => Object.values(group.scores);
+  // A score that never varies could not have raised an alarm, so the others need not pay for it.
+  const scoresOf = (group: Group) => Object.values(group.scores).filter(({ p_value }) => p_value < 1);
   adjustTogether([summary], slices, standard);
   adjustTogether(scoresOf(summary), slices.flatMap(scoresOf), standard);
   return groups;

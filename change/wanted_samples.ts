@@ -37,7 +37,10 @@ export interface WantOptions {
 }
 
 /** So many cases are followed at once, or this share of the suite if that is more. */
-const AT_ONCE = { cases: 8, share: 0.04 };
+const AT_ONCE = { cases: 16, share: 0.04 };
+
+/** Noise has mostly been dropped before a case wants this many samples. */
+const LONG_FOLLOWED = 6;
 
 /**
  * The next batch, if any is wanted. Ask again once it is in the runs. The likeliest harm is looked into first, since one
@@ -74,8 +77,8 @@ export function wantedSamples(baseline: Run, candidate: Run, options: WantOption
     return batch("fixes", furthest(fixes, standard));
   }
 
-  const presumed = ofCases.filter(({ holds }) => holds);
-  return batch("cases", furthest(presumed, standard)) ?? batch("cases", furthest(ofCases, standard)) ?? roundOrFixes();
+  const likeliest = ofCases.filter(({ holds, wants }) => holds || wants[0].samples >= LONG_FOLLOWED);
+  return batch("cases", furthest(likeliest, standard)) ?? batch("cases", furthest(ofCases, standard)) ?? roundOrFixes();
 }
 
 /** What the questions that have got furthest want. Following a few to their end is cheaper than all a little way. */

@@ -10,7 +10,7 @@ import { type Batch, wantedSamples } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
 import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
-import { type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
+import { isSettled, type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
 import { withStandingForms } from "./standing_forms.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
 import { judgeUnvouched, trustedEffects, withTrustedEffects } from "./trusted_effects.ts";
@@ -26,7 +26,7 @@ export class Gate {
     const { notes, ...runs } = await comparable(run, candidate);
     const now = new Date();
     const change = compareRuns(...this.#trusted(runs, run.header), this.policy);
-    const { decision } = judgeWithDoubt(change, (one) => this.#decide(one, now, run.header));
+    const decision = judgeWithDoubt(change, (one) => this.#decide(one, now, run.header));
     notes.push(...caveats(runs.baseline, runs.candidate));
     return { decision, runs: withStandingForms(runs, decision.change), promoted, now, notes };
   }
@@ -37,7 +37,7 @@ export class Gate {
     const settings = this.trusted?.settings;
     const change = withoutUnreadText(saved, this.policy.reads);
     const sliced = settings ? regroup(change, settings.slices) : change;
-    return { decision: judgeWithDoubt(sliced, (one) => this.#decide(one, now)).decision, now, notes: [] };
+    return { decision: judgeWithDoubt(sliced, (one) => this.#decide(one, now)), now, notes: [] };
   }
 
   /**
@@ -59,11 +59,12 @@ export class Gate {
       let batch = nextBatch();
       // Judging costs far more than choosing samples, so it waits for news.
       if (batch && (batch.proven !== last?.proven || last.purpose === "round")) {
-        const { decision, settled } = judgeWithDoubt(compare(), judge);
-        if (settled) return;
-        const before = waived;
-        waived = waivedCases(decision, judge);
-        if (before.size + waived.size > 0) batch = nextBatch();
+        const change = compare();
+        if (isSettled(change, judge)) return;
+        if (policy.exceptions.length > 0) {
+          waived = waivedCases(change, judge);
+          batch = nextBatch();
+        }
       }
       if (!batch) return;
       yield last = batch;

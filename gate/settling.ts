@@ -6,38 +6,35 @@ import type { Decision, Finding } from "../policy/types.ts";
 
 export type Judge = (change: Change) => Decision;
 
-/** A decision, and whether it blocks whatever further samples would show. */
-export interface Standing {
-  decision: Decision;
-  settled: boolean;
-}
-
 /**
  * Judges a change, and marks each finding that rests on something unconfirmed. If sampling was cut short before the
  * verdict was settled, nobody knows the answer.
  */
-export function judgeWithDoubt(change: Change, judge: Judge): Standing {
+export function judgeWithDoubt(change: Change, judge: Judge): Decision {
   const decision = judge(change);
-  if (decision.verdict !== "block") return { decision, settled: false };
-  const best = hasUnconfirmed(change) ? judge(atBest(change)) : decision;
-  const certain = best.findings.filter(({ unconfirmed }) => !unconfirmed);
+  if (decision.verdict !== "block") return decision;
+  const certain = certainFindings(hasUnconfirmed(change) ? judge(atBest(change)) : decision);
   const certainKeys = new Set(certain.map(keyOf));
   for (const finding of decision.findings.filter(blocks)) {
     if (!certainKeys.has(keyOf(finding))) markUnconfirmed(finding);
   }
-  const settled = certain.some(blocks);
-  return {
-    decision: settled || change.candidate.finished ? decision : { ...decision, verdict: "inconclusive" },
-    settled,
-  };
+  return certain.some(blocks) || change.candidate.finished ? decision : { ...decision, verdict: "inconclusive" };
+}
+
+/** Whether the change is blocked now, and would be even if all that is unconfirmed turned out to be noise. */
+export function isSettled(change: Change, judge: Judge): boolean {
+  return certainFindings(judge(atBest(change))).some(blocks) && judge(change).verdict === "block";
 }
 
 /** The cases that would block no more if their doubts came true, because an exception waives what would be found. */
-export function waivedCases(decision: Decision, judge: Judge): Set<string> {
-  if (!decision.findings.some(({ waived }) => waived)) return new Set();
-  const findings = judge(atWorst(decision.change)).findings.filter(({ level }) => level === "block");
+export function waivedCases(change: Change, judge: Judge): Set<string> {
+  const findings = judge(atWorst(change)).findings.filter(({ level }) => level === "block");
   const casesOf = (some: Finding[]) => new Set(some.flatMap(({ case_id }) => case_id ?? []));
   return casesOf(findings).difference(casesOf(findings.filter(blocks)));
+}
+
+function certainFindings({ findings }: Decision): Finding[] {
+  return findings.filter(({ unconfirmed }) => !unconfirmed);
 }
 
 /** Its messages say so too, so that every format does. */

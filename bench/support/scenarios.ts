@@ -1,4 +1,5 @@
-import { openGate } from "../../gate/open_gate.ts";
+import { Gate } from "../../gate/gate.ts";
+import { compilePolicy } from "../../policy/compile_policy.ts";
 import { type Behaviour, simulateCheck } from "./simulated_check.ts";
 
 type Random = () => number;
@@ -112,7 +113,7 @@ export const SCENARIOS: Scenario[] = [
 
 /** Runs seeded trials under `builtin:default`. With `fixedRepeats`, each case takes so many samples and no more. */
 export async function calibrate(scenario: Scenario, trials: number, fixedRepeats?: number): Promise<Calibration> {
-  const gate = await openGate({ policy: "builtin:default" });
+  const gate = await defaultGate();
   const random = seeded(1);
   const results: Calibration[] = [];
   for (let trial = 0; trial < trials; trial++) {
@@ -131,6 +132,13 @@ export async function calibrate(scenario: Scenario, trials: number, fixedRepeats
   }
   const mean = (name: keyof Calibration) => results.reduce((sum, result) => sum + result[name], 0) / trials;
   return { blocked: mean("blocked"), calls: mean("calls"), fixes: mean("fixes"), covered: mean("covered") };
+}
+
+/** Warnings change no verdict, and only slow the trials down. */
+async function defaultGate(): Promise<Gate> {
+  const { rules } = await compilePolicy("version: 1");
+  const silenced = rules.filter(({ level }) => level === "warn").map(({ id }) => ({ id, level: "off" }));
+  return new Gate(await compilePolicy(JSON.stringify({ version: 1, rules: silenced })));
 }
 
 export function meetsGoal({ goal: { least = 0, most = 1, calls = Infinity } }: Scenario, result: Calibration): boolean {

@@ -105,7 +105,7 @@ Deno.test("sampling stops once the verdict is settled, and what is left says tha
   assert.deepEqual([verdict, findings.length, taken], ["block", 40, [40, 40]]);
   assert.ok(findings.every(({ unconfirmed, message }) => unconfirmed && message.endsWith("(unconfirmed)")));
   const writes = await check(many(40, "P"), many(40, "W"));
-  assert.deepEqual([writes.verdict, writes.taken], ["block", [40 + 8 * 30, 40]]);
+  assert.deepEqual([writes.verdict, writes.taken], ["block", [40 + 16 * 30, 40]]);
 });
 
 Deno.test("a waived finding settles nothing, and is not paid for", async () => {
