@@ -11,7 +11,13 @@ interface Opened {
 }
 
 /** Each gives nothing for a value that is not its framework's envelope. */
-const ENVELOPES: ((value: JsonObject) => Opened | undefined)[] = [langChainMessage, mcpResult, vercelOutput, textPart];
+const ENVELOPES: ((value: JsonObject) => Opened | undefined)[] = [
+  langChainMessage,
+  mcpResult,
+  vercelOutput,
+  functionResult,
+  textPart,
+];
 
 /** Text is parsed only if it may be an envelope. */
 const WORTH_PARSING = /^\s*[[{][^]*?"(type|content)"/;
@@ -74,6 +80,12 @@ function vercelOutput({ type, value, reason, ...rest }: JsonObject): Opened | un
   if (value === undefined || Object.keys(rest).some((key) => key !== "providerOptions")) return undefined;
   if (type === "error-text" || type === "error-json") return { value, status: "error" };
   return type === "text" || type === "json" || type === "content" ? { value } : undefined;
+}
+
+/** Microsoft's Agent Framework. */
+function functionResult({ type, call_id, result, exception }: JsonObject): Opened | undefined {
+  if (type !== "function_result" || call_id === undefined) return undefined;
+  return { value: result ?? exception ?? null, status: exception ? "error" : undefined };
 }
 
 function textPart(part: JsonObject): Opened | undefined {

@@ -4,7 +4,7 @@ import { readResult, worse } from "./call_result.ts";
 import { sinceUser } from "./messages.ts";
 import { OpenCalls } from "./open_calls.ts";
 import type { SpanNode } from "./span_tree.ts";
-import { complete, type PlacedCall, SAME_CALL } from "./tool_calls.ts";
+import { areTwoCalls, complete, type PlacedCall, SAME_CALL } from "./tool_calls.ts";
 import type { Call, Message } from "./types.ts";
 
 /** A call that a list of messages shows, with its result. */
@@ -92,7 +92,8 @@ function pairWithKnown(
   const pair = (candidatesOf: (call: Call) => PlacedCall[] | undefined): void => {
     for (const mention of mentions.toReversed()) {
       if (pairs.has(mention)) continue;
-      const free = candidatesOf(mention.call)?.filter((placed) => !claimed.has(placed)) ?? [];
+      const candidates = candidatesOf(mention.call) ?? [];
+      const free = candidates.filter((placed) => !claimed.has(placed) && !areTwoCalls(placed.call, mention.call));
       const placed = free.findLast((placed) => cameBefore(placed, teller)) ?? free.find(({ ran }) => ran);
       if (!placed) continue;
       pairs.set(mention, placed);

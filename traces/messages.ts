@@ -17,7 +17,7 @@ const KINDS = new Map<unknown, Message["role"]>([["request", "user"], ["response
 
 /** Reads a message or a response as OpenAI, Anthropic, Gemini, Bedrock, Vercel, LangChain and others spell it. */
 export function readMessage(value: JsonObject, defaultRole?: Message["role"]): Message | undefined {
-  const item = unwrapped(value);
+  const item = withCallsListed(unwrapped(value));
   const type = nameOf(item.type) ?? "";
   // The Responses API lists calls, results and reasoning as items of their own, without a role.
   const itemRole = CALL_TYPE.test(type) || type === "reasoning" ? "assistant" : RESULT_TYPE.test(type) && "tool";
@@ -40,7 +40,7 @@ export function readMessage(value: JsonObject, defaultRole?: Message["role"]): M
   // LangChain and Vercel list a call both as a part and beside the parts.
   const asParts = new Set(message.calls.map(({ id }) => id));
   for (const call of listedCalls(item).map(readCall)) if (!call.id || !asParts.has(call.id)) message.calls.push(call);
-  if (role === "tool" && message.results.length === 0) {
+  if (role === "tool" && message.results.length + message.calls.length === 0) {
     message.results.push({
       id: callId(item),
       name: toolName(item),
@@ -55,6 +55,12 @@ export function readMessage(value: JsonObject, defaultRole?: Message["role"]): M
   if (isCutJson(decoded(item.tool_calls))) message.unread = CUT_SHORT;
   message.usage = usageOfResponse(value) ?? usageOfResponse(item);
   return message;
+}
+
+/** Koog writes a message's calls as JSON text in its content. */
+function withCallsListed(item: JsonObject): JsonObject {
+  const holdsCalls = typeof item.content === "string" && item.content.startsWith('[{"function":{"name":');
+  return holdsCalls && item.tool_call_id === undefined ? { ...item, content: null, tool_calls: item.content } : item;
 }
 
 function finishOf(holder: JsonObject): string | undefined {

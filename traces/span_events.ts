@@ -23,7 +23,8 @@ export function eventsOfSpans(nodes: SpanNode[], prompts: Map<SpanNode, Message[
 
   const placed = [...models.map(modelEvent), ...calls].sort(inOrder);
   for (const event of placed) event.depth = event.node.tool && event.node.depth;
-  linkCalls(placed, unknown);
+  linkToModels(placed, unknown);
+  joinOverlapping(placed);
   return withUserMessages(inModelsOrder(placed), prompts);
 }
 
@@ -51,27 +52,41 @@ function rankAtSpan(event: Placed): number {
   return event.type === "model" ? 0 : event.request ? 1 : -1;
 }
 
-/** Ties each call that no reply asks for to the model call before it, and to the calls that ran beside it. */
-function linkCalls(placed: Placed[], unknown: Unknown): void {
+/** Ties each call that no reply asks for to the model call before it. */
+function linkToModels(placed: Placed[], unknown: Unknown): void {
   /** Within each tool, the latest model call of each agent, and of any under `undefined`. */
   const latest = new Map<SpanNode | undefined, Map<string | undefined, PlacedModel>>();
-  const running = new Map<SpanNode | undefined, PlacedCall>();
   for (const event of placed) {
     const { tool, facts } = event.node;
     const byAgent = latest.getOrInsertComputed(tool, () => new Map());
-    if (event.type === "model") {
-      byAgent.set(facts.agent, event).set(undefined, event);
-      running.delete(tool);
-    } else if (!event.request) {
-      const model = byAgent.get(facts.agent) ?? byAgent.get(undefined);
-      const isExplained = model !== undefined && !model.reply?.text && !model.node.facts.reply?.calls.length;
-      if (!event.ran && !isExplained && facts.kind !== "agent") unknown.usage ??= "a model call was not recorded";
-      if (model) model.hasCalls = true;
-      const beside = running.get(tool);
-      if (isExplained) event.turn = model;
-      else if (beside && overlap(beside, event)) event.turn ??= beside.turn ?? beside;
-      if (!beside || event.node.span.end >= beside.node.span.end) running.set(tool, event);
-    }
+    if (event.type === "model") byAgent.set(facts.agent, event).set(undefined, event);
+    if (event.type === "model" || event.request) continue;
+
+    const model = byAgent.get(facts.agent) ?? byAgent.get(undefined);
+    const isOnlyInPrompt = !event.ran && facts.kind !== "agent";
+    if (model) model.hasCalls = true;
+    // All that runs after a reply that was left out is what that reply asked for.
+    if (model && !hasContent(model)) event.turn = model;
+    else if (isOnlyInPrompt) unknown.usage ??= "a model call was not recorded";
+  }
+}
+
+function hasContent({ node: { facts: { reply } } }: PlacedModel): boolean {
+  return reply !== undefined && (reply.text !== undefined || reply.calls.length > 0);
+}
+
+/** Where nothing else tells their turns, calls that ran side by side share one. */
+function joinOverlapping(placed: Placed[]): void {
+  /** Within each tool, the call that ends last. */
+  const running = new Map<SpanNode | undefined, PlacedCall>();
+  for (const event of placed) {
+    const { tool, span } = event.node;
+    if (event.type === "model") running.delete(tool);
+    if (event.type === "model" || event.request) continue;
+
+    const beside = running.get(tool);
+    if (beside && overlap(beside, event)) event.turn ??= beside.turn ?? beside;
+    if (!beside || span.end >= beside.node.span.end) running.set(tool, event);
   }
 }
 

@@ -1,7 +1,8 @@
-import { canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import { asText, canonicalJson, isObject, type Json } from "../base/model/json.ts";
 import type { SpanNode } from "./span_tree.ts";
 import { hasNames, toolSpans } from "./tool_spans.ts";
 import type { Call, ToolEvent } from "./types.ts";
+import { objectOf } from "./values.ts";
 
 /** A tool call, with its own span or else that of the model call that tells of it. */
 export interface PlacedCall extends ToolEvent {
@@ -41,8 +42,8 @@ export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
       const spans = waiting.get(keyOf(request.call)) ?? [];
       // Without an id, a span must not end before the model was asked.
       while (isGuess && spans.length > 0 && spans.at(-1)!.node.span.end < request.node.span.start) spans.pop();
-      const span = spans.pop();
-      if (!span) return true;
+      if (spans.length === 0 || areTwoCalls(spans.at(-1)!.call, request.call)) return true;
+      const span = spans.pop()!;
       span.request = request.request;
       span.turn = request.turn;
       complete(span, request.call);
@@ -56,6 +57,13 @@ export function toolCalls(nodes: SpanNode[], models: SpanNode[]): PlacedCall[] {
 function withoutAskedHandoffs(spanned: PlacedCall[], asked: PlacedCall[]): PlacedCall[] {
   const askedBeside = Map.groupBy(asked, ({ node }) => node.parent);
   return spanned.filter(({ node }) => !(node.facts.isHandoff && askedBeside.get(node.parent)?.pop()));
+}
+
+/** A framework may give a call another id, or add to its arguments. One that differs in both is another call. */
+export function areTwoCalls(a: Call, b: Call): boolean {
+  if (a.id === undefined || b.id === undefined || a.id === b.id) return false;
+  const [mine, theirs] = [objectOf(a.args), objectOf(b.args)];
+  return Object.keys(mine).some((key) => Object.hasOwn(theirs, key) && asText(mine[key]) !== asText(theirs[key]));
 }
 
 function requestsOf(model: SpanNode): PlacedCall[] {

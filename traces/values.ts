@@ -50,7 +50,9 @@ export function amountOf(value: Json | undefined): number | undefined {
 export function decoded(value: Json | undefined): Json | undefined {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value ?? undefined;
   const inner = tryExact(value);
-  if (nestsTooDeep(inner)) throw new Error(`JSON inside a text nests deeper than ${MAX_DEPTH} levels`);
+  if (value.length > 2 * MAX_DEPTH && nestsTooDeep(inner)) {
+    throw new Error(`JSON inside a text nests deeper than ${MAX_DEPTH} levels`);
+  }
   return inner ?? value;
 }
 

@@ -11,7 +11,7 @@ const REJECTIONS = [
   "Tool call execution denied.",
   "The user doesn't want to proceed with this tool use.", // Claude Code
 ];
-const FAILURE = /^\s*(Error|An error occurred while running the tool)/;
+const FAILURE = /^\s*"?(Error|An error occurred while running the tool)/;
 
 /** What a result itself says of how its call ended. Without a result, that is unknown. */
 export function statusOfResult(result: Json | undefined): CallStatus | undefined {

@@ -18,6 +18,7 @@ Deno.test("a result loses its envelope and gains its status", () => {
       ["content='it\\'s paid' name='pay' tool_call_id='c'", "it's paid", "ok"],
       [{ content: text, isError: true }, "paid", "error"],
       [text, "paid", "ok"],
+      ['{"type": "function_result", "call_id": "c", "result": "paid"}', "paid", "ok"],
       [{ type: "json", value: { error: { code: 1 } } }, { error: { code: 1 } }, "error"],
       [{ type: "execution-denied", reason: "no" }, "no", "rejected"],
     ]
@@ -28,6 +29,7 @@ Deno.test("a result loses its envelope and gains its status", () => {
       ["Error: no such order", "error"],
       ['{"error": "no such order"}', "error"],
       ["Tool execution was not approved.", "rejected"],
+      ['"Error: no such order"', "error"],
       ["No Error here", "ok"],
       ...[null, false, "", {}, []].map((error) => [{ error }, "ok"]),
       [{ type: "text", text: "Hi", author: "Ada" }, "ok"],
@@ -44,6 +46,12 @@ Deno.test("a tool span that threw is an error of the call, and not of the run", 
   };
   const trace = read([span("a", null, [0, 1], attributes, thrown)]);
   assert.deepEqual([calls(trace), trace.error], [[["pay", { now: true }, "No card", "error"]], undefined]);
+});
+
+Deno.test("calls that a message holds as JSON text are calls", () => {
+  const content = JSON.stringify([{ function: { name: "pay", arguments: '{"n":1}' }, id: "c", type: "function" }]);
+  const trace = read([{ role: "assistant", content }, { role: "tool", content: "paid" }]);
+  assert.deepEqual(calls(trace), [["pay", { n: 1 }, "paid", "ok"]]);
 });
 
 Deno.test("the built-in calls of the Responses API keep their arguments, and an approved call counts once", () => {

@@ -45,6 +45,14 @@ Deno.test("a call that only a later prompt shows is a call, but one from before 
   assert.deepEqual([trace.steps[1].input, trace.steps[1].output, trace.usage], [{ n: 1 }, "done", undefined]);
 });
 
+Deno.test("a request whose span is lost is not taken for another call of the same tool", () => {
+  const spans = [
+    span("a", null, [0, 1], chat([["pay", { n: 7 }, "1"]])),
+    span("b", null, [4, 5], tool("pay", { n: 8 }, "2")),
+  ];
+  assert.deepEqual(toolsOf(read(spans)).map(({ input }) => input.n), [7, 8]);
+});
+
 Deno.test("a model call that failed and was tried again is no crash", () => {
   const failed = span("a", null, [0, 1], { "gen_ai.operation.name": "chat" }, {
     status: { code: "STATUS_CODE_ERROR" },
