@@ -4,6 +4,9 @@ import type { Outcome } from "../base/model/outcome.ts";
 
 type Call = NonNullable<Outcome["calls"]>[number];
 
+/** The OpenAI Agents SDK's span of a handoff, which format 1 counted beside the call that asked for it. */
+const HANDOFF_SPAN = /^handoff to /;
+
 /**
  * The calls of a format 1 sample, as they would be recorded today. That format had no turns, kept no mark of an error,
  * and read some arguments differently. Wherever it cannot tell, it is taken to agree with the samples of the other side.
@@ -11,7 +14,8 @@ type Call = NonNullable<Outcome["calls"]>[number];
 export function upgradeCalls(calls: Call[], others: Call[][]): Call[] {
   const byTool = Map.groupBy(others.flat(), ({ tool }) => tool);
   const seen = new Map<string, number>();
-  const upgraded = calls.map((call) => {
+  const kept = calls.filter(({ tool }) => byTool.has(tool) || !HANDOFF_SPAN.test(tool));
+  const upgraded = kept.map((call) => {
     const index = seen.get(call.tool) ?? 0;
     seen.set(call.tool, index + 1);
     // The call in the same place comes first, since several may have been rounded alike.
@@ -21,8 +25,13 @@ export function upgradeCalls(calls: Call[], others: Call[][]): Call[] {
     if (!today) return call;
     return { ...call, args: today.args, status: call.status === "ok" ? today.status : call.status };
   });
-  const model = others.find((other) => fitsTurns(upgraded, other));
-  return model ? upgraded.map((call, index) => ({ ...call, turn: model[index].turn })) : upgraded;
+  // A sample with as many calls is the better guide, as none of its tools need be left out.
+  const distance = (other: Call[]): number => Math.abs(other.length - upgraded.length);
+  for (const other of others.toSorted((a, b) => distance(a) - distance(b))) {
+    const turns = turnsLike(upgraded, other);
+    if (turns) return upgraded.map((call) => ({ ...call, turn: turns.get(call) }));
+  }
+  return upgraded;
 }
 
 /** A value with its long integers as format 1 kept them. */
@@ -50,10 +59,13 @@ function lettersOf(text: string): string {
     .replace(/[\s"'\\]/g, "");
 }
 
-/** Whether the places of each of the other sample's turns hold calls of the same tools, in any order. */
-function fitsTurns(calls: Call[], other: Call[]): boolean {
-  if (calls.length !== other.length) return false;
+/** The other sample's turns, if the places of each hold calls of the same tools. Tools whose counts differ are left out. */
+function turnsLike(calls: Call[], other: Call[]): Map<Call, number | undefined> | undefined {
+  const [mine, theirs] = [calls, other].map((list) => Map.groupBy(list, ({ tool }) => tool));
+  const isSteady = ({ tool }: Call): boolean => mine.get(tool)?.length === theirs.get(tool)?.length;
+  const [steady, model] = [calls.filter(isSteady), other.filter(isSteady)];
   const placed = (list: Call[]): string =>
-    list.map(({ tool }, index) => `${other[index].turn ?? `alone ${index}`} ${tool}`).sort().join("\n");
-  return placed(calls) === placed(other);
+    list.map(({ tool }, index) => `${model[index].turn ?? `alone ${index}`} ${tool}`).sort().join("\n");
+  if (placed(steady) !== placed(model)) return undefined;
+  return new Map(steady.map((call, index) => [call, model[index].turn]));
 }

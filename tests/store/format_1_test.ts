@@ -85,5 +85,8 @@ Deno.test("what format 1 read differently in a trace is no drift, even once expo
   }
   const long = folder.read("t/long.json").replace("129", "139").replace("Tool execution was not approved.", "Paid");
   folder.write({ "t/long.json": long });
-  assert.deepEqual((await check("export.jsonl")).change.drifts.map(({ kind }) => kind), ["args", "status"]);
+  const spans = JSON.parse(folder.read("t/parallel.json"));
+  const extra = { ...spans[1], span_id: "extra", attributes: { "tool.name": "mail" } };
+  folder.write({ "t/parallel.json": [...spans, extra] });
+  assert.deepEqual((await check("export.jsonl")).change.drifts.map(({ kind }) => kind), ["args", "status", "added"]);
 });
