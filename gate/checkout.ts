@@ -104,10 +104,12 @@ function withOwnCommand(trees: Trees, target: Target): Target {
 /** The problem as the user knows its files: the temporary folder is gone by the time it is read. */
 function describedAt(ref: string, { root, top }: Trees, problem: Diagnostic): Diagnostic {
   const file = problem.file && resolve(problem.file);
+  const reworded = (message: string): string => `At ${ref}: ${message.replaceAll(root, top)}`;
   return {
     ...problem,
     file: file && isInside(file, root) ? displayPath(top + file.slice(root.length)) : problem.file,
-    message: `At ${ref}: ${problem.message.replaceAll(root, top)}`,
+    message: reworded(problem.message),
+    public_message: problem.public_message && reworded(problem.public_message),
     help: [problem.help, "a checkout has no ignored files, so make those with --setup"].filter(Boolean).join("; "),
   };
 }

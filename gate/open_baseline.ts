@@ -1,5 +1,5 @@
 import { exists, isFile } from "../base/host/files.ts";
-import { readAtCommit } from "../base/host/git.ts";
+import { readBeforeMove } from "../base/host/git.ts";
 import { absolutePath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { fingerprint } from "../base/model/digest.ts";
@@ -30,7 +30,7 @@ export async function openBaseline(store: Store, ref: string, commit?: string): 
 }
 
 async function copyFromCommit(store: Store, file: string, commit: string): Promise<string> {
-  const text = await readAtCommit(commit, absolutePath(file));
+  const text = await readBeforeMove(commit, absolutePath(file));
   if (text === undefined) {
     throw new InputError({
       file,

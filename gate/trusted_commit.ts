@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { exists } from "../base/host/files.ts";
-import { readAtCommit, repositoryTop, resolveCommit } from "../base/host/git.ts";
+import { readAtCommit, readBeforeMove, repositoryTop, resolveCommit } from "../base/host/git.ts";
 import { absolutePath, displayPath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
@@ -40,7 +40,7 @@ export async function openTrustedCommit(
     commit,
     suite: { dir, policy: settings?.policy },
     async read(file) {
-      const text = await readAtCommit(commit, resolve(file));
+      const text = await readBeforeMove(commit, resolve(file));
       if (text !== undefined) return text;
       throw new InputError({ file, message: `Cannot read policy: ${ref} has no such file`, help: HELP });
     },

@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { filesMatching, isFile, sameContent } from "../base/host/files.ts";
 import { changedSince, git, gitList, repositoryTop } from "../base/host/git.ts";
 import { followLinks } from "../base/host/links.ts";
@@ -34,11 +34,14 @@ export async function requireTwoRecordings(
     });
   }
   if (!checkout) return;
-  // A new case brings a new trace, which says nothing of the old ones.
-  const fromSuite = before.map((file) => join(followLinks(candidate.suite.dir), relative(baseline.suite.dir, file)));
-  const today = new Set(after);
-  const isUntouched = before.every((file, index) => today.has(fromSuite[index]) && sameContent(file, fromSuite[index]));
-  if (isUntouched) await refuseIfStale(candidate, after, checkout);
+  // The files may have moved. A new case brings a new one, which says nothing of the old ones.
+  const byName = Map.groupBy(after, (file) => basename(file));
+  const successorsOf = (file: string): string[] => after.length === 1 ? after : byName.get(basename(file)) ?? [];
+  const kept = before.filter((file) => successorsOf(file).length > 0);
+  const isUntouched = (file: string): boolean => successorsOf(file).some((successor) => sameContent(file, successor));
+  if (kept.length === 0 || !kept.every(isUntouched)) return;
+  const formerPaths = before.map((file) => join(checkout.top, relative(checkout.root, file)));
+  await refuseIfStale(candidate, [...after, ...formerPaths], checkout);
 }
 
 /** Refuses committed traces that a stored baseline read too, if the code has changed since. `since` may name a later commit. */

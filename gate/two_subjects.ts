@@ -2,7 +2,7 @@ import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
 import { hasExpired } from "../policy/exceptions.ts";
-import type { Policy } from "../policy/types.ts";
+import type { Exception, Policy } from "../policy/types.ts";
 import { publicCause } from "../report/public_cause.ts";
 import { openEnvironment } from "../runners/environment.ts";
 import { ENV_REFERENCE } from "../runners/suite_secrets.ts";
@@ -45,7 +45,7 @@ export function requireBaselineRan(
   { ref, setup }: Checkout,
   { exceptions }: Policy,
 ): void {
-  if (exceptions.some((one) => one.rule === "exam-applies" && !hasExpired(one, new Date()))) return;
+  if (exceptions.some(waivesWholeExam)) return;
   const startsCode = header.target.kind === "agent" || header.target.kind === "function";
   if (!startsCode || outcomes.length === 0 || outcomes.some(({ passed }) => passed !== undefined)) return;
   const [{ error, output }] = evidence(outcomes[0].case_id).samples;
@@ -59,8 +59,14 @@ export function requireBaselineRan(
     message: `${failure}\n${error}`,
     public_message: `${failure}\n${publicCause(error!)}`,
     help: `a checkout has no ignored files, such as installed packages: ${advice}. ` +
-      'If that commit cannot run anywhere, give the policy an exception to "exam-applies"',
+      'If that commit cannot run anywhere, give the policy an exception to "exam-applies" with no subject',
   });
+}
+
+/** A waiver for one case, as `accept` writes them, says nothing of the others. */
+function waivesWholeExam(exception: Exception): boolean {
+  const { rule, subject = "*" } = exception;
+  return rule === "exam-applies" && subject === "*" && !hasExpired(exception, new Date());
 }
 
 function requestOf(suite: Suite, { url, method, headers, body, prompt }: HttpTarget): string {

@@ -7,6 +7,7 @@ const PUBLIC_FACTS = new RegExp(
     /the program "[\w./-]+" was not found/,
     /No module named '[\w.]+'|Cannot find (?:module|package) '[\w@./-]+'/,
     /\b[A-Z][a-z]+[A-Za-z]*Error\b|Connection refused/,
+    /(?<=stderr: |\n)driftgate: .*/,
   ].map(({ source }) => source).join("|"),
   "g",
 );

@@ -51,6 +51,15 @@ export function readAtCommit(commit: string, path: string): Promise<string | und
   return git(top, "cat-file", "blob", `${commit}:${portablePath(path, top)}`);
 }
 
+/** Like `readAtCommit`, for a file that may have been moved to this path since. */
+export async function readBeforeMove(commit: string, path: string): Promise<string | undefined> {
+  const text = await readAtCommit(commit, path);
+  const top = text === undefined && exists(path) && await repositoryTop(dirname(path));
+  if (!top) return text;
+  const former = (await renamesSince(top, commit)).get(portablePath(path, top));
+  return former && await readAtCommit(commit, join(top, former));
+}
+
 /** Writes a commit's files under `folder`, through an index of its own: the repository is not touched. */
 export async function checkOut(gitFolder: string, commit: string, folder: string): Promise<void> {
   using scratch = temporaryFolder();

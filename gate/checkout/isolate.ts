@@ -54,7 +54,7 @@ export async function isolate(trees: Trees, today: Suite, setup?: string): Promi
   return {
     cwd,
     hook,
-    problems: staleCopies(top, packageFolders(working.files)),
+    problems: startsPrograms(today) ? staleCopies(top, packageFolders(working.files)) : [],
     candidate: hook ? { PYTHONPATH: withHook(writeHook(trees, working, own), todayPath) } : {},
     baseline(dotEnv) {
       const variables = { ...dotEnv, ...allVariables() };

@@ -4,12 +4,14 @@ import { entriesIn, followLinks, removeEntry, walk, writeLink } from "../../base
 import { isInside } from "../../base/host/paths.ts";
 import { counterpart, isInstalled, ownPath, type Trees } from "./trees.ts";
 
+const FOLDER_OF_PACKAGES = /[\\/]node_modules([\\/](@[^\\/]+|\.bin))?$/;
+
 /** Turns the checkout's links that lead into the working tree, whether the commit or `--setup` made them. */
 export function turnLinks(trees: Trees): void {
   for (const { path, isLink } of [...walk(trees.root)]) {
     const target = isLink ? followLinks(path) : path;
     if (isInside(target, trees.scratch)) continue;
-    if (basename(path) === "node_modules") {
+    if (FOLDER_OF_PACKAGES.test(path)) {
       removeEntry(path);
       mirror(trees, target, path);
     } else if (isSource(trees, target)) {
@@ -43,8 +45,13 @@ export function lendDotEnvFiles(trees: Trees, untracked: string[]): void {
 export function lend(trees: Trees, paths: string[]): void {
   for (const path of paths) {
     const own = counterpart(trees, path);
-    if (own && exists(dirname(own)) && !exists(own)) writeLink(own, path);
+    if (own && exists(dirname(own)) && !exists(own)) linkInCheckout(trees, own, path);
   }
+}
+
+/** Writes nothing where a link on the way leads out of the checkout, to a folder of the user's. */
+export function linkInCheckout({ scratch }: Trees, path: string, target: string): void {
+  if (isInside(followLinks(dirname(path)), scratch)) writeLink(path, target);
 }
 
 function isSource(trees: Trees, realPath: string): boolean {

@@ -1,11 +1,11 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { exists, isFile, isFolder, readText, sameContent } from "../../base/host/files.ts";
-import { followLinks, walk, writeLink } from "../../base/host/links.ts";
+import { followLinks, walk } from "../../base/host/links.ts";
 import { displayPath } from "../../base/host/paths.ts";
 import { runShell } from "../../base/host/processes.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { isObject, tryJson } from "../../base/model/json.ts";
-import { linksToSource, mirror } from "./links.ts";
+import { linkInCheckout, linksToSource, mirror } from "./links.ts";
 import type { Trees } from "./trees.ts";
 
 /** The folders that hold a `package.json`, from a list of a tree's files. */
@@ -18,11 +18,11 @@ export function linkOwnPackages(trees: Trees, folders: string[]): void {
   for (const folder of new Set([".", ...folders])) {
     const modules = join(trees.root, folder, "node_modules");
     for (const [name, own] of linksToSource(trees, join(trees.top, folder, "node_modules"))) {
-      if (!exists(join(modules, name))) writeLink(join(modules, name), own);
+      if (!exists(join(modules, name))) linkInCheckout(trees, join(modules, name), own);
     }
     for (const { installed, source } of localDependencies(trees.root, folder)) {
       const isWrong = !exists(installed) || isStaleCopy(installed, source);
-      if (isWrong) writeLink(installed, source);
+      if (isWrong) linkInCheckout(trees, installed, source);
     }
   }
 }

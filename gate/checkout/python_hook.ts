@@ -23,7 +23,7 @@ OWN: str = SETTINGS["own"]
 TOP: str = SETTINGS["top"]
 SCRATCH: str = SETTINGS["scratch"]
 IS_BASELINE = OWN != TOP
-USE_SETUP = "install the baseline's own with --setup, like --setup 'pip install .'"
+USE_SETUP = "install the baseline's own with --setup, like --setup 'pip install -r requirements.txt .'"
 
 # Other trees that hold this project, each with the folder of this side that takes its place.
 other_trees = {TOP: OWN} if IS_BASELINE else {}
@@ -55,7 +55,8 @@ def names_in(folder: str) -> list[str]:
     return os.listdir(folder) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
 
 
-installed_folders: dict[str, bool] = {}
+# A CI job may keep Python itself in the working tree.
+installed_folders: dict[str, bool] = {realpath(sys.base_prefix): True}
 
 
 def is_installed(path: str, tree: str) -> bool:

@@ -1,12 +1,13 @@
 /** The part of the Python hook that keeps what `--setup` installs out of the user's own environment. */
 export const LAYER: string = String.raw`
 def layer_folder() -> str:
-    return join(SCRATCH, "layers", *filter(None, realpath(sys.prefix).replace(":", "").split(os.sep)), "layer")
+    from zlib import crc32
+
+    return join(SCRATCH, f"layer-{crc32(os.fsencode(realpath(sys.prefix))):x}")
 
 
 def make_layer(folder: str) -> None:
     """A virtual environment that sees this one's packages, and takes whatever is installed from now on."""
-    import shutil
     import site
     import venv
 
@@ -15,16 +16,30 @@ def make_layer(folder: str) -> None:
     packages = join(folder, "Lib", "site-packages") if os.name == "nt" else join(folder, "lib", version, "site-packages")
     shared = [path for path in sys.path if path in [site.getusersitepackages(), *site.getsitepackages()]]
     with open(join(packages, "zz-driftgate.pth"), "w") as file:
-        file.writelines(f"import site; site.addsitedir({path!a})\n" for path in shared)
+        # The plain line lets pip leave the folder out of an isolated build. The other reads the folder's .pth files.
+        file.writelines(f"{path}\nimport site; site.addsitedir({path!a})\n" for path in shared)
     if os.name == "nt":
         with open(join(folder, "Scripts", "pip.bat"), "w") as file:
             file.write('@"%~dp0python.exe" -m pip %*\n')
-    elif sys.prefix != sys.base_prefix:
-        for name in set(names_in(join(sys.prefix, "bin"))) - set(names_in(join(folder, "bin"))):
-            program = join(sys.prefix, "bin", name)
-            # An installer may write over a script, and must not reach the original through a link.
-            is_script = os.path.isfile(program) and os.path.getsize(program) < 65536
-            (shutil.copy if is_script else os.symlink)(program, join(folder, "bin", name))
+        return
+    programs = join(folder, "bin")
+    for name in ("pip", "pip3"):
+        write_script(join(programs, name), f'#!/bin/sh\nexec "{programs}/python" -m pip "$@"\n'.encode())
+    if sys.prefix == sys.base_prefix:
+        return
+    for name in set(names_in(join(sys.prefix, "bin"))) - set(names_in(programs)):
+        program = join(sys.prefix, "bin", name)
+        text = read(program) if os.path.isfile(program) and os.path.getsize(program) < 65536 else None
+        if text and text.startswith(b"#!"):
+            write_script(join(programs, name), text.replace(os.fsencode(sys.prefix + "/bin"), os.fsencode(programs)))
+        else:
+            os.symlink(program, join(programs, name))
+
+
+def write_script(path: str, text: bytes) -> None:
+    with open(path, "wb") as file:
+        file.write(text)
+    os.chmod(path, 0o755)
 
 
 def enter_layer() -> None:

@@ -40,5 +40,5 @@ export function ownCode(trees: Trees, path: string): string {
 /** Like `ownCode`, for a path that may name data. What no commit holds, such as a log or a database, is shared. */
 export function ownPath(trees: Trees, path: string): string {
   const own = ownCode(trees, path);
-  return exists(own) || isProgram(path) ? own : path;
+  return own === path || exists(own) || isProgram(path) ? own : path;
 }

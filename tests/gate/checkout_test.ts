@@ -34,6 +34,28 @@ Deno.test("the commit's suite and policy are followed through a move", async (t)
   }
 });
 
+Deno.test("a baseline file that moved with its suite is read as the commit had it", async () => {
+  using folder = await repository({ "evals/suite.yaml": CAT, "evals/reply.json": { output: "yes" } });
+  await folder.cli("run", "-c", "evals/suite.yaml");
+  await folder.cli("export", "latest", "-o", "evals/baseline.jsonl");
+  await commit(folder);
+  await sh(folder, "mv evals tests");
+  const check = ["check", "-c", "tests/suite.yaml", "--baseline", "tests/baseline.jsonl", "--policy-ref", "main"];
+  assert.equal((await folder.cli(...check)).code, 0);
+  folder.write({ "tests/reply.json": { output: "no" } });
+  assert.equal((await folder.cli(...check)).code, 1);
+});
+
+Deno.test("--policy-ref needs no setup for a dataset that git ignores, but --against does", async () => {
+  const suite = { ...CAT, cases: [{ file: "data/cases.json" }] };
+  const files = { ".gitignore": "data", "data/cases.json": CAT.cases, "reply.json": { output: "yes" } };
+  using folder = await repository({ ...files, "driftgate.yaml": suite });
+  await folder.cli("run");
+  await folder.cli("promote", "latest");
+  assert.equal((await folder.cli("check", "--policy-ref", "main")).code, 0);
+  await assertRefused(folder, /^driftgate\.yaml:1:\d+: At main: .*cases\.json[^]*--setup/);
+});
+
 Deno.test("a suite with another of the usual names does not shadow the commit's", async () => {
   using folder = await repository({ "promptdiff.config.yml": CAT, "reply.json": { output: "yes" } });
   folder.write({ "driftgate.yaml": REWRITTEN, "reply.json": { output: "no" } });
@@ -149,7 +171,10 @@ Deno.test("committed traces that were not recorded again say nothing of a change
   await assertRefused(folder, /agent\.py changed, but the committed traces did not[^]*record the traces again/);
   folder.write({ "traces/b.json": { output: "yes", trace: [] } });
   await assertRefused(folder, /committed traces did not/);
-  folder.write({ "traces/a.json": { output: "no", trace: [] } });
+  await sh(folder, "git mv traces recorded");
+  folder.write({ "driftgate.yaml": suiteOf([], { targets: { agent: traced("recorded/{{case.id}}.json") } }) });
+  await assertRefused(folder, /committed traces did not/);
+  folder.write({ "recorded/a.json": { output: "no", trace: [] } });
   await assertRegression(folder);
 });
 

@@ -123,6 +123,11 @@ Deno.test("each side runs its own packages of an npm workspace", { ignore: NO_NP
   await assertRegression(folder);
   await assertRegression(folder, "--setup", "npm install");
   await assertRegression(folder, "--setup", `ln -s ${folder.path("node_modules")} .`);
+  await assertRegression(
+    folder,
+    "--setup",
+    `mkdir node_modules && ln -s ${folder.path("node_modules")}/* node_modules`,
+  );
   folder.env.NODE_PATH = folder.path("node_modules");
   await assertRegression(folder);
 });

@@ -188,6 +188,7 @@ Deno.test(
     folder.outside.write({ "2/vendor/words.py": BROKEN });
     folder.write({ "requirements.txt": "vendor==2\n" });
     await sh(folder, `pip install ${folder.outside.path("2")}`);
+    folder.env.CI = "true";
     await assertRefused(folder, /the baseline pins vendor 1, but the other side's 2 is installed[^]*--setup/);
     await assertRegression(folder, "--setup", `pip install ${folder.outside.path("1")}`);
   },
