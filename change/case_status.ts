@@ -38,6 +38,12 @@ export function caseStatuses(pairs: CasePair[], standard: Standard): (pair: Case
   };
 }
 
+/** Sampling stopped before the status was settled, or a fix rests on one failure that cannot be tried again. */
+export function isUnconfirmed(pair: CasePair, { harms, fix }: Status, { sampling }: Standard): boolean {
+  if (harms.some(isOpen)) return true;
+  return fix !== undefined && (isOpen(fix) || (sampling !== undefined && pooled(pair.baseline!).total === 1));
+}
+
 export function isOpen({ wants }: Question): boolean {
   return wants.length > 0;
 }

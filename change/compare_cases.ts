@@ -1,5 +1,5 @@
 import { type CasePair, type CaseResults, isShared, type Sides } from "./case_results.ts";
-import { caseStatuses, isOpen, type Status } from "./case_status.ts";
+import { caseStatuses, isUnconfirmed, type Status } from "./case_status.ts";
 import { coverageOf } from "./coverage.ts";
 import { isPartlyTraced, isTraced } from "./drifts.ts";
 import type { FormMatcher } from "./edits.ts";
@@ -24,11 +24,12 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard
   const scoresOf = caseScores(forms.filter(isShared));
   return cases.map((paired, index) => {
     const pair = standingForm(paired, statusOf);
-    const { status, evidence, harms, fix } = statusOf(pair);
+    const found = statusOf(pair);
+    const { status, evidence } = found;
     const change: CaseChange = {
       id: pair.id,
       status,
-      unconfirmed: harms.some(isOpen) || (fix !== undefined && isOpen(fix)),
+      unconfirmed: isUnconfirmed(pair, found, standard),
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
       ...redefinitionOf(paired, matcher),
       ...coverageOf(comparedForms(paired)),

@@ -38,7 +38,7 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     });
   }
   const paired = pairForms(baseline, candidate);
-  const standard = standardFor(candidate, paired, alpha);
+  const standard = standardFor(baseline, candidate, paired, alpha);
   const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), standard);
   const cases = compared.map(({ change }) => change);
   const pairs = compared.map(({ pair }) => pair);

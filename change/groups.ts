@@ -102,7 +102,7 @@ function adjustTogether(suite: Test[], slices: Test[], standard: Standard): void
 function resultsOf(members: Member[], standard: Standard): Results {
   const rounds = roundsOf(members.map(({ passes }) => passes), standard);
   const counted = <T>(marks: Marks<T>) => inRounds(marks, rounds, standard);
-  const strata = members.map(({ passes }) => stratumOf(counted(passes)));
+  const strata = members.map(({ pair, passes }): Stratum => rounds === 1 ? pair : stratumOf(counted(passes)));
   const scores = scoresAcross(members.map(({ scores }) => scores));
   const candidates = members.map(({ pair }) => pair.candidate);
   const baseline = tally(members.map(({ pair }) => pair.baseline), candidates);

@@ -3,17 +3,18 @@ import { isOpen } from "./case_status.ts";
 import { type BareDrift, traceOf } from "./drifts.ts";
 import { type Question, type Standard, weighBreach } from "./evidence.ts";
 import { marksOf, type Reader } from "./marks.ts";
-import { distinct } from "./sets.ts";
 import type { FactsOf } from "./tool_facts.ts";
 import type { Drift } from "./types.ts";
 
 /** For each tool that can do harm, whether this case calls it for the first time, or more often beyond chance. */
 export function newCallsOf(pair: SharedPair, factsOf: FactsOf, standard: Standard): Map<string, Question> {
   const questions = new Map<string, Question>();
-  const called = pair.candidate.outcomes.flatMap(({ calls = [] }) => calls.map(({ tool }) => tool));
-  const risky = distinct(called).filter((tool) => factsOf(tool).risky);
-  if (risky.length === 0 || !pair.baseline.outcomes.some((one) => traceOf(one, pair.baseline))) return questions;
-  for (const tool of risky) questions.set(tool, weighBreach(marksOf(pair, abstainsFrom(tool)), standard));
+  const risky = new Set<string>();
+  for (const { calls = [] } of pair.candidate.outcomes) {
+    for (const { tool } of calls) if (factsOf(tool).risky) risky.add(tool);
+  }
+  if (risky.size === 0 || !pair.baseline.outcomes.some((one) => traceOf(one, pair.baseline))) return questions;
+  for (const tool of [...risky].sort()) questions.set(tool, weighBreach(marksOf(pair, abstainsFrom(tool)), standard));
   return questions;
 }
 

@@ -61,6 +61,7 @@ function redactHeader(header: RunHeader, mask: Mask, key_id: string | undefined)
     created_at,
     repeats,
     resampled,
+    resampled_against: header.resampled_against,
     slices,
     sliced_variables,
     ignore_args,

@@ -7,7 +7,9 @@ import { scoreShift } from "./score_shift.ts";
 import type { Group } from "./types.ts";
 
 /** Each score of one case, by name, sample by sample. */
-export type CaseScores = Map<string, Marks<number>>;
+export type CaseScores = ReadonlyMap<string, Marks<number>>;
+
+const NO_SCORES: CaseScores = new Map();
 
 /**
  * Gives the scores of any of `pairs`. Only assertions that both sides have count, so an edited rubric is not compared
@@ -17,11 +19,12 @@ export function caseScores(pairs: SharedPair[]): (pair: SharedPair) => CaseScore
   const oldNames = new Set(pairs.flatMap(({ baseline }) => baseline.definition.metrics?.map(({ name }) => name) ?? []));
   return (pair) => {
     const [before, after] = [pair.baseline.definition, pair.candidate.definition];
+    if (!before.metrics && !after.metrics) return NO_SCORES;
     const metrics = [
       ...before.metrics?.filter(({ id }) => hasAssertion(after, id)) ?? [],
       ...after.metrics?.filter(({ id, name }) => hasAssertion(before, id) && !oldNames.has(name)) ?? [],
     ];
-    const scores: CaseScores = new Map();
+    const scores = new Map<string, Marks<number>>();
     for (const [name, sources] of Map.groupBy(metrics, ({ name }) => name)) {
       scores.set(name, marksOf(pair, meanScore(sources.map(({ id }) => id))));
     }
@@ -57,6 +60,7 @@ export function scoreChanges(byName: Iterable<readonly [string, Values<number>[]
 
 /** How one case's scores moved over its planned samples. */
 export function plannedScores(scores: CaseScores): Group["scores"] {
+  if (scores.size === 0) return {};
   return scoreChanges(Array.from(scores, ([name, marks]) => [name, [plannedValues(marks)]]));
 }
 

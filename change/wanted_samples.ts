@@ -48,7 +48,7 @@ const LONG_FOLLOWED = 6;
  */
 export function wantedSamples(baseline: Run, candidate: Run, options: WantOptions): Batch | undefined {
   const pairs = pairCases(baseline, candidate);
-  const standard = standardFor(candidate, pairs, options.alpha);
+  const standard = standardFor(baseline, candidate, pairs, options.alpha);
   if (!standard.sampling) return undefined;
   const statuses = pairs.map(caseStatuses(pairs, standard));
   const factsOf = toolFacts(baseline.header, candidate.header);

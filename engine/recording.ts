@@ -34,8 +34,10 @@ export class Recording {
   /** Starts a run, or writes `earlier` again without its errors, so that each sample ends up stored once. */
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
     using stack = new DisposableStack();
-    const { confirm, resampled } = spec.header;
-    const header = earlier ? { ...earlier.header, confirm, resampled } : { ...newId(), ...spec.header };
+    const { confirm, resampled, resampled_against } = spec.header;
+    const header = earlier
+      ? { ...earlier.header, confirm, resampled, resampled_against }
+      : { ...newId(), ...spec.header };
     const path = store.placeRun(header.id);
     makeFolder(store.place("runs"));
     const lock = stack.use(new OpenFile(`${path}.lock`, "update"));

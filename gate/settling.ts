@@ -18,7 +18,9 @@ export function judgeWithDoubt(change: Change, judge: Judge): Decision {
   for (const finding of decision.findings.filter(blocks)) {
     if (!certainKeys.has(keyOf(finding))) markUnconfirmed(finding);
   }
-  return certain.some(blocks) || change.candidate.finished ? decision : { ...decision, verdict: "inconclusive" };
+  if (certain.some(blocks) || change.candidate.finished) return decision;
+  for (const finding of decision.findings.filter(blocks)) finding.level = "inconclusive";
+  return { ...decision, verdict: "inconclusive" };
 }
 
 /** Whether the change is blocked now, and would be even if all that is unconfirmed turned out to be noise. */

@@ -21,11 +21,11 @@ function intervalLine({ change, verdict }: Decision): string[] {
   const { delta, delta_low, delta_high, rounds } = change.summary;
   if (delta_low === undefined || !showsChance(change)) return [];
   const over = rounds > 1 ? ` over ${rounds} rounds` : "";
-  const line = `Pass rate${over}: ${points(delta)} (95% interval ${points(delta_low)} to ${points(delta_high)}).`;
+  // Rounded outwards, so that it claims no more than the interval does.
+  const [low, high] = [Math.floor(100 * delta_low), Math.ceil(100 * delta_high!)];
+  const line = `Pass rate${over}: ${points(delta)} (95% interval ${points(low / 100)} to ${points(high / 100)}).`;
   if (verdict !== "pass") return [line];
-  // Rounded up, so that it claims no more than the interval does.
-  const fall = Math.ceil(-100 * delta_low);
-  return [`${line} The samples show no fall${fall > 0 ? ` of more than ${count(fall, "point")}` : ""}.`];
+  return [`${line} The samples show no fall${low < 0 ? ` of more than ${count(-low, "point")}` : ""}.`];
 }
 
 /** Cases that flip both ways, and were not sampled again, are a sign of chance too. */

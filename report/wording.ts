@@ -51,7 +51,8 @@ export function mainFigures(change: Change): string[] {
   const counts = change.candidate.population ? [] : ["regressed", "fixed", ...rare].map((status) => {
     const cases = byStatus.get(status) ?? [];
     // Where no case is flaky, a flip is as good as proof.
-    const unsure = byStatus.has("flaky") && !rare.includes(status) && cases.filter((one) => one.unconfirmed).length;
+    const mayBeNoise = byStatus.has("flaky") || !change.candidate.finished;
+    const unsure = mayBeNoise && !rare.includes(status) && cases.filter((one) => one.unconfirmed).length;
     return `${cases.length} ${status}${unsure ? ` (${unsure} unconfirmed)` : ""}`;
   });
   const calls = callTotals(change);

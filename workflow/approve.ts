@@ -52,7 +52,7 @@ function describeProtection({ repeats, flaky, catches, better }: Protection): st
   const fall = (rate: number) => rate === 0 ? "never passes again" : `falls to ${Math.floor(100 * rate)}% or less`;
   return [
     flaky > 0 && `${count(flaky, "case is", "cases are")} flaky.`,
-    `With ${count(repeats, "sample")} a case, this baseline catches a steady case that ${fall(catches)}.`,
+    `With ${count(repeats, "sample")} a case, this baseline catches a steady case only if it ${fall(catches)}.`,
     better.catches > catches && `With --repeat ${better.repeats} it would catch one that ${fall(better.catches)}.`,
   ].filter(Boolean).join(" ");
 }

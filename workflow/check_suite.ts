@@ -46,7 +46,7 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
   const rerun = opened.baseline && await session.prepare(opened.baseline, { ...options, shard: undefined }, origin);
 
-  const resampled = withFurtherSampling({ baseline: rerun, candidate: candidateSpec }, options.confirm);
+  const resampled = withFurtherSampling(candidateSpec, rerun ?? stored!.run, options.confirm);
   const specs = rerun ? [inShardOf(candidateSpec, rerun), resampled] : [resampled];
   const recordings = await session.record(specs, { fresh: true });
   const candidate = recordings.at(-1)!;

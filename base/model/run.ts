@@ -42,6 +42,8 @@ export interface RunHeader {
   confirm?: number;
   /** The sides that the check which made this candidate could sample further. */
   resampled?: "candidate" | "both";
+  /** The baseline of that check: the id of a stored run, or the name of a live one. */
+  resampled_against?: string;
   /** Covers all of the suite's cases and assertions, before any filter or shard. */
   dataset_digest: string;
   /** Covers the settings of the suite's `grader`, where it has one. */

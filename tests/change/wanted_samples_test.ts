@@ -75,6 +75,8 @@ Deno.test("a total break blocks when the samples run out", async () => {
 Deno.test("a fix takes the same evidence", async () => {
   assert.deepEqual(await one("F", "P"), ["pass", "fixed", 6, 6]);
   assert.deepEqual(await one("FP", "P"), ["pass", "flaky", 2, 2]);
+  const [stored] = (await check({ a: "F", b: "P" }, { a: "P", b: "P" }, { stored: true })).change.cases;
+  assert.deepEqual([stored.status, stored.unconfirmed], ["fixed", true]);
 });
 
 Deno.test("a first breach or write is excused only by the baseline doing the same", async () => {

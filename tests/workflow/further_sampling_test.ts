@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describeProgress } from "../../commands/_progress.ts";
-import { checkSuite, defineSuite, openStore } from "../../mod.ts";
+import { checkSuite, compareRuns, defineSuite, openStore } from "../../mod.ts";
 import { promoteRun } from "../../workflow/approve.ts";
 import { project } from "../support/cli.ts";
 
@@ -36,11 +36,24 @@ Deno.test("a check samples further with no flags, and not where that is turned o
 Deno.test("doubt that --max-calls cuts short is inconclusive, and --resume pays for no sample twice", async () => {
   using suite = await counted();
   const cut = await suite.check({ maxCalls: 10 });
-  assert.deepEqual([cut.verdict, cut.findings[0].unconfirmed], ["inconclusive", true]);
+  assert.deepEqual([cut.verdict, cut.findings[0].level, cut.findings[0].unconfirmed], [
+    "inconclusive",
+    "inconclusive",
+    true,
+  ]);
   assert.deepEqual(suite.calls, { baseline: 5, candidate: 5 });
   const resumed = await suite.check({ resume: true });
   assert.deepEqual([resumed.verdict, resumed.change.cases[0].evidence], ["block", "confirmed"]);
   assert.deepEqual(suite.calls, { baseline: 8, candidate: 8 });
+});
+
+Deno.test("a checked candidate is compared with any other run as if it could not be sampled again", async () => {
+  using suite = await counted({ broken: [] });
+  const [first, second] = [await suite.check(), await suite.check()];
+  const store = openStore(suite.store);
+  const compare = (...sides) => compareRuns(...sides.map(({ run_id }) => store.resolve(run_id)));
+  assert.ok(compare(second.change.baseline, second.change.candidate).candidate.sampling);
+  assert.equal(compare(first.change.candidate, second.change.candidate).candidate.sampling, undefined);
 });
 
 Deno.test("a fix that --max-calls leaves unconfirmed does not hold a check up", async () => {
