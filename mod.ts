@@ -20,5 +20,18 @@ export type { Json, JsonObject } from "./base/model/json.ts";
 export type * from "./base/model/provider.ts";
 export type { OfferedDigests } from "./base/model/offered.ts";
 export type { Outcome } from "./base/model/outcome.ts";
-export type * from "./base/model/run.ts";
+export type {
+  AssertionInfo,
+  CaseEvidence,
+  CaseForm,
+  CaseText,
+  ExamInfo,
+  Metric,
+  OwnInput,
+  Provenance,
+  Run,
+  RunCase,
+  RunHeader,
+  RunWithEvidence,
+} from "./base/model/run.ts";
 export type * from "./base/model/target_info.ts";

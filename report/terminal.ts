@@ -125,12 +125,8 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
   const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
     [...texts.slice(0, 5), ...more(texts.length - 5)]
       .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
-  const { own, builtIn } = say.skippedRules(decision);
-  // Not clipped as one text, so that each is listed.
-  const skipped = (style: "yellow" | "dim", ids: string[], words: string) =>
-    ids.length
-      ? [`  ${paint(style, "skipped")} ${printable(ids.map((id) => clip(id, 60)).join(", "))} (${words})`]
-      : [];
+  // Built-in rules often select nothing, and listing those would teach people to ignore the line.
+  const skipped = printable(say.skippedRules(decision).own.map((id) => clip(id, 60)).join(", "));
   const idle = (status: string) =>
     idle_exceptions.filter((one) => one.status === status).map(say.describeIdleException);
   return [
@@ -139,8 +135,9 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
     ...labelled("error", "yellow", say.ruleErrors(decision)),
     ...labelled("expired", "yellow", idle("expired")),
     ...labelled("unused", "dim", idle("unused")),
-    ...skipped("yellow", own, "your policy: selected nothing, so checked nothing"),
-    ...skipped("dim", builtIn, "built in: selected nothing"),
+    ...skipped
+      ? [`  ${paint("yellow", "skipped")} ${skipped} (your policy: selected nothing, so checked nothing)`]
+      : [],
   ];
 }
 

@@ -13,7 +13,7 @@ Deno.test("a regression shows its rule, slice, assertion and word diff", async (
   assert.match(text, /block +no-regressions \[fr\]/);
   assert.match(text, /locale=fr +1\/1 → 0\/1/);
   assert.match(text, /fails polite: rude\n +Back in \[-30-\]\{\+60\+\} days/);
-  assert.match(text, /skipped .*new-cases-pass/);
+  assert.doesNotMatch(text, /skipped/);
   assert.match(text, /Usage: not recorded/);
   assert.ok(!text.includes("\x1b"));
   assert.ok(renderTerminal(review, { color: true }).startsWith("\x1b[31mBLOCK"));
