@@ -204,7 +204,7 @@ export function advice({ decision, promoted }: Review): string[] {
     if (rules.some(({ status, error, source }) => status === "error" && (error?.help || !isPack(source.file)))) {
       steps.push("Record what the rule in error reads, or fix the rule.");
     } else if (doubts.has("finding") && steps.length === 0) {
-      steps.push("Record what is missing or, if that is intended, add an exception with a reason to the policy.");
+      steps.push('Record what is missing. If it is intended, run "driftgate accept --rule ID --reason TEXT".');
     }
     if (doubts.has("nothing_compared") && steps.length === 0) steps.push("Run both sides on the same cases.");
   }
