@@ -80,3 +80,13 @@ Deno.test("a queue's password comes from the environment and is never shown", { 
   await using _worker = await startWorker(folder, valkey.url);
   assert.equal((await folder.cli("run", "-t", "baseline", "--queue", valkey.url, "--json")).json.runs[0].passed, 60);
 });
+
+Deno.test("workers take the further samples too", { ignore: NO_VALKEY }, async () => {
+  await using valkey = await startValkey();
+  using folder = project(files());
+  await using _worker = await startWorker(folder, valkey.url);
+  const flags = ["--baseline-target", "baseline", "--filter", "id=case-1", "--queue", valkey.url, "--json"];
+  const [{ evidence, baseline, candidate }] = (await folder.cli("check", ...flags)).json.change.cases;
+  assert.equal(evidence, "confirmed");
+  assert.deepEqual([baseline.confirming, candidate.confirming], [{ passed: 5, total: 5 }, { passed: 0, total: 5 }]);
+});
