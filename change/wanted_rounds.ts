@@ -1,5 +1,5 @@
 import type { CasePair } from "./case_results.ts";
-import type { Marks, Standard, Want } from "./evidence.ts";
+import type { Standard, Want } from "./evidence.ts";
 import { adjust, allValues, isPromising, nextRound, plannedValues, roundsOf, stratumOf } from "./group_evidence.ts";
 import type { Member } from "./groups.ts";
 import { scoreShift } from "./score_shift.ts";
@@ -20,11 +20,10 @@ export interface RoundOptions {
 /** The next round of the suite and of each slice, where a fall in its pass rate or a score is possible but unproven. */
 export function wantedRounds(members: Member[], options: RoundOptions): Want[] {
   const [suite, ...slices] = sliceCases(members, ({ pair }) => pair.candidate.definition.metadata, options.keys);
-  // Slices are many, and a round of one costs nearly as much as its share of the suite's, so they need a stronger sign.
-  const sliceRivals = 2 * slices.length;
   return [
-    ...roundOf(suite.members, 1, options),
-    ...slices.flatMap((slice) => roundOf(slice.members, sliceRivals, options)),
+    ...roundOf(suite.members, { rates: 1, scores: 1 }, options),
+    // Slices are many, so their pass rates need a stronger sign. A score must already have fallen far enough to matter.
+    ...slices.flatMap((slice) => roundOf(slice.members, { rates: 2 * slices.length, scores: 2 }, options)),
   ];
 }
 
@@ -35,17 +34,18 @@ export function roseOverall(members: Member[], standard: Standard): boolean {
   return adjust([pValue], [], standard)[0] < standard.alpha;
 }
 
-function roundOf(members: Member[], rivals: number, { standard, minScoreDrop, regressed }: RoundOptions): Want[] {
+/** `rivals` divide the p-value that it takes to get another round. */
+function roundOf(members: Member[], rivals: Record<"rates" | "scores", number>, options: RoundOptions): Want[] {
+  const { standard, minScoreDrop, regressed } = options;
   const all = members.map(({ passes }) => passes);
   const rounds = roundsOf(all, standard);
   // Going on proves nothing, so this choice may use every sample, those outside whole rounds too.
   const rest = members.filter(({ pair }) => !regressed.has(pair));
-  const rateMayFall = isPromising(exactTest(rest.map(({ passes }) => stratumOf(allValues(passes)))), rounds, rivals);
-
-  const scores = scoresAcross(rest.map(({ scores }) => scores));
-  const mayFall = (cases: Marks<number>[]) => {
-    const shift = scoreShift(cases.map(allValues));
-    return shift && shift.delta < -minScoreDrop && isPromising(shift.p_value, rounds, rivals * scores.size);
-  };
-  return rateMayFall || scores.values().some(mayFall) ? nextRound(all, rounds, standard) : [];
+  const rateTest = exactTest(rest.map(({ passes }) => stratumOf(allValues(passes))));
+  const shifts = [...scoresAcross(rest.map(({ scores }) => scores)).values()]
+    .flatMap((cases) => scoreShift(cases.map(allValues)) ?? []);
+  const fallen = shifts.filter(({ delta }) => delta < -minScoreDrop);
+  const mayFall = isPromising(rateTest, rounds, rivals.rates) ||
+    fallen.some(({ p_value }) => isPromising(p_value, rounds, rivals.scores));
+  return mayFall ? nextRound(all, rounds, standard) : [];
 }

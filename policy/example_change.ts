@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 import { CASE, SIDE } from "../change/document/cases.ts";
 import { CHANGE } from "../change/document/change.ts";
+import { SCORE } from "../change/document/evidence.ts";
 import { type Field, type Fields, isRecord, type SimpleTypes } from "../change/document/fields.ts";
 import { GROUP } from "../change/document/runs.ts";
 import type { Change } from "../change/types.ts";
@@ -71,7 +72,15 @@ export function completeChange(given: JsonObject): JsonObject {
 }
 
 function complete(record: Fields, given: JsonObject, imply?: (given: JsonObject) => JsonObject): JsonObject {
-  return over(over(exampleOf(record), imply?.(given) ?? {}), given);
+  const whole = over(over(exampleOf(record), imply?.(given) ?? {}), given);
+  if (!isObject(whole.scores)) return whole;
+  const scores = Object.entries(whole.scores).map(([name, one]) => [name, isObject(one) ? completeScore(one) : one]);
+  return { ...whole, scores: Object.fromEntries(scores) };
+}
+
+function completeScore(given: JsonObject): JsonObject {
+  const { delta = Number(given.candidate ?? 0) - Number(given.baseline ?? 0) } = given;
+  return complete(SCORE, { delta, delta_low: delta, delta_high: delta, ...given });
 }
 
 /** A record with the example of each field that it must have. */

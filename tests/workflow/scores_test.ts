@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { buildMatrix } from "../../change/matrix.ts";
-import { checkSuite, defineSuite, runSuite } from "../../mod.ts";
+import { checkSuite, compilePolicy, defineSuite, exampleChange, runSuite } from "../../mod.ts";
 import { renderMatrixText } from "../../report/matrix_text.ts";
 import { project } from "../support/cli.ts";
 
@@ -9,8 +9,12 @@ const QUALITY = { type: "javascript", value: "Number(output)", threshold: 0, met
 
 const suiteOf = (baseline, candidate, assertions = [QUALITY]) =>
   defineSuite({
+    slices: ["half"],
     targets: { baseline, candidate },
-    cases: Array.from({ length: 12 }, (_, i) => ({ id: `c${i}`, input: i, metadata: { half: i % 2 }, assertions })),
+    cases: Array.from(
+      { length: 12 },
+      (_, i) => ({ id: `c${i}`, input: i, metadata: { half: i % 2, pair: Math.floor(i / 2) }, assertions }),
+    ),
   });
 
 async function check(baseline, candidate, assertions, options) {
@@ -45,6 +49,22 @@ Deno.test("a fall of at most min_score_drop passes, and costs no further round",
 Deno.test("a score that falls in one slice blocks, though the whole holds", async () => {
   const { blocking, change } = await check(() => "0.6", ({ input }) => input % 2 ? "0.3" : "0.9");
   assert.deepEqual([blocking, change.summary.scores.quality.delta], [["half=1"], 0]);
+});
+
+Deno.test("a score that falls in a slice of two cases gets the rounds that prove it", async () => {
+  const { blocking, change } = await check(() => "0.9", ({ input }) => input < 2 ? "0.7" : "0.9", undefined, {
+    slices: ["pair"],
+  });
+  assert.deepEqual([blocking, change.slices[0].rounds > 2], [["pair=0"], true]);
+});
+
+Deno.test("a policy reads a score, and its test need give only the two means", async () => {
+  const policy = await compilePolicy(
+    "version: 1\nrules: [{ id: floor, require: summary.scores.quality.delta > -0.2 }]",
+  );
+  const verdict = (candidate) =>
+    policy.judge(exampleChange({ summary: { scores: { quality: { baseline: 0.9, candidate } } } }), new Date()).verdict;
+  assert.deepEqual([verdict(0.8), verdict(0.6)], ["pass", "block"]);
 });
 
 Deno.test("a member of a set, and an assertion that cannot fail, give scores too", async () => {
