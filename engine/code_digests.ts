@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { exists, isFile, isFolder, isProgram, readBytes, sizeOf } from "../base/host/files.ts";
+import { exists, isFile, isFolder, isProgram, mayRead, readBytes, sizeOf } from "../base/host/files.ts";
 import { changedSince, git, gitList, repositoryTop } from "../base/host/git.ts";
 import { entriesIn, followLinks } from "../base/host/links.ts";
 import { portablePath } from "../base/host/paths.ts";
@@ -22,14 +22,18 @@ const INSTALLED = ["node_modules", "site-packages"];
  */
 export async function uncommittedDigest(suite: Suite): Promise<string | undefined> {
   const top = await repositoryTop(suite.dir);
-  return top && await digestOf(outsideExam(await editsIn(top, "HEAD"), suite), top);
+  // With permission to read only part of the repository, the suite's folder is all that can be told of.
+  if (!top || !mayRead(top)) return await programsDigest(suite);
+  return await digestOf(outsideExam(await editsIn(top, "HEAD"), suite), top);
 }
 
 /** Whether the code that a target could run differs from that of a stored run, as far as the run and git can tell. */
 export async function codeChangedSince({ header, path }: StoredRun, suite: Suite): Promise<boolean> {
   const { commit, dirty, edits_digest } = header.provenance;
   const top = await repositoryTop(suite.dir).catch(() => undefined);
-  if (dirty === undefined) return edits_digest !== undefined && edits_digest !== await programsDigest(suite);
+  if (dirty === undefined || (top && !mayRead(top))) {
+    return edits_digest !== undefined && edits_digest !== await programsDigest(suite);
+  }
   if (!top || !commit || await git(top, "cat-file", "-e", commit) === undefined) return false;
   const edited = outsideExam(await editsIn(top, commit), suite).filter((file) => file !== followLinks(path));
   return edits_digest !== await digestOf(edited, top);
@@ -78,5 +82,10 @@ async function contentOf(path: string): Promise<unknown> {
   const isSubmodule = isFolder(path) && exists(join(path, ".git"));
   if (isSubmodule) return [await git(path, "rev-parse", "HEAD"), await digestOf(await editsIn(path, "HEAD"), path)];
   if (!isFile(path)) return "missing";
-  return sizeOf(path) > MAX_HASHED_BYTES ? sizeOf(path) : await sha256(readBytes(path));
+  try {
+    return sizeOf(path) > MAX_HASHED_BYTES ? sizeOf(path) : await sha256(readBytes(path));
+  } catch {
+    // What this process cannot read, the agents that it starts cannot read either.
+    return "unreadable";
+  }
 }

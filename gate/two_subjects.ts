@@ -21,7 +21,7 @@ export async function requireTwoSubjects(baseline: Side, candidate: Side, checko
   if (checkout?.problems.length) throw new InputError(checkout.problems);
   const [before, after] = [baseline.target, candidate.target];
   if (before.kind === "agent" && checkout) {
-    await (await import("./checkout/python_escapes.ts")).requireHookIsHeard(before, checkout);
+    await (await import("./checkout/escapes.ts")).refuseEscapes(before, checkout);
   }
   if (before.kind === "trace" && after.kind === "trace") {
     await requireTwoRecordings({ ...baseline, target: before }, { ...candidate, target: after }, checkout);

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../model/errors.ts";
 import { exists, isLink } from "./files.ts";
-import { portablePath, realPath } from "./paths.ts";
+import { portablePath } from "./paths.ts";
 import { runProcess } from "./processes.ts";
 import { copyFile, makeFolder, temporaryFolder } from "./write_files.ts";
 
@@ -17,10 +17,10 @@ export async function gitList(cwd: string, command: string, ...args: string[]): 
   return printed?.split("\0").filter(Boolean) ?? [];
 }
 
-/** The top of the repository around `cwd`, if there is one. */
+/** The top of the repository around `cwd`, if there is one. Git follows the links in its path. */
 export async function repositoryTop(cwd: string): Promise<string | undefined> {
   const printed = await git(cwd, "rev-parse", "--show-toplevel");
-  return printed ? realPath(printed.trim()) : undefined;
+  return printed ? resolve(printed.trim()) : undefined;
 }
 
 /** The commit that `ref` names in the repository around `cwd`. */

@@ -1,16 +1,22 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { exists, isFile, isFolder, readText, sameContent } from "../../base/host/files.ts";
+import { exists, isFile, isFolder, readBytes, sameContent } from "../../base/host/files.ts";
 import { followLinks, walk } from "../../base/host/links.ts";
-import { displayPath } from "../../base/host/paths.ts";
+import { displayPath, portablePath } from "../../base/host/paths.ts";
 import { runShell } from "../../base/host/processes.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
-import { isObject, tryJson } from "../../base/model/json.ts";
+import { isObject, type JsonObject, tryJson } from "../../base/model/json.ts";
 import { linkInCheckout, linksToSource, mirror } from "./links.ts";
 import type { Trees } from "./trees.ts";
 
 /** The folders that hold a `package.json`, from a list of a tree's files. */
 export function packageFolders(files: string[]): string[] {
   return files.filter((file) => basename(file) === "package.json" && !file.includes("node_modules/")).map(dirname);
+}
+
+/** The names of the packages that a tree holds the source of. */
+export function ownPackageNames(top: string): string[] {
+  const folders = packageFolders(Array.from(walk(top), ({ path }) => portablePath(path, top)));
+  return folders.map((folder) => String(manifestIn(join(top, folder)).name));
 }
 
 /** Links the repository's own packages in the checkout as they are linked in the working tree. That needs no install. */
@@ -46,9 +52,7 @@ export async function privateNpmPrefix(trees: Trees): Promise<string> {
 }
 
 function localDependencies(top: string, folder: string): { installed: string; source: string }[] {
-  const file = join(top, folder, "package.json");
-  const manifest = isFile(file) && tryJson(readText(file, "package.json"));
-  if (!isObject(manifest)) return [];
+  const manifest = manifestIn(join(top, folder));
   const wanted = [manifest.dependencies, manifest.devDependencies].filter(isObject).flatMap(Object.entries);
   return wanted.flatMap(([name, version]) => {
     const path = /^(?:file|link):(.+)/.exec(String(version))?.[1];
@@ -56,6 +60,12 @@ function localDependencies(top: string, folder: string): { installed: string; so
     if (!source || !isFolder(source) || relative(top, source).startsWith("..")) return [];
     return { installed: join(top, folder, "node_modules", name), source };
   });
+}
+
+function manifestIn(folder: string): JsonObject {
+  const file = join(folder, "package.json");
+  const manifest = isFile(file) && tryJson(new TextDecoder().decode(readBytes(file)));
+  return isObject(manifest) ? manifest : {};
 }
 
 function isStaleCopy(installed: string, source: string): boolean {

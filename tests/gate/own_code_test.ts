@@ -159,6 +159,12 @@ Deno.test("a global link leads each side to its own code, and --setup leaves it 
   assert.match(await sh(folder, "my-agent"), /"no"/);
 });
 
+Deno.test("a global copy of the agent is not compared with itself", { ignore: NO_NPM }, async () => {
+  using folder = await nodeProject({}, ["my-agent"]);
+  await sh(folder, "npm install --global --install-links .");
+  await assertRefused(folder, /with itself[^]*install agent with "npm link"/);
+});
+
 Deno.test("the commit's JavaScript assertions read its modules and files, and the installed packages", async (t) => {
   const same = 'const same = require("same"), fs = require("node:fs");';
   const scripts = {
