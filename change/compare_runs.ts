@@ -1,5 +1,6 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
+import { ignoredArguments } from "../base/model/target_info.ts";
 import { callLists } from "./call_lists.ts";
 import { type CasePair, type CaseResults, isShared } from "./case_results.ts";
 import { changedAspects } from "./changed_aspects.ts";
@@ -85,6 +86,7 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
       if (outcome.passed === undefined) errors++;
     }
   }
+  const ignored_args = ignoredArguments(header.ignore_args, target.tools);
   if (models.size === 0 && target.model) models.add(target.model);
   return {
     run_id: header.id,
@@ -99,6 +101,7 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
     ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
     dataset_digest: header.dataset_digest,
     ...header.sliced_variables?.length ? { sliced_variables: header.sliced_variables } : {},
+    ...ignored_args.length > 0 ? { ignored_args } : {},
     ...commit ? { commit } : {},
     ...target.tools ? { declared_tools: target.tools.map(({ name }) => name) } : {},
   };

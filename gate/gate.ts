@@ -3,7 +3,6 @@ import type { Run, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
 import { compareRuns } from "../change/compare_runs.ts";
-import { regroup } from "../change/groups.ts";
 import { withoutUnreadText } from "../change/details.ts";
 import type { Change } from "../change/types.ts";
 import { type Batch, wantedSamples } from "../change/wanted_samples.ts";
@@ -12,6 +11,7 @@ import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
 import { isSettled, type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
 import { withStandingForms } from "./standing_forms.ts";
+import { withTrustedSlices } from "./trusted_change.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
 import { judgeUnvouched, trustedEffects, withTrustedEffects } from "./trusted_effects.ts";
 import { trustedRuns } from "./trusted_runs.ts";
@@ -36,7 +36,7 @@ export class Gate {
     const now = new Date();
     const settings = this.trusted?.settings;
     const change = withoutUnreadText(saved, this.policy.reads);
-    const sliced = settings ? regroup(change, settings.slices) : change;
+    const sliced = settings ? withTrustedSlices(change, settings) : change;
     return { decision: judgeWithDoubt(sliced, (one) => this.#decide(one, now)), now, notes: [] };
   }
 
@@ -83,10 +83,11 @@ export class Gate {
   #decide(change: Change, now: Date, baseline?: RunHeader): Decision {
     const { policy, trusted, warning } = this;
     const judge = (judged: Change): Decision => policy.judge(judged, now);
+    const declared = trusted?.settings?.tools;
     // A promptfoo config's tools are known only from a run of it.
-    const effects = trustedEffects(trusted?.settings?.tools ?? baseline?.target.tools ?? []);
+    const effects = trustedEffects(declared ? Object.values(declared).flat() : baseline?.target.tools ?? []);
     const decision = trusted
-      ? judgeUnvouched(change, effects, judge)
+      ? judgeUnvouched(trusted.withViolations?.(change) ?? change, effects, judge)
       : judge(baseline?.provenance.against === undefined ? change : withTrustedEffects(change, effects));
     const origin = { ...trusted && { ref: trusted.ref, commit: trusted.commit }, ...warning && { warning } };
     return { ...decision, policy: { ...decision.policy, ...origin } };

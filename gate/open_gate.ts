@@ -67,7 +67,7 @@ async function suiteSettings(file: string | undefined = findSuite(workingFolder(
   if (file === undefined) return undefined;
   const { readGateSettings } = await import("../suite/gate_settings.ts");
   const { policy, tools } = readGateSettings(readText(file, "suite"), file);
-  return { dir: dirname(file), policy, toolNames: tools?.map(({ name }) => name) };
+  return { dir: dirname(file), policy, toolNames: tools && Object.values(tools).flat().map(({ name }) => name) };
 }
 
 function tuning(options: GateOptions): PolicyOptions {

@@ -3,9 +3,11 @@ import { exists } from "../base/host/files.ts";
 import { readAtCommit, readBeforeMove, repositoryTop, resolveCommit } from "../base/host/git.ts";
 import { absolutePath, displayPath, workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
+import type { Change } from "../change/types.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
 import { suiteAtCommit } from "./suite_at_commit.ts";
+import { openTrustedContract } from "./trusted_change.ts";
 
 const HELP = "a change that adds it needs a maintainer's approval: judge that change without --policy-ref";
 
@@ -18,6 +20,8 @@ export interface TrustedCommit {
   read(file: string): Promise<string>;
   /** What that commit's suite says. Its slices and ignored arguments decide what the policy gets to see. */
   settings?: GateSettings;
+  /** Adds the calls that break that suite's tool contract. */
+  withViolations?(change: Change): Change;
 }
 
 export async function openTrustedCommit(
@@ -44,6 +48,7 @@ export async function openTrustedCommit(
       if (text !== undefined) return text;
       throw new InputError({ file, message: `Cannot read policy: ${ref} has no such file`, help: HELP });
     },
+    withViolations: settings && await openTrustedContract(settings),
     settings: settings && { ...settings, slices: slices ?? settings.slices },
   };
 }

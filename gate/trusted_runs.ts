@@ -10,7 +10,8 @@ export function trustedRuns(baseline: Run, candidate: Run, settings: GateSetting
   return [framed(baseline, settings), framed({ ...candidate, cases }, settings)];
 }
 
-function framed(run: Run, { slices, ignore_args, tools: declared = [] }: GateSettings): Run {
+function framed(run: Run, { slices, ignore_args, tools: byTarget = {} }: GateSettings): Run {
+  const declared = Object.values(byTarget).flat();
   const tools = run.header.target.tools?.map((tool) => ({
     ...tool,
     ignore_args: declared.flatMap((trusted) => trusted.name === tool.name && trusted.ignore_args || []),

@@ -124,7 +124,8 @@ export class OpenSubject {
     const older = exams.older ?? [];
     const ownExam = older.find((exam) => exam.suite === suite) ?? exams.today;
     const ownRunner = await this.#runnerFor(ownExam);
-    const contract = await compileContract(target.label, [...older.map((exam) => exam.target), target]);
+    const versions = [...older.map((exam) => exam.target), target];
+    const contract = await compileContract(target.label, versions.flatMap(({ tools }) => tools ?? []));
 
     const today = await this.#formsOf(exams.today, ownRunner);
     if (today.length === 0) {

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
 import type { CallStatus, Reply, Step, Violation } from "../base/model/sample.ts";
-import type { Target } from "../suite/types.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
 import { readResult } from "../traces/call_result.ts";
 import { isStepType } from "../traces/native.ts";
 import { markOn } from "../traces/parts.ts";
@@ -15,9 +15,8 @@ type ArgumentCheck = (args: unknown) => string | undefined;
 
 const STATUSES: CallStatus[] = ["ok", "error", "rejected"];
 
-/** A call is held to what each of these versions of a target declares. With no tools, only a step's form is checked. */
-export async function compileContract(label: string, versions: Target[]): Promise<Contract> {
-  const tools = versions.flatMap((target) => target.tools ?? []);
+/** A call is held to every declaration of its tool. With no tools, only the form of each step is checked. */
+export async function compileContract(label: string, tools: ToolDeclaration[]): Promise<Contract> {
   const declared = tools.length > 0 ? new Map<string, ArgumentCheck[]>() : undefined;
   for (const { name, args_schema } of tools) {
     const checks = declared!.getOrInsert(name, []);

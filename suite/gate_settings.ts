@@ -13,8 +13,8 @@ import { settingsShape, toolsShape } from "./shape.ts";
 export interface GateSettings {
   /** A built-in pack or an absolute path. */
   policy?: string;
-  /** Those of all its targets. Absent for a promptfoo config, which may keep them in other files. */
-  tools?: ToolDeclaration[];
+  /** By target label. Absent for a promptfoo config, which may keep them in other files. */
+  tools?: Record<string, ToolDeclaration[]>;
   slices?: string[];
   ignore_args: string[];
 }
@@ -26,7 +26,7 @@ export function readGateSettings(text: string, path: string): GateSettings {
   const native = isPromptfoo(suite.value) ? undefined : suite.parse(settingsShape);
   const { slices, ignore_args } = suite.parse(v.object(v.pick(settingsShape, ["slices", "ignore_args"]).entries));
   const toolsOf = (label: string) => readTools(suite.get("targets").get(label).get("tools")) ?? [];
-  const tools = native && Object.keys(native.targets ?? {}).flatMap(toolsOf);
+  const tools = native && Object.fromEntries(Object.keys(native.targets ?? {}).map((label) => [label, toolsOf(label)]));
   return { policy: readPolicy(suite, dirname(path)), tools, slices, ignore_args };
 }
 

@@ -36,3 +36,11 @@ export interface TargetInfo {
   /** Absent when the target opts out of the tool contract. */
   tools?: ToolDeclaration[];
 }
+
+/** The argument paths that never count as drift. One of a single tool is written `TOOL/PATH`. */
+export function ignoredArguments(ofAllTools: string[], tools: ToolDeclaration[] = []): string[] {
+  return [
+    ...ofAllTools,
+    ...tools.flatMap(({ name, ignore_args = [] }) => ignore_args.map((path) => `${name}/${path}`)),
+  ];
+}

@@ -22,6 +22,8 @@ export const RUN = {
   dataset_digest: { type: "string", example: "test" },
   commit: { type: "string", optional: true },
   declared_tools: { type: "string", list: true, optional: true },
+  /** The argument paths that do not count as drift. One of a single tool is like `refund/note`. */
+  ignored_args: { type: "string", list: true, optional: true },
   /** The keys of slices whose values come from variables, if any. Shared reports leave those values out. */
   sliced_variables: { type: "string", list: true, optional: true },
 } as const;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { project } from "../support/cli.ts";
+import { repository } from "./pull_request.ts";
 
 const suite = (more) => ({
   project: "p",
@@ -9,12 +9,6 @@ const suite = (more) => ({
   cases: ["en", "fr"].map((locale) => ({ id: locale, input: "hello", metadata: { locale } })),
   ...more,
 });
-
-async function repository(files) {
-  const folder = project(files);
-  for (const args of [["init", "-q"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
-  return folder;
-}
 
 Deno.test("diff, policy eval and gate see the same slices under --policy-ref", async () => {
   using folder = await repository({ "driftgate.yaml": suite({ slices: ["locale"] }) });
@@ -51,4 +45,29 @@ Deno.test("both commits of a check share one rate limit", async () => {
   check.kill();
   await ended;
   assert.equal(requests, 1);
+});
+
+Deno.test("runs that were made under a loosened tool contract are held to the commit's, in diff and gate", async () => {
+  const files = (amount, tool) => ({
+    "driftgate.yaml": suite({
+      targets: { candidate: { kind: "agent", command: ["cat", "reply.json"], tools: [tool] } },
+    }),
+    "reply.json": { output: "hello", trace: [{ type: "tool", name: "refund", input: { amount } }] },
+  });
+  const refund = (maximum) => ({ name: "refund", args_schema: { properties: { amount: { maximum } } } });
+  using folder = await repository(files(50, refund(100)));
+  await folder.cli("run");
+  const judge = async (...args) => (await folder.cli(...args, "--gate-tool-drift")).code;
+  const saveDiff = async (tool) => {
+    folder.write(files(500, tool));
+    await folder.cli("run");
+    return await judge("diff", "previous", "latest", "-o", "decision.json");
+  };
+  assert.equal(await saveDiff(refund(1000)), 0);
+  assert.equal(await judge("diff", "previous", "latest", "--policy-ref", "HEAD"), 1);
+  assert.equal(await judge("gate", "decision.json", "--policy-ref", "HEAD"), 1);
+
+  await saveDiff({ ...refund(1000), ignore_args: ["amount"] });
+  const { code, stderr } = await folder.cli("gate", "decision.json", "--policy-ref", "HEAD");
+  assert.deepEqual([code, stderr.includes('ignores the argument "refund/amount"')], [2, true]);
 });
