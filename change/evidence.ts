@@ -56,7 +56,7 @@ const WIDE_GAP = 0.5;
 const BREACH_PATIENCE = 10;
 
 /** At the last sample, a wide gap below a clean record holds at `alpha` divided by this. */
-const LAST_SAMPLE_STRICTNESS = 20;
+const LAST_SAMPLE_STRICTNESS = 10;
 
 const SIDES: Side[] = ["baseline", "candidate"];
 

@@ -13,7 +13,7 @@ import {
 import { exactTest, holm, type Stratum } from "./statistics.ts";
 
 /** The p-value under which a group gets another round, after its first, second and third. */
-const PROMISING = [0.3, 0.2, 0.1];
+const PROMISING = [0.25, 0.2, 0.1];
 
 export const MOST_ROUNDS = PROMISING.length + 1;
 
