@@ -123,12 +123,12 @@ function toolCall(
   const listed: ToolCall = {
     case_id,
     sample: index,
-    step,
     tool,
     effect: factsOf(tool).effect,
     args: argumentsOf(args),
     earlier,
   };
+  if (step !== undefined) listed.step = step;
   if (form !== undefined) listed.form = form;
   if (turn !== undefined) listed.turn = turn;
   if (status !== undefined) listed.status = status;

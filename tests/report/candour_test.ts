@@ -61,7 +61,10 @@ Deno.test("noise comes with its evidence, and a slice that wholly broke is no no
   const [terminal, , html] = everyFormat(await review("fr"));
   assert.doesNotMatch(terminal, /noisy/);
   assert.match(html, /Worst slice<\/dt><dd>locale=fr 2\/2 → 0\/2</);
-  assert.match(html, /p = [\d.]+\*<[^]*\* Chance is not ruled out/);
+  // It takes four such cases for the interval to leave zero.
+  const twoMore = (result) => ({ f: inLocale("fr", result), g: inLocale("fr", result) });
+  const [, , wider] = everyFormat(await review("fr", twoMore({}), twoMore(FAILS)));
+  assert.match(wider, /p = [\d.]+\*<[^]*\* Chance is not ruled out/);
   const fixedBeside = await review("fr", { f: inLocale("fr", FAILS) }, { f: inLocale("fr") });
   assert.doesNotMatch(renderTerminal(fixedBeside), /noisy/);
 });

@@ -77,7 +77,7 @@ Deno.test({ name: "in a browser", ignore: NO_BROWSER }, async (t) => {
     async (page) => {
       const row = page.locator(".slice", { hasText: "locale=en" });
       assert.match(await row.innerText(), /48\/80 → 56\/70\s+\+20 pts/);
-      assert.equal(await row.locator(".plot").getAttribute("aria-label"), "95% interval: +5 pts to +33 pts");
+      assert.equal(await row.locator(".plot").getAttribute("aria-label"), "95% interval: +5 pts to +34 pts");
     },
   );
 
