@@ -7,8 +7,15 @@ import { clip } from "../base/model/text.ts";
 import { AssertionFailure } from "./kind.ts";
 
 /** Reads a request on stdin and answers on stdout. What the user's code prints goes to stderr. */
-const HOST = `
-import json, math, os, re, runpy, sys, textwrap
+export const HOST: string = `
+import json
+import math
+import os
+import re
+import runpy
+import sys
+import textwrap
+
 request = json.loads(sys.stdin.buffer.read())
 answer = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
@@ -20,7 +27,7 @@ else:
     try:
         function = eval("lambda output, context: (" + request["code"] + "\\n)", scope)
     except SyntaxError:
-        exec("def main(output, context):\\n" + textwrap.indent(request["code"], "    "), scope)
+        exec("def main(output, context):\\n" + textwrap.indent(request["code"], "    "), scope)  # noqa: S102
         function = scope["main"]
 try:
     result = function(*request["values"])
@@ -30,7 +37,7 @@ try:
     reply = {"result": result}
 except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
     reply = {"raised": type(error).__name__ + ": " + str(error)}
-def plain(value):
+def plain(value: object) -> object:
     return value.item() if hasattr(value, "item") else {key.rstrip("_"): item for key, item in vars(value).items()}
 json.dump(reply, answer, default=plain)
 answer.close()

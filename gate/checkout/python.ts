@@ -27,9 +27,13 @@ export const PROGRAMS: string = IS_WINDOWS ? "Scripts" : "bin";
 
 export const PYTHONS: string[] = ["python", "python3"];
 
-const ASK = `
-import json, os, sys
+export const ASK: string = `
+import json
+import os
+import sys
+
 import driftgate_hook as hook
+
 layer = hook.layer_folder()
 if "layer" in sys.argv and not os.path.exists(layer):
     hook.make_layer(layer)

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { HOOK } from "../../gate/checkout/python_hook.ts";
 import { exec, project } from "../support/cli.ts";
 import { which } from "../support/programs.ts";
 import { against, assertRefused, assertRegression, commit, putOnPath, repository, sh, suiteOf } from "./two_commits.ts";
@@ -206,9 +205,4 @@ Deno.test("the commit's Python assertions import the commit's modules", { ignore
   await sh(folder, "pip install -e .");
   folder.breakAgent();
   await assertRegression(folder, "--policy-ref", "main");
-});
-
-Deno.test("the Python hook passes ruff and mypy", { ignore: !which("ruff") || !which("mypy") }, async () => {
-  using folder = project({ "hook.py": HOOK });
-  await sh(folder, "ruff check --no-cache hook.py && mypy --strict hook.py");
 });
