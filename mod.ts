@@ -34,4 +34,4 @@ export type {
   RunHeader,
   RunWithEvidence,
 } from "./base/model/run.ts";
-export type * from "./base/model/target_info.ts";
+export type { TargetInfo, ToolDeclaration } from "./base/model/target_info.ts";
