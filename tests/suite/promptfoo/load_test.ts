@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { examOf } from "../../../suite/exam/exam.ts";
 import { loadSuite } from "../../../suite/load_suite.ts";
 import { project } from "../../support/cli.ts";
 
@@ -88,7 +89,9 @@ Deno.test("all targets share one grader, and changing the usual one keeps assert
   const graded = (provider) =>
     load({ providers, defaultTest: { options: { provider }, assert: [{ type: "llm-rubric", value: "Kind" }] } });
   const [unnamed, named] = [await graded(undefined), await graded("anthropic:messages:judge")];
-  assert.deepEqual([unnamed.grader.model, named.grader.model], ["gpt-4.1", "judge"]);
+  const gradersOf = (suite) => suite.targets.map((target) => examOf(suite, target).grader.model);
+  assert.deepEqual(gradersOf(unnamed), ["gpt-4.1", "gpt-4.1"]);
+  assert.deepEqual(gradersOf(named), ["judge", "judge"]);
   assert.equal(unnamed.cases[0].assertions[0].id, named.cases[0].assertions[0].id);
 });
 
