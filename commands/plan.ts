@@ -20,7 +20,7 @@ export default command({
     shard: RUN_FLAGS.shard,
   },
   async run({ flags, warn }) {
-    const suite = await openSuite(flags);
+    const suite = await openSuite({ ...flags, dry: true });
     const plan = await planSuite(suite, { ...flags, targets: flags.target });
     plan.warnings.forEach(warn);
     const nameOf = (id: string) => inCi() ? publicName(suite.cases.find((one) => one.id === id)!) : id;

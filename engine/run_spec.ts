@@ -10,7 +10,7 @@ import { keysOf } from "../suite/check_slices.ts";
 import { type Exam, examFieldsOf } from "../suite/exam/exam.ts";
 import type { Case, Suite } from "../suite/types.ts";
 import { caseDescriber } from "./describe_cases.ts";
-import { type CaseSelection, parseShard, selectCases } from "./select.ts";
+import { type CaseSelection, parseShard, selectCases, usualTarget } from "./select.ts";
 
 /** What decides which samples a run holds. */
 export interface RunShape extends CaseSelection {
@@ -58,7 +58,12 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
   const leftOut = leftOutBy(shape, all);
   const current = all.filter(({ described }) => described.form!.old_form_of === undefined);
   const registry = target.kind === "prompt" ? target.prompt.registry?.dir : undefined;
-  const exam = { reading: examFieldsOf(today.target), grader: today.grader, commit: older.at(-1)?.commit };
+  const exam = {
+    reading: examFieldsOf(today.target),
+    grader: today.grader,
+    commit: older.at(-1)?.commit,
+    judged: usualTarget(today.suite)?.label,
+  };
   return {
     subject,
     take: (sitting, job, signal) => subject.sample(sitting, job, signal),

@@ -9,7 +9,7 @@ import type { Suite, Target } from "../suite/types.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Gate } from "./gate.ts";
 import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
-import { counterpartOf, judgedTarget } from "./pair_targets.ts";
+import { counterpartOf, judgedTarget, requireJudgedAsThen } from "./pair_targets.ts";
 import { storedExam, storedGrader } from "./stored_exam.ts";
 import { requireFreshRecording } from "./two_recordings.ts";
 import { requireTwoSubjects } from "./two_subjects.ts";
@@ -58,6 +58,9 @@ export async function openSides(
     ? liveSides(today, target, checkouts, options)
     : await storedSides(today, target, checkouts, await openStored(store, gate, options));
   if (sides.baseline) await requireTwoSubjects(sides.baseline, sides.candidate, sides.checkout);
+  if (sides.stored && !base && options.target === undefined) {
+    requireJudgedAsThen(sides.stored.run.header, today, target);
+  }
   if (sides.stored) await requireFreshRecording(sides.stored.run, sides.candidate, gate.trusted?.commit);
   const notes = sides.checkout ? await unchangedSubjectNotes(sides.baseline!, sides.candidate, sides.checkout) : [];
   const cleanup = stack.move();

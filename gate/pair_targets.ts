@@ -1,13 +1,24 @@
 import { InputError } from "../base/model/errors.ts";
+import { canonicalJson } from "../base/model/json.ts";
+import type { RunHeader } from "../base/model/run.ts";
 import { selectTarget, usualTarget } from "../engine/select.ts";
 import type { Suite, Target } from "../suite/types.ts";
 
-/** The same target in another commit's suite: the one with its label, or else a sole leftover on each side. */
+/**
+ * The same target in another commit's suite: the one with its label, a leftover with its prompt and model, or else a
+ * sole leftover on each side. promptfoo's labels change when a second prompt or provider joins.
+ */
 export function counterpartOf(target: Target, home: Suite, other: Suite): Target | undefined {
   const namesake = other.targets.find(({ label }) => label === target.label);
   if (namesake) return namesake;
   const [mine, theirs] = [leftovers(home, other), leftovers(other, home)];
-  return mine.length === 1 && theirs.length === 1 ? theirs[0] : undefined;
+  if (mine.length === 1 && theirs.length === 1) return theirs[0];
+  return theirs.find((one) => asksAlike(one, target));
+}
+
+function asksAlike(a: Target, b: Target): boolean {
+  if (a.kind !== "prompt" || b.kind !== "prompt") return false;
+  return a.prompt.text === b.prompt.text && canonicalJson(a.provider) === canonicalJson(b.provider);
 }
 
 function leftovers(suite: Suite, other: Suite): Target[] {
@@ -23,5 +34,16 @@ export function judgedTarget(today: Suite, base: Suite | undefined, label: strin
   throw new InputError({
     message: `Cannot check: the base commit judges target "${chosen.label}", and the suite no longer has it`,
     help: "name the target that takes its place with -t, or rename it in a change that adds and removes no other",
+  });
+}
+
+/** A new target must not draw the check away from the one that was judged when the baseline was stored. */
+export function requireJudgedAsThen({ exam }: RunHeader, today: Suite, target: Target): void {
+  const then = today.targets.find(({ label }) => label === exam?.judged);
+  if (!then || then === target) return;
+  throw new InputError({
+    message:
+      `Cannot choose a target: it was "${then.label}" when the baseline was stored, and would now be "${target.label}"`,
+    help: `add -t ${then.label} or -t ${target.label}`,
   });
 }

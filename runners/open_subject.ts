@@ -191,7 +191,7 @@ export class OpenSubject {
       this.#markedUnfit([sitting], failure ?? (missing && `the target needs the variable "${missing}"`));
       this.sittings.push(sitting);
     }
-    requireVariables(this.sittings.filter(isOwn), target.label);
+    if (!this.subject.suite.variables_unknown) requireVariables(this.sittings.filter(isOwn), target.label);
     if (forms.some(({ facts }) => facts.old_form_of !== undefined)) shareAnswers(this.sittings);
   }
 

@@ -13,6 +13,8 @@ export interface LoadOptions {
   registry?: string;
   /** Variables to use in place of the `.env` file beside the suite. */
   dotEnv?: Record<string, string>;
+  /** Leaves out what only the suite's own code can work out, as `plan` does. Such a suite is not fit to run. */
+  dry?: boolean;
 }
 
 /**
@@ -29,7 +31,7 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
   const source = parseYaml(readText(path, "suite"), displayPath(path));
   const env = options.dotEnv ?? await readEnvFile(join(dir, ".env"));
   const suite = isPromptfoo(source.value)
-    ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env)
+    ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env, options.dry)
     : await buildSuite(source, dir, options.registry);
   checkSlices(suite, source);
   return { ...suite, file: path, env: { ...suite.env, ...env } };

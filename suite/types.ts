@@ -46,6 +46,8 @@ export interface Suite {
   overrides?: Record<string, string | undefined>;
   /** The list variables that multiplied cases, for `plan`. */
   expansions: { case_id: string; variables: Record<string, number> }[];
+  /** A dry load did not run the code that gives cases more variables. */
+  variables_unknown?: boolean;
   /** Things worth saying that do not stop a run, such as exact duplicates. */
   warnings: Diagnostic[];
 }

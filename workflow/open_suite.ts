@@ -1,11 +1,11 @@
 import { workingFolder } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { findSuite } from "../suite/find_suite.ts";
-import { loadSuite } from "../suite/load_suite.ts";
+import { type LoadOptions, loadSuite } from "../suite/load_suite.ts";
 import type { Suite } from "../suite/types.ts";
 
 /** Loads the suite that `config` names, or else the one in the working directory. */
-export function openSuite({ config, registry }: { config?: string; registry?: string }): Promise<Suite> {
+export function openSuite({ config, registry, dry }: { config?: string } & LoadOptions): Promise<Suite> {
   const file = config ?? findSuite(workingFolder());
   if (file === undefined) {
     throw new InputError({
@@ -13,5 +13,5 @@ export function openSuite({ config, registry }: { config?: string; registry?: st
       help: 'name one with -c FILE, or write one with "driftgate init"',
     });
   }
-  return loadSuite(file, { registry });
+  return loadSuite(file, { registry, dry });
 }

@@ -45,6 +45,11 @@ export interface Plan {
   warnings: Diagnostic[];
 }
 
+const UNRUN_TRANSFORM: Diagnostic = {
+  message: 'A plan runs no code of the suite, so "transformVars" was left out',
+  help: "the counts lack any cases that it adds, and a missing variable shows only in a run",
+};
+
 /** Counts the calls of a run and checks each case against each template. It needs no key and calls nothing. */
 export async function planSuite(suite: Suite, options: PlanOptions = {}): Promise<Plan> {
   const chosen = options.targets
@@ -58,7 +63,7 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
     await ready?.close();
     if (!ready) continue;
     prepared.push(ready);
-    await renderAll(ready).catch(problems.record);
+    if (!suite.variables_unknown) await renderAll(ready).catch(problems.record);
   }
   problems.throwAny();
 
@@ -87,7 +92,12 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
     }),
     expansions: suite.expansions,
     slice_hints: isSliced ? [] : sliceHints(cases.map(({ variables }) => variables)),
-    warnings: [...suite.warnings, ...unchecked(cases), ...confounded(targets.map(({ info }) => info))],
+    warnings: [
+      ...suite.warnings,
+      ...suite.variables_unknown ? [UNRUN_TRANSFORM] : [],
+      ...unchecked(cases),
+      ...confounded(targets.map(({ info }) => info)),
+    ],
   };
 }
 

@@ -100,6 +100,8 @@ export interface ExamInfo {
   grader?: Provider;
   /** The base commit, if the run sat that exam too. */
   commit?: string;
+  /** The label of the target that a check of the suite judged when none was named. */
+  judged?: string;
 }
 
 /** One way in which a case is asked and graded. A case that a change edits has an old form and today's. */

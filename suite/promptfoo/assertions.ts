@@ -19,6 +19,8 @@ import { readGrader } from "./targets.ts";
 export class Assertions {
   /** Those that are the same for every case, by the value that was written. */
   readonly #constant = new Map<unknown, Assertion>();
+  /** Off while the variables are not all known. */
+  fillsTemplates = true;
   readonly #templates = new Map<string, Promise<Template>>();
 
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
@@ -45,7 +47,7 @@ export class Assertions {
 
   /** Text with the case's variables filled in. */
   async render(text: string, variables: JsonObject): Promise<string> {
-    if (!/\{[{%]/.test(text)) return text;
+    if (!this.fillsTemplates || !/\{[{%]/.test(text)) return text;
     return (await this.#templates.getOrInsertComputed(text, () => compileTemplate(text))).render(variables);
   }
 

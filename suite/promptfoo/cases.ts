@@ -26,6 +26,8 @@ interface Matrix {
   problems: Problems;
   /** The variable files that were read. */
   files: Map<string, string>;
+  /** No code of the config's may run. */
+  dry: boolean;
 }
 
 /** Expands tests into cases. */
@@ -33,7 +35,7 @@ export async function casesOf(
   layered: Layers[],
   defaults: ConfigNode,
   matrix: Matrix,
-): Promise<Pick<Suite, "cases" | "expansions" | "warnings" | "withShared">> {
+): Promise<Pick<Suite, "cases" | "expansions" | "warnings" | "withShared" | "variables_unknown">> {
   const { columns, problems } = matrix;
   const tests = layered.map((layers) => new Test(layers, defaults));
   // A mistake in `defaultTest` comes up in every test.
@@ -44,12 +46,15 @@ export async function casesOf(
   };
   let size = 0;
   for (const test of tests) {
-    await test.readVariables().catch(record);
+    await test.readVariables(matrix.dry).catch(record);
     // Its script may read any column.
     if (problems.columns.size > 0 && test.option("transformVars").value) problems.columns.clear();
     size += test.variables?.reduce((product, { values }) => product * values.length, 1) ?? 0;
     refuseOverLimit(size, columns.length, test.node);
   }
+
+  const variables_unknown = tests.some((test) => test.untransformed);
+  matrix.assertions.fillsTemplates = !variables_unknown;
 
   const built: { testCase: Case; naming: UnnamedCase; test: Test }[] = [];
   for (const test of tests) {
@@ -72,7 +77,7 @@ export async function casesOf(
     const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));
     return lists.length > 0 ? [{ case_id: testCase.id, variables }] : [];
   });
-  return { cases, expansions, warnings, withShared: (own) => withShared(own, defaults, matrix) };
+  return { cases, expansions, warnings, variables_unknown, withShared: (own) => withShared(own, defaults, matrix) };
 }
 
 async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {

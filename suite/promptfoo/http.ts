@@ -23,6 +23,7 @@ export function readRequest(
   id: string,
   config: ConfigNode,
   environment: ConfigEnvironment,
+  dry: boolean,
 ): Omit<HttpTarget, "label" | "timeout_ms"> {
   config.only(SETTINGS, "the config of an HTTP provider");
   const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
@@ -53,8 +54,9 @@ export function readRequest(
       : sendable("", typeof body === "string" ? tryJson(body) ?? body : body, config.get("body"), environment),
     response: scriptIn(parser, ["json", "text", "context"]) ? { transform: parser.text() } : { output_path: "" },
     retry: Number(config.get("maxRetries").value) > 0 || undefined,
-    accept_status: accepts &&
-      Array.from({ length: 300 }, (_, i) => 300 + i).filter((status) => accepts(status) === true),
+    accept_status: accepts && !dry
+      ? Array.from({ length: 300 }, (_, i) => 300 + i).filter((status) => accepts(status) === true)
+      : undefined,
   };
 }
 

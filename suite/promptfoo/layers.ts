@@ -5,6 +5,7 @@ import type { Json, JsonObject } from "../../base/model/json.ts";
 import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
 import { type ConfigNode, lastGiven } from "./config_node.ts";
+import { scriptIn } from "./scripts.ts";
 import type { Layers } from "./tests.ts";
 import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
 
@@ -14,6 +15,8 @@ const FLAG = v.boolean();
 export class Test {
   /** Set by `readVariables`. */
   variables?: Variable[];
+  /** Its `transformVars` was not run, so it may have more variables than these. */
+  untransformed = false;
   readonly #all: ConfigNode[];
   readonly #options: ConfigNode[];
   /** The variables that it gives itself, before `transformVars`. */
@@ -59,13 +62,15 @@ export class Test {
     return this.#all.reduce((merged, layer) => ({ ...merged, ...layer.get("metadata").as(anyMapping) }), {});
   }
 
-  async readVariables(): Promise<void> {
+  async readVariables(dry: boolean): Promise<void> {
     const layers = await Promise.all(this.#all.map((layer) => variablesIn(layer.get("vars"))));
     for (const [name, { value }] of layers.slice(1).flat()) this.#own.set(name, value);
     const whole = this.option("disableVarExpansion").as(FLAG) ||
       /^(1|true|yes)$/i.test(variable("PROMPTFOO_DISABLE_VAR_EXPANSION") ?? "");
     const variables: Variable[] = [];
-    for (const [name, given] of await transformed(new Map(layers.flat()), this.option("transformVars"))) {
+    const [written, transform] = [new Map(layers.flat()), this.option("transformVars")];
+    this.untransformed = dry && scriptIn(transform, ["vars", "context"]) !== undefined;
+    for (const [name, given] of dry ? written : await transformed(written, transform)) {
       variables.push({ name, ...given, values: whole ? [given.value] : await expanded(given) });
     }
     this.variables = variables;

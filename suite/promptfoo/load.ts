@@ -18,7 +18,15 @@ import { refuseOverLimit } from "./limits.ts";
 import { defaultOpenAi } from "./models.ts";
 import { promptEntries, readPrompts } from "./prompts.ts";
 import { ConfigEnvironment } from "./secrets.ts";
-import { allowed, type Column, readGrader, readProviders, targetOf, withTypeableNames } from "./targets.ts";
+import {
+  allowed,
+  type Column,
+  readGrader,
+  readProviders,
+  targetOf,
+  type TargetOptions,
+  withTypeableNames,
+} from "./targets.ts";
 import { checkedTest, readTests } from "./tests.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
@@ -68,6 +76,7 @@ export async function loadPromptfooSuite(
   source: Source,
   path: string,
   dotEnv: Record<string, string> = {},
+  dry: boolean = false,
 ): Promise<Suite> {
   const config = new ConfigNode(source, dirname(path));
   const problems = new Problems();
@@ -77,17 +86,18 @@ export async function loadPromptfooSuite(
   const option = (key: string): ConfigNode => lastGiven(options, key);
 
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
-  const columns = await columnsOf(config, environment, timeout_ms, problems);
+  const columns = await columnsOf(config, environment, { timeout_ms, dry }, problems);
   const defaults = problems.attempt(() => checkedTest(config.get("defaultTest").orFile())) ?? config.get("");
   const tests = await readTests(config, problems).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
-  const { cases, expansions, warnings, withShared } = await casesOf(tests, defaults, {
+  const { cases, expansions, warnings, withShared, variables_unknown } = await casesOf(tests, defaults, {
     dir: config.dir,
     columns,
     assertions,
     problems,
     files: new Map(),
+    dry,
   });
   if (cases.length === 0) config.get("tests").fail("it has no test, so nothing would be checked", "add one");
 
@@ -118,6 +128,7 @@ export async function loadPromptfooSuite(
     case_files: sourceFiles(tests.flat()),
     expansions,
     withShared,
+    variables_unknown,
     policy: readPolicy(config, config.dir),
     repeats: v.parse(repeats, option("repeat").as(repeats)),
     concurrency: v.parse(concurrency, option("maxConcurrency").as(concurrency)),
@@ -146,7 +157,7 @@ function checkKey(config: ConfigNode, key: string): Diagnostic | undefined {
 async function columnsOf(
   config: ConfigNode,
   environment: ConfigEnvironment,
-  timeout_ms: number | undefined,
+  options: TargetOptions,
   problems: Problems,
 ): Promise<Column[]> {
   const listed = config.get(config.get("providers").value === undefined ? "targets" : "providers");
@@ -167,7 +178,7 @@ async function columnsOf(
     problems.attempt(() =>
       allowed(provider.entry.get("prompts"), prompts).map((prompt): Column => {
         const label = labelOf(prompt.name, provider.name);
-        return { prompt, provider, target: targetOf(label, prompt, provider, environment, timeout_ms) };
+        return { prompt, provider, target: targetOf(label, prompt, provider, environment, options) };
       })
     ) ?? []
   );

@@ -104,17 +104,23 @@ export function withTypeableNames<T extends { name: string }>(all: T[]): T[] {
   });
 }
 
+export interface TargetOptions {
+  timeout_ms?: number;
+  /** No code of the config's may run. */
+  dry: boolean;
+}
+
 export function targetOf(
   label: string,
   named: NamedPrompt,
   { id, entry }: NamedProvider,
   environment: ConfigEnvironment,
-  timeout_ms?: number,
+  { timeout_ms, dry }: TargetOptions,
 ): Target {
   const config = entry.get("config").orFile();
   const common = { label, prompt: named.prompt, transform: transformIn(entry.get("transform")) };
   const waiting = { timeout_ms: timeout_ms ?? DEFAULT_TIMEOUT_MS };
-  if (isUrl(id)) return { ...common, ...waiting, ...readRequest(id, config, environment) };
+  if (isUrl(id)) return { ...common, ...waiting, ...readRequest(id, config, environment, dry) };
   if (id.startsWith("exec:")) {
     config.only([], 'the config of an "exec:" provider');
     const words = Array.from(id.slice(5).matchAll(/"([^"]*)"|'([^']*)'|\S+/g), ([word, a, b]) => a ?? b ?? word);

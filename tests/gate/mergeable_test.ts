@@ -106,3 +106,31 @@ Deno.test("an intended change of behaviour, with its assertion, can be merged", 
   folder.write({ "driftgate.yaml": suite({ text: "Refunds take 14 days. {{q}}", cases }) });
   assert.deepEqual(await merge(folder), ["no-regressions refund"]);
 });
+
+Deno.test("adding a second promptfoo provider changes the labels, and needs no waiver", async () => {
+  await using model = models();
+  const config = (...names) => ({
+    "promptfooconfig.yaml": {
+      prompts: ["Refunds take 30 days. {{q}}"],
+      providers: names.map(model.promptfoo),
+      tests: [{ vars: { q: "Refund?" }, assert: [PERIOD] }],
+    },
+  });
+  using folder = await repository(config("strict"));
+  folder.write(config("lenient", "strict"));
+  const { code, json, stderr } = await folder.check(...TRUSTING);
+  assert.equal(code, 0, stderr);
+  assert.equal(json.change.candidate.target.model, "strict");
+});
+
+Deno.test("a new target does not draw the check away from the one that a stored baseline's suite judged", async () => {
+  using folder = await repository({ "driftgate.yaml": suite() });
+  await folder.export();
+  const targets = { agent: { kind: "prompt", text: "No. {{q}}" }, candidate: suite().targets.agent };
+  folder.write({ "driftgate.yaml": suite({ targets }) });
+  const check = (...flags) => folder.check("--baseline", "baseline.jsonl", ...flags);
+  const unnamed = await check();
+  assert.equal(unnamed.code, 2);
+  assert.match(unnamed.stderr, /add -t agent or -t candidate/);
+  assert.deepEqual([(await check("-t", "agent")).code, (await check("-t", "candidate")).code], [1, 0]);
+});
