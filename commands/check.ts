@@ -18,7 +18,7 @@ export default command({
     prompt: { type: "string", short: "p", value: "LABEL", aliasOf: "target", help: "The same as --target" },
     baseline: { type: "string", short: "b", value: "NAME_OR_FILE", help: "What to compare with (default: production)" },
     "baseline-target": { type: "string", value: "LABEL", help: "Run this target as the baseline" },
-    against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, on today's cases" },
+    against: { type: "string", value: "GIT_REF", help: "Run that commit's target as the baseline, and sit its exam" },
     setup: { type: "string", value: "CMD", help: "A shell command that prepares the checkout of --against" },
     confirm: CONFIRM_FLAG,
     ...RUN_FLAGS,

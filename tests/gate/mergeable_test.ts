@@ -120,7 +120,7 @@ Deno.test("adding a second promptfoo provider changes the labels, and needs no w
   folder.write(config("lenient", "strict"));
   const { code, json, stderr } = await folder.check(...TRUSTING);
   assert.equal(code, 0, stderr);
-  assert.equal(json.change.candidate.target.model, "strict");
+  assert.equal(json.change.candidate.target, "strict");
 });
 
 Deno.test("a new target does not draw the check away from the one that a stored baseline's suite judged", async () => {
