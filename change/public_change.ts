@@ -34,12 +34,17 @@ function isListAboutCases(value: unknown): value is { case_id: string }[] {
 
 function publicIds(cases: CaseChange[]): Map<string, string> {
   const named = cases.filter(({ public_name }) => public_name !== undefined);
+  if (named.length === 0) return new Map();
   const distinct = numberRepeats(cases.filter(({ public_name }) => public_name === undefined).map(({ id }) => id));
   return new Map(named.map(({ id, public_name }) => [id, distinct(public_name!)]));
 }
 
 function publicCase(one: CaseChange, id: string, variables: string[]): CaseChange {
   const { baseline, candidate } = one;
+  const hasLabels = candidate?.failed.length || baseline?.failed.length || one.dropped.length;
+  const hidden = variables.filter((key) => key in one.metadata && isPrivate(one.metadata[key]));
+  if (id === one.id && !hasLabels && !one.not_applied && hidden.length === 0) return one;
+
   const distinct = numberRepeats();
   const labels = new Map<string, string>();
   const relabel = (label: string) => labels.getOrInsertComputed(label, () => distinct(publicLabel(label)));
@@ -49,9 +54,7 @@ function publicCase(one: CaseChange, id: string, variables: string[]): CaseChang
   copy.dropped = one.dropped.map(relabel);
   // After a colon come a loader's words, which can quote the case.
   if (one.not_applied) copy.not_applied = one.not_applied.split(/: |\n/)[0];
-  for (const key of variables) {
-    if (key in one.metadata && isPrivate(one.metadata[key])) copy.metadata = { ...copy.metadata, [key]: HIDDEN };
-  }
+  for (const key of hidden) copy.metadata = { ...copy.metadata, [key]: HIDDEN };
   return copy;
 }
 

@@ -29,23 +29,30 @@ export function validateChange(value: unknown, source: Source, action: string, p
 }
 
 function recordTest(record: Fields): Test {
-  const tests = new Map(Object.entries(record).map(([name, field]) => [name, fieldTest(field)]));
-  const needed = [...tests].filter(([, test]) => !test(undefined)).map(([name]) => name);
+  const fields = new Map(
+    Object.entries(record).map(([name, field]) => [name, { test: fieldTest(field), isNeeded: isNeeded(field) }]),
+  );
+  const needed = Object.values(record).filter(isNeeded).length;
   return (value) => {
     if (!isObject(value)) return false;
-    for (const name in value) if (!tests.get(name)?.(value[name])) return false;
-    return needed.every((name) => name in value);
+    let found = 0;
+    for (const name in value) {
+      const field = fields.get(name);
+      if (!field?.test(value[name])) return false;
+      if (field.isNeeded) found++;
+    }
+    return found === needed;
   };
 }
 
-function fieldTest(field: Field): Test {
-  const isItem = itemTest(field.type);
-  const mayBeAbsent = field.optional || field.map || "default" in field;
-  return (value) => {
-    if (value === undefined) return mayBeAbsent;
-    if (field.map) return isObject(value) && Object.values(value).every(isItem);
-    return field.list ? Array.isArray(value) && value.every(isItem) : isItem(value);
-  };
+function isNeeded(field: Field): boolean {
+  return !field.optional && !field.map && !("default" in field);
+}
+
+function fieldTest({ type, map, list }: Field): Test {
+  const isItem = itemTest(type);
+  if (map) return (value) => isObject(value) && Object.values(value).every(isItem);
+  return list ? (value) => Array.isArray(value) && value.every(isItem) : isItem;
 }
 
 function itemTest(type: Field["type"]): Test {

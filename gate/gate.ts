@@ -2,16 +2,14 @@ import { InputError } from "../base/model/errors.ts";
 import type { Run, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
-import { compareRuns } from "../change/compare_runs.ts";
 import { withoutUnreadText } from "../change/details.ts";
 import type { Change } from "../change/types.ts";
-import { type Batch, wantedSamples } from "../change/wanted_samples.ts";
+import type { Batch } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
 import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
 import { isSettled, type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
 import { withStandingForms } from "./standing_forms.ts";
-import { withTrustedSlices } from "./trusted_change.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
 import { judgeUnvouched, trustedEffects, withTrustedEffects } from "./trusted_effects.ts";
 import { trustedRuns } from "./trusted_runs.ts";
@@ -23,6 +21,7 @@ export class Gate {
 
   /** Compares two runs and judges the change, noting what makes them hard to compare. */
   async judgeRuns({ run, promoted }: Baseline, candidate: RunWithEvidence): Promise<Review> {
+    const { compareRuns } = await import("../change/compare_runs.ts");
     const { notes, ...runs } = await comparable(run, candidate);
     const now = new Date();
     const change = compareRuns(...this.#trusted(runs, run.header), this.policy);
@@ -34,9 +33,8 @@ export class Gate {
   /** Judges a change document that was saved earlier. */
   judgeSaved(saved: Change): Review {
     const now = new Date();
-    const settings = this.trusted?.settings;
     const change = withoutUnreadText(saved, this.policy.reads);
-    const sliced = settings ? withTrustedSlices(change, settings) : change;
+    const sliced = this.trusted?.withSlices?.(change) ?? change;
     return { decision: judgeWithDoubt(sliced, (one) => this.#decide(one, now)), now, notes: [] };
   }
 
@@ -46,6 +44,8 @@ export class Gate {
    */
   async *wantedSamples(baseline: RunWithEvidence, candidate: RunWithEvidence): AsyncGenerator<Batch> {
     if (!candidate.header.resampled) return;
+    const { compareRuns } = await import("../change/compare_runs.ts");
+    const { wantedSamples } = await import("../change/wanted_samples.ts");
     const { policy } = this;
     const judge: Judge = (change) => this.#decide(change, new Date(), baseline.header);
     const minScoreDrop = Number(policy.params.min_score_drop ?? 0);

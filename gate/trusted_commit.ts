@@ -7,7 +7,7 @@ import type { Change } from "../change/types.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
 import { suiteAtCommit } from "./suite_at_commit.ts";
-import { openTrustedContract } from "./trusted_change.ts";
+import { openTrustedContract, withTrustedSlices } from "./trusted_change.ts";
 
 const HELP = "a change that adds it needs a maintainer's approval: judge that change without --policy-ref";
 
@@ -22,6 +22,8 @@ export interface TrustedCommit {
   settings?: GateSettings;
   /** Adds the calls that break that suite's tool contract. */
   withViolations?(change: Change): Change;
+  /** Puts a saved document in that suite's slices. */
+  withSlices?(change: Change): Change;
 }
 
 export async function openTrustedCommit(
@@ -39,6 +41,7 @@ export async function openTrustedCommit(
     const missing = config === undefined ? "suite in this folder" : `"${displayPath(config)}"`;
     throw new InputError({ message: `Cannot take the policy from ${ref}: that commit has no ${missing}`, help: HELP });
   }
+  const sliced = settings && { ...settings, slices: slices ?? settings.slices };
   return {
     ref,
     commit,
@@ -49,6 +52,7 @@ export async function openTrustedCommit(
       throw new InputError({ file, message: `Cannot read policy: ${ref} has no such file`, help: HELP });
     },
     withViolations: settings && await openTrustedContract(settings),
-    settings: settings && { ...settings, slices: slices ?? settings.slices },
+    withSlices: sliced && ((change) => withTrustedSlices(change, sliced)),
+    settings: sliced,
   };
 }

@@ -1,7 +1,7 @@
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { nodesOf, parseCel } from "../base/lang/cel.ts";
 import { makeConversionsStrict } from "../base/lang/cel_conversions.ts";
-import { readFieldDirectly, typeOf } from "../base/lang/cel_nodes.ts";
+import { readFieldDirectly, readNameDirectly, typeOf } from "../base/lang/cel_nodes.ts";
 import type { Detail } from "../change/types.ts";
 import { meter } from "./budget.ts";
 import { type Problem, syntaxProblem, typeProblems } from "./diagnose.ts";
@@ -44,6 +44,7 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   }
   for (const node of nodesOf(ast)) {
     if (node.op === "." && scope.records.has(typeOf(node.args[0])!)) readFieldDirectly(node);
+    if (node.op === "id" && scope.records.has(typeOf(node)!)) readNameDirectly(node);
   }
   meter(ast, scope.budget);
   makeConversionsStrict(ast);

@@ -14,12 +14,19 @@ export class PublicValues {
   at(each: Collection | undefined, item: object): Values {
     const values = this.#values ??= this.#make();
     if (!each) return values;
+    values[BINDINGS[each]] = this.#twinOf(item, each, values);
+    return values;
+  }
+
+  #twinOf(item: object, each: Collection, values: Values): object | undefined {
+    if (each !== "groups" && values[each] === this.original[each]) return item;
     const twins = this.#twins.getOrInsertComputed(each, () => {
       const copies = itemsOf(values, each);
-      return new Map(itemsOf(this.original, each).map((one, index) => [one, copies[index]]));
+      const byOriginal = new Map<object, object>();
+      itemsOf(this.original, each).forEach((one, index) => byOriginal.set(one, copies[index]));
+      return byOriginal;
     });
-    values[BINDINGS[each]] = twins.get(item);
-    return values;
+    return twins.get(item);
   }
 
   /** A list that held nothing private is not converted a second time. */

@@ -35,12 +35,16 @@ export class View {
   /** CEL knows a record's type by its class, so each kind of record has its own. */
   static classFor(fields: Map<string, Reading>): new (stored: object) => View {
     class RecordView extends View {}
+    const mayBePartial = fields.has("unknown_fields");
     for (const [name, { convert, default: absent, linked }] of fields) {
       const isJson = convert === toCel;
       const get = function (this: View): unknown {
-        if (this.#stored.unknown_fields?.includes(name)) throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
+        const stored = this.#stored;
+        if (mayBePartial && stored.unknown_fields?.includes(name)) {
+          throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
+        }
         if (linked) return this.#linker!(this);
-        let value = this.#stored[name];
+        let value = stored[name];
         if (value === undefined) value = absent;
         if (value === undefined || !convert) return value;
         return isJson ? (this.#converted ??= {})[name] ??= toCel(value) : convert(value as never);

@@ -1,12 +1,17 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 
-type Evaluate = (evaluator: unknown, node: ASTNode, context: unknown) => unknown;
+type Evaluate = (evaluator: unknown, node: ASTNode, context: Context) => unknown;
+
+interface Context {
+  getValue(name: string): unknown;
+}
 
 /** What the library puts on a node beyond its declared type. Only this file knows: re-read it on an upgrade. */
 type RunnableNode = ASTNode & {
   checkedType?: { name: string };
   evaluate: Evaluate;
-  meta: { evaluate: Evaluate };
+  /** A loop runs as its `alternate`, and `has()` as its `macro`. */
+  meta: { evaluate: Evaluate; alternate?: RunnableNode; macro?: RunnableNode };
 };
 
 /** The type that the checker gave a node, if it got that far. */
@@ -28,15 +33,28 @@ export function readFieldDirectly(field: ASTNode & { op: "." }): void {
       node.meta.evaluate(evaluator, node, context);
 }
 
-/** Shows `watcher` each value of a node. The library replaces a node's `evaluate` on first use, hence the setter. */
-export function watch(node: ASTNode, watcher: (value: unknown) => void): void {
-  let evaluate = (node as RunnableNode).evaluate;
-  const watched: Evaluate = (evaluator, self, context) => {
-    const value = evaluate.call(node, evaluator, self, context);
+/** Likewise for a name whose value is a record. */
+export function readNameDirectly(name: ASTNode & { op: "id" }): void {
+  const node = name as RunnableNode;
+  const text = name.args;
+  node.evaluate = (evaluator, _, context) => context.getValue(text) ?? node.meta.evaluate(evaluator, node, context);
+}
+
+/** Shows `watcher` each value of a checked node. */
+export function watch(watched: ASTNode, watcher: (value: unknown) => void): void {
+  const node = watched as RunnableNode;
+  const evaluate = evaluatorOf(node);
+  node.evaluate = (evaluator, _, context) => {
+    const value = evaluate(evaluator, node, context);
     watcher(value);
     return value;
   };
-  const earlier = Object.getOwnPropertyDescriptor(node, "evaluate");
-  const set = earlier?.set ?? ((next: Evaluate) => evaluate = next);
-  Object.defineProperty(node, "evaluate", { get: () => watched, set, configurable: true });
+}
+
+/** The `evaluate` that a node inherits cannot be wrapped: on first use it overwrites the node's own. */
+function evaluatorOf(node: RunnableNode): Evaluate {
+  if (Object.hasOwn(node, "evaluate")) return node.evaluate.bind(node);
+  const expansion = node.meta.alternate ?? node.meta.macro;
+  if (!expansion) return node.meta.evaluate;
+  return (evaluator, _, context) => expansion.evaluate(evaluator, expansion, context);
 }
