@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { compileSchema } from "../../assertions/json_schema.ts";
 import { project } from "../support/cli.ts";
+import { which } from "../support/programs.ts";
 import { call, grade, verdict } from "./support.ts";
 
 const refund = {
@@ -141,7 +142,9 @@ Deno.test("scripts load from files, as CommonJS or as modules, and cannot change
   assert.deepEqual(context.variables, { n: 1 });
 });
 
-Deno.test("Python that is broken is an error, and Python that trips on the output fails it", async () => {
+Deno.test("Python that is broken is an error, and Python that trips on the output fails it", {
+  ignore: !which("python3"),
+}, async () => {
   using folder = project({ "upper.py": "def get_transform(output, context):\n    return output.upper()\n" });
   assert.match((await grade({ type: "not-python", value: "undefined_name" }, "x")).error, /NameError/);
   assert.equal(await verdict({ type: "not-python", value: "json.loads(output)" }, "x"), "fail");

@@ -5,6 +5,7 @@ import { prepareTarget } from "../../runners/mod.ts";
 import { defineSuite } from "../../suite/define_suite.ts";
 import { project } from "../support/cli.ts";
 import { modelServer } from "../support/model_server.ts";
+import { which } from "../support/programs.ts";
 import { failing, KEY, numbered, shell, takeOne, textUnder } from "./take.ts";
 
 Deno.test("no secret reaches the store, the cache, a report or the terminal", async () => {
@@ -68,7 +69,9 @@ Deno.test("a credential is known by its name, its place in a URL, or its header"
   );
 });
 
-Deno.test("a secret is scrubbed however an agent encodes or cuts it, and prose in .env is not", async () => {
+Deno.test("a secret is scrubbed however an agent encodes or cuts it, and prose in .env is not", {
+  ignore: !which("python3"),
+}, async () => {
   const key = "Kx7!9/qP*2 zW(8mT4'Hd82jWq0";
   const [account, password] = ["Zm9Qb3JhY2xlS2V5MTIzNDU2Nzg5MA==", "p@ss/W0rd9"];
   const prose = "您好欢迎光临我们的商店请问需要什么帮助";

@@ -5,18 +5,16 @@ import { prepareTarget } from "../../../runners/prepare_target.ts";
 import { loadSuite } from "../../../suite/load_suite.ts";
 import { compilePrompt } from "../../../suite/render_prompt.ts";
 import { project, ROOT } from "../../support/cli.ts";
+import { which } from "../../support/programs.ts";
 import recorded from "./parity/recorded.json" with { type: "json" };
 
 const FOLDER = join(ROOT, "tests/suite/promptfoo/parity");
-const NO_PYTHON = await new Deno.Command("sh", { args: ["-c", "command -v python3"] }).output().then((done) =>
-  !done.success
-);
 
 // promptfoo saves a prompt that is JSON without its spaces.
 const compact = (text) => tryJson(text) instanceof Object ? JSON.stringify(tryJson(text)) : text;
 
 for (const [name, expected] of Object.entries(recorded.cells)) {
-  const ignore = NO_PYTHON && name === "scripts.yaml";
+  const ignore = !which("python3") && name === "scripts.yaml";
   Deno.test(
     `${name} gets the prompt, verdict and score of promptfoo ${recorded.version} in each cell`,
     { ignore },
