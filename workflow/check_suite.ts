@@ -2,16 +2,21 @@ import { displayPath } from "../base/host/paths.ts";
 import { describeRegrading, regradings } from "../change/regraded.ts";
 import { sampleFurther, withFurtherSampling } from "../engine/further_sampling.ts";
 import { requireReplayable } from "../engine/replayable.ts";
-import { inShardOf } from "../engine/run_spec.ts";
+import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
-import { requireComparable } from "../gate/gate.ts";
+import { type Gate, requireComparable } from "../gate/gate.ts";
+import type { Baseline } from "../gate/open_baseline.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
-import { openSides, type SideOptions } from "../gate/open_sides.ts";
+import { openSides, type SideOptions, type Sides } from "../gate/open_sides.ts";
 import { requireBaselineRan } from "../gate/two_subjects.ts";
+import type { Decision } from "../policy/types.ts";
 import type { Review } from "../report/types.ts";
+import type { StoredRun } from "../store/run_lines.ts";
 import { declaredTools, refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
 import { saveCheck } from "./save_check.ts";
+
+const SHOWN_REGRADINGS = 5;
 
 /** What to run, what to compare it with, and what judges the change. */
 export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOptions, "suite"> {
@@ -38,42 +43,67 @@ export async function checkSuite(suite: Suite, options: CheckOptions = {}): Prom
   refuseMisspeltTools(suite);
   // A trusted policy may name a tool that this change renames, which only the runs can show.
   if (!gate.trusted) gate.policy.refuseMisspeltTools(declaredTools(suite));
-  await using opened = await openSides(suite, gate, session.store, options);
-  const { stored, checkout } = opened;
-  const candidateSpec = await session.prepare(opened.candidate, options);
-  if (session.replayed) await requireReplayable(session.replayed, candidateSpec);
-  if (stored) await requireComparable(stored.run, { id: "", created_at: "", ...candidateSpec.header });
-  const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
-  const rerun = opened.baseline && await session.prepare(opened.baseline, { ...options, shard: undefined }, origin);
+  await using sides = await openSides(suite, gate, session.store, options);
 
-  const resampled = withFurtherSampling(candidateSpec, rerun ?? stored!.run, options.confirm);
-  const specs = rerun ? [inShardOf(candidateSpec, rerun), resampled] : [resampled];
-  const recordings = await session.record(specs, { fresh: true });
-  const candidate = recordings.at(-1)!;
-  const baseline = stored ?? { run: recordings[0].run };
-  if (checkout && !opened.baseline?.replaced) requireBaselineRan(baseline.run, checkout, gate.policy);
-  const sides = { baseline: rerun && recordings[0], candidate };
-  const { whole, notes } = await sampleFurther(session, sides, gate.wantedSamples(baseline.run, candidate.run));
-  if (options.confirm && !resampled.header.resampled) {
+  const specs = await prepareSides(session, sides, options);
+  const { baseline, candidate, notes } = await sampleSides(session, gate, sides, specs);
+  if (options.confirm && !candidate.header.resampled) {
     notes.push("--confirm did nothing: captured and replayed samples cannot be taken again.");
   }
-  if (whole) recordings.forEach((recording) => recording.finish());
 
-  refuseMisspeltTools(suite, [baseline.run, candidate.run]);
-  const review = await gate.judgeRuns(baseline, candidate.run);
+  refuseMisspeltTools(suite, [baseline.run, candidate]);
+  const review = await gate.judgeRuns(baseline, candidate);
   saveCheck(session.store, review.decision, suite.file, options.policy);
   if (session.replayed) {
-    notes.push(
-      ...regradings(session.replayed, candidate.run).slice(0, 5).map((one) => describeRegrading(one, candidate.run)),
-    );
-  } else if (specs.some(({ header }) => header.target.registry) && !options.filter?.length && !options.shard) {
-    const { recordBaseline, recordCheck } = await import("./record_verdict.ts");
-    if (options.baselineTarget !== undefined && options.against === undefined) await recordBaseline(baseline.run);
-    await recordCheck(baseline.run.header, candidate.run.header, review.decision);
-  }
+    const shown = regradings(session.replayed, candidate).slice(0, SHOWN_REGRADINGS);
+    notes.push(...shown.map((one) => describeRegrading(one, candidate)));
+  } else await recordInRegistry(baseline.run, candidate, review.decision, options);
   return {
     ...review,
-    notes: [...opened.notes, ...review.notes, ...notes],
+    notes: [...sides.notes, ...review.notes, ...notes],
     suite_file: suite.file && displayPath(suite.file),
   };
+}
+
+/** The runs to make, the candidate's last. Nothing has been called yet. */
+async function prepareSides(session: Session, sides: Sides, options: CheckOptions): Promise<RunSpec[]> {
+  const { stored, checkout } = sides;
+  const candidate = await session.prepare(sides.candidate, options);
+  if (session.replayed) await requireReplayable(session.replayed, candidate);
+  if (stored) {
+    await requireComparable(stored.run, { id: "", created_at: "", ...candidate.header });
+    return [withFurtherSampling(candidate, stored.run, options.confirm)];
+  }
+  const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
+  const baseline = await session.prepare(sides.baseline!, { ...options, shard: undefined }, origin);
+  return [inShardOf(candidate, baseline), withFurtherSampling(candidate, baseline, options.confirm)];
+}
+
+/** Takes the planned samples, and then those that the gate asks for. */
+async function sampleSides(
+  session: Session,
+  gate: Gate,
+  { stored, checkout, baseline: subject }: Sides,
+  specs: RunSpec[],
+): Promise<{ baseline: Baseline; candidate: StoredRun; notes: string[] }> {
+  const recordings = await session.record(specs, { fresh: true });
+  const live = { baseline: stored ? undefined : recordings[0], candidate: recordings.at(-1)! };
+  const baseline = stored ?? { run: recordings[0].run };
+  if (checkout && !subject?.replaced) requireBaselineRan(baseline.run, checkout, gate.policy);
+  const { whole, notes } = await sampleFurther(session, live, gate.wantedSamples(baseline.run, live.candidate.run));
+  if (whole) recordings.forEach((recording) => recording.finish());
+  return { baseline, candidate: live.candidate.run, notes };
+}
+
+/** Only a check of every case says something of a registry version. */
+async function recordInRegistry(
+  baseline: StoredRun,
+  candidate: StoredRun,
+  decision: Decision,
+  { filter, shard, baselineTarget, against }: CheckOptions,
+): Promise<void> {
+  if (filter?.length || shard || ![baseline, candidate].some(({ header }) => header.target.registry)) return;
+  const { recordBaseline, recordCheck } = await import("./record_verdict.ts");
+  if (baselineTarget !== undefined && against === undefined) await recordBaseline(baseline);
+  await recordCheck(baseline.header, candidate.header, decision);
 }
