@@ -55,8 +55,8 @@ export class FormMatcher {
     const [was, is] = [this.baseline, this.candidate].map(({ target: { settings } }) =>
       canonicalJson([settings.transform, settings.response, settings.records, settings.accept_status])
     );
-    // A redacted run has only a digest of all its settings.
-    return was === is || "digest" in this.baseline.target.settings;
+    // A redacted run shows its settings only while none has changed. After that, any of these may be new.
+    return was === is;
   }
 
   /** Format 1 took the digest of a promptfoo config's first provider as if it had been named. */

@@ -108,7 +108,7 @@ async function comparable(
   if (before.project !== after.project) {
     throw new InputError({
       message: `Cannot compare: the baseline is of project "${before.project}" and the candidate of "${after.project}"`,
-      help: "name a baseline of this project, or give each project its own --store",
+      help: `name a baseline of this project, or, if the suite was renamed, give it "project: ${before.project}"`,
     });
   }
   if (!before.redacted && !after.redacted) return { baseline, candidate, notes: [] };

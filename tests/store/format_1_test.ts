@@ -35,6 +35,16 @@ Deno.test("baselines of format 1 still match today's case ids, assertions and ar
   }
 });
 
+Deno.test("a transform that hides a regression does not pass against a baseline of format 1", async () => {
+  using folder = fixture();
+  const hiding = `file: good.json, transform: "'en route'",`;
+  folder.write({ "driftgate.yaml": folder.read("driftgate.yaml").replace("file: good.json,", hiding) });
+  for (const baseline of ["export.jsonl", "redacted.jsonl"]) {
+    const checked = await folder.json("check", "-t", "baseline", "--baseline", baseline);
+    assert.match(blockers(checked).join(), /exam-applies named/, baseline);
+  }
+});
+
 Deno.test("an export that was redacted without a key still gates results and tools, and shows no argument drift", async () => {
   using folder = fixture();
   cpSync(join(ROOT, "tests/fixtures/keyless-export.jsonl"), folder.path("keyless.jsonl"));
