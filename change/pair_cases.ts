@@ -86,7 +86,7 @@ function baselineForToday(
   const isGraded = baseline !== undefined && baseline.total > 0;
   const neitherPasses = isGraded && pooled(baseline).passed + pooled(candidate).passed === 0;
   if (isGraded && !neitherPasses) return baseline;
-  if (candidate.definition.form?.added) return undefined;
+  if (candidate.definition.form?.added || baseline?.definition.borrowed) return undefined;
   const passed = earlier.find((results) => pooled(results).passed > 0);
   const graded = earlier.find((results) => results.total > 0);
   const wasAsked = baseline?.definition.form?.unfit === undefined;

@@ -97,6 +97,7 @@ function redactCase(runCase: RunCase, id: string, sliced: Set<string>, mask: Mas
   return {
     id,
     derived_id,
+    borrowed: runCase.borrowed,
     samples,
     public_name: undefined,
     // An assertion may read the metadata that is left out, so an edit to it must still show.

@@ -152,6 +152,8 @@ export interface RunCase {
   assertions: AssertionInfo[];
   /** Which form of the case it is. Format 1 does not say. */
   form?: CaseForm;
+  /** How a baseline of format 1 marks a case that its commit does not have. */
+  borrowed?: true;
   /** Those of its assertions whose scores are tracked. */
   metrics?: Metric[];
   /** How many samples the run takes, confirming ones aside. */

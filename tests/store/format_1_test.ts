@@ -100,3 +100,10 @@ Deno.test("what format 1 read differently in a trace is no drift, even once expo
   folder.write({ "t/parallel.json": [...spans, extra] });
   assert.deepEqual((await check("export.jsonl")).change.drifts.map(({ kind }) => kind), ["args", "status", "added"]);
 });
+
+Deno.test("the two runs of a check against a commit, in format 1, still block a new case that fails", async () => {
+  using folder = project();
+  const runs = ["before", "after"].map((name) => join(ROOT, `tests/fixtures/format-1-against/${name}.jsonl`));
+  const { json } = await folder.cli("diff", ...runs, "--json");
+  assert.deepEqual(blockers(json), ["no-regressions refund", "new-cases-pass new"]);
+});
