@@ -40,7 +40,10 @@ export interface GateOptions {
 type FoundSuite = Required<GateOptions>["suite"] & { toolNames?: string[] };
 
 /** Finds, reads and checks the policy. Call it before anything is run: a broken policy throws an `InputError`. */
-export async function openGate(options: GateOptions = {}): Promise<Gate> {
+export async function openGate(
+  options: GateOptions = {},
+  { unworded }: Pick<PolicyOptions, "unworded"> = {},
+): Promise<Gate> {
   const trusted = options.policyRef === undefined
     ? undefined
     : await (await import("./trusted_commit.ts")).openTrustedCommit(options.policyRef, options);
@@ -51,6 +54,7 @@ export async function openGate(options: GateOptions = {}): Promise<Gate> {
   const policy = await openPolicy(isPack(name) ? name : portablePath(absolutePath(dir, name)), {
     read: trusted?.read ?? ((file) => readText(file, "policy", MAX_POLICY_BYTES)),
     ...tuning(options),
+    unworded,
   });
   if (suite?.toolNames) policy.refuseMisspeltTools(suite.toolNames);
   const warning = suite && !suite.policy && !options.suite?.policy ? unusedPolicy(dir) : undefined;

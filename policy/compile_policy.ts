@@ -74,7 +74,7 @@ export async function openPolicy(file: string, options: PolicyOptions = {}): Pro
   const alpha = params.get("alpha")!.value as number;
   const namedTools = toolsNamedBy(rules, variables, merged, params);
   const digestOf = exceptions.some(isDigest) ? await loadDigester() : undefined;
-  const whole = { name, rules, exceptions, digestOf, namedTools, maxErrors, alpha, budget };
+  const whole = { name, rules, exceptions, digestOf, namedTools, maxErrors, alpha, budget, unworded: options.unworded };
   const valuesAt = (now: Date) => (change: Change) => valuesOf(change, now, params, variables);
   const checkQuery = async (text: string): Promise<Expression> => {
     await loadRe2For([text]);

@@ -14,6 +14,8 @@ export interface Field {
   choices?: string[];
   /** Turns its JSON value into the one that CEL needs, where they differ. */
   convert?: (value: never) => unknown;
+  /** Gives its value in a view of its record. */
+  read?: (view: View) => unknown;
   /** It is not stored: it is a view of the calls of one sample. */
   linked?: true;
   /** Its value may hold tool arguments, though its type does not say so. */
@@ -98,6 +100,9 @@ function recordType(type: string, fields: Fields): RecordType {
   for (const [name, more] of Object.entries(REFINEMENTS[type] ?? {})) {
     fields.set(name, { ...fields.get(name)!, ...more });
   }
-  const ctor = View.classFor(fields);
+  const mayBePartial = fields.has("unknown_fields");
+  const readers = new Map(Array.from(fields, ([name, field]) => [name, View.readerOf(name, field, mayBePartial)]));
+  for (const [name, read] of readers) fields.set(name, { ...fields.get(name)!, read });
+  const ctor = View.classFor(readers);
   return { type, fields, ctor, convert: (json) => new ctor(json) };
 }

@@ -43,7 +43,8 @@ export function sampleOf(item: Item): number | undefined {
 /** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
 export function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
   const { spec: { id, each }, when, require, allow } = rule;
-  const evaluation: Evaluation = { selected: [], failures: [], unjudged: [], allowed: 0 };
+  const items: Item[] = each ? itemsOf(values, each) : [WHOLE_CHANGE];
+  const evaluation: Evaluation = { selected: when ? [] : items, failures: [], unjudged: [], allowed: 0 };
   const { unjudged } = evaluation;
 
   function attempt(expression: Expression, wanted: Wanted, item: Item): unknown {
@@ -63,10 +64,10 @@ export function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation
   }
 
   const name = each && BINDINGS[each];
-  for (const item of each ? itemsOf(values, each) : [WHOLE_CHANGE]) {
+  for (const item of items) {
     if (name) values[name] = item;
     if (!when || attempt(when, BOOL, item)) {
-      evaluation.selected.push(item);
+      if (when) evaluation.selected.push(item);
       if (attempt(require, BOOL, item) === false) evaluation.failures.push(item);
     }
     if (budget.left < 0) break;

@@ -20,6 +20,7 @@ const RECORDING: Record<string, string> = {
 export function explainer(require: Expression, scope: Scope): (values: Values) => Message {
   const parts = new Map<string, Expression | undefined>();
   const texts = new Map<ASTNode, string>();
+  const testFacts = new Map<ASTNode, Message[]>();
   const written = (node: ASTNode): string => texts.getOrInsertComputed(node, asWritten);
 
   function part(text: string): Expression | undefined {
@@ -44,12 +45,17 @@ export function explainer(require: Expression, scope: Scope): (values: Values) =
 
   /** Why `node` came out as `outcome`. */
   function facts(node: ASTNode, outcome: boolean, values: Values): Message[] {
-    const operands = childrenOf(node);
     if (node.op === "!_") return facts(node.args, !outcome, values);
     if (node.op === "&&" || node.op === "||") {
-      return operands.filter((it) => valueOf(it, values) === outcome).flatMap((it) => facts(it, outcome, values));
+      return node.args.filter((it) => valueOf(it, values) === outcome).flatMap((it) => facts(it, outcome, values));
     }
-    if (node.op === "?:") return facts(operands[valueOf(operands[0], values) ? 1 : 2], outcome, values);
+    if (node.op === "?:") return facts(node.args[valueOf(node.args[0], values) ? 1 : 2], outcome, values);
+    return testFacts.getOrInsertComputed(node, () => factsOfTest(node, outcome));
+  }
+
+  /** The same for every finding: a test is only ever asked about one outcome, and the values are filled in later. */
+  function factsOfTest(node: ASTNode, outcome: boolean): Message[] {
+    const operands = childrenOf(node);
     if (node.op === "call" && node.args[0] === "has") {
       return [[`${labelOf(operands[0])} is ${outcome ? "present" : "absent"}`]];
     }

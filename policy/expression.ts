@@ -42,10 +42,7 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
     const help = ast.op === "value" && type === "string" ? "remove the inner quotes" : undefined;
     return [{ start: 0, end: text.length, reason: `it must give ${wanted.words}, but its type is ${type}`, help }];
   }
-  for (const node of nodesOf(ast)) {
-    if (node.op === "." && scope.records.has(typeOf(node.args[0])!)) readFieldDirectly(node);
-    if (node.op === "id" && scope.records.has(typeOf(node)!)) readNameDirectly(node);
-  }
+  readRecordsDirectly(ast, scope);
   meter(ast, scope.budget);
   makeConversionsStrict(ast);
   refuseScrubbedValues(ast);
@@ -67,6 +64,16 @@ export function gives(expression: Expression | undefined, result: boolean, value
     return expression?.run(values) === result;
   } catch {
     return false;
+  }
+}
+
+function readRecordsDirectly(ast: ASTNode, { records }: Scope): void {
+  for (const node of nodesOf(ast)) {
+    if (node.op === "id" && records.has(typeOf(node)!)) readNameDirectly(node);
+    if (node.op !== ".") continue;
+    const [holder, name] = node.args;
+    const field = records.get(typeOf(holder)!)?.get(name);
+    if (field) readFieldDirectly(node, field.read ?? ((record) => record[name]));
   }
 }
 

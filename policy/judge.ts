@@ -29,6 +29,7 @@ interface CheckedPolicy {
   maxErrors: number;
   alpha: number;
   budget: Budget;
+  unworded?: boolean;
 }
 
 /** Gives the names of a policy their values on a document. */
@@ -36,6 +37,8 @@ type ValuesOf = (change: Change) => Values;
 
 /** An evaluation that has only the failures that the rule's `only` keeps. */
 type Weighed = Evaluation & Partial<Worsening>;
+
+type Words = Pick<Finding, "public_subject" | "message" | "public_message">;
 
 export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf, now: Date): Decision {
   const { rules, budget } = policy;
@@ -47,7 +50,7 @@ export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf,
   }
   // Messages are worded last and on their own budget, so that none can change the verdict.
   budget.left = 2 * budgetFor(change);
-  const shared = new PublicValues(values, change, valuesOf);
+  const shared = policy.unworded ? undefined : new PublicValues(values, change, valuesOf);
   const found = rules.map((rule, i) =>
     evaluations[i].failures.map((item): Finding => {
       const finding = findingOf(rule, item, values, shared);
@@ -93,24 +96,28 @@ function evaluateAll(
   });
 }
 
-function findingOf(rule: Rule, item: Item, values: Values, shared: PublicValues): Finding {
+function findingOf(rule: Rule, item: Item, values: Values, shared?: PublicValues): Finding {
   const { id, each } = rule.spec;
-  if (each) values[BINDINGS[each]] = item;
-  const publicValues = shared.at(each, item);
-  const subject = subjectOf(item)!;
-  const public_subject = each ? subjectOf(publicValues[BINDINGS[each]] as object) : subject;
   return {
     rule: id,
     level: levelOf(rule),
-    subject,
-    ...public_subject !== subject && { public_subject },
-    ...renderMessage(rule.message(values), values, publicValues),
+    subject: subjectOf(item)!,
+    ...shared ? wordsOf(rule, item, values, shared) : { message: "" },
     waived: false,
     case_id: each === "cases" ? item.id : item.case_id,
     sample: sampleOf(item),
     step: item.step === undefined ? undefined : Number(item.step),
     source: rule.origins.at(-1)!,
   };
+}
+
+function wordsOf(rule: Rule, item: Item, values: Values, shared: PublicValues): Words {
+  const { each } = rule.spec;
+  if (each) values[BINDINGS[each]] = item;
+  const publicValues = shared.at(each, item);
+  const messages = renderMessage(rule.message(values), values, publicValues);
+  const public_subject = subjectOf(each ? publicValues[BINDINGS[each]] as object : item);
+  return public_subject === subjectOf(item) ? messages : { public_subject, ...messages };
 }
 
 /** Lets findings within the rule's `allow` only warn, and says how the rule fared. */

@@ -49,7 +49,8 @@ function hasScrubbedMember(value: unknown): boolean {
 
 function holdsStandIn(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(holdsStandIn);
-  return isStandIn(value) || entriesIn(value).some(([key, member]) => isStandIn(key) || holdsStandIn(member));
+  if (typeof value !== "object") return isStandIn(value);
+  return entriesIn(value).some(([key, member]) => isStandIn(key) || holdsStandIn(member));
 }
 
 function entriesIn(value: unknown): [unknown, unknown][] {

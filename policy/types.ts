@@ -154,6 +154,12 @@ export interface PolicyOptions {
   packs?: ("builtin:tool-drift" | "builtin:call-deltas")[];
   /** An expression for `query`, so that `reads` covers it too. */
   query?: string;
+  /**
+   * Leaves the messages of findings empty, for a caller that shows none.
+   *
+   * @internal
+   */
+  unworded?: boolean;
 }
 
 /** A checked policy. It does no I/O, and can judge any number of changes. */

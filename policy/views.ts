@@ -18,6 +18,8 @@ interface Stored extends Record<string, unknown> {
   unknown_fields?: string[];
 }
 
+type Reader = (view: View) => unknown;
+
 /** Gives the calls that a view's linked field holds. */
 type Linker = (view: View) => View[];
 
@@ -33,26 +35,32 @@ export class View {
   }
 
   /** CEL knows a record's type by its class, so each kind of record has its own. */
-  static classFor(fields: Map<string, Reading>): new (stored: object) => View {
+  static classFor(readers: Map<string, Reader>): new (stored: object) => View {
     class RecordView extends View {}
-    const mayBePartial = fields.has("unknown_fields");
-    for (const [name, { convert, default: absent, linked }] of fields) {
-      const isJson = convert === toCel;
+    for (const [name, read] of readers) {
       const get = function (this: View): unknown {
-        const stored = this.#stored;
-        if (mayBePartial && stored.unknown_fields?.includes(name)) {
-          throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
-        }
-        if (linked) return this.#linker!(this);
-        let value = stored[name];
-        if (value === undefined) value = absent;
-        if (value === undefined || !convert) return value;
-        return isJson ? (this.#converted ??= {})[name] ??= toCel(value) : convert(value as never);
+        return read(this);
       };
       // To print each call with all those before it, and each of those likewise, would never end.
       Object.defineProperty(RecordView.prototype, name, { get, enumerable: name !== "before" });
     }
     return RecordView;
+  }
+
+  /** Reads one field. A record that `mayBePartial` can list it as unknown. */
+  static readerOf(name: string, { convert, default: absent, linked }: Reading, mayBePartial: boolean): Reader {
+    const isJson = convert === toCel;
+    return (view) => {
+      const stored = view.#stored;
+      if (mayBePartial && stored.unknown_fields?.includes(name)) {
+        throw new UnusableValue(`"${name}" is unknown`, UNKNOWN_HELP);
+      }
+      if (linked) return view.#linker!(view);
+      let value = stored[name];
+      if (value === undefined) value = absent;
+      if (value === undefined || !convert) return value;
+      return isJson ? (view.#converted ??= {})[name] ??= toCel(value) : convert(value as never);
+    };
   }
 
   /** Gives each call the ones before it. They are worked out when a rule first asks for any. */

@@ -31,7 +31,7 @@ export async function backtestPolicy(
   options: ReviewOptions,
   last?: number,
 ): Promise<{ checks: number; flips: Flip[] }> {
-  const gate = await openGate(options);
+  const gate = await openGate(options, { unworded: true });
   const store = openStore(options.store);
   const flips: Flip[] = [];
   let checks = 0;

@@ -25,12 +25,11 @@ export function copyType(checked: ASTNode, node: ASTNode): void {
 }
 
 /** Skips the library's check of a record field's type on every read, which is slow on a large document. */
-export function readFieldDirectly(field: ASTNode & { op: "." }): void {
+export function readFieldDirectly(field: ASTNode & { op: "." }, read: (record: never) => unknown): void {
   const node = field as RunnableNode;
-  const [holder, name] = field.args as [RunnableNode, string];
+  const holder = field.args[0] as RunnableNode;
   node.evaluate = (evaluator, _, context) =>
-    (holder.evaluate(evaluator, holder, context) as Record<string, unknown>)[name] ??
-      node.meta.evaluate(evaluator, node, context);
+    read(holder.evaluate(evaluator, holder, context) as never) ?? node.meta.evaluate(evaluator, node, context);
 }
 
 /** Likewise for a name whose value is a record. */
