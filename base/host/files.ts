@@ -16,7 +16,11 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
     new InputError({ file: displayPath(path), message: `Cannot read ${what}: ${reason}`, help });
   let bytes: Uint8Array | undefined;
   try {
-    if (Deno.statSync(path).size <= maxBytes) bytes = readBytes(path);
+    const { size, isFile } = Deno.statSync(path);
+    // A pipe can be read only once.
+    const text = isFile && size <= maxBytes ? readSoundText(path) : undefined;
+    if (text !== undefined) return text;
+    if (size <= maxBytes) bytes = readBytes(path);
   } catch (error) {
     if (failureCode(error) === "ENOENT") throw failure("no such file", "check the path and its spelling");
     throw failure(messageOf(error));
@@ -27,6 +31,13 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
   } catch {
     throw failure("it is not UTF-8 text", 'save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")');
   }
+}
+
+/** Keeps no copy of the bytes. Bad ones become U+FFFD, so for text that has one, only the bytes can tell. */
+function readSoundText(path: string): string | undefined {
+  const text = Deno.readTextFileSync(path);
+  if (text.includes("\uFFFD")) return undefined;
+  return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
 
 export function readBytes(path: string): Uint8Array<ArrayBuffer> {
