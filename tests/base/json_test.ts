@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { jsonPieces } from "../../base/model/json.ts";
+import { jsonPieces, parseExact } from "../../base/model/json.ts";
 
 Deno.test("the pieces of a document join to what JSON.stringify gives", async () => {
   const list = fc.tuple(fc.integer({ min: 0, max: 650 }), fc.jsonValue({ maxDepth: 1 }))
@@ -22,4 +22,13 @@ Deno.test("the pieces of a document join to what JSON.stringify gives", async ()
 Deno.test("no piece holds the whole of a long list", () => {
   const pieces = [...jsonPieces({ change: { cases: Array(10_000).fill("case") } })];
   assert.ok(pieces.every((piece) => piece.length < 2000));
+});
+
+Deno.test("a long integer keeps its digits wherever a value can start", () => {
+  for (const digits of ["9007199254740993", "-9007199254740993", "123456789012345678901234567890"]) {
+    for (const frame of ["N", " N", "[N]", "[0.1234567890123456,\n\tN]", '{"id": N}', '{"12345678901234567":N}']) {
+      const text = frame.replace("N", digits);
+      assert.equal(JSON.stringify(parseExact(text)), text.replace(/\s/g, ""));
+    }
+  }
 });
