@@ -1,4 +1,4 @@
-import { readText } from "../base/host/files.ts";
+import { isFile, readText } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { type Json, tryExact } from "../base/model/json.ts";
@@ -11,7 +11,7 @@ const INDENTED = /\S[^]*?(?:[\r\n][\]}]|$)/g;
 export async function readDocuments(paths: string[]): Promise<Json[]> {
   const documents: Json[] = [];
   for (const path of paths) {
-    const text = readText(path, "trace");
+    const text = readTrace(path);
     const whole = startsAsLines(text) ? undefined : tryExact(text);
     if (whole !== undefined) {
       documents.push(whole);
@@ -24,6 +24,19 @@ export async function readDocuments(paths: string[]): Promise<Json[]> {
     }
   }
   return documents;
+}
+
+function readTrace(path: string): string {
+  try {
+    return readText(path, "trace");
+  } catch (error) {
+    if (!/\.eval$/i.test(path) || !isFile(path)) throw error;
+    throw new InputError({
+      file: displayPath(path),
+      message: "Cannot read trace: an Inspect .eval log is an archive",
+      help: 'write it as JSON with "inspect log dump FILE.eval > FILE.json", and give that file',
+    });
+  }
 }
 
 /** An exception costs more than parsing a small file, so the usual start of JSON Lines is not tried as one value. */

@@ -164,3 +164,10 @@ Deno.test("LangSmith's runs may be nested, and a top run's messages or list of c
   assert.match(read({ ...root, child_run_ids: ["lost"] }).unknown.calls, /lacks some of what ran/);
   assert.throws(() => read({ runs: [root], cursors: { next: "abc" } }), /ends in a cursor/);
 });
+
+Deno.test("an Inspect archive is refused with the command that unpacks it", async () => {
+  using folder = project({ "run.eval": new Uint8Array([0x50, 0x4b, 3, 4, 0xff, 0xfe]) });
+  const { code, stderr } = await folder.cli("trace", "run.eval");
+  assert.equal(code, 2);
+  assert.match(stderr, /inspect log dump/);
+});
