@@ -12,14 +12,25 @@ import type { Suite } from "./types.ts";
 import { checkColumns } from "./unread_columns.ts";
 
 /** Checks a native suite, and reads the files that it names from `dir`. */
-export async function buildSuite(source: Source, dir: string, registry?: string): Promise<Suite> {
+export async function buildSuite(
+  source: Source,
+  dir: string,
+  registry?: string,
+  dotEnv?: Record<string, string>,
+): Promise<Suite> {
   const root = Part.of(source);
   if (source.value === null) root.fail("it is empty", '"driftgate init" writes an example');
   const problems = new Problems();
   if (isPromptdiff(source)) defaultToMock(root, problems);
   const settings = problems.attempt(() => root.parse(settingsShape));
   const targets = await readTargets(root, { dir, registry, problems });
-  const { cases, case_files, default_assertions, defaults } = await readCases(root, dir, targetLabels(root), problems);
+  const { cases, case_files, default_assertions, defaults } = await readCases(
+    root,
+    dir,
+    targetLabels(root),
+    problems,
+    dotEnv,
+  );
   problems.throwAny();
 
   if (targets.length === 0) root.get("targets").fail("it has no target", 'add "targets", with a prompt or an agent');
@@ -46,6 +57,7 @@ export async function buildSuite(source: Source, dir: string, registry?: string)
     withShared: (own) => Promise.resolve({ ...own, variables: { ...defaults.variables, ...own.variables } }),
     env: {},
     expansions: [],
+    promptdiff: isPromptdiff(source),
     warnings: problems.warnings,
   };
   const check = 'name it after an assertion, like "contains", "equals" or "llm_rubric", or use it in a default one';

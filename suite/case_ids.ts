@@ -2,6 +2,7 @@ import { fingerprint } from "../base/model/digest.ts";
 import { type Diagnostic, InputError, placeOf, type Position } from "../base/model/errors.ts";
 import { canonicalJson, type Json, type JsonObject } from "../base/model/json.ts";
 import { clip, compareText } from "../base/model/text.ts";
+import { Scrubber } from "../base/secrets/scrubber.ts";
 import { MAX_PROBLEMS } from "./problems.ts";
 
 /** A case that may have no id yet. Its other fields only tell apart cases with the same input and variables. */
@@ -20,16 +21,21 @@ const SLUG_LENGTH = 40;
 
 /**
  * Gives each case without an id one like `refund-after-40-days-3fa9c1d2`, which depends on no other case's position.
- * Returns warnings about exact duplicates, and throws when two written ids are equal.
+ * Returns warnings about exact duplicates, and throws when two written ids are equal. No id spells out a secret that
+ * `scrubber` knows.
  */
-export function assignIds(cases: UnnamedCase[], locate: (index: number) => Position): Diagnostic[] {
+export function assignIds(
+  cases: UnnamedCase[],
+  locate: (index: number) => Position,
+  scrubber: Scrubber = new Scrubber(),
+): Diagnostic[] {
   const written = new Map<string, number>();
   const derived = new Map<string, number[]>();
   const errors: Diagnostic[] = [];
   cases.forEach((testCase, index) => {
     const { id } = testCase;
     if (id === undefined) {
-      const name = deriveId(testCase);
+      const name = deriveId(testCase, scrubber);
       derived.getOrInsert(name, []).push(index);
     } else if (!written.has(id)) written.set(id, index);
     else if (errors.length < MAX_PROBLEMS) {
@@ -65,12 +71,12 @@ export function isFilled(value: Json): boolean {
   return typeof value === "string" ? value.trim() !== "" : value !== null;
 }
 
-function deriveId({ input, variables }: UnnamedCase): string {
+function deriveId({ input, variables }: UnnamedCase, scrubber: Scrubber): string {
   const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name) && isFilled(variables[name]))
     .sort((a, b) => compareText(a.toLowerCase(), b.toLowerCase()) || compareText(a, b));
   const content = canonicalJson([input, names.map((name) => [name.toLowerCase(), variables[name]])]).normalize();
   const words = wordsIn(input ?? "") || names.map((name) => wordsIn(variables[name])).join(" ");
-  const slug = words.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-/, "");
+  const slug = scrubber.value(words).normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-/, "");
   const short = slug.length > SLUG_LENGTH ? slug.slice(0, SLUG_LENGTH + 1).replace(/-[^-]*$|[^]$/u, "") : slug;
   return `${short.replace(/-$/, "") || "case"}-${fingerprint(content).slice(0, 8)}`;
 }

@@ -6,6 +6,7 @@ import { parseYaml } from "../base/lang/yaml.ts";
 import { isObject, type Json, type JsonObject } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
 import type { OwnInput } from "../base/model/run.ts";
+import { localScrubber } from "../base/secrets/variable_secrets.ts";
 import { AssertionPool } from "./assertion_pool.ts";
 import { checkAssertionVariables } from "./assertion_variables.ts";
 import { assignIds, EXPECTED_ANSWER } from "./case_ids.ts";
@@ -32,6 +33,7 @@ export async function readCases(
   dir: string,
   labels: string[],
   problems: Problems,
+  dotEnv?: Record<string, string>,
 ): Promise<{ cases: Case[]; case_files: string[]; default_assertions: Assertion[]; defaults: Defaults }> {
   const pool = new AssertionPool(problems);
   const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
@@ -73,7 +75,7 @@ export async function readCases(
   const cases = own.map((layer, index) => ownCase(layer, assertionsOf(stacks[index]), labels, problems));
   // Ids come before defaults and file contents, so that editing those compares each case with its former self.
   const locate = (index: number) => own[index].part.get("id").locate();
-  problems.warnings.push(...problems.attempt(() => assignIds(cases, locate)) ?? []);
+  problems.warnings.push(...problems.attempt(() => assignIds(cases, locate, localScrubber(dotEnv))) ?? []);
   const nameOf = publicNamer(dir);
   for (const [index, { part, written }] of own.entries()) {
     if (cases[index].derived_id) cases[index].public_name = nameOf(written.description, () => part.locate());

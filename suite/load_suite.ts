@@ -32,7 +32,7 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
   const env = options.dotEnv ?? await readEnvFile(join(dir, ".env"));
   const suite = isPromptfoo(source.value)
     ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env, options.dry)
-    : await buildSuite(source, dir, options.registry);
+    : await buildSuite(source, dir, options.registry, env);
   checkSlices(suite, source);
   return { ...suite, file: path, env: { ...suite.env, ...env } };
 }

@@ -48,6 +48,8 @@ export interface Suite {
   expansions: { case_id: string; variables: Record<string, number> }[];
   /** A dry load did not run the code that gives cases more variables. */
   variables_unknown?: boolean;
+  /** It is in promptdiff's dialect, whose own mock reads the prompt. */
+  promptdiff?: boolean;
   /** Things worth saying that do not stop a run, such as exact duplicates. */
   warnings: Diagnostic[];
 }

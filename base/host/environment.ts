@@ -15,6 +15,11 @@ export function allVariables(): Record<string, string> {
   return Deno.env.toObject();
 }
 
+/** Like `allVariables`, for a command that must also work without access to the environment. */
+export function allVariablesIfAllowed(): Record<string, string> {
+  return Deno.permissions.querySync({ name: "env" }).state === "granted" ? allVariables() : {};
+}
+
 /** Whether what is printed lands in a log that others read. */
 export function inCi(): boolean {
   return ["CI", "GITHUB_ACTIONS", "GITLAB_CI"].some((name) => !["0", "false"].includes(variableIfAllowed(name) ?? "0"));

@@ -1,4 +1,4 @@
-import { allVariables } from "../host/environment.ts";
+import { allVariables, allVariablesIfAllowed } from "../host/environment.ts";
 import { readEnvFile } from "../host/files.ts";
 import { tryJson } from "../model/json.ts";
 import { isSecretName, isSettingName } from "./names.ts";
@@ -43,9 +43,17 @@ export function* secretsInVariables(
 
 /** `value` without the secrets of the environment and of this folder's `.env`, for commands that load no suite. */
 export async function withoutLocalSecrets<T>(value: T): Promise<T> {
+  return localScrubber(await readEnvFile(".env"), allVariables()).value(value);
+}
+
+/** Knows the secrets of `dotEnv` and of the environment. */
+export function localScrubber(
+  dotEnv: Record<string, string> = {},
+  variables: Record<string, string> = allVariablesIfAllowed(),
+): Scrubber {
   const scrubber = new Scrubber();
-  for (const secret of secretsInVariables(allVariables(), await readEnvFile(".env"))) scrubber.add(...secret);
-  return scrubber.value(value);
+  for (const secret of secretsInVariables(variables, dotEnv)) scrubber.add(...secret);
+  return scrubber;
 }
 
 /** The password and the secret settings inside a URL, a connection string or a JSON object. */

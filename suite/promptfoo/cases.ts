@@ -3,6 +3,7 @@ import type { Assertion } from "../../assertions/types.ts";
 import { messageOf } from "../../base/model/errors.ts";
 import { asText, type Json, type JsonObject } from "../../base/model/json.ts";
 import type { OwnInput } from "../../base/model/run.ts";
+import { localScrubber } from "../../base/secrets/variable_secrets.ts";
 import { assignIds, type UnnamedCase } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import { publicNamer } from "../public_names.ts";
@@ -26,6 +27,7 @@ interface Matrix {
   problems: Problems;
   /** The variable files that were read. */
   files: Map<string, string>;
+  dotEnv: Record<string, string>;
   /** No code of the config's may run. */
   dry: boolean;
 }
@@ -66,7 +68,8 @@ export async function casesOf(
   }
   problems.throwAny();
 
-  const warnings = assignIds(built.map(({ naming }) => naming), (index) => built[index].test.node.locate());
+  const locate = (index: number) => built[index].test.node.locate();
+  const warnings = assignIds(built.map(({ naming }) => naming), locate, localScrubber(matrix.dotEnv));
   const nameOf = publicNamer(matrix.dir);
   const cases = built.map(({ testCase, test, naming: { id, derived_id } }) => {
     const public_name = derived_id && nameOf(test.field("description").value, () => test.node.locate());

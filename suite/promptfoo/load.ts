@@ -97,6 +97,7 @@ export async function loadPromptfooSuite(
     assertions,
     problems,
     files: new Map(),
+    dotEnv,
     dry,
   });
   if (cases.length === 0) config.get("tests").fail("it has no test, so nothing would be checked", "add one");

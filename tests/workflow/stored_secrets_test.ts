@@ -20,3 +20,24 @@ for (const secret of ["supersecret", `sk-${"0123456789abcdef".repeat(8)}`]) {
     assert.equal((await exec(["grep", "-rl", secret.slice(0, 11), "out"], { cwd: folder.dir })).stdout, "");
   });
 }
+
+Deno.test("a secret in the input of a case with no id is not stored in the id", async () => {
+  const [input, assertions] = ["use Zq81LmPx93KdTw72 please", [{ type: "contains", value: "use" }]];
+  const configs = {
+    "driftgate.yaml": {
+      targets: { candidate: { kind: "prompt", text: "Help.", provider: { type: "mock" } } },
+      cases: [{ input, assertions }],
+    },
+    "promptfooconfig.yaml": {
+      prompts: ["{{q}}"],
+      providers: ["echo"],
+      tests: [{ vars: { q: input }, assert: assertions }],
+    },
+  };
+  for (const [file, config] of Object.entries(configs)) {
+    using folder = project({ [file]: config, ".env": "MY_TOKEN=Zq81LmPx93KdTw72" });
+    assert.equal((await folder.cli("run")).code, 0);
+    assert.match((await folder.cli("show", "latest")).stdout, /use-redacted-my-token-please-/);
+    assert.equal((await exec(["grep", "-rli", "zq81lm", ".driftgate"], { cwd: folder.dir })).stdout, "");
+  }
+});
