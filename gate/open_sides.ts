@@ -12,7 +12,7 @@ import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
 import { counterpartOf, judgedTarget, requireJudgedAsThen } from "./pair_targets.ts";
 import { storedExam, storedGrader } from "./stored_exam.ts";
 import { requireFreshRecording } from "./two_recordings.ts";
-import { requireTwoSubjects } from "./two_subjects.ts";
+import { requireHeardPrompt, requireTwoSubjects } from "./two_subjects.ts";
 import { unchangedSubjectNotes } from "./unchanged_subject.ts";
 
 /** What to compare. */
@@ -61,6 +61,7 @@ export async function openSides(
   if (sides.stored && !base && options.target === undefined) {
     requireJudgedAsThen(sides.stored.run.header, today, target);
   }
+  if (sides.stored) requireHeardPrompt(sides.stored.run.header.target.prompt_digest, sides.candidate);
   if (sides.stored) await requireFreshRecording(sides.stored.run, sides.candidate, gate.trusted?.commit);
   const notes = sides.checkout ? await unchangedSubjectNotes(sides.baseline!, sides.candidate, sides.checkout) : [];
   const cleanup = stack.move();

@@ -1,3 +1,4 @@
+import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
@@ -23,6 +24,7 @@ export async function requireTwoSubjects(baseline: Side, candidate: Side, checko
   if (before.kind === "agent" && checkout) {
     await (await import("./checkout/escapes.ts")).refuseEscapes(before, checkout);
   }
+  if (before.kind === "prompt") requireHeardPrompt(fingerprint(before.prompt.text), candidate);
   if (before.kind === "trace" && after.kind === "trace") {
     await requireTwoRecordings({ ...baseline, target: before }, { ...candidate, target: after }, checkout);
   }
@@ -33,6 +35,17 @@ export async function requireTwoSubjects(baseline: Side, candidate: Side, checko
   throw new InputError({
     message: `Cannot compare target "${after.label}" with itself: both sides send the same request to the same URL`,
     help: "give each version a target with its own URL and use --baseline-target, or use --baseline FILE",
+  });
+}
+
+/** Refuses to judge an edited prompt on a mock that only echoes the input, which a promptdiff config gets unasked. */
+export function requireHeardPrompt(baselineDigest: string | undefined, { suite, target }: Side): void {
+  if (!suite.promptdiff || target.kind !== "prompt" || fingerprint(target.prompt.text) === baselineDigest) return;
+  const { type, model, responses } = target.provider;
+  if (type !== "mock" || model === "echo" || responses || suite.cases.some(({ input }) => input === undefined)) return;
+  throw new InputError({
+    message: `Cannot check the prompt of "${target.label}": the mock echoes each input, whatever the prompt says`,
+    help: 'give the provider "responses", or name a model, like "provider: { type: openai, model: MODEL }"',
   });
 }
 

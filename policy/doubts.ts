@@ -24,7 +24,8 @@ export function doubtsOf(change: Change, results: RuleResult[], findings: Findin
   }
   const compared = change.cases.filter(({ baseline, candidate }) => baseline?.total && candidate?.total);
   // Where the baseline gave no answer at all, `exam-applies` speaks for it, and the candidate is judged alone.
-  if (compared.length === 0 && change.cases.some(isJudgedAlone)) return doubts;
+  const isSpokenFor = findings.some(({ rule }) => rule === "exam-applies");
+  if (compared.length === 0 && isSpokenFor && change.cases.some(isJudgedAlone)) return doubts;
   if (compared.length === 0) add("nothing_compared", "The runs share no graded case, so nothing was compared.");
   else if (!compared.some(couldRegress) && !results.some(isUsersCheck)) {
     const cause = "no compared case has an assertion that passes in either run, and no rule of yours selected anything";

@@ -5,7 +5,7 @@ import { publicName } from "../base/model/public_name.ts";
 import { clip, count, shortCommit, table } from "../base/model/text.ts";
 import { resultsByCase } from "../change/case_results.ts";
 import { tally } from "../change/tally.ts";
-import { totalsOf } from "../store/run_lines.ts";
+import { totalsOf, totalsOfRun } from "../store/run_lines.ts";
 import { publicCause } from "./public_cause.ts";
 import { spendingRows } from "./usage.ts";
 
@@ -13,9 +13,9 @@ const MAX_ERRORS_SHOWN = 5;
 
 /** What `run` and `merge` print: the counts, the first errors, and what to do next. `shared` is for a CI log. */
 export function describeRuns(runs: RunWithEvidence[], shared: boolean): string {
-  const rows = runs.map(({ header, outcomes }) => {
-    const { passed, failed, errors } = totalsOf(outcomes);
-    return [header.id, header.target.label, passed, failed, errors];
+  const rows = runs.map((run) => {
+    const { passed, failed, errors } = totalsOfRun(run);
+    return [run.header.id, run.header.target.label, passed, failed, errors];
   });
   const errors = runs.flatMap((run) =>
     run.outcomes.filter(({ passed }) => passed === undefined).map(({ case_id, repeat }) => ({ run, case_id, repeat }))
@@ -46,7 +46,7 @@ function nextStep(runs: RunWithEvidence[]): string {
 /** A run's provenance and totals, then one row for each case. */
 export function describeRun(run: RunWithEvidence): string {
   const { id, project, created_at, target, provenance: { commit, branch, dirty, config }, filter, shard } = run.header;
-  const { passed, failed, errors } = totalsOf(run.outcomes);
+  const { passed, failed, errors } = totalsOfRun(run);
   const facts = [
     ["Run", `${id}${run.finished ? "" : " (unfinished)"}`],
     ["Project", project],
@@ -61,11 +61,12 @@ export function describeRun(run: RunWithEvidence): string {
     ...spendingRows([tally([...resultsByCase(run).values()])]).map(({ name, sides }) => [name, ...sides]),
   ];
   const byCase = Map.groupBy(run.outcomes, ({ case_id }) => case_id);
-  const rows = run.cases.map(({ id, assertions, samples }) => {
+  const rows = run.cases.map(({ id, assertions, samples, form }) => {
     const outcomes = byCase.get(id) ?? [];
     const totals = totalsOf(outcomes);
     const failing = assertions.filter(({ id }) => outcomes.some(({ failed }) => failed.includes(id)));
     const remarks = [
+      form?.old_form_of !== undefined && "old form, not counted above",
       totals.errors > 0 && `error: ${run.evidence(id).samples.find(({ error }) => error)?.error ?? ""}`,
       outcomes.length < samples && "not run",
       assertions.length === 0 && "no assertion",

@@ -124,8 +124,8 @@ export class OpenSubject {
     const older = exams.older ?? [];
     const ownExam = older.find((exam) => exam.suite === suite) ?? exams.today;
     const ownRunner = await this.#runnerFor(ownExam);
-    const versions = [...older.map((exam) => exam.target), target];
-    const contract = await compileContract(target.label, versions.flatMap(({ tools }) => tools ?? []));
+    const lists = [...older.map((exam) => exam.target.tools), target.tools].filter((tools) => tools !== undefined);
+    const contract = await compileContract(target.label, lists.length > 0 ? lists.flat() : undefined);
 
     const today = await this.#formsOf(exams.today, ownRunner);
     if (today.length === 0) {

@@ -15,10 +15,10 @@ type ArgumentCheck = (args: unknown) => string | undefined;
 
 const STATUSES: CallStatus[] = ["ok", "error", "rejected"];
 
-/** A call is held to every declaration of its tool. With no tools, only the form of each step is checked. */
-export async function compileContract(label: string, tools: ToolDeclaration[]): Promise<Contract> {
-  const declared = tools.length > 0 ? new Map<string, ArgumentCheck[]>() : undefined;
-  for (const { name, args_schema } of tools) {
+/** A call is held to every declaration of its tool. With no list, only the form of each step is checked. */
+export async function compileContract(label: string, tools?: ToolDeclaration[]): Promise<Contract> {
+  const declared = tools && new Map<string, ArgumentCheck[]>();
+  for (const { name, args_schema } of tools ?? []) {
     const checks = declared!.getOrInsert(name, []);
     if (args_schema) checks.push(await compileArguments(label, name, args_schema));
   }

@@ -16,7 +16,7 @@ export async function casesOfTable(table: Table, problems: Problems): Promise<Pa
     return [];
   }
   if (hasExpected(header.cells)) {
-    problems.warnings.push(...(await import("./promptfoo/cell_slips.ts")).cellSlips(table));
+    (await import("./promptfoo/cell_slips.ts")).refuseCellSlips(table, problems);
   }
   const columns = await columnsNamed(header.cells, (index) => locate(header, index), problems);
   return rows.map((row) => caseOfCells(columns, row.cells, (index) => locate(row, index), problems));

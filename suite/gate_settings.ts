@@ -36,7 +36,7 @@ export function readPolicy(suite: Part, dir: string): string | undefined {
   return isPack(policy) ? policy : resolve(dir, policy);
 }
 
-/** No list, or an empty one, opts out of the tool contract. */
+/** No list opts out of the tool contract. An empty one allows no tool. */
 export function readTools(list: Part): ToolDeclaration[] | undefined {
   if (list.value === undefined) return undefined;
   const tools = list.parse(toolsShape).map((tool) => typeof tool === "string" ? { name: tool } : tool);
@@ -45,5 +45,5 @@ export function readTools(list: Part): ToolDeclaration[] | undefined {
     if (seen.has(name)) list.get(index).fail(`the tool "${name}" is declared twice`, "keep one of the two");
     seen.add(name);
   });
-  return tools.length > 0 ? tools : undefined;
+  return tools;
 }

@@ -5,7 +5,7 @@ import { suggest } from "../../base/model/nearest.ts";
 import { splitList } from "../../base/model/text.ts";
 import type { Problems } from "../problems.ts";
 import { readTable, type Row } from "../read_table.ts";
-import { cellSlips } from "./cell_slips.ts";
+import { refuseCellSlips } from "./cell_slips.ts";
 import { ConfigNode } from "./config_node.ts";
 import { EXPECTED, parseCell, type PromptfooAssertion } from "./csv_cells.ts";
 import { nativeSpec } from "./native_spec.ts";
@@ -32,7 +32,7 @@ export function csvTests(path: string, dir: string, problems: Problems): ConfigN
     checkThresholdColumn(name, keys, placeIn(header)(null, column));
     if (!name.startsWith("__")) problems.columns.getOrInsert(name, () => locate(header, column));
   });
-  problems.warnings.push(...cellSlips(table));
+  refuseCellSlips(table, problems);
   if (rows.length === 0) placeIn(header)(null).fail("the table has a header and no rows", "add a row for each test");
   return rows.map((row) => testOf(header.cells, keys, row.cells, placeIn(row)));
 }

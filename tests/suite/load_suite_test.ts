@@ -115,7 +115,7 @@ ${cases}`,
   assert.deepEqual([prompt.provider.type, http.method, http.tools, trace.format], [
     "openrouter",
     "POST",
-    undefined,
+    [],
     "jsonl",
   ]);
   assert.deepEqual(newer.warnings, []);

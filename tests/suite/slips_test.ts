@@ -56,7 +56,7 @@ Deno.test("promptfoo: an unread answer column is a warning, since the config mus
   for (const files of silent) assert.deepEqual(await warningsOf(files), []);
 });
 
-Deno.test("a cell that is nearly a type stays equals, with a warning", async () => {
+Deno.test("a cell that is nearly a type is refused", async () => {
   const slips = {
     "icontain: a": "icontains:",
     "Contains: a": "contains:",
@@ -67,9 +67,7 @@ Deno.test("a cell that is nearly a type stays equals, with a warning", async () 
     for (
       const files of [promptfoo(`q,__expected\na,${cell}\nb,${cell}`), native(AGENT, `input,__expected\na,${cell}`)]
     ) {
-      const { cases, warnings } = await load(files);
-      assert.deepEqual(cases[0].assertions[0].spec, { type: "equals", value: cell });
-      assert.deepEqual(warnings.map(({ line, help }) => [line, help.split('"')[1]]), [[2, meant]]);
+      assertAllMatch(await problemsOf(files), [new RegExp(`^d.csv:2:.*did you mean "${meant}"`)]);
     }
   }
   const fine =
