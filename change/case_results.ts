@@ -40,18 +40,23 @@ export function resultsByCase({ header, cases, outcomes }: Run): Map<string, Cas
 
 function resultsOf(definition: RunCase, outcomes: Outcome[], kind: string): CaseResults {
   outcomes.sort((a, b) => a.repeat - b.repeat);
-  const planned = outcomes.filter((outcome) => !outcome.confirming);
+  const further = outcomes.filter((outcome) => outcome.confirming);
+  const planned = further.length === 0 ? outcomes : outcomes.filter((outcome) => !outcome.confirming);
   const { passed, total } = scoreOf(planned);
   // An answer that was recorded earlier is the same answer again, not a second look.
-  const fresh = scoreOf(outcomes.filter((outcome) => outcome.confirming && !outcome.reused && kind !== "trace"));
+  const fresh = scoreOf(further.filter((outcome) => !outcome.reused && kind !== "trace"));
   const confirming = fresh.total > 0 ? fresh : undefined;
   const complete = planned.length >= definition.samples;
   return { definition, outcomes, planned, passed, total, confirming, complete, promptOnly: kind === "prompt" };
 }
 
 function scoreOf(outcomes: Outcome[]): Score {
-  const graded = outcomes.filter((outcome) => outcome.passed !== undefined);
-  return { passed: graded.filter((outcome) => outcome.passed).length, total: graded.length };
+  const score = { passed: 0, total: 0 };
+  for (const { passed } of outcomes) {
+    if (passed !== undefined) score.total++;
+    if (passed) score.passed++;
+  }
+  return score;
 }
 
 /** The target gave a whole reply, even if grading it then broke. */

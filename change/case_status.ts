@@ -67,8 +67,13 @@ function statusWithoutFall(pair: SharedPair, rose: boolean, standard: Standard):
 
 /** In how many graded samples an assertion failed, and in how many it held. */
 export function assertionScore({ outcomes }: CaseResults, id: string): Score {
-  const graded = outcomes.filter((outcome) => outcome.passed !== undefined);
-  return { passed: graded.filter((outcome) => !outcome.failed.includes(id)).length, total: graded.length };
+  const score = { passed: 0, total: 0 };
+  for (const { passed, failed } of outcomes) {
+    if (passed === undefined) continue;
+    score.total++;
+    if (!failed.includes(id)) score.passed++;
+  }
+  return score;
 }
 
 export function always({ passed, total }: Score): boolean {

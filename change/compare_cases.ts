@@ -37,9 +37,9 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard
       scores: isShared(pair) ? plannedScores(scoresOf(pair)) : {},
     };
     if (pair !== paired.today) change.old_form = true;
-    const definitions = [paired.today, pair].flatMap((form) => [form.candidate?.definition, form.baseline?.definition]);
-    if (definitions.find(Boolean)!.derived_id) {
-      change.public_name = definitions.find((one) => one?.public_name)?.public_name ?? `case ${index + 1}`;
+    const sides = [paired.today.candidate, paired.today.baseline, pair.candidate, pair.baseline];
+    if (sides.find(Boolean)!.definition.derived_id) {
+      change.public_name = sides.map((side) => side?.definition.public_name).find(Boolean) ?? `case ${index + 1}`;
     }
     if (evidence) change.evidence = evidence;
     if (pair.baseline) change.baseline = sideOf(pair.baseline);

@@ -70,14 +70,15 @@ function mayBeAGap(kind: Drift["kind"], baseline: CaseResults, candidate: CaseRe
 }
 
 function tracesOf(results: CaseResults, otherSide: CaseResults): Trace[] {
-  return results.outcomes.flatMap((outcome, index) => {
+  const traces = results.outcomes.map((outcome, index) => {
     const trace = traceOf(outcome, results);
-    if (!trace) return [];
-    if (outcome.from_format !== 1) return [trace];
+    if (!trace || outcome.from_format !== 1) return trace;
     const others = otherSide.outcomes.flatMap(({ calls, from_format }) => calls && !from_format ? [calls] : []);
     // Samples of the same number are held together first, as they are the same when both sides read one file.
-    return [upgradeCalls(trace, [...others.slice(index), ...others.slice(0, index)])];
+    if (others[index] && sameTrace(trace, others[index])) return trace;
+    return upgradeCalls(trace, [...others.slice(index), ...others.slice(0, index)]);
   });
+  return traces.filter((trace) => trace !== undefined);
 }
 
 function sameTrace(a: Trace, b: Trace): boolean {

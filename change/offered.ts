@@ -26,6 +26,7 @@ export function compareOfferedTools(pairs: Pair[]): Map<string, OfferedToolChang
   for (const name of [...before ?? [], ...after ?? []]) {
     changes.set(name, { in_baseline: before?.has(name), in_candidate: after?.has(name) });
   }
+  if (!before || !after) return changes;
   for (const { baseline, candidate } of pairs) {
     const [old, now] = [baseline, candidate].map((side) =>
       Map.groupBy(recorded([side], "tools") ?? [], ({ name }) => name)
@@ -80,7 +81,11 @@ function toolNames(sides: (Side | undefined)[]): Set<string> | undefined {
 
 /** That part of what the samples were offered. Absent when none of them recorded it. */
 function recorded<Part extends keyof OfferedDigests>(sides: (Side | undefined)[], part: Part): OfferedDigests[Part] {
-  const lists = new Set(sides.flatMap((side) => side?.outcomes.map(({ offered }) => offered?.[part]) ?? []));
-  lists.delete(undefined);
-  return lists.size === 0 ? undefined : [...lists].flat() as OfferedDigests[Part];
+  let lists: Set<OfferedDigests[Part]> | undefined;
+  for (const side of sides) {
+    for (const { offered } of side?.outcomes ?? []) {
+      if (offered?.[part]) (lists ??= new Set()).add(offered[part]);
+    }
+  }
+  return lists && [...lists].flat() as OfferedDigests[Part];
 }

@@ -1,4 +1,4 @@
-const encoder = new TextEncoder();
+import { borrowUtf8 } from "../base/model/utf8.ts";
 
 /** HTML that is safe to insert as it is. */
 export class Markup {
@@ -6,7 +6,7 @@ export class Markup {
 
   /** Its size in a file. */
   get bytes(): number {
-    return encoder.encode(this.text).length;
+    return borrowUtf8(this.text).length;
   }
 }
 

@@ -6,11 +6,10 @@ import { InputError } from "../base/model/errors.ts";
 import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
 import type { CaseText, RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
+import { borrowUtf8 } from "../base/model/utf8.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
 import { formatLine, type RunLine, sealOfSums, type StoredRun, totalsOfRun } from "./run_lines.ts";
-
-const encoder = new TextEncoder();
 
 /** Writes a run file line by line. It is a draft beside `path` until `publish`, and unfinished until `finish`. */
 export class RunWriter {
@@ -86,7 +85,7 @@ export class RunWriter {
     // Nothing may follow a torn line.
     if (this.#failure) throw this.#failure;
     const { text, sum } = formatLine(line);
-    const bytes = encoder.encode(`${text}\n`);
+    const bytes = borrowUtf8(`${text}\n`);
     try {
       this.#file.write(bytes);
     } catch (error) {

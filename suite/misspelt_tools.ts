@@ -16,9 +16,13 @@ export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
   for (const { calls = [] } of runs.flatMap(({ outcomes }) => outcomes)) calls.forEach(({ tool }) => known.add(tool));
   if (known.size === 0) return;
   const firstCase = new Map<string, string>();
+  const seen = new Set<AssertionSpec>();
   for (const testCase of cases) {
-    const names = testCase.assertions.flatMap(({ spec }) => toolsNamedBy(spec));
-    for (const name of names) firstCase.getOrInsert(name, publicName(testCase));
+    for (const { spec } of testCase.assertions) {
+      if (seen.has(spec)) continue;
+      seen.add(spec);
+      for (const name of toolsNamedBy(spec)) firstCase.getOrInsert(name, publicName(testCase));
+    }
   }
   const problems = [...firstCase].flatMap(([name, id]) => {
     const meant = intendedTool(name, known);

@@ -1,3 +1,4 @@
+import { borrowUtf8 } from "../model/utf8.ts";
 import { writing } from "./write_failure.ts";
 
 /** `new` fails if the file exists. `update` creates it if need be, and keeps what it holds. */
@@ -7,8 +8,6 @@ const MODES = {
   update: { write: true, create: true },
   append: { append: true, create: true },
 };
-
-const encoder = new TextEncoder();
 
 /** A file that is read or written a part at a time, or locked. */
 export class OpenFile {
@@ -85,6 +84,6 @@ export async function withLock<T>(path: string, action: () => T | Promise<T>): P
 
 /** Writes all of the content: one call may take only a part. */
 export function writeAll(sink: { writeSync(bytes: Uint8Array): number }, content: string | Uint8Array): void {
-  const bytes = typeof content === "string" ? encoder.encode(content) : content;
+  const bytes = typeof content === "string" ? borrowUtf8(content) : content;
   for (let done = 0; done < bytes.length;) done += sink.writeSync(bytes.subarray(done));
 }

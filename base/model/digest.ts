@@ -1,4 +1,5 @@
 import { canonicalJson } from "./json.ts";
+import { borrowUtf8 } from "./utf8.ts";
 
 const encoder = new TextEncoder();
 
@@ -14,7 +15,7 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
  * Stored runs hold these values: the algorithm is part of their format.
  */
 export function fingerprint(value: unknown): string {
-  const bytes = encoder.encode(typeof value === "string" ? value : canonicalJson(value));
+  const bytes = borrowUtf8(typeof value === "string" ? value : canonicalJson(value));
   const { length } = bytes;
   const words = new DataView(bytes.buffer);
   let high = 0x6a09e667 ^ length;

@@ -32,8 +32,8 @@ export function formFacts(exam: Exam): (testCase: Case) => CaseForm {
     const { id, assertions, threshold, transform, output, variables } = testCase;
     const { metadata = testCase.metadata, ...own } = ownInputOf(testCase);
     const code = [...rewrites, transform, ...assertions.map(codeOf)].join("\n").trim();
-    const files = [transform ? anchored(transform, suite.dir) : [], ...assertions.map((one) => one.scripts ?? [])]
-      .flat();
+    const files = transform ? [anchored(transform, suite.dir)] : [];
+    for (const assertion of assertions) files.push(...assertion.scripts ?? []);
     const scripts = files.length > 0 ? fingerprint(files.map(digestOfScript).sort()) : undefined;
     const grader = assertions.some(({ grader_calls }) => grader_calls > 0) ? graderDigest : undefined;
     const isShared = (name: string): boolean => canonicalJson(variables[name]) !== canonicalJson(own.variables[name]);

@@ -1,0 +1,8 @@
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(2 ** 16);
+
+/** The bytes of a text, good only until the next call. A new buffer costs more than encoding a short text does. */
+export function borrowUtf8(text: string): Uint8Array {
+  const { read, written } = encoder.encodeInto(text, scratch);
+  return read === text.length ? scratch.subarray(0, written) : encoder.encode(text);
+}
