@@ -38,12 +38,14 @@ export function judgedTarget(today: Suite, base: Suite | undefined, label: strin
 }
 
 /** A new target must not draw the check away from the one that was judged when the baseline was stored. */
-export function requireJudgedAsThen({ exam }: RunHeader, today: Suite, target: Target): void {
-  const then = today.targets.find(({ label }) => label === exam?.judged);
+export function requireJudgedAsThen({ exam, target: stored }: RunHeader, today: Suite, target: Target): void {
+  // A redacted or format 1 run does not say. Its own target may have been, unless that is the baseline by name.
+  const judged = exam ? exam.judged : stored.label === "baseline" ? undefined : stored.label;
+  const then = today.targets.find(({ label }) => label === judged);
   if (!then || then === target) return;
   throw new InputError({
     message:
-      `Cannot choose a target: it was "${then.label}" when the baseline was stored, and would now be "${target.label}"`,
+      `Cannot choose a target: the baseline was stored to judge "${then.label}", and the check would judge "${target.label}"`,
     help: `add -t ${then.label} or -t ${target.label}`,
   });
 }

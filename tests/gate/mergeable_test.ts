@@ -1,5 +1,6 @@
 // No honest change is unmergeable: at most it needs `accept`, and a maintainer's approval of the waivers.
 import assert from "node:assert/strict";
+import { project } from "../support/cli.ts";
 import { models, repository, TRUSTING } from "./pull_request.ts";
 
 const PERIOD = { type: "contains", value: "30 days" };
@@ -133,4 +134,16 @@ Deno.test("a new target does not draw the check away from the one that a stored 
   assert.equal(unnamed.code, 2);
   assert.match(unnamed.stderr, /add -t agent or -t candidate/);
   assert.deepEqual([(await check("-t", "agent")).code, (await check("-t", "candidate")).code], [1, 0]);
+});
+
+Deno.test("nor does a new target draw the check away from a redacted baseline's", async () => {
+  using folder = project({ "driftgate.yaml": suite() });
+  folder.env = { DRIFTGATE_REDACT_KEY: "not-a-secret-only-a-test" };
+  await folder.cli("run");
+  assert.equal((await folder.cli("export", "latest", "--redact", "-o", "baseline.jsonl")).code, 0);
+  const targets = { agent: { kind: "prompt", text: "No. {{q}}" }, candidate: suite().targets.agent };
+  folder.write({ "driftgate.yaml": suite({ targets }) });
+  const { code, stderr } = await folder.cli("check", "--baseline", "baseline.jsonl");
+  assert.equal(code, 2);
+  assert.match(stderr, /add -t agent or -t candidate/);
 });
