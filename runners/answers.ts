@@ -4,6 +4,7 @@ import type { Target } from "../suite/types.ts";
 import { asOutput } from "../traces/read_reply.ts";
 import type { Cache } from "./cache.ts";
 import type { Environment } from "./environment.ts";
+import { firstTurn } from "./turn.ts";
 import type { Job, PrepareOptions, Runner } from "./types.ts";
 
 /** What a target gave, before it is graded. After an `error`, `reply` has what was recorded until then. */
@@ -47,9 +48,9 @@ export async function openReplacedRunner(
   return {
     ...runner,
     request: failure ? undefined : runner.request,
-    async answer(testCase, repeat, signal) {
+    async answer(turn, repeat, signal) {
       try {
-        if (!failure) return await runner.answer(testCase, repeat, signal);
+        if (!failure) return await runner.answer(turn, repeat, signal);
       } catch (error) {
         remember(error);
       }
@@ -67,13 +68,16 @@ export function capturesModelCalls(target: Target): boolean {
 export async function answerOf(runner: Runner, job: Job, signal: AbortSignal, cache?: Cache): Promise<Answer> {
   const { case: testCase, repeat, confirming } = job;
   if (testCase.output !== undefined) return { reply: asOutput(testCase.output) };
-  const fresh = () => runner.answer(testCase, repeat, signal);
+  const turn = firstTurn(testCase, crypto.randomUUID());
+  const fresh = () => runner.answer(turn, repeat, signal);
   try {
-    const request = cache && !confirming ? runner.request?.(testCase) : undefined;
+    const request = cache && !confirming ? runner.request?.(firstTurn(testCase)) : undefined;
     return { reply: await (request ? cache!.through([request, repeat], fresh) : fresh()) };
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof InputError) throw error;
     return { reply: error instanceof FailedAnswer ? error.recorded : {}, error: messageOf(error) };
+  } finally {
+    await turn.scope.close();
   }
 }

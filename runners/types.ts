@@ -3,6 +3,7 @@ import type { RunWithEvidence } from "../base/model/run.ts";
 import type { RawReply, Sample } from "../base/model/sample.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
 import type { Case, Target } from "../suite/types.ts";
+import type { Turn } from "./turn.ts";
 
 /** What a trace file holds for one case. */
 export interface RecordedCase extends Pick<Case, "id" | "input"> {
@@ -16,10 +17,10 @@ export interface Runner {
   recorded?: { cases: Map<string, RecordedCase>; has_outcome: boolean };
   /** The variables that the target's templates use and the case lacks. */
   missing?(testCase: Case): string[];
-  /** Throws when there is no answer to grade. */
-  answer(testCase: Case, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
+  /** Answers one turn. Throws when there is no answer to grade. */
+  answer(turn: Turn, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
   /** All that decides the answer, as the key of the cache. A kind that cannot tell is never cached. */
-  request?(testCase: Case): unknown;
+  request?(turn: Turn): unknown;
   close?(): void | Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/lang/template.ts";
 import { textOf, variableNamed } from "../base/lang/template_values.ts";
 import { InputError } from "../base/model/errors.ts";
-import { asText, isObject, type Json, tryJson } from "../base/model/json.ts";
+import { isObject, type Json, tryJson } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
 import type { Case, Prompt } from "./types.ts";
 
@@ -12,7 +12,7 @@ interface CompiledPrompt {
   /** The rendered prompt, without the case's input. */
   text(testCase: Situation): string;
   /** What a model is sent. */
-  messages(testCase: Situation): Message[];
+  messages(turn: Situation & { messages: Message[] }): Message[];
   /** The variables that the prompt uses and the case lacks. */
   missing(testCase: Situation): string[];
 }
@@ -30,18 +30,17 @@ export async function compilePrompt(prompt: Prompt): Promise<CompiledPrompt> {
   return {
     text,
     missing: (testCase) => template.missing(templateValues(testCase)),
-    messages(testCase) {
-      const { input } = testCase;
-      const content = text(testCase);
+    messages(turn) {
+      const content = text(turn);
       const opening = prompt.chat && conversationIn(tryJson(content));
-      if (input === undefined) return opening || [{ role: "user", content }];
-      const turns = conversationIn(input) ?? [{ role: "user", content: asText(input) }];
-      return [...opening || [{ role: "system", content }], ...turns];
+      if (turn.messages.length === 0) return opening || [{ role: "user", content }];
+      return [...opening || [{ role: "system", content }], ...turn.messages];
     },
   };
 }
 
-function conversationIn(value: Json | undefined): Message[] | undefined {
+/** The value, if it is a list of messages. */
+export function conversationIn(value: Json | undefined): Message[] | undefined {
   const isTurn = (turn: Json): boolean => isObject(turn) && typeof turn.role === "string";
   return Array.isArray(value) && value.length > 0 && value.every(isTurn) ? value as unknown as Message[] : undefined;
 }

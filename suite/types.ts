@@ -1,7 +1,7 @@
 import type { Assertion, Grading } from "../assertions/types.ts";
 import type { Diagnostic } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
-import type { Provider } from "../base/model/provider.ts";
+import type { Message, Provider } from "../base/model/provider.ts";
 import type { OwnInput } from "../base/model/run.ts";
 import type { ResponsePaths } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
@@ -199,6 +199,10 @@ export interface FunctionInput {
   input?: Json;
   /** The case's variables. */
   variables: JsonObject;
+  /** The conversation so far, which ends with `input`. */
+  messages: Message[];
+  /** The same in each turn of one sample, and in no other sample. */
+  conversation_id: string;
   /** Aborts on a timeout, and when the run stops. */
   signal: AbortSignal;
 }

@@ -8,6 +8,7 @@ import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { AgentTarget, Case } from "../../suite/types.ts";
 import { readEvidence, readReply } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
+import type { Turn } from "../turn.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
 /** Runs the command once for each sample. */
@@ -23,14 +24,15 @@ export async function openAgentTarget(
     ? await (await import("../capture/open_capture.ts")).openCapture(target, environment, options.replay)
     : undefined;
 
-  async function run(testCase: Case, env: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
-    const { id, input, variables } = testCase;
+  async function run(testCase: Turn, env: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
+    const { id, input, variables, messages, conversation_id } = testCase;
+    const request = { target: about, case: { id, input, variables }, messages, conversation_id };
     const { command, prompt } = commandLine.render(testCase);
     const invocation = {
       command,
       cwd: environment.dir,
       env: { ...environment.variables, ...env },
-      stdin: target.args ? "" : `${JSON.stringify({ target: about, case: { id, input, variables } })}\n`,
+      stdin: target.args ? "" : `${JSON.stringify(request)}\n`,
       timeout_ms,
     };
     const printsText = Boolean(target.args || capture);

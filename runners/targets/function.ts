@@ -9,10 +9,10 @@ import type { Runner } from "../types.ts";
 /** Calls the function once for each sample. Like an agent, it may have acted, so it is never retried. */
 export function openFunctionTarget(target: FunctionTarget, environment: Environment): Runner {
   return {
-    async answer({ id, input, variables }, _repeat, signal) {
+    async answer({ id, input, variables, messages, conversation_id }, _repeat, signal) {
       await environment.awaitTurn(signal);
       // Copies both ways: a function that changes what it was given, or returned, must not change other samples.
-      const given = structuredClone({ id, input, variables });
+      const given = structuredClone({ id, input, variables, messages, conversation_id });
       const start = performance.now();
       try {
         const value = await withDeadline(

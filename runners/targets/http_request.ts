@@ -7,6 +7,7 @@ import type { Case, HttpTarget } from "../../suite/types.ts";
 import { type Environment, requiredVariable } from "../environment.ts";
 import type { Outgoing } from "../send.ts";
 import { ENV_REFERENCE } from "../suite_secrets.ts";
+import { firstTurn, type Turn } from "../turn.ts";
 import type { PrepareOptions } from "../types.ts";
 
 /** Every value in a URL is encoded, so this filter would do it twice. */
@@ -19,7 +20,7 @@ class Verbatim {
 
 /** A target's request, ready for any case. */
 interface RequestTemplate {
-  render(testCase: Case): { request: Outgoing; prompt?: string };
+  render(turn: Turn): { request: Outgoing; prompt?: string };
   missing(testCase: Case): string[];
 }
 
@@ -54,26 +55,34 @@ export async function compileRequest(
   );
   const body = sendsBody && target.body !== undefined ? await compileBody(withVariables(target.body), type) : undefined;
 
-  function valuesOf(testCase: Case, rendered: Json | undefined): Values {
-    return { ...templateValues(testCase), ...fromEnvironment, ...prompt && { prompt: rendered } };
+  function valuesOf(turn: Turn, rendered: Json | undefined): Values {
+    const { messages, conversation_id } = turn;
+    return {
+      messages,
+      conversation_id,
+      ...templateValues(turn),
+      ...fromEnvironment,
+      ...prompt && { prompt: rendered },
+    };
   }
 
   function missing(testCase: Case): string[] {
-    const values = valuesOf(testCase, "");
+    const values = valuesOf(firstTurn(testCase), "");
     return [...prompt?.missing(testCase) ?? [], ...[url, headers, body].flatMap((part) => part?.missing(values) ?? [])];
   }
 
-  function render(testCase: Case): ReturnType<RequestTemplate["render"]> {
-    const { id, input, variables } = testCase;
-    const rendered = prompt?.text(testCase);
-    const values = valuesOf(testCase, target.prompt?.chat ? tryJson(rendered!) ?? rendered : rendered);
+  function render(turn: Turn): ReturnType<RequestTemplate["render"]> {
+    const { id, input, variables, messages, conversation_id } = turn;
+    const rendered = prompt?.text(turn);
+    const values = valuesOf(turn, target.prompt?.chat ? tryJson(rendered!) ?? rendered : rendered);
     const request: Outgoing = {
       method,
       url: url.render(values),
       headers: headers.render(values) as Outgoing["headers"],
     };
     if (sendsBody) {
-      request.body = body?.render(values) ?? JSON.stringify({ case: { id, input, variables }, target: { label } });
+      request.body = body?.render(values) ??
+        JSON.stringify({ case: { id, input, variables }, target: { label }, messages, conversation_id });
     }
     if (!/^https?:$/.test(URL.parse(request.url)?.protocol ?? "")) {
       throw new InputError({

@@ -1,9 +1,10 @@
 import { tryJson } from "../../base/model/json.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
-import type { Case, PromptTarget } from "../../suite/types.ts";
+import type { PromptTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
 import { formatOf, type Question } from "../providers/model_api.ts";
 import { openModel } from "../providers/open_model.ts";
+import type { Turn } from "../turn.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
 /** Renders the prompt for each case and asks the model. */
@@ -18,7 +19,7 @@ export async function openPromptTarget(
   const { tools, calls_as_output } = target;
   const givesJson = calls_as_output && formatOf(target.provider)?.type === "json_schema";
 
-  function questionOf(testCase: Case): Question {
+  function questionOf(testCase: Turn): Question {
     const { input, variables } = testCase;
     const [prompt, messages] = [template.text(testCase), template.messages(testCase)];
     return { prompt, messages, input, variables, tools, calls_as_output };

@@ -34,7 +34,10 @@ function family(folder) {
 Deno.test("an agent gets the protocol's request, and its reply is the sample", async () => {
   const script = `printf '{"output": %s, "usage": {"inputTokens": 3, "output_tokens": 0, "costUsd": "free"}}' "$(cat)"`;
   const sample = await takeOne(shell(script, { instructions: "prompt.md", tools: ["find"] }));
-  assert.deepEqual(JSON.parse(sample.output), {
+  const { conversation_id, ...request } = JSON.parse(sample.output);
+  assert.match(conversation_id, /^[\da-f-]{36}$/);
+  assert.deepEqual(request, {
+    messages: [{ role: "user", content: "hi" }],
     target: { label: "candidate", instructions: "Be brief.", tools: ["find"], tool_declarations: [{ name: "find" }] },
     case: { id: "one", input: "hi", variables: {} },
   });

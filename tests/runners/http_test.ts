@@ -9,7 +9,9 @@ Deno.test("by default the case is posted, and the reply is read like an agent's"
   await using server = modelServer(() => ({ output: "ok", trace: "an id", usage: { inputTokens: 2 } }));
   const { output, trace, usage } = await takeOne(http(server));
   assert.deepEqual([output, trace, usage], ["ok", undefined, { input_tokens: 2 }]);
-  const [{ body, headers }] = server.requests;
+  const [{ body: { conversation_id, messages, ...body }, headers }] = server.requests;
+  assert.match(conversation_id, /^[\da-f-]{36}$/);
+  assert.deepEqual(messages, [{ role: "user", content: "hi" }]);
   assert.deepEqual(body, { case: { id: "one", input: "hi", variables: {} }, target: { label: "candidate" } });
   assert.equal(headers["content-type"], "application/json");
 });

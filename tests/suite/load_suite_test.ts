@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { findSuite } from "../../suite/find_suite.ts";
 import { readGateSettings } from "../../suite/gate_settings.ts";
 import { defineSuite, loadSuite } from "../../suite/mod.ts";
+import { firstTurn } from "../../runners/turn.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import { project } from "../support/cli.ts";
 import { AGENT, assertAllMatch, load, problemsOf } from "./loading.ts";
@@ -135,9 +136,9 @@ Deno.test("a prompt is the system message, the user message or a whole chat", as
   const prompts = await Promise.all(suite.targets.map(({ prompt }) => compilePrompt(prompt)));
   for (const prompt of prompts) {
     const expected = [{ role: "system", content }, { role: "user", content: "hi" }];
-    assert.deepEqual(prompt.messages({ id: "a", input: "hi", variables }), expected);
+    assert.deepEqual(prompt.messages(firstTurn({ id: "a", input: "hi", variables })), expected);
   }
-  assert.deepEqual(prompts[0].messages({ id: "a", variables }), [{ role: "user", content }]);
+  assert.deepEqual(prompts[0].messages(firstTurn({ id: "a", variables })), [{ role: "user", content }]);
   assert.deepEqual(prompts.map((prompt) => prompt.missing({ id: "a", variables: {} })), [["tone"], [], ["tone"]]);
 });
 

@@ -1,0 +1,44 @@
+import { asText, type Json } from "../base/model/json.ts";
+import type { Message } from "../base/model/provider.ts";
+import { conversationIn } from "../suite/render_prompt.ts";
+import type { Case } from "../suite/types.ts";
+
+/** A case as a target is asked it, once. A case that is no conversation has one turn. */
+export interface Turn extends Case {
+  /** The conversation so far, which ends with this turn's `input`. */
+  messages: Message[];
+  /** The same in each turn of one sample, and in no other sample. */
+  conversation_id: string;
+  scope: SampleScope;
+}
+
+/** Holds what must last through all the turns of one sample, and no longer. */
+export class SampleScope {
+  readonly #values = new Map<unknown, unknown>();
+  readonly #closers: (() => void | Promise<void>)[] = [];
+
+  /** The sample's value for `key`, which `create` makes the first time. */
+  once<T>(key: unknown, create: () => T): T {
+    return this.#values.getOrInsertComputed(key, create) as T;
+  }
+
+  /** `close` is called when the sample is over, however it ends. */
+  defer(close: () => void | Promise<void>): void {
+    this.#closers.push(close);
+  }
+
+  async close(): Promise<void> {
+    for (const close of this.#closers.splice(0).reverse()) await close();
+  }
+}
+
+/** The first turn of a sample. Without an id it only shows what would be asked, as for the key of the cache. */
+export function firstTurn(testCase: Case, conversation_id: string = ""): Turn {
+  return { ...testCase, messages: messagesOf(testCase.input), conversation_id, scope: new SampleScope() };
+}
+
+/** An input is a list of messages, or else one message of the user's. */
+export function messagesOf(input: Json | undefined): Message[] {
+  if (input === undefined) return [];
+  return conversationIn(input) ?? [{ role: "user", content: asText(input) }];
+}
