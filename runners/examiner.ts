@@ -37,7 +37,7 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
   const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
   const graders = asksGrader && await (await import("./graders.ts")).openGraders(exam, cases, environment, cache);
 
-  return async (job, { reply: { prompt, ...raw }, error }, signal) => {
+  return async (job, { reply: { prompt, message: _, ...raw }, error }, signal) => {
     const { case: testCase, repeat, confirming } = job;
     const { id: case_id, input, variables, metadata } = { ...testCase, ...raw.record };
     const grader = graders ? graders(job, signal) : undefined;

@@ -13,6 +13,18 @@ const variableName = v.pipe(
 );
 const dollars = v.pipe(v.number(), v.minValue(0));
 
+const mockResponse = v.pipe(
+  fields({
+    when: v.optional(filledText),
+    output: v.optional(anyJson),
+    tool_calls: v.optional(v.array(fields({ name: filledText, args: v.optional(anyJson) }))),
+  }),
+  v.check(
+    ({ output, tool_calls }) => output !== undefined || tool_calls !== undefined,
+    'a response needs an "output" or "tool_calls"',
+  ),
+);
+
 /** A provider as a suite writes it. */
 export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
   fields({
@@ -29,7 +41,7 @@ export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
     price: v.optional(fields({ input: dollars, output: dollars, cached_input: v.optional(dollars) })),
     api: v.optional(v.picklist(["chat", "responses", "embeddings"])),
     extra_body: v.optional(anyMapping),
-    responses: v.optional(v.array(fields({ when: v.optional(filledText), output: anyJson }))),
+    responses: v.optional(v.array(mockResponse)),
   }),
   v.forward(
     v.check(

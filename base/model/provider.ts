@@ -28,14 +28,29 @@ export interface Provider {
   api?: "chat" | "responses" | "embeddings";
   /** More members for the request body, sent as they are: `top_p`, `stop`, `tool_choice`. */
   extra_body?: JsonObject;
-  /** A mock's answers. The first whose `when` (CEL over `prompt`, `input`, `variables`) holds is given. */
-  responses?: { when?: string; output: Json }[];
+  /** A mock's answers. The first whose `when` (CEL over the question) holds is given. */
+  responses?: { when?: string; output?: Json; tool_calls?: { name: string; args?: Json }[] }[];
 }
 
-/** One turn of a chat. */
+/** One turn of a chat, in the form of OpenAI's Chat Completions. Each provider translates it. */
 export interface Message {
-  /** Like `system`, `user` or `assistant`. */
+  /** Like `system`, `user`, `assistant` or `tool`. */
   role: string;
-  /** Text, or a list of parts. */
+  /** Text, or a list of parts. A tool's result may be any JSON. */
   content: Json;
+  /** The tools that an assistant called. */
+  tool_calls?: MessageCall[];
+  /** The call that a tool's result answers. */
+  tool_call_id?: string;
+  /** The tool failed. Sent to the APIs that have a way to say so. */
+  is_error?: boolean;
+  /** An assistant's turn as its API wrote it, with the reasoning and signatures that the API wants back. */
+  native?: { api: string; content: Json };
+}
+
+/** A tool call in a chat. `arguments` is JSON text. */
+export interface MessageCall {
+  id: string;
+  type: "function";
+  function: { name: string; arguments: string };
 }

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "./json.ts";
+import type { Message } from "./provider.ts";
 
 /** What a tool does to the world. */
 export type Effect = "read" | "write" | "external";
@@ -116,6 +117,8 @@ export interface RawReply extends Omit<Reply, "trace"> {
   passed?: boolean;
   /** The text that the model was sent, for assertions. It is not stored. */
   prompt?: string;
+  /** The model's turn, when it waits for tools: what a tool loop sends back before their results. It is not stored. */
+  message?: Message;
 }
 
 /** A target gave no answer, but some of what it did first was recorded. */

@@ -5,7 +5,7 @@ import { clip } from "../../base/model/text.ts";
 import { anthropicMessages } from "../providers/anthropic.ts";
 import { errorIn } from "../providers/failures.ts";
 import type { AnyJson } from "../providers/model_api.ts";
-import { usageWithCost } from "../providers/remote.ts";
+import { usageWithCost } from "../providers/reply.ts";
 import { apiOf, bodyOf, hidesCall } from "./exchange.ts";
 import { withoutFrameworkWording } from "./framework_prompts.ts";
 import { mergeOffered } from "./merge_recordings.ts";

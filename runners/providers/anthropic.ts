@@ -1,5 +1,7 @@
 import { asText, isObject } from "../../base/model/json.ts";
+import type { Message } from "../../base/model/provider.ts";
 import { amount, readUsage } from "../../traces/read_reply.ts";
+import { nativeOf, partsOf, readDataUrl, resultText } from "./history.ts";
 import {
   type AnyJson,
   formatOf,
@@ -34,7 +36,7 @@ export const anthropicMessages: ModelApi = {
     return {
       model: provider.model,
       system: system.length > 1 ? blocks : system[0],
-      messages: question.messages.filter((message) => !isSystemMessage(message)),
+      messages: turnsOf(question.messages.filter((message) => !isSystemMessage(message))),
       max_tokens: provider.max_tokens ?? DEFAULT_MAX_TOKENS,
       temperature: provider.temperature,
       output_config: format && { format: schema ? { type: "json_schema", schema } : format },
@@ -59,6 +61,7 @@ export const anthropicMessages: ModelApi = {
       model: textOrNothing(model),
       usage,
       cached_tokens,
+      native: { api: "anthropic", content },
     };
   },
 
@@ -99,6 +102,37 @@ export const anthropicMessages: ModelApi = {
     continues: Boolean(thread?.previous_message_id),
   }),
 };
+
+/** The results of calls that were made together go back in one turn of the user. */
+function turnsOf(messages: Message[]): object[] {
+  const turns: AnyJson[] = [];
+  for (const [index, message] of messages.entries()) {
+    const { role, tool_call_id: tool_use_id, is_error } = message;
+    if (role !== "tool") {
+      turns.push({ role, content: nativeOf(message, "anthropic") ?? contentOf(message) });
+      continue;
+    }
+    if (messages[index - 1]?.role !== "tool") turns.push({ role: "user", content: [] });
+    turns.at(-1).content.push({ type: "tool_result", tool_use_id, content: resultText(message), is_error });
+  }
+  return turns;
+}
+
+function contentOf({ content, tool_calls }: Message): unknown {
+  const calls = listOf(tool_calls).map(({ id, function: called }) => (
+    { type: "tool_use", id, name: called?.name, input: parseArguments(called?.arguments) }
+  ));
+  if (typeof content === "string" && calls.length === 0) return content;
+  return [...partsOf(content).map(blockOf), ...calls];
+}
+
+/** A block in this API's own form passes as it is. */
+function blockOf(part: AnyJson): object {
+  if (part?.type !== "image_url") return part;
+  const url = part.image_url?.url;
+  const inline = readDataUrl(url);
+  return { type: "image", source: inline ? { type: "base64", ...inline } : { type: "url", url } };
+}
 
 function callsIn(content: unknown): ToolCall[] {
   return listOf(content)

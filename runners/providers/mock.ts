@@ -1,29 +1,39 @@
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { asText, type Json } from "../../base/model/json.ts";
+import { asText } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { asOutput } from "../../traces/read_reply.ts";
 import type { Model, Question } from "./model_api.ts";
+import { replyOf } from "./reply.ts";
+
+type MockResponse = NonNullable<Provider["responses"]>[number];
+
+const READABLE = ["prompt", "input", "variables", "messages", "results"];
 
 /** Answers from the provider's `responses`, and otherwise echoes the last message, or as model `echo` the prompt. */
 export async function openMock(provider: Provider): Promise<Model> {
   const responses = await Promise.all(
-    (provider.responses ?? []).map(async ({ when, output }) => ({ holds: await compileCondition(when), output })),
+    (provider.responses ?? []).map(async (response) => ({ ...response, holds: await compileCondition(response.when) })),
   );
   const echoesPrompt = provider.model === "echo";
 
-  function outputOf({ messages, prompt, input = "", variables }: Question): Json {
-    const values = { prompt: prompt ?? messages.map(({ content }) => asText(content)).join("\n\n"), input, variables };
-    const response = responses.find(({ holds }) => holds(values));
-    if (response) return response.output;
-    return echoesPrompt ? values.prompt : messages.at(-1)?.content ?? "";
+  function responseTo(question: Question): MockResponse {
+    const { messages, input = "", variables } = question;
+    const { prompt = messages.map(({ content }) => asText(content)).join("\n\n") } = question;
+    const thisTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+    const results = thisTurn.filter(({ role }) => role === "tool").map(({ content }) => content);
+    const response = responses.find(({ holds }) => holds({ prompt, input, variables, messages, results }));
+    return response ?? { output: echoesPrompt ? prompt : messages.at(-1)?.content ?? "" };
   }
 
   return {
     ask(question) {
-      const { model } = provider;
-      const trace = question.tools?.length ? [{ type: "model", provider: "mock", model }] : undefined;
+      const { output = "", tool_calls = [] } = responseTo(question);
+      const calls = tool_calls.map(({ name, args = {} }) => (
+        { name, input: args, raw: { type: "function", function: { name, arguments: asText(args) } } }
+      ));
       const usage = echoesPrompt ? { cost_usd: 0 } : undefined;
-      return { ...asOutput(outputOf(question)), trace, usage, provider: "mock", model, latency_ms: 0 };
+      const reply = replyOf({ text: calls.length > 0 ? asText(output) : "", calls, usage }, question, provider);
+      return { ...reply, ...calls.length === 0 && asOutput(output), latency_ms: 0 };
     },
     request: (question) => [provider, question],
   };
@@ -33,8 +43,8 @@ async function compileCondition(when: string | undefined): Promise<(values: Reco
   if (when === undefined) return () => true;
   const { compileExpression } = await import("../../base/lang/cel_expression.ts");
   const failure = (error: unknown): string => `Cannot evaluate the mock's condition "${when}": ${messageOf(error)}`;
-  const expression = await compileExpression(when, ["prompt", "input", "variables"]).catch((error) => {
-    throw new InputError({ message: failure(error), help: "write it in CEL, over prompt, input and variables" });
+  const expression = await compileExpression(when, READABLE).catch((error) => {
+    throw new InputError({ message: failure(error), help: `write it in CEL, over ${READABLE.join(", ")}` });
   });
   return (values) => {
     try {

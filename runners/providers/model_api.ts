@@ -72,6 +72,8 @@ export interface Completion {
   usage?: Usage;
   /** How many of the input tokens were read from the service's cache. */
   cached_tokens?: number;
+  /** What the API wants back of this turn. */
+  native?: Message["native"];
 }
 
 /** One API for calling a model. */

@@ -1,3 +1,5 @@
+import type { Message } from "../../base/model/provider.ts";
+import { nativeOf, resultText } from "./history.ts";
 import {
   type AnyJson,
   formatOf,
@@ -15,13 +17,16 @@ import {
 } from "./model_api.ts";
 import { readOpenaiUsage } from "./openai_usage.ts";
 
+/** Where compatible servers put the reasoning that they want back in a tool loop. Other members may be refused. */
+const REASONING = ["reasoning_content", "reasoning_details", "thinking_blocks", "extra_content"];
+
 /** Chat Completions, as OpenAI, OpenRouter and compatible servers speak it. */
 export const openaiChat: ModelApi = {
   path: "/chat/completions",
 
   request: (provider, question) => ({
     model: provider.model,
-    messages: question.messages,
+    messages: question.messages.map(messageOf),
     temperature: provider.temperature,
     // OpenAI's reasoning models refuse the older name, and not every compatible server knows the newer.
     [provider.type === "openai" ? "max_completion_tokens" : "max_tokens"]: provider.max_tokens,
@@ -41,6 +46,7 @@ export const openaiChat: ModelApi = {
       refusal: textOrNothing(message?.refusal),
       finish_reason: textOrNothing(finish_reason),
       model: textOrNothing(model),
+      native: { api: "chat", content: message },
       ...readOpenaiUsage(usage),
     };
   },
@@ -86,6 +92,22 @@ export const openaiChat: ModelApi = {
     continues: false,
   }),
 };
+
+function messageOf(message: Message): object {
+  const { native: _, is_error: __, ...plain } = message;
+  if (message.role === "tool") return { ...plain, content: resultText(message) };
+  const written = nativeOf(message, "chat");
+  if (!written) return plain;
+  return {
+    ...plain,
+    ...Object.fromEntries(REASONING.map((key) => [key, written[key] ?? undefined])),
+    content: written.content ?? null,
+    tool_calls: plain.tool_calls?.map((call, index) => {
+      const { extra_content, custom } = written.tool_calls?.[index] ?? {};
+      return custom ? { id: call.id, type: "custom", custom } : { ...call, extra_content };
+    }),
+  };
+}
 
 function callsIn(message: AnyJson): ToolCall[] {
   const calls = message?.function_call ? [{ function: message.function_call }] : listOf(message?.tool_calls);

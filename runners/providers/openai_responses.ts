@@ -1,5 +1,7 @@
 import { isObject, type JsonObject } from "../../base/model/json.ts";
+import type { Message } from "../../base/model/provider.ts";
 import type { OfferedTool } from "../../base/model/sample.ts";
+import { nativeOf, partsOf, resultText } from "./history.ts";
 import {
   type AnyJson,
   formatOf,
@@ -30,7 +32,7 @@ export const openaiResponses: ModelApi = {
     const format = formatOf(provider);
     return {
       model: provider.model,
-      input: question.messages,
+      input: inputOf(question.messages),
       temperature: provider.temperature,
       max_output_tokens: provider.max_tokens,
       text: format && { format: isObject(format.json_schema) ? { type: format.type, ...format.json_schema } : format },
@@ -59,6 +61,7 @@ export const openaiResponses: ModelApi = {
       refusal: joinParts(parts, "refusal", "refusal"),
       finish_reason: waitsForTool ? "tool_calls" : textOrNothing(incomplete_details?.reason ?? status),
       model: textOrNothing(model),
+      native: { api: "responses", content: items },
       ...readOpenaiUsage(usage),
     };
   },
@@ -79,6 +82,35 @@ export const openaiResponses: ModelApi = {
     continues: Boolean(previous_response_id ?? conversation),
   }),
 };
+
+function inputOf(messages: Message[]): object[] {
+  const items: AnyJson[] = [];
+  for (const message of messages) {
+    if (message.role !== "tool") {
+      items.push(...nativeOf(message, "responses") ?? itemsOf(message));
+      continue;
+    }
+    const call_id = message.tool_call_id;
+    const call = items.findLast((item) => item.call_id === call_id && isCall(item));
+    items.push({ type: `${call?.type ?? "function_call"}_output`, call_id, output: resultText(message) });
+  }
+  return items;
+}
+
+function itemsOf({ tool_calls, native: _, ...message }: Message): object[] {
+  const { role, content } = message;
+  const said = Array.isArray(content) ? { ...message, content: content.map((part) => partOf(part, role)) } : message;
+  const calls = listOf(tool_calls).map((call) => ({ type: "function_call", call_id: call.id, ...call.function }));
+  return calls.length > 0 && partsOf(content).length === 0 ? calls : [said, ...calls];
+}
+
+/** A part in this API's own form passes as it is. */
+function partOf(part: AnyJson, role: string): object {
+  if (part?.type === "text") return { ...part, type: role === "assistant" ? "output_text" : "input_text" };
+  if (part?.type === "file") return { type: "input_file", ...part.file };
+  if (part?.type !== "image_url") return part;
+  return { type: "input_image", image_url: part.image_url?.url, detail: part.image_url?.detail ?? "auto" };
+}
 
 function isCall({ type }: AnyJson): boolean {
   return /_call$|^mcp_approval_request$|^program$/.test(type);

@@ -1,9 +1,6 @@
-import { isObject, type Json, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
+import { isObject, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
-import type { Usage } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
-import { unknownInSteps } from "../../traces/printed_steps.ts";
-import { asOutput } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
 import { anthropicMessages } from "./anthropic.ts";
@@ -13,6 +10,7 @@ import type { Completion, Model, Question } from "./model_api.ts";
 import { openaiChat } from "./openai_chat.ts";
 import { openaiEmbeddings } from "./openai_embeddings.ts";
 import { openaiResponses } from "./openai_responses.ts";
+import { replyOf } from "./reply.ts";
 
 /** Reasoning models can think for minutes. */
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -53,18 +51,7 @@ export function openRemote(provider: Provider, environment: Environment): Model 
   return {
     async ask(question, signal) {
       const [completion, latency_ms] = await send(requestOf(question), signal);
-      const { calls, finish_reason, refusal, model = asked.model } = completion;
-      const text = completion.text || refusal || "";
-      const trace = calls.length === 0 && !question.tools?.length ? undefined : [
-        { type: "model", provider: provider.type, model, output: text || undefined },
-        ...calls.map(({ name, input }) => ({ type: "tool", name, input, turn: calls.length > 1 ? 1 : undefined })),
-      ];
-      const output = asOutput(
-        question.calls_as_output && !text && calls.length > 0 ? calls.map((call) => call.raw) : text,
-      );
-      const usage = usageWithCost(completion, provider);
-      const unknown = trace && unknownInSteps(trace as Json[]);
-      return { ...output, trace, unknown, usage, latency_ms, provider: provider.type, model, finish_reason, refusal };
+      return { ...replyOf(completion, question, asked), latency_ms };
     },
     request: (question) => [requestOf(question), provider.price],
   };
@@ -77,13 +64,4 @@ function whyNoAnswer({ text, calls, refusal, finish_reason = "" }: Completion, r
   if (hasText) return undefined;
   const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received, 200);
   return `its response has neither text nor tool calls: ${cause}`;
-}
-
-/** The cost that the service reported stands. Otherwise it comes from the price, when both token counts are known. */
-export function usageWithCost({ usage, cached_tokens = 0 }: Completion, { price }: Provider): Usage | undefined {
-  const { input_tokens, output_tokens, cost_usd } = usage ?? {};
-  if (!price || cost_usd !== undefined || input_tokens === undefined || output_tokens === undefined) return usage;
-  const cached = Math.min(cached_tokens, input_tokens);
-  const input = (input_tokens - cached) * price.input + cached * (price.cached_input ?? price.input);
-  return { ...usage, cost_usd: (input + output_tokens * price.output) / 1e6 };
 }
