@@ -24,6 +24,13 @@ export function nativeOf({ native }: Message, api: string): AnyJson {
   return native?.api === api ? native.content : undefined;
 }
 
+/** The tool that each call of a history names, by the call's id. */
+export function toolsById(messages: Message[]): Map<string | undefined, string> {
+  return new Map(
+    messages.flatMap(({ tool_calls }) => listOf(tool_calls)).map((call) => [call?.id, call?.function?.name]),
+  );
+}
+
 /** A tool's result, for an API that takes only text. */
 export function resultText({ content }: Message): string {
   const isParts = listOf(content).length > 0 && listOf(content).every((part) => part?.type === "text");

@@ -1,7 +1,8 @@
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { asText } from "../../base/model/json.ts";
-import type { Provider } from "../../base/model/provider.ts";
+import { asText, tryJson } from "../../base/model/json.ts";
+import type { Message, Provider } from "../../base/model/provider.ts";
 import { asOutput } from "../../traces/read_reply.ts";
+import { toolsById } from "./history.ts";
 import type { Model, Question } from "./model_api.ts";
 import { replyOf } from "./reply.ts";
 
@@ -19,8 +20,7 @@ export async function openMock(provider: Provider): Promise<Model> {
   function responseTo(question: Question): MockResponse {
     const { messages, input = "", variables } = question;
     const { prompt = messages.map(({ content }) => asText(content)).join("\n\n") } = question;
-    const thisTurn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
-    const results = thisTurn.filter(({ role }) => role === "tool").map(({ content }) => content);
+    const results = resultsOfTurn(messages);
     const response = responses.find(({ holds }) => holds({ prompt, input, variables, messages, results }));
     return response ?? { output: echoesPrompt ? prompt : messages.at(-1)?.content ?? "" };
   }
@@ -37,6 +37,17 @@ export async function openMock(provider: Provider): Promise<Model> {
     },
     request: (question) => [provider, question],
   };
+}
+
+/** What the tools returned since the user last spoke. */
+function resultsOfTurn(messages: Message[]): object[] {
+  const turn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+  const tools = toolsById(turn);
+  return turn.filter(({ role }) => role === "tool").map(({ tool_call_id, content, is_error = false }) => ({
+    tool: tools.get(tool_call_id) ?? "",
+    result: typeof content === "string" ? tryJson(content) ?? content : content,
+    is_error,
+  }));
 }
 
 async function compileCondition(when: string | undefined): Promise<(values: Record<string, unknown>) => boolean> {

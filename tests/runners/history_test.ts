@@ -102,12 +102,12 @@ Deno.test("a mock calls tools, and answers once it has their results", async () 
     type: "mock",
     responses: [
       { when: "size(results) == 0", tool_calls: [{ name: "find", args: { order: "A" } }] },
-      { when: "results[0].total == 40", output: "Forty" },
+      { when: 'results[0].tool == "find" && results[0].result.total == 40', output: "Forty" },
     ],
   };
   const { message, trace } = await ask(provider, [user]);
   assert.deepEqual([message.tool_calls, trace[1].input], [[callTo("call_1_0", "A")], { order: "A" }]);
-  const result = { role: "tool", tool_call_id: "call_1_0", content: { total: 40 } };
+  const result = { role: "tool", tool_call_id: "call_1_0", content: '{"total":40}' };
   const last = await ask(provider, [user, message, result]);
   assert.deepEqual([last.output, last.message], ["Forty", undefined]);
 });
