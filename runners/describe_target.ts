@@ -39,7 +39,7 @@ function samplingOf(provider: Provider | undefined): object {
 function settingsOf(target: Target): object {
   switch (target.kind) {
     case "agent":
-      return { command: target.command, capture: target.capture, pass_keys: target.pass_keys };
+      return { command: target.command, capture: target.capture, pass_keys: target.pass_keys, mcp: target.mcp };
     case "http": {
       const { url, method, headers, body, response, accept_status } = target;
       return { url, method, headers, body, response, accept_status };

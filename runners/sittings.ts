@@ -70,10 +70,12 @@ export function shareAnswers(sittings: Sitting[]): void {
   }
 }
 
-function questionOf({ given: { input, variables, metadata, prefix, suffix, output }, exam, facts }: Sitting): string {
+function questionOf({ given, exam: { target }, facts }: Sitting): string {
+  const { input, variables, metadata, prefix, suffix, output, stubs } = given;
   // A target's transform is applied to the answer afterwards. The rest of how it is read is the runner's work.
-  const reading = ["http", "trace"].includes(exam.target.kind) ? facts.reading : undefined;
-  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading]);
+  const reading = ["http", "trace"].includes(target.kind) ? facts.reading : undefined;
+  const steps = stubs && target.kind === "prompt" ? target.max_steps : undefined;
+  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading, stubs, steps]);
 }
 
 /** Whether the form's samples cost no call of the target, because another form's pay for them. */

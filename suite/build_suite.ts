@@ -24,13 +24,17 @@ export async function buildSuite(
   if (isPromptdiff(source)) defaultToMock(root, problems);
   const settings = problems.attempt(() => root.parse(settingsShape));
   const targets = await readTargets(root, { dir, registry, problems });
-  const { cases, case_files, default_assertions, defaults } = await readCases(
+  const { cases, case_files, default_assertions, defaults, stubHolders } = await readCases(
     root,
     dir,
     targetLabels(root),
     problems,
     dotEnv,
   );
+  problems.throwAny();
+  const undeclared_stubs = stubHolders.size > 0
+    ? await (await import("./stubs/check_stubs.ts")).checkStubs(stubHolders, targets, problems)
+    : undefined;
   problems.throwAny();
 
   if (targets.length === 0) root.get("targets").fail("it has no target", 'add "targets", with a prompt or an agent');
@@ -57,6 +61,7 @@ export async function buildSuite(
     withShared: (own) => Promise.resolve({ ...own, variables: { ...defaults.variables, ...own.variables } }),
     env: {},
     expansions: [],
+    undeclared_stubs,
     promptdiff: isPromptdiff(source),
     warnings: problems.warnings,
   };

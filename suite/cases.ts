@@ -15,6 +15,8 @@ import { type Part, sourceFiles } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
 import { publicNamer } from "./public_names.ts";
 import { CASE_SHAPES } from "./shape.ts";
+import type { StubHolders } from "./stubs/check_stubs.ts";
+import { stubsOver } from "./stubs/stubs.ts";
 import type { Case, Defaults } from "./types.ts";
 
 /** What a case is given by the suite's `defaults`, by its dataset's entry or by itself. */
@@ -27,6 +29,14 @@ interface Layer {
   assertions: number[];
 }
 
+interface ReadCases {
+  cases: Case[];
+  case_files: string[];
+  default_assertions: Assertion[];
+  defaults: Defaults;
+  stubHolders: StubHolders;
+}
+
 /** The suite's cases, inline and from datasets, with their ids and defaults. */
 export async function readCases(
   suite: Part,
@@ -34,7 +44,7 @@ export async function readCases(
   labels: string[],
   problems: Problems,
   dotEnv?: Record<string, string>,
-): Promise<{ cases: Case[]; case_files: string[]; default_assertions: Assertion[]; defaults: Defaults }> {
+): Promise<ReadCases> {
   const pool = new AssertionPool(problems);
   const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
     const assertions = pool.add(part.get("assertions"), dir);
@@ -92,7 +102,20 @@ export async function readCases(
   // The cases have shown any problem of the defaults already.
   if (!problems.any) problems.attempt(() => applyLayers(shared, base, files));
   const case_files = sourceFiles(own.map(({ part }) => part));
-  return { cases, case_files, default_assertions: assertionsOf(base), defaults: shared };
+  const stubHolders = holdersOfStubs(stacks.length > 0 ? stacks : [base], labels);
+  return { cases, case_files, default_assertions: assertionsOf(base), defaults: shared, stubHolders };
+}
+
+function holdersOfStubs(stacks: Layer[][], labels: string[]): StubHolders {
+  const holders: StubHolders = new Map();
+  for (const layers of stacks) {
+    for (const { part, written } of layers) {
+      if (!written.stubs) continue;
+      const sitters = holders.getOrInsert(part, new Set());
+      for (const label of layers.at(-1)!.written.targets ?? labels) sitters.add(label);
+    }
+  }
+  return holders;
 }
 
 function ownCase({ part, written }: Layer, assertions: Assertion[], labels: string[], problems: Problems): Case {
@@ -139,6 +162,7 @@ function applyLayers(testCase: Defaults, layers: Layer[], files: Map<string, Jso
     if (written.metadata) metadata = merged(metadata, written.metadata);
     if (written.threshold !== undefined) testCase.threshold = written.threshold;
     if (written.transform !== undefined) testCase.transform = written.transform;
+    if (written.stubs) testCase.stubs = stubsOver(testCase.stubs, written.stubs);
   }
   if (variables) testCase.variables = variables;
   if (metadata) testCase.metadata = metadata;

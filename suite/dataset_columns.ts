@@ -59,6 +59,7 @@ export function columnNamed(name: string, assertionOfCell?: (cell: string) => As
   const readField = CASE_FIELDS.get(field);
   if (readField) return unlessBlank((draft, cell) => draft[field] = readField(cell));
   if (key === "__threshold") return unlessBlank((draft, cell) => draft.threshold = number(cell));
+  if (key === "stubs") return unlessBlank((draft, cell) => draft.stubs = structured(cell));
   if (key === "assertions") return unlessBlank((draft, cell) => draft.assertions.push(...[structured(cell)].flat()));
   if (key === "metadata" || key === "variables") {
     return unlessBlank((draft, cell) => {

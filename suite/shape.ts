@@ -3,6 +3,7 @@ import { assertionShape } from "../assertions/shape.ts";
 import { providerShape } from "../base/lang/provider_shape.ts";
 import { fields } from "../base/lang/shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "../base/lang/value_shapes.ts";
+import { maxStepsShape, mcpShape, stubsShape } from "./stubs/shape.ts";
 
 export const MAX_REPEATS = 10_000;
 export const MAX_CONCURRENCY = 10_000;
@@ -39,6 +40,7 @@ const targetKinds = [
     prompt: optionalText,
     text: optionalText,
     provider,
+    max_steps: maxStepsShape,
     ...everyTarget,
   }),
   fields({
@@ -47,6 +49,7 @@ const targetKinds = [
     instructions: optionalText,
     capture: v.optional(v.union([captureKind, v.pipe(v.array(captureKind), v.nonEmpty())])),
     pass_keys: v.optional(v.array(filledText)),
+    mcp: mcpShape,
     provider,
     timeout_ms,
     ...everyTarget,
@@ -87,6 +90,7 @@ export const targetShape = v.variant("kind", targetKinds);
 export const functionTargetShape = fields({
   kind: v.literal("function"),
   call: v.function(),
+  mcp: mcpShape,
   timeout_ms,
   ...everyTarget,
 });
@@ -99,6 +103,7 @@ function caseShapes<Assertion extends v.GenericSchema>(assertion: Assertion) {
     assertions: v.optional(v.array(assertion)),
     threshold: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1))),
     transform: optionalText,
+    stubs: v.optional(stubsShape),
   };
   return {
     defaults: fields(shared),

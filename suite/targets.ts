@@ -45,6 +45,7 @@ async function readTarget(part: Part, label: string, shared: Provider | undefine
   const isFunction = typeof part.get("call").value === "function";
   const { description: _, ...written } = isFunction ? part.parse(functionTargetShape) : part.parse(targetShape);
   const common = { label, tools: readTools(part.get("tools")) };
+  if ("mcp" in written) (await import("./stubs/check_mcp.ts")).checkMcp(part);
   switch (written.kind) {
     case "prompt": {
       const prompt = await readPrompt(part, label, context);
@@ -53,7 +54,8 @@ async function readTarget(part: Part, label: string, shared: Provider | undefine
         'add "provider: { type: openai, model: gpt-5-mini }", or "provider: { type: mock }" to call no model',
         "key",
       );
-      return { kind: "prompt", ...common, prompt, provider, transform: written.transform };
+      const { transform, max_steps } = written;
+      return { kind: "prompt", ...common, prompt, provider, transform, ...max_steps && { max_steps } };
     }
     case "agent":
       return {

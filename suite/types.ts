@@ -1,9 +1,10 @@
 import type { Assertion, Grading } from "../assertions/types.ts";
-import type { Diagnostic } from "../base/model/errors.ts";
+import type { Diagnostic, Position } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
 import type { OwnInput } from "../base/model/run.ts";
 import type { ResponsePaths } from "../base/model/sample.ts";
+import type { Stubs } from "../base/model/stubs.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 
 /** A validated suite. Paths are absolute, named files are read, and nothing says which dialect it came from. */
@@ -50,6 +51,8 @@ export interface Suite {
   variables_unknown?: boolean;
   /** It is in promptdiff's dialect, whose own mock reads the prompt. */
   promptdiff?: boolean;
+  /** The stubbed tools that no target declares, which a real MCP server must then have, and where each is written. */
+  undeclared_stubs?: Map<string, Position>;
   /** Things worth saying that do not stop a run, such as exact duplicates. */
   warnings: Diagnostic[];
 }
@@ -78,6 +81,8 @@ export interface Case extends Grading {
   output?: Json;
   /** Its own part of what the target is given, where the rest is shared with other cases or comes from a record. */
   own?: OwnInput;
+  /** What its tools answer, in place of the real ones. */
+  stubs?: Stubs;
 }
 
 /** What all kinds of target have. */
@@ -112,10 +117,27 @@ export interface PromptTarget extends TargetBase {
   provider: Provider;
   /** Tool calls without text are the output, as the service wrote them, and a `json_schema` reply is its JSON value. */
   calls_as_output?: true;
+  /** The most model calls in one turn of a case with stubs. The default is 20. */
+  max_steps?: number;
 }
 
 /** How driftgate learns the steps of an agent that does not report them. */
 export type CaptureKind = "otel" | "openai" | "anthropic";
+
+/** A real Model Context Protocol server, behind the one that driftgate gives an agent. */
+export interface McpServer {
+  /** The program, and its arguments, that serves it over stdio. */
+  command?: string[];
+  /** Where it is served over HTTP. It may hold `${ENV:NAME}`. */
+  url?: string;
+  /** Values may hold `${ENV:NAME}`. */
+  headers?: Record<string, string>;
+  /** The tools whose calls reach it although they are not reads. */
+  live?: string[];
+}
+
+/** `true` serves the declared tools from stubs alone. */
+export type Mcp = true | McpServer;
 
 /** A command that is run once for each sample, and never retried. */
 export interface AgentTarget extends TargetBase {
@@ -131,6 +153,8 @@ export interface AgentTarget extends TargetBase {
   capture?: CaptureKind | CaptureKind[];
   /** Keys of model providers that the agent gets although the proxy does not record its calls to them. */
   pass_keys?: string[];
+  /** Gives the agent its tools at `DRIFTGATE_MCP_URL`. */
+  mcp?: Mcp;
   /** Where a capturing proxy forwards to, and the default grader. */
   provider?: Provider;
   /** Templates of more arguments, over `prompt` and `variables`. With them it reads nothing, and prints plain text. */
@@ -164,7 +188,7 @@ export interface HttpTarget extends TargetBase {
 }
 
 /** What a suite gives each case, besides assertions. */
-export type Defaults = Pick<Case, "variables" | "metadata" | "threshold" | "transform">;
+export type Defaults = Pick<Case, "variables" | "metadata" | "threshold" | "transform" | "stubs">;
 
 /** Samples that were captured elsewhere. */
 export interface TraceTarget extends TargetBase {
@@ -213,6 +237,8 @@ export interface FunctionTarget extends TargetBase {
   kind: "function";
   /** Returns the output, or `{output, trace, usage}`. */
   call(input: FunctionInput): unknown;
+  /** Gives the function its tools at `mcp_url`. */
+  mcp?: Mcp;
   /** How long one sample may take. */
   timeout_ms: number;
 }

@@ -34,6 +34,7 @@ export const SUBJECT_FIELDS: TargetField[] = [
   "instructions",
   "capture",
   "pass_keys",
+  "mcp",
   "url",
   "method",
   "headers",

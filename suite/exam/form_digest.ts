@@ -29,7 +29,7 @@ export function formFacts(exam: Exam): (testCase: Case) => CaseForm {
   const graderDigest = fingerprint([model?.type, model?.model, model?.base_url, model?.temperature, model?.responses]);
 
   return (testCase) => {
-    const { id, assertions, threshold, transform, output, variables } = testCase;
+    const { id, assertions, threshold, transform, output, variables, stubs } = testCase;
     const { metadata = testCase.metadata, ...own } = ownInputOf(testCase);
     const code = [...rewrites, transform, ...assertions.map(codeOf)].join("\n").trim();
     const files = transform ? [anchored(transform, suite.dir)] : [];
@@ -45,6 +45,7 @@ export function formFacts(exam: Exam): (testCase: Case) => CaseForm {
       [assertions.map((one) => one.id).sort(), threshold, scripts, grader],
       read.sort().map((name) => [name, variables[name]]),
       (sendsMetadata || readsMetadata(code)) && metadata,
+      ...stubs ? [{ stubs }] : [],
     ]);
     return { digest, reading, scripts, grader };
   };
