@@ -9,7 +9,7 @@ import { representativeSamples } from "../representative_samples.ts";
 import { duration } from "../usage.ts";
 import * as say from "../wording.ts";
 import { badge, cut, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
-import type { Side } from "./side.ts";
+import type { Side } from "../sides.ts";
 import { traceView } from "./trace_view.ts";
 
 const MAX_OUTPUT_CHARACTERS = 8000;
@@ -43,7 +43,7 @@ export function caseDetail(one: CaseChange, drifts: Drift[], violations: Violati
   ];
   const intro = remarks.length > 0 && h`<p class="aside">${cut(remarks.join(" "), 2000)}</p>`;
   if (!sides) return h`${intro}${toolUse}<p class="aside">A change document holds no inputs, outputs or traces.</p>`;
-  const [before, after] = representativeSamples(one, sides[0].samples, sides[1].samples, drifts);
+  const [before, after] = representativeSamples(one, sides[0].samples, sides[1].samples);
   return h`${[
     intro,
     input(sides),

@@ -8,7 +8,7 @@ import * as say from "../wording.ts";
 import { caseDetail } from "./case_detail.ts";
 import type { CaseLink } from "./findings.ts";
 import { badge, type Tone } from "./page.ts";
-import { sideReader } from "./side.ts";
+import { sidesReader } from "../sides.ts";
 
 // Together these keep a page under 10 MB.
 const MAX_DETAILED_CASES = 200;
@@ -91,13 +91,13 @@ function detailsOf(
 ): Markup[] {
   const first = ranked.slice(0, MAX_DETAILED_CASES);
   const violations = Map.groupBy(change.violations, (violation) => violation.case_id);
-  const wanted = new Set(first.map(({ id }) => id));
-  const readers = runs && [runs.baseline, runs.candidate].map((run) => sideReader(run, wanted));
+  const sidesOf = runs && sidesReader(runs);
   const details: Markup[] = [];
   let [written, read] = [0, 0];
   for (const one of first) {
     if (written > MAX_DETAIL_BYTES || read > MAX_READ_CHARACTERS) break;
-    const sides = readers?.map((reader) => reader(one.id));
+    const both = sidesOf?.(one);
+    const sides = both && [both.baseline, both.candidate];
     const detail = caseDetail(one, drifts.get(one.id) ?? [], violations.get(one.id) ?? [], sides);
     details.push(detail);
     written += detail.bytes;

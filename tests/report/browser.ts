@@ -31,3 +31,11 @@ export async function startBrowser() {
     [Symbol.asyncDispose]: () => browser.close(),
   };
 }
+
+/** What axe-core finds wrong with a page as it stands, each as a rule and the first element that breaks it. */
+export async function accessibilityProblems(page) {
+  const { default: axe } = await import("axe-core");
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+  return violations.map(({ id, nodes: [{ html, failureSummary }] }) => `${id}: ${html} ${failureSummary}`);
+}

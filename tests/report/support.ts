@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { outcomeOf } from "../../base/model/outcome.ts";
 import { compareRuns } from "../../change/compare_runs.ts";
 import { openPolicy } from "../../policy/compile_policy.ts";
+import { reviewRuns } from "../../workflow/review_runs.ts";
+import { CORPUS, project } from "../support/cli.ts";
 import { runOf } from "../support/runs.ts";
 
 const NOW = new Date("2027-01-11T12:00:00Z");
@@ -43,6 +46,22 @@ export async function reviewOf(before, after, { policy = {}, tools, commit, ...r
   });
   const decision = judge(compareRuns(baseline, candidate), NOW);
   return { decision, runs: { baseline, candidate }, now: NOW, notes: [], suite_file: "driftgate.yaml", ...rest };
+}
+
+/** The review of the corpus's two tau2 runs, `before` and `after`, in a project that `using` removes. */
+export async function tau2Review() {
+  const records = {
+    list: "simulations",
+    case: "record.task_id",
+    trace: "record.messages",
+    passed: "record.reward_info.reward == 1",
+  };
+  const target = (side) => ({ kind: "trace", file: join(CORPUS, `trajectories/tau2-airline-${side}.json`), records });
+  const folder = project({
+    "driftgate.yaml": { project: "airline", targets: { before: target("before"), after: target("after") } },
+  });
+  await folder.cli("run", "--all");
+  return { ...folder, review: await reviewRuns("before", "after", { store: folder.path(".driftgate") }) };
 }
 
 export function casesOf(amount, make) {
