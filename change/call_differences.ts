@@ -47,7 +47,7 @@ export function callDifferences(baseline: Sample, candidate: Sample, factsOf: Fa
     cause: { kind: isFirst ? "removed" : "fewer", tool: call.tool },
     baseline_step: call.step,
     candidate_step: place,
-    gap: anchor?.match!.step ?? -1,
+    gap: anchor?.match?.step ?? -1,
   }));
   const matched = after.filter(({ match }) => match);
   const overtaken = overtakenCalls(matched);
@@ -113,7 +113,7 @@ function unmatched(calls: ComparedCall[], others: ComparedCall[], own: Turns, th
     if (call.match) anchor = call;
     else {
       const turnsSince = own.at(call.step) - own.at(anchor?.step ?? -1);
-      const place = theirs.moveAfter(anchor?.match!.step ?? -1, turnsSince);
+      const place = theirs.moveAfter(anchor?.match?.step ?? -1, turnsSince);
       found.push({ call, anchor, place, isFirst: !otherTools.has(call.tool) });
     }
   }

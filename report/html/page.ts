@@ -15,14 +15,20 @@ export type Tone = "bad" | "warn" | "good" | "info" | "plain";
 const NO_NETWORK = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; " +
   "base-uri 'none'; form-action 'none'";
 
-/** A whole document that loads nothing. */
-export function page(title: string, header: Markup, sections: Section[], script: string = ""): string {
+/** A whole document that loads nothing. `styles` follow those that all pages share. */
+export function page(
+  title: string,
+  header: Markup,
+  sections: Section[],
+  script: string = "",
+  styles: string = "",
+): string {
   const shown = sections.filter((section) => section.body);
   return h`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${NO_NETWORK}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title><link rel="icon" href="data:,"><style>${new Markup(STYLES)}</style></head>
+<title>${title}</title><link rel="icon" href="data:,"><style>${new Markup(STYLES + styles)}</style></head>
 <body><nav aria-label="Sections"><b>driftgate</b>${shown.map(({ id, title }) => h`<a href="#${id}">${title}</a>`)}</nav>
 <main>${header}
 ${shown.map(({ id, title, body }) => h`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}</main>
