@@ -1,5 +1,5 @@
-import { OpenFile } from "../base/host/open_file.ts";
-import { makeFolder, remove } from "../base/host/write_files.ts";
+import { tryPassingLock } from "../base/host/locks.ts";
+import { makeFolder } from "../base/host/write_files.ts";
 import { Refusal } from "../base/model/errors.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import type { Sample } from "../base/model/sample.ts";
@@ -40,11 +40,10 @@ export class Recording {
       : { ...newId(), ...spec.header };
     const path = store.placeRun(header.id);
     makeFolder(store.place("runs"));
-    const lock = stack.use(new OpenFile(`${path}.lock`, "update"));
-    if (!lock.tryLock()) {
+    const lock = stack.use(tryPassingLock(`${path}.lock`));
+    if (!lock) {
       throw new Refusal(`Cannot resume run ${header.id}: another process is writing it`, "wait for it, or stop it");
     }
-    stack.defer(() => remove(`${path}.lock`));
     this.#writer = stack.use(new RunWriter(path, header));
     for (const { sitting, described } of spec.cases) {
       this.#writer.addCase(described, spec.subject.scrubber.value(caseTextOf(sitting, described)));

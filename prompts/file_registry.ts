@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { exists, namesIn, readText } from "../base/host/files.ts";
-import { OpenFile, withLock } from "../base/host/open_file.ts";
+import { withLock } from "../base/host/locks.ts";
+import { OpenFile } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { makeFolder, remove, rename } from "../base/host/write_files.ts";
 import { InputError } from "../base/model/errors.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { exists, readText } from "../base/host/files.ts";
-import { withLock } from "../base/host/open_file.ts";
+import { withLock } from "../base/host/locks.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { copyAtomic, writeAtomic } from "../base/host/write_files.ts";
 import { InputError, Refusal } from "../base/model/errors.ts";

@@ -51,6 +51,7 @@ Deno.test("only base/host knows the runtime", () => {
   const users = filesThatMatch(/\bDeno\b|\bprocess\.\w|\bglobalThis\b|"node:(?!path"|util"|crypto")/);
   assert.ok(users.length > 0);
   assert.deepEqual(users.filter((file) => !isIn(file, "base/host")), []);
+  assert.deepEqual(filesThatMatch(/\bDeno\b/).sort(), ["base/host/runtime.ts", "base/host/runtime/deno.ts"]);
 });
 
 Deno.test("the model, change, policy and report reach no file, network or clock", () => {

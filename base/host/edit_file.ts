@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { withLineFeeds } from "../model/text.ts";
 import { exists, readBytes, readText } from "./files.ts";
-import { OpenFile } from "./open_file.ts";
+import { passingLock } from "./locks.ts";
 import { realPath } from "./paths.ts";
-import { makeFolder, remove, writeAtomic } from "./write_files.ts";
+import { makeFolder, writeAtomic } from "./write_files.ts";
 
 /** The text of a file that is about to be edited, with line feeds. It is empty if there is no such file yet. */
 export function textToEdit(path: string, what: string): string {
@@ -22,17 +22,4 @@ export async function editText(file: string, what: string, edit: (text: string) 
   const mark = exists(path) && readBytes(path)[0] === 0xef && readBytes(path)[1] === 0xbb ? "\ufeff" : "";
   const lineEnd = /\r\n?|\n/.exec(before)?.[0] ?? "\n";
   writeAtomic(path, mark + edit(withLineFeeds(before)).replaceAll("\n", lineEnd));
-}
-
-/** A lock whose file is removed afterwards, so that none is left among the user's files. */
-async function passingLock(path: string): Promise<Disposable> {
-  while (true) {
-    using stack = new DisposableStack();
-    const file = stack.use(new OpenFile(path, "update"));
-    await file.lock();
-    // The last holder may have removed the file that this process waited for.
-    if (!file.isAt(path)) continue;
-    stack.defer(() => remove(path));
-    return stack.move();
-  }
 }

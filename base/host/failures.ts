@@ -1,3 +1,5 @@
+import { runtime } from "./runtime.ts";
+
 /** The system's name for a failure, like `ENOENT`. Every runtime gives the same one, whatever words it uses. */
 export function failureCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | undefined)?.code;
@@ -6,5 +8,5 @@ export function failureCode(error: unknown): string | undefined {
 
 /** The runtime was started without the permission that a call needs. */
 export function lacksPermission(error: unknown): boolean {
-  return error instanceof Deno.errors.NotCapable;
+  return runtime.wasDenied(error);
 }

@@ -2,6 +2,8 @@ import { InputError, messageOf } from "../model/errors.ts";
 import { withLineFeeds } from "../model/text.ts";
 import { failureCode, lacksPermission } from "./failures.ts";
 import { absolutePath, displayPath } from "./paths.ts";
+import { runtime } from "./runtime.ts";
+import type { FileInfo } from "./runtime/types.ts";
 
 /** The most that is read as one text. It stays under the longest string that V8 can hold. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
@@ -16,7 +18,7 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
     new InputError({ file: displayPath(path), message: `Cannot read ${what}: ${reason}`, help });
   let bytes: Uint8Array | undefined;
   try {
-    const { size, isFile } = Deno.statSync(path);
+    const { size, isFile } = runtime.stat(path);
     // A pipe can be read only once.
     const text = isFile && size <= maxBytes ? readSoundText(path) : undefined;
     if (text !== undefined) return text;
@@ -35,13 +37,13 @@ export function readText(path: string, what: string, maxBytes: number = MAX_FILE
 
 /** Keeps no copy of the bytes. Bad ones become U+FFFD, so for text that has one, only the bytes can tell. */
 function readSoundText(path: string): string | undefined {
-  const text = Deno.readTextFileSync(path);
+  const text = runtime.readText(path);
   if (text.includes("\uFFFD")) return undefined;
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
 
 export function readBytes(path: string): Uint8Array<ArrayBuffer> {
-  return Deno.readFileSync(path);
+  return runtime.readBytes(path);
 }
 
 export function exists(path: string): boolean {
@@ -72,7 +74,7 @@ export function isFolder(path: string): boolean {
 }
 
 export function isLink(path: string): boolean {
-  return statOf(path, Deno.lstatSync)?.isSymlink ?? false;
+  return statOf(path, runtime.lstat)?.isSymlink ?? false;
 }
 
 /** The permission bits of a file, where it exists and the system has them. */
@@ -80,7 +82,7 @@ export function modeOf(path: string): number | undefined {
   return statOf(path)?.mode ?? undefined;
 }
 
-function statOf(path: string, stat: typeof Deno.statSync = Deno.statSync): Deno.FileInfo | undefined {
+function statOf(path: string, stat: (path: string) => FileInfo = runtime.stat): FileInfo | undefined {
   try {
     return stat(path);
   } catch (error) {
@@ -91,12 +93,12 @@ function statOf(path: string, stat: typeof Deno.statSync = Deno.statSync): Deno.
 
 /** Whether this process was given permission to read the path. It never asks for it. */
 export function mayRead(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
+  return runtime.isAllowed({ name: "read", path });
 }
 
 /** The names in a folder; none if it does not exist yet. */
 export function namesIn(folder: string): string[] {
-  return exists(folder) ? Array.from(Deno.readDirSync(folder), (entry) => entry.name) : [];
+  return exists(folder) ? Array.from(runtime.readFolder(folder), (entry) => entry.name) : [];
 }
 
 /** The path that `pattern` names from `dir`, or else the files that it matches as a glob, in order. */

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { isFolder, isLink } from "./files.ts";
+import { runtime } from "./runtime.ts";
 import { makeFolder } from "./write_files.ts";
 
 /** Makes `path` a link to `target`, which need not exist. It replaces a folder or a link. */
@@ -7,18 +8,18 @@ export function writeLink(path: string, target: string): void {
   removeEntry(path);
   makeFolder(dirname(path));
   // Only Windows reads the type, and a junction needs no privilege there.
-  Deno.symlinkSync(target, path, { type: isFolder(target) ? "junction" : "file" });
+  runtime.symlink(target, path, isFolder(target) ? "junction" : "file");
 }
 
 /** Removes a folder or a link, but never what a link leads to. */
 export function removeEntry(path: string): void {
-  if (isLink(path) || isFolder(path)) Deno.removeSync(path, { recursive: true });
+  if (isLink(path) || isFolder(path)) runtime.remove(path);
 }
 
 /** Where a path leads once its links are followed, as far as it exists. */
 export function followLinks(path: string): string {
   try {
-    return Deno.realPathSync(path);
+    return runtime.realPath(path);
   } catch {
     const parent = dirname(path);
     return parent === path ? path : join(followLinks(parent), basename(path));
@@ -29,7 +30,7 @@ export function followLinks(path: string): string {
 export function entriesIn(folder: string): { name: string; isLink: boolean; isFolder: boolean }[] {
   try {
     return Array.from(
-      Deno.readDirSync(folder),
+      runtime.readFolder(folder),
       ({ name, isSymlink, isDirectory }) => ({ name, isLink: isSymlink, isFolder: isDirectory }),
     );
   } catch {

@@ -1,6 +1,8 @@
 import { messageOf } from "../model/errors.ts";
 import { variable } from "./environment.ts";
 import { lacksPermission } from "./failures.ts";
+import { runtime } from "./runtime.ts";
+import type { Handler } from "./runtime/types.ts";
 
 /** An HTTP server that only this machine can reach. */
 export interface LoopbackServer {
@@ -9,9 +11,9 @@ export interface LoopbackServer {
   close(): Promise<void>;
 }
 
-export function serveOnLoopback(handle: (request: Request) => Response | Promise<Response>): LoopbackServer {
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, handle);
-  return { origin: `http://127.0.0.1:${server.addr.port}`, close: () => server.shutdown() };
+export async function serveOnLoopback(handle: Handler): Promise<LoopbackServer> {
+  const { port, close } = await runtime.serve("127.0.0.1", handle);
+  return { origin: `http://127.0.0.1:${port}`, close };
 }
 
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
@@ -25,7 +27,7 @@ export async function whyUnreachable(url: string): Promise<string | undefined> {
   const { protocol, hostname, port } = new URL(url);
   try {
     const usualPort = protocol === "https:" ? 443 : 80;
-    (await Deno.connect({ hostname, port: Number(port) || usualPort })).close();
+    await runtime.connect(hostname, Number(port) || usualPort);
     return undefined;
   } catch (error) {
     if (lacksPermission(error)) throw error;

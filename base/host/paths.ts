@@ -1,22 +1,23 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { runtime } from "./runtime.ts";
 
 /** Where the user stands, while this process is in another folder for a script's sake. */
 let usersFolder: string | undefined;
 
 export function workingFolder(): string {
-  return usersFolder ?? Deno.cwd();
+  return usersFolder ?? runtime.cwd();
 }
 
 /** Makes `folder`, or else the user's, the process's working folder until the result is disposed. */
 export function leaveWorkingFolder(folder: string = workingFolder()): Disposable | undefined {
-  const before = { usersFolder, cwd: Deno.cwd() };
+  const before = { usersFolder, cwd: runtime.cwd() };
   if (folder === before.cwd) return undefined;
   usersFolder = workingFolder();
-  Deno.chdir(folder);
+  runtime.chdir(folder);
   return {
     [Symbol.dispose]() {
       usersFolder = before.usersFolder;
-      Deno.chdir(before.cwd);
+      runtime.chdir(before.cwd);
     },
   };
 }
@@ -28,7 +29,7 @@ export function absolutePath(...paths: string[]): string {
 
 /** The path of an existing file with its links followed. */
 export function realPath(path: string): string {
-  return Deno.realPathSync(path);
+  return runtime.realPath(path);
 }
 
 /** A path as the user would type it from the working directory. */

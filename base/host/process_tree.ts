@@ -3,6 +3,8 @@ import { IS_WINDOWS } from "./environment.ts";
 import { failureCode } from "./failures.ts";
 import { namesIn } from "./files.ts";
 import { feed } from "./processes.ts";
+import { runtime } from "./runtime.ts";
+import type { Child } from "./runtime/types.ts";
 import { MAX_REPLY_BYTES, readStream } from "./streams.ts";
 import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
 import { mayEndProcesses, OWNER_MARK, running, updateWatchdog } from "./watchdog.ts";
@@ -40,11 +42,11 @@ export class CommandFailed extends Error {
 }
 
 // Commands have their own process group, so a Ctrl-C that ends this process does not reach them.
-addEventListener("unload", () => running.forEach(killTree));
+runtime.onExit(() => running.forEach(killTree));
 
 /** Runs a command to its end. When it exits, times out, prints too much or is aborted, so do those that it started. */
 export async function runCommand(invocation: Invocation, signal: AbortSignal): Promise<Printed> {
-  const { command: [program, ...args], cwd, env, stdin, timeout_ms } = invocation;
+  const { command, cwd, env, stdin, timeout_ms } = invocation;
   let stderr = "";
   let stdout = "";
   const failure = (reason: string): Error => {
@@ -52,7 +54,7 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
     return new CommandFailed(`Cannot get an answer from the agent: ${reason}${log}`, stdout);
   };
 
-  async function watch(child: Deno.ChildProcess, deadline: AbortSignal): Promise<Printed> {
+  async function watch(child: Child, deadline: AbortSignal): Promise<Printed> {
     const start = performance.now();
     const pipes = [child.stdout.getReader(), child.stderr.getReader()];
     const end = (): void => {
@@ -75,7 +77,7 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       const keep = (chunk: Uint8Array) => void (stdout += decoder.decode(chunk, { stream: true }));
       const reading = readStream(chunksOf(pipes[0]), MAX_REPLY_BYTES, keep);
       const [status] = await orAbort(Promise.all([exited, reading, keepEnd(pipes[1])]), deadline);
-      if (!status.success) {
+      if (status.code !== 0) {
         throw new Error(status.signal ? `it was ended by ${status.signal}` : `it exited with code ${status.code}`);
       }
       return { stdout, latency_ms, failure };
@@ -99,14 +101,13 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
   }
 
   try {
-    return await withDeadline(timeout_ms, signal, (deadline) => {
+    return await withDeadline(timeout_ms, signal, async (deadline) => {
       const piped = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-      const detached = !IS_WINDOWS;
-      const variables = { env: { ...env, ...OWNER_MARK }, clearEnv: true };
-      return watch(new Deno.Command(program, { args, cwd, detached, ...variables, ...piped }).spawn(), deadline);
+      const child = await runtime.spawn(command, { cwd, env, extraEnv: OWNER_MARK, detached: !IS_WINDOWS, ...piped });
+      return await watch(child, deadline);
     });
   } catch (error) {
-    throw failure(failureCode(error) === "ENOENT" ? `the program "${program}" was not found` : messageOf(error));
+    throw failure(failureCode(error) === "ENOENT" ? `the program "${command[0]}" was not found` : messageOf(error));
   }
 }
 
@@ -116,7 +117,7 @@ async function* chunksOf(pipe: ReadableStreamDefaultReader<Uint8Array>): AsyncIt
 
 function killTree(pid: number): void {
   if (IS_WINDOWS) {
-    new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", String(pid)] }).outputSync();
+    runtime.runNow(["taskkill", "/T", "/F", "/PID", String(pid)]);
     return;
   }
   [pid, ...descendantsOf(pid)].forEach(killGroup);
@@ -124,7 +125,7 @@ function killTree(pid: number): void {
 
 function killGroup(leader: number): void {
   try {
-    Deno.kill(-leader, "SIGKILL");
+    runtime.kill(-leader);
   } catch { /* It leads no group, or has ended. */ }
 }
 
@@ -132,7 +133,7 @@ function killGroup(leader: number): void {
 function descendantsOf(pid: number): number[] {
   try {
     return namesIn(`/proc/${pid}/task`)
-      .flatMap((thread) => Deno.readTextFileSync(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
+      .flatMap((thread) => runtime.readText(`/proc/${pid}/task/${thread}/children`).match(/\d+/g) ?? [])
       .flatMap((child) => [Number(child), ...descendantsOf(Number(child))]);
   } catch {
     return [];

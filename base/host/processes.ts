@@ -1,4 +1,6 @@
 import { IS_WINDOWS } from "./environment.ts";
+import { runtime } from "./runtime.ts";
+import { readStream } from "./streams.ts";
 import { OWNER_MARK, updateWatchdog } from "./watchdog.ts";
 
 /** Where a program runs, and what it is given. */
@@ -17,32 +19,39 @@ export interface Finished {
   stderr: string;
 }
 
+interface CommandLine {
+  command: string[];
+  rawArguments?: boolean;
+}
+
 /** Runs one of driftgate's own helpers, such as git, to its end. Throws when it cannot be started. */
-export function runProcess([program, ...args]: string[], options: ProcessOptions = {}): Promise<Finished> {
-  return finish(program, { args }, options);
+export function runProcess(command: string[], options: ProcessOptions = {}): Promise<Finished> {
+  return finish({ command }, options);
 }
 
 /** Runs a command line as the user typed it. What it leaves running, such as a server, ends with this process. */
 export function runShell(line: string, options: ProcessOptions = {}): Promise<Finished> {
   updateWatchdog();
-  const { program, ...how } = shellCommand(line, IS_WINDOWS);
-  return finish(program, how, { ...options, env: { ...options.env, ...OWNER_MARK } });
+  return finish(shellCommand(line, IS_WINDOWS), { ...options, env: { ...options.env, ...OWNER_MARK } });
 }
 
 /** How a system's shell is given a line. cmd has its own rules for quotes, so the line must reach it unescaped. */
-export function shellCommand(line: string, isWindows: boolean): { program: string } & Deno.CommandOptions {
-  if (!isWindows) return { program: "sh", args: ["-c", line] };
-  return { program: "cmd", args: ["/d", "/s", "/c", `"${line}"`], windowsRawArguments: true };
+export function shellCommand(line: string, isWindows: boolean): CommandLine {
+  if (!isWindows) return { command: ["sh", "-c", line] };
+  return { command: ["cmd", "/d", "/s", "/c", `"${line}"`], rawArguments: true };
 }
 
-async function finish(program: string, how: Deno.CommandOptions, options: ProcessOptions): Promise<Finished> {
-  const { stdin, ...place } = options;
+async function finish({ command, rawArguments }: CommandLine, options: ProcessOptions): Promise<Finished> {
+  const { stdin, env, ...place } = options;
   const pipes = { stdin: stdin === undefined ? "null" : "piped", stdout: "piped", stderr: "piped" } as const;
-  const child = new Deno.Command(program, { ...how, ...place, ...pipes }).spawn();
+  const child = await runtime.spawn(command, { rawArguments, extraEnv: env, ...place, ...pipes });
   if (stdin !== undefined) feed(child.stdin, stdin);
-  const { code, stdout, stderr } = await child.output();
-  const decoder = new TextDecoder();
-  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+  const [{ code }, stdout, stderr] = await Promise.all([child.status, textOf(child.stdout), textOf(child.stderr)]);
+  return { code, stdout, stderr };
+}
+
+async function textOf(pipe: ReadableStream<Uint8Array>): Promise<string> {
+  return new TextDecoder().decode(await readStream(pipe, Infinity));
 }
 
 /** Writes a process's whole input. It need not read it. */

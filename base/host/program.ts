@@ -1,5 +1,7 @@
 import { failureCode } from "./failures.ts";
 import { writeAll } from "./open_file.ts";
+import { runtime } from "./runtime.ts";
+import type { Sink } from "./runtime/types.ts";
 
 /** Where a command writes. */
 export interface Output {
@@ -17,24 +19,24 @@ export interface Output {
 export async function runProgram(main: (args: string[], output: Output) => Promise<number>): Promise<never> {
   const output = processOutput();
   // The runtime exits 1 on an error that nothing catches, and 1 means "blocked".
-  addEventListener("unhandledrejection", (event) => {
-    output.stderr(`driftgate stopped: ${event.reason}\n`);
-    Deno.exit(2);
+  runtime.onUncaught((error) => {
+    output.stderr(`driftgate stopped: ${error}\n`);
+    return runtime.exit(2);
   });
-  Deno.exit(await main(Deno.args, output));
+  return runtime.exit(await main(runtime.args(), output));
 }
 
 /** This process's standard output and error. */
 export function processOutput(): Output {
   return {
-    stdout: (text) => write(Deno.stdout, text),
-    stderr: (text) => write(Deno.stderr, text),
-    color: Deno.stdout.isTerminal() && !Deno.noColor,
-    interactive: Deno.stderr.isTerminal(),
+    stdout: (text) => write(runtime.stdout, text),
+    stderr: (text) => write(runtime.stderr, text),
+    color: runtime.stdout.isTerminal() && runtime.wantsColor(),
+    interactive: runtime.stderr.isTerminal(),
   };
 }
 
-function write(stream: typeof Deno.stdout, text: string): void {
+function write(stream: Sink, text: string): void {
   try {
     writeAll(stream, text);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { IS_WINDOWS } from "./environment.ts";
+import { runtime } from "./runtime.ts";
 
 /** Marks every process that descends from a user's command. Linux can find it by that, even in a session of its own. */
 const MARK = `DRIFTGATE_OWNER_${crypto.randomUUID().replaceAll("-", "")}`;
@@ -13,11 +14,11 @@ for group in $groups; do kill -s KILL -- "-$group"; done
 for file in $(grep -ls "$0=" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"; done
 `;
 
-let watchdog: WritableStreamDefaultWriter<Uint8Array> | undefined;
+let watchdog: Promise<WritableStreamDefaultWriter<Uint8Array>> | undefined;
 
 /** Whether this process was given permission to start and signal any program. It never asks for it. */
 export function mayEndProcesses(): boolean {
-  return Deno.permissions.querySync({ name: "run" }).state === "granted";
+  return runtime.isAllowed({ name: "run" });
 }
 
 /** The process groups of the commands under way. */
@@ -27,14 +28,14 @@ export const running: Set<number> = new Set();
 export function updateWatchdog(): void {
   if (IS_WINDOWS || !mayEndProcesses()) return;
   watchdog ??= startWatchdog();
-  watchdog.write(new TextEncoder().encode(`${[...running].join(" ")}\n`)).catch(() => {});
+  const line = new TextEncoder().encode(`${[...running].join(" ")}\n`);
+  watchdog.then((input) => input.write(line)).catch(() => {});
 }
 
-function startWatchdog(): WritableStreamDefaultWriter<Uint8Array> {
+async function startWatchdog(): Promise<WritableStreamDefaultWriter<Uint8Array>> {
   const pipes = { stdin: "piped", stdout: "null", stderr: "null" } as const;
   try {
-    const child = new Deno.Command("/bin/sh", { args: ["-c", WATCH, MARK], cwd: "/", detached: true, ...pipes })
-      .spawn();
+    const child = await runtime.spawn(["/bin/sh", "-c", WATCH, MARK], { cwd: "/", detached: true, ...pipes });
     child.unref();
     return child.stdin.getWriter();
   } catch {

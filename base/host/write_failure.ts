@@ -23,9 +23,14 @@ export function writing<T>(path: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (lacksPermission(error)) throw error;
-    const [reason, help] = CAUSES[failureCode(error) ?? ""] ?? [messageOf(error), ANY_CAUSE];
-    const file = displayPath(path.replace(DRAFT_ENDING, ""));
-    throw new InputError({ file, message: `Cannot write the file: ${reason}`, help });
+    throw writeFailure(path, error);
   }
+}
+
+/** What to throw when the system refuses a write to `path` or its draft. */
+export function writeFailure(path: string, error: unknown): unknown {
+  if (lacksPermission(error)) return error;
+  const [reason, help] = CAUSES[failureCode(error) ?? ""] ?? [messageOf(error), ANY_CAUSE];
+  const file = displayPath(path.replace(DRAFT_ENDING, ""));
+  return new InputError({ file, message: `Cannot write the file: ${reason}`, help });
 }

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { exists, modeOf } from "./files.ts";
 import { OpenFile } from "./open_file.ts";
 import { realPath } from "./paths.ts";
+import { runtime } from "./runtime.ts";
 import { draftFor, writing } from "./write_failure.ts";
 
 /** Readers see the old content or the new, never a part. The file keeps its mode, and missing folders are made. */
@@ -25,7 +26,7 @@ export function writeNew(path: string, content: string | Iterable<string>, mode?
   makeFolder(dirname(path));
   using file = new OpenFile(path, "new");
   try {
-    if (mode !== undefined) Deno.chmodSync(path, mode);
+    if (mode !== undefined) runtime.chmod(path, mode);
     for (const piece of typeof content === "string" ? [content] : content) file.write(piece);
   } catch (error) {
     remove(path);
@@ -39,30 +40,30 @@ export function appendText(path: string, text: string): void {
 }
 
 export function makeFolder(path: string): void {
-  writing(path, () => Deno.mkdirSync(path, { recursive: true }));
+  writing(path, () => runtime.makeFolder(path));
 }
 
 /** A new, empty folder that is removed with all that it holds. */
 export function temporaryFolder(): Disposable & { path: string } {
-  const path = realPath(Deno.makeTempDirSync({ prefix: "driftgate-" }));
+  const path = realPath(runtime.makeTemporaryFolder("driftgate-"));
   return { path, [Symbol.dispose]: () => remove(path) };
 }
 
 export function rename(from: string, to: string): void {
-  writing(to, () => Deno.renameSync(from, to));
+  writing(to, () => runtime.rename(from, to));
 }
 
 /** Like `writeAtomic`, with the content of another file. */
 export function copyAtomic(from: string, to: string): void {
   makeFolder(dirname(to));
-  throughDraft(to, (draft) => writing(to, () => Deno.copyFileSync(from, draft)));
+  throughDraft(to, (draft) => writing(to, () => runtime.copyFile(from, draft)));
 }
 
 /** Removes a file or a folder, if it is there. */
 export function remove(path: string): void {
-  if (exists(path)) Deno.removeSync(path, { recursive: true });
+  if (exists(path)) runtime.remove(path);
 }
 
 export function copyFile(from: string, to: string): void {
-  Deno.copyFileSync(from, to);
+  runtime.copyFile(from, to);
 }

@@ -44,7 +44,7 @@ export async function openCapture(
   const { NO_PROXY, no_proxy } = environment.variables;
   const direct = [no_proxy ?? NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
   const handlers = new Map<string, Handler>();
-  let server: LoopbackServer | undefined;
+  let server: Promise<LoopbackServer> | undefined;
 
   function route(request: Request): Response | Promise<Response> {
     const { pathname, search } = new URL(request.url);
@@ -55,7 +55,7 @@ export async function openCapture(
   return {
     hasProxy,
     async record(testCase, repeat, signal, run) {
-      const { origin } = server ??= serveOnLoopback(route);
+      const { origin } = await (server ??= serveOnLoopback(route));
       const [failure, over] = [new AbortController(), new AbortController()];
       const ended = AbortSignal.any([signal, failure.signal, over.signal]);
       const sample: LiveSample = { testCase, repeat, signal: ended, fail: (error) => failure.abort(error) };
@@ -80,7 +80,7 @@ export async function openCapture(
         over.abort();
       }
     },
-    close: async () => await server?.close(),
+    close: async () => await (await server)?.close(),
   };
 }
 

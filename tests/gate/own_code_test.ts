@@ -91,8 +91,8 @@ Deno.test("quotes in --setup reach the shell as they were typed", async () => {
   using folder = await repository({ "driftgate.yaml": suiteOf(["cat", "my reply.json"]) });
   folder.write({ "my reply.json": { output: "no" } });
   await assertRegression(folder, "--setup", line);
-  const { args, windowsRawArguments } = shellCommand(line, true);
-  assert.deepEqual([args.at(-1), windowsRawArguments], [`"${line}"`, true]);
+  const { command, rawArguments } = shellCommand(line, true);
+  assert.deepEqual([command.at(-1), rawArguments], [`"${line}"`, true]);
 });
 
 const WORDS = (word) => ({ "packages/words/index.js": `module.exports = "${word}";` });
