@@ -8,7 +8,8 @@ import { type Content, h, type Markup } from "../markup.ts";
 import { representativeSamples } from "../representative_samples.ts";
 import { duration } from "../usage.ts";
 import * as say from "../wording.ts";
-import { badge, cut, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
+import { badge, cut, leftOut, sideBySide, sidesGrid } from "./page.ts";
+import { markedSides } from "./text.ts";
 import type { Side } from "../sides.ts";
 import { traceView } from "./trace_view.ts";
 

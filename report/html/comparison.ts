@@ -8,7 +8,8 @@ import { changedTools, modelChanges, rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import * as say from "../wording.ts";
 import { offeredDifferences } from "./offered.ts";
-import { badge, cut, grid, leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
+import { badge, cut, grid, leftOut, sideBySide, sidesGrid } from "./page.ts";
+import { markedSides } from "./text.ts";
 
 const MAX_ROWS = 200;
 const MAX_PROMPT_CHARACTERS = 20_000;
@@ -22,7 +23,7 @@ export function differences(review: Review): Content {
     .filter((name) => before.get(name) !== after.get(name));
   const rows = differing.slice(0, MAX_ROWS).map((name) => {
     const sides = markedSides(before.get(name) ?? "", after.get(name) ?? "", 600);
-    return [name, ...[before, after].map((side, i) => side.has(name) ? h`<code>${sides[i]}</code>` : "–")];
+    return [name, ...[before, after].map((side, i) => side.has(name) ? h`<div class="mono">${sides[i]}</div>` : "–")];
   });
   const handed = modelChanges(change);
   // One model replacing another in every case is already a row above.

@@ -6,7 +6,8 @@ import { clip } from "../../base/model/text.ts";
 import { offeredPromptDiffers, offeredToolsDiffer } from "../../change/offered.ts";
 import { type Content, h } from "../markup.ts";
 import type { Review } from "../types.ts";
-import { leftOut, markedSides, sideBySide, sidesGrid } from "./page.ts";
+import { leftOut, sideBySide, sidesGrid } from "./page.ts";
+import { markedSides } from "./text.ts";
 
 const MAX_TOOLS = 200;
 const MAX_TOOL_CHARACTERS = 2000;
@@ -62,7 +63,10 @@ function toolRows(id: string, sides: Offered[][]): Content {
   });
   const rows = differing.slice(0, MAX_TOOLS).map(({ name, before, after }) => {
     const marked = markedSides(before, after, MAX_TOOL_CHARACTERS);
-    return [clip(name, 100), ...[before, after].map((text, side) => text ? h`<code>${marked[side]}</code>` : "–")];
+    return [
+      clip(name, 100),
+      ...[before, after].map((text, side) => text ? h`<div class="mono">${marked[side]}</div>` : "–"),
+    ];
   });
   return rows.length > 0 && [
     h`<p>The tools that the model was offered in case <code>${clip(id, 100)}</code>:</p>`,

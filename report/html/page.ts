@@ -1,6 +1,5 @@
 import { count } from "../../base/model/text.ts";
 import { type Content, h, Markup } from "../markup.ts";
-import { abridge, wordDiff } from "../word_diff.ts";
 import { STYLES } from "./styles.ts";
 
 /** A titled part of a page. One with no body is left out. */
@@ -63,23 +62,6 @@ export function leftOut(items: unknown[], limit: number, noun: string): Content 
 export function cut(text: string, width: number): string {
   if (text.length <= width) return text;
   return `${text.slice(0, width).toWellFormed()}… (${count(text.length - width, "more character")})`;
-}
-
-/** Each text with the words that only it has marked, in about `width` characters. */
-export function markedSides(before: string, after: string, width: number): [Content, Content] {
-  const whole = wordDiff(before, after);
-  const long = Math.max(before.length, after.length) > width;
-  const pieces = long && before !== after ? abridge(whole, width / 20, width) : whole;
-  const side = (own: "removed" | "added", tag: string) => {
-    let room = width;
-    return pieces.filter(({ kind }) => kind === "same" || kind === own).map(({ kind, text }) => {
-      if (room < 0) return "";
-      const shown = text.length > room ? `${text.slice(0, room).toWellFormed()}… (the rest is left out)` : text;
-      room -= text.length;
-      return kind === "same" ? shown : h`<${tag}>${shown}</${tag}>`;
-    });
-  };
-  return [side("removed", "del"), side("added", "ins")];
 }
 
 /** Two texts beside each other, or one above the other on a phone. */

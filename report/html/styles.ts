@@ -2,6 +2,7 @@
 export const STYLES = `
 :root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --sunk: #f3f4f7; --line: #dde1e7; --ink: #1a2029;
   --soft: #59626f; --bad: #b92534; --warn: #855a00; --good: #17713f; --info: #2457c5;
+  --sans: system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace }
 @media (prefers-color-scheme: dark) { :root { --page: #0f1217; --card: #171b22; --sunk: #1e232c; --line: #2e3541;
   --ink: #e5e9f0; --soft: #9aa5b5; --bad: #ff8b93; --warn: #e9bb58; --good: #63d394; --info: #8ab2ff } }
@@ -9,7 +10,7 @@ export const STYLES = `
 [hidden] { display: none !important }
 html { scroll-padding-top: 60px }
 body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere;
-  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; font-variant-numeric: tabular-nums }
+  font: 15px/1.5 var(--sans); font-variant-numeric: tabular-nums }
 main { max-width: 1120px; margin: auto; padding: 24px 20px 80px }
 nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 20px; overflow-x: auto; white-space: nowrap;
   padding: 11px max(20px, 50% - 540px); background: var(--card); border-bottom: 1px solid var(--line); font-size: 14px }
@@ -21,7 +22,7 @@ h1 { margin: 0; font-size: 24px; line-height: 1.3 }
 h2 { margin: 32px 0 10px; font-size: 18px }
 h3, .heading { margin: 18px 0 6px; font-size: 14px; font-weight: 650 }
 p { margin: 6px 0 }
-code, .rule { font: 13px/1.5 var(--mono) }
+code, .mono, .rule { font: 13px/1.5 var(--mono) }
 .bad { --tone: var(--bad) } .warn { --tone: var(--warn) } .good { --tone: var(--good) } .info { --tone: var(--info) }
 .plain { --tone: var(--soft) }
 .aside, .label { color: var(--soft); font-size: 13px; font-weight: 400 }
@@ -86,7 +87,28 @@ td code, .sides { overflow-wrap: anywhere }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 10px }
 .pair > div { display: flex; flex-direction: column; gap: 3px }
 .text { flex: 1; padding: 9px 12px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap; font-size: 14px;
-  max-height: 420px; overflow: auto }
+  min-width: 0 }
+.prose { white-space: pre-wrap; unicode-bidi: plaintext }
+.absent { color: var(--soft); font-style: italic }
+.space { color: var(--soft); unicode-bidi: isolate }
+.more, .more::details-content { display: contents }
+.more:not([open])::details-content { display: none }
+.more > summary, .gap { display: inline-block; margin: 0 4px; padding: 0 8px; border: 1px solid var(--line);
+  border-radius: 12px; background: var(--card); font: 12px/22px var(--sans); white-space: nowrap; direction: ltr }
+.more > summary { color: var(--info) }
+.more > summary::before { content: "+ " }
+.more[open] > summary::before { content: "−" }
+.more[open] > summary > span { font-size: 0 }
+.gap { border-style: dashed; color: var(--soft) }
+.message { margin: 6px 32px 6px 0; padding: 6px 12px 8px; border-radius: 12px 12px 12px 3px; background: var(--sunk);
+  font-size: 14px }
+.message.user { margin: 6px 0 6px 32px; border-radius: 12px 12px 3px 12px;
+  background: color-mix(in srgb, var(--info) 10%, var(--card)) }
+.message > .label { font-size: 12px }
+.values { margin: 4px 0; font-size: 13px }
+.values > div { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 8px }
+.values dt { color: var(--soft) }
+.values dd { margin: 0; min-width: 0 }
 del, ins { border-radius: 3px; text-decoration: none; background: color-mix(in srgb, var(--tone) 20%, transparent) }
 del { --tone: var(--bad) } ins { --tone: var(--good) }
 
@@ -127,5 +149,5 @@ fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padd
   .step { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); padding-inline: 8px 4px }
   .step > :first-child { grid-column: 1 / -1 }
 }
-@media print { nav, .filters, button { display: none } .text { max-height: none } }
+@media print { nav, .filters, button { display: none } }
 `;

@@ -3,7 +3,8 @@ import type { Step } from "../../base/model/sample.ts";
 import { clip, count } from "../../base/model/text.ts";
 import { alignSteps, type StepPair } from "../align_steps.ts";
 import { type Content, h, type Markup } from "../markup.ts";
-import { badge, cut, leftOut, markedSides } from "./page.ts";
+import { badge, cut, leftOut } from "./page.ts";
+import { markedSides } from "./text.ts";
 
 const MAX_STEP_ROWS = 120;
 const FOLD_FROM = 4;

@@ -42,6 +42,17 @@ Deno.test("one changed word is found in the middle of a megabyte", () => {
   assert.equal(spelled(abridge(wordDiff(`${half}yes ${half}`, `${half}no ${half}`), 6, 9)), "…ipsum [yes]{no} lorem…");
 });
 
+Deno.test("a new paragraph does not hide the two words that were edited", () => {
+  const lines = Array.from({ length: 60 }, (_, i) => `Rule ${i} holds for every order.`);
+  const paragraph = Array.from({ length: 40 }, (_, i) => `Mind point ${i} of the new terms.`).join(" ");
+  for (const separator of ["\n", " "]) {
+    const edited = lines.with(3, "Rule 3 holds for no order.").with(50, "Rule 50 fails for every order.");
+    const pieces = wordDiff(lines.join(separator), edited.toSpliced(4, 0, paragraph).join(separator));
+    const changes = pieces.filter(({ kind }) => kind !== "same").map(({ text }) => text.trim());
+    assert.deepEqual(changes, ["every", "no", paragraph, "holds", "fails"]);
+  }
+});
+
 Deno.test("equal calls are paired before calls that only share a name", () => {
   const pairs = alignSteps(
     [tool("find", { id: 1 }), tool("find", { id: 2, all: true }), tool("pay", { amount: 5 })],

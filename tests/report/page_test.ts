@@ -152,7 +152,7 @@ Deno.test("huge outputs and traces give a small page that says what it left out"
     }));
   const page = renderHtml(await reviewOf(side("old"), side("new")));
   assert.ok(page.length < 500_000, `${page.length} characters`);
-  assert.match(page, /the rest is left out[^]*Left out: 4,880 more rows/);
+  assert.match(page, /characters left out[^]*Left out: 4,880 more rows/);
 });
 
 Deno.test("steps beside a trace that was not recorded are not called new", async () => {
