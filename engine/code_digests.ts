@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { exists, isFile, isFolder, isProgram, mayRead, readBytes, sizeOf } from "../base/host/files.ts";
 import { changedSince, git, gitList, repositoryTop } from "../base/host/git.ts";
 import { entriesIn, followLinks } from "../base/host/links.ts";
@@ -48,7 +48,7 @@ export async function programsDigest(suite: Suite): Promise<string | undefined> 
 
 /** Covers the programs of the suite's folder that a command names, which any copy of the project must have. */
 export function commandDigest({ dir }: Suite, target: Target): Promise<string | undefined> {
-  const words = target.kind === "agent" ? target.command : [];
+  const words = target.kind === "agent" ? target.command : "code" in target ? [relative(dir, target.code.path)] : [];
   const named = words.map((word) => join(dir, word)).filter((path) =>
     isProgram(path) && !/[\\/]\.?venv[\\/]/.test(path)
   );

@@ -21,7 +21,7 @@ export interface Side<T extends Target = Target> {
 export async function requireTwoSubjects(baseline: Side, candidate: Side, checkout?: Checkout): Promise<void> {
   if (checkout?.problems.length) throw new InputError(checkout.problems);
   const [before, after] = [baseline.target, candidate.target];
-  if (before.kind === "agent" && checkout) {
+  if (("command" in before || "code" in before) && checkout) {
     await (await import("./checkout/escapes.ts")).refuseEscapes(before, checkout);
   }
   if (before.kind === "prompt") requireHeardPrompt(fingerprint(before.prompt.text), candidate);

@@ -15,13 +15,22 @@ export interface Answer {
 
 type Opener<T> = (target: T, environment: Environment, options: PrepareOptions) => Runner | Promise<Runner>;
 
-const KINDS: { [T in Target as T["kind"]]: () => Promise<Opener<T>> } = {
+const KINDS: { [Kind in Target["kind"]]: () => Promise<Opener<Target & { kind: Kind }>> } = {
   prompt: async () => (await import("./targets/prompt.ts")).openPromptTarget,
   agent: async () => (await import("./targets/agent.ts")).openAgentTarget,
   http: async () => (await import("./targets/http.ts")).openHttpTarget,
-  function: async () => (await import("./targets/function.ts")).openFunctionTarget,
+  function: () => Promise.resolve(openFunction),
   trace: async () => (await import("./targets/trace.ts")).openTraceTarget,
 };
+
+async function openFunction(
+  target: Target & { kind: "function" },
+  environment: Environment,
+  options: PrepareOptions,
+): Promise<Runner> {
+  if ("call" in target) return (await import("./targets/function.ts")).openFunctionTarget(target, environment);
+  return await (await import("./targets/function_file.ts")).openFileFunctionTarget(target, environment, options);
+}
 
 /** Opens a target of any kind. Under `replay`, one that cannot be run on stored model calls gives stored answers. */
 export async function openRunner(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
@@ -61,7 +70,7 @@ export async function openReplacedRunner(
 
 /** Whether a proxy records the target's model calls, so that a replay can run the agent again on their answers. */
 export function capturesModelCalls(target: Target): boolean {
-  return target.kind === "agent" && [target.capture ?? []].flat().some((kind) => kind !== "otel");
+  return "capture" in target && [target.capture ?? []].flat().some((kind) => kind !== "otel");
 }
 
 /** Throws only when `signal` aborts, or with an `InputError` when the whole run must stop. */

@@ -8,10 +8,8 @@ import type { Environment } from "./environment.ts";
 /** What a run records about its target: nothing secret, and nothing that differs between two checkouts. */
 export function describeTarget(target: Target, { dir, scrubber }: Environment): TargetInfo {
   const template = "prompt" in target ? target.prompt : undefined;
-  const prompt = template?.text ?? (target.kind === "agent" ? target.instructions : undefined);
-  const provider = target.kind === "prompt" || (target.kind === "agent" && target.capture)
-    ? target.provider
-    : undefined;
+  const prompt = template?.text ?? ("instructions" in target ? target.instructions : undefined);
+  const provider = target.kind === "prompt" || ("capture" in target && target.capture) ? target.provider : undefined;
   const registry = template?.registry;
   const settings = JSON.stringify({ ...samplingOf(provider), ...settingsOf(target), transform: target.transform });
   const inSuite = JSON.stringify(`${dir}/`).slice(0, -1);
@@ -40,6 +38,11 @@ function settingsOf(target: Target): object {
   switch (target.kind) {
     case "agent":
       return { command: target.command, capture: target.capture, pass_keys: target.pass_keys, mcp: target.mcp };
+    case "function": {
+      if ("call" in target) return {};
+      const { code: { path, name }, interpreter, adapter, capture, pass_keys } = target;
+      return { file: `${path}:${name}`, interpreter, arguments: adapter?.digest, capture, pass_keys };
+    }
     case "http": {
       const { url, method, headers, body, response, accept_status } = target;
       return { url, method, headers, body, response, accept_status };

@@ -14,6 +14,8 @@ export interface Turn extends Case {
 
 /** Holds what must last through all the turns of one sample, and no longer. */
 export class SampleScope {
+  /** Environment variables that a program gets for this sample alone. */
+  readonly variables: Record<string, string> = {};
   readonly #values = new Map<unknown, unknown>();
   readonly #closers: (() => void | Promise<void>)[] = [];
 

@@ -21,7 +21,8 @@ export type CaseSpec =
 export type TargetSpec =
   | FunctionTarget["call"]
   | { kind: "function"; call: FunctionTarget["call"]; tools?: (string | ToolDeclaration)[]; timeout_ms?: number }
-  | { kind: "prompt" | "agent" | "http" | "trace"; [field: string]: unknown };
+  | { kind: "prompt" | "agent" | "http" | "trace"; [field: string]: unknown }
+  | { kind: "function"; file: string; [field: string]: unknown };
 
 /** The fields of a suite file, and where its paths start: by default in the working directory. */
 export interface SuiteSpec

@@ -33,6 +33,16 @@ const responsePaths = {
 
 const captureKind = v.picklist(["otel", "openai", "anthropic"]);
 
+const everyProgram = {
+  instructions: optionalText,
+  capture: v.optional(v.union([captureKind, v.pipe(v.array(captureKind), v.nonEmpty())])),
+  pass_keys: v.optional(v.array(filledText)),
+  mcp: mcpShape,
+  provider,
+  timeout_ms,
+  ...everyTarget,
+};
+
 const targetKinds = [
   fields({
     kind: v.literal("prompt"),
@@ -46,13 +56,14 @@ const targetKinds = [
   fields({
     kind: v.literal("agent"),
     command: v.pipe(v.array(v.union([v.string(), v.number()])), v.nonEmpty()),
-    instructions: optionalText,
-    capture: v.optional(v.union([captureKind, v.pipe(v.array(captureKind), v.nonEmpty())])),
-    pass_keys: v.optional(v.array(filledText)),
-    mcp: mcpShape,
-    provider,
-    timeout_ms,
-    ...everyTarget,
+    ...everyProgram,
+  }),
+  fields({
+    kind: v.literal("function"),
+    file: filledText,
+    interpreter: v.optional(v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())])),
+    workers: v.optional(wholeNumber(1, MAX_CONCURRENCY)),
+    ...everyProgram,
   }),
   fields({
     kind: v.literal("http"),

@@ -46,6 +46,11 @@ async function readTarget(part: Part, label: string, shared: Provider | undefine
   const { description: _, ...written } = isFunction ? part.parse(functionTargetShape) : part.parse(targetShape);
   const common = { label, tools: readTools(part.get("tools")) };
   if ("mcp" in written) (await import("./stubs/check_mcp.ts")).checkMcp(part);
+  const programOf = ({ provider = shared, instructions }: { provider?: Provider; instructions?: string }) => ({
+    provider,
+    instructions: instructions &&
+      part.get("instructions").readFile(resolve(context.dir, instructions), "instructions file"),
+  });
   switch (written.kind) {
     case "prompt": {
       const prompt = await readPrompt(part, label, context);
@@ -58,14 +63,19 @@ async function readTarget(part: Part, label: string, shared: Provider | undefine
       return { kind: "prompt", ...common, prompt, provider, transform, ...max_steps && { max_steps } };
     }
     case "agent":
+      return { ...written, ...common, ...programOf(written), command: written.command.map(String) };
+    case "function": {
+      if ("call" in written) return { ...written, ...common };
+      const { file, interpreter, ...rest } = written;
+      const code = (await import("./function_file.ts")).readFunction(part.get("file"), file, context.dir);
       return {
-        ...written,
+        ...rest,
         ...common,
-        command: written.command.map(String),
-        provider: written.provider ?? shared,
-        instructions: written.instructions &&
-          part.get("instructions").readFile(resolve(context.dir, written.instructions), "instructions file"),
+        ...programOf(written),
+        code,
+        interpreter: interpreter ? [interpreter].flat() : undefined,
       };
+    }
     default:
       return { ...written, ...common };
   }

@@ -1,4 +1,5 @@
 import type { Assertion, Grading } from "../assertions/types.ts";
+import type { FunctionFile } from "../base/host/workers/protocol.ts";
 import type { Diagnostic, Position } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
@@ -243,5 +244,38 @@ export interface FunctionTarget extends TargetBase {
   timeout_ms: number;
 }
 
+/** A function in a user's file. */
+export interface UserFunction extends FunctionFile {
+  /** Where the suite names it. */
+  at: Position;
+}
+
+/** How a function that was written for another tool is called, and how what it returns is read. */
+export interface FunctionAdapter {
+  /** Differs when the arguments do, for the same case. */
+  digest: string;
+  /** The function's arguments. `prompt` is the target's, rendered for the case. */
+  args(testCase: Case, prompt?: string): unknown[];
+  /** What the function would have returned, had it been written for driftgate. Throws if it reports a failure. */
+  reply(returned: Json): Json;
+}
+
+/** A function in a Python or JavaScript file, which runs in long-lived workers and is never retried. */
+export interface FileFunctionTarget extends Omit<AgentTarget, "kind" | "command" | "args"> {
+  /** The kind of target. */
+  kind: "function";
+  /** It is given the request, and returns the output or `{output, trace, usage}`. */
+  code: UserFunction;
+  /** The command that runs the file's language, like `[uv, run, python]`. */
+  interpreter?: string[];
+  /** The most workers. Absent means one for each sample under way. */
+  workers?: number;
+  /** Absent for a function that was written for driftgate. */
+  adapter?: FunctionAdapter;
+}
+
+/** A target whose processes driftgate starts, and so can capture. */
+export type ProgramTarget = AgentTarget | FileFunctionTarget;
+
 /** One version of the thing under test. */
-export type Target = PromptTarget | AgentTarget | HttpTarget | TraceTarget | FunctionTarget;
+export type Target = PromptTarget | AgentTarget | HttpTarget | TraceTarget | FunctionTarget | FileFunctionTarget;

@@ -23,6 +23,12 @@ export function readReply(json: Json, paths: Paths = {}): RawReply {
   return readEvidence(json, paths, reply);
 }
 
+/** What a function returned: a reply as an agent prints it, or else the output. */
+export function readReturned(json: Json): RawReply {
+  if (json === null) throw new Error("it returned nothing");
+  return readReply(isObject(json) && "output" in json ? json : { output: json });
+}
+
 /** Adds to `reply` the trace and usage that the document holds. */
 export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawReply {
   const { output_path = "output", trace_path = "trace", usage_path = "usage" } = paths;

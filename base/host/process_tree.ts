@@ -111,11 +111,11 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
   }
 }
 
-async function* chunksOf(pipe: ReadableStreamDefaultReader<Uint8Array>): AsyncIterable<Uint8Array> {
+export async function* chunksOf(pipe: ReadableStreamDefaultReader<Uint8Array>): AsyncIterable<Uint8Array> {
   for (let read; !(read = await pipe.read()).done;) yield read.value;
 }
 
-function killTree(pid: number): void {
+export function killTree(pid: number): void {
   if (IS_WINDOWS) {
     runtime.runNow(["taskkill", "/T", "/F", "/PID", String(pid)]);
     return;

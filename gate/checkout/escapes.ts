@@ -4,7 +4,7 @@ import { followLinks } from "../../base/host/links.ts";
 import { isInside } from "../../base/host/paths.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { openEnvironment } from "../../runners/environment.ts";
-import type { AgentTarget, Suite } from "../../suite/types.ts";
+import type { ProgramTarget, Suite } from "../../suite/types.ts";
 import { ownPackageNames } from "./node_packages.ts";
 import { askPython, PYTHONS } from "./python.ts";
 import type { Trees } from "./trees.ts";
@@ -25,14 +25,16 @@ const MAX_SCRIPT_BYTES = 65_536;
 type CheckedOut = Trees & { suite: Suite; pythonHook?: string };
 
 /** Refuses a command through which the baseline would reach the working tree's code after all. */
-export async function refuseEscapes({ label, command }: AgentTarget, checkout: CheckedOut): Promise<void> {
+export async function refuseEscapes(target: ProgramTarget, checkout: CheckedOut): Promise<void> {
+  const command = target.kind === "agent" ? target.command : [...target.interpreter ?? [], target.code.path];
   const { suite } = checkout;
   const searched = openEnvironment(suite).variables[pathName()]?.split(delimiter) ?? [];
   const program = searched.map((folder) => join(folder, command[0])).find(isFile);
   const files = [...program ? [program] : [], ...command.map((word) => resolve(suite.dir, word))].filter(isFile);
   const help = copiedPackageRemedy(files, checkout) ?? await unhookedPythonRemedy(command, files, checkout);
   if (!help) return;
-  const message = `Cannot compare target "${label}" with itself: both sides would run one installed version of it`;
+  const message =
+    `Cannot compare target "${target.label}" with itself: both sides would run one installed version of it`;
   throw new InputError({ message, help });
 }
 

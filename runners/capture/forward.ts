@@ -4,7 +4,7 @@ import { withDeadline } from "../../base/host/waiting.ts";
 import { InputError } from "../../base/model/errors.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { API_KEY_HEADER } from "../../base/secrets/names.ts";
-import type { AgentTarget } from "../../suite/types.ts";
+import type { ProgramTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
 import { type Endpoint, endpointOf } from "../providers/endpoint.ts";
 import { failureOf } from "../providers/failures.ts";
@@ -26,7 +26,11 @@ interface Forwarded {
 }
 
 /** Sends an agent's calls to the provider, with its key, and passes each response on as it arrives. */
-export function forwardTo(providers: Map<Sdk, Provider>, target: AgentTarget, environment: Environment): OpenUpstream {
+export function forwardTo(
+  providers: Map<Sdk, Provider>,
+  target: ProgramTarget,
+  environment: Environment,
+): OpenUpstream {
   const endpoints = new Map(Array.from(providers, ([sdk, provider]) => [sdk, endpointOf(provider, environment)]));
 
   return ({ signal, fail }) => {

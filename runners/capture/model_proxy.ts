@@ -3,7 +3,7 @@ import { InputError } from "../../base/model/errors.ts";
 import { MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
-import type { AgentTarget } from "../../suite/types.ts";
+import type { ProgramTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
 import { keyVariableOf, sdkVariables, uncapturedKeys } from "./agent_variables.ts";
 import { apiOf, bodyOf } from "./exchange.ts";
@@ -18,7 +18,7 @@ const NO_WEBSOCKET = "Cannot capture the agent: it calls its model over WebSocke
   'let it use HTTP, or use "capture: otel"';
 
 /** Stands where the agent's SDKs expect their providers, and answers from those providers or from a stored run. */
-export function openProxy(target: AgentTarget, environment: Environment, replay?: RunWithEvidence): OpenRecorder {
+export function openProxy(target: ProgramTarget, environment: Environment, replay?: RunWithEvidence): OpenRecorder {
   const { scrubber, variables } = environment;
   const kinds = [target.capture].flat();
   const captured = SDKS.filter((sdk) => kinds.includes(sdk));
@@ -107,7 +107,7 @@ function noCalls(captured: Sdk[]): string {
 }
 
 /** A target has one provider. With `orDefault`, an SDK that it does not suit goes where that SDK would have gone. */
-function providerOf(sdk: Sdk, { label, provider }: AgentTarget, orDefault: boolean): Provider {
+function providerOf(sdk: Sdk, { label, provider }: ProgramTarget, orDefault: boolean): Provider {
   if (provider && provider.type !== "mock" && (provider.type === "anthropic") === (sdk === "anthropic")) {
     return provider;
   }

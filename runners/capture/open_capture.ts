@@ -3,7 +3,7 @@ import { readStream, TooLarge } from "../../base/host/streams.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
 import { FailedAnswer, type RawReply } from "../../base/model/sample.ts";
-import type { AgentTarget, Case } from "../../suite/types.ts";
+import type { Case, ProgramTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
 import { mergeRecordings } from "./merge_recordings.ts";
 import type { LiveSample, OpenRecorder, Recorder, Recording } from "./types.ts";
@@ -17,22 +17,26 @@ const GRACE_MS = 1000;
 
 type Ending = { reply: RawReply } | { crash: string };
 type Handler = (request: Request, path: string) => Promise<Response>;
-type Run = (env: Record<string, string>, signal: AbortSignal) => Promise<RawReply>;
+type Run<T = RawReply> = (env: Record<string, string>, signal: AbortSignal) => Promise<T>;
 
 /** A loopback server that learns what an agent does without the agent's help. */
-interface Capture {
+export interface Capture {
   /** The agent's model calls pass through it. */
   hasProxy: boolean;
+  hasSpans: boolean;
   /**
    * Runs the agent with variables that point it at a path of its own, and adds what arrived there to its reply. If
-   * there is no reply to grade, a `FailedAnswer` holds what arrived.
+   * there is no reply to grade, a `FailedAnswer` holds what arrived. A process that serves one sample after another
+   * keeps one `address`, since its SDKs read their variables once.
    */
-  record(testCase: Case, repeat: number, signal: AbortSignal, run: Run): Promise<RawReply>;
+  record(testCase: Case, repeat: number, signal: AbortSignal, run: Run, address?: string): Promise<RawReply>;
+  /** Serves what such a process does as it starts, like embedding its documents. That belongs to no sample. */
+  passThrough<T>(address: string, signal: AbortSignal, start: Run<T>): Promise<T>;
   close(): Promise<void>;
 }
 
 export async function openCapture(
-  target: AgentTarget,
+  target: ProgramTarget,
   environment: Environment,
   replay?: RunWithEvidence,
 ): Promise<Capture> {
@@ -40,7 +44,8 @@ export async function openCapture(
   const openers: OpenRecorder[] = [];
   const hasProxy = kinds.some((kind) => kind !== "otel");
   if (hasProxy) openers.push((await import("./model_proxy.ts")).openProxy(target, environment, replay));
-  if (kinds.includes("otel")) openers.push((await import("./otel_receiver.ts")).openReceiver(environment));
+  const hasSpans = kinds.includes("otel");
+  if (hasSpans) openers.push((await import("./otel_receiver.ts")).openReceiver(environment));
   const { NO_PROXY, no_proxy } = environment.variables;
   const direct = [no_proxy ?? NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
   const handlers = new Map<string, Handler>();
@@ -52,33 +57,48 @@ export async function openCapture(
     return handlers.get(token)?.(request, path + search) ?? new Response(null, { status: 404 });
   }
 
+  /** Until it is disposed, what arrives at `address` is the sample's. */
+  async function listen(address: string, { testCase, repeat = 0 }: Partial<LiveSample>, signal: AbortSignal) {
+    const { origin } = await (server ??= serveOnLoopback(route));
+    const [failure, over] = [new AbortController(), new AbortController()];
+    const ended = AbortSignal.any([signal, failure.signal, over.signal]);
+    const sample: LiveSample = { testCase, repeat, signal: ended, fail: (error) => failure.abort(error) };
+    const recorders = new Map(openers.map((open, index) => [`${address}-${index}`, open(sample)]));
+    const allowance = { bytes: MAX_CAPTURED_BYTES };
+    const env = { NO_PROXY: direct, no_proxy: direct };
+    for (const [token, recorder] of recorders) {
+      handlers.set(token, handlerFor(recorder, sample, allowance));
+      Object.assign(env, recorder.variables(`${origin}/${token}`));
+    }
+    function end(): void {
+      for (const token of recorders.keys()) handlers.delete(token);
+      over.abort();
+    }
+    return { env, ended, recorders: [...recorders.values()], failure: failure.signal, end, [Symbol.dispose]: end };
+  }
+
   return {
     hasProxy,
-    async record(testCase, repeat, signal, run) {
-      const { origin } = await (server ??= serveOnLoopback(route));
-      const [failure, over] = [new AbortController(), new AbortController()];
-      const ended = AbortSignal.any([signal, failure.signal, over.signal]);
-      const sample: LiveSample = { testCase, repeat, signal: ended, fail: (error) => failure.abort(error) };
-      const recorders = new Map(openers.map((open) => [crypto.randomUUID(), open(sample)]));
-      const allowance = { bytes: MAX_CAPTURED_BYTES };
-      const env = { NO_PROXY: direct, no_proxy: direct };
-      for (const [token, recorder] of recorders) {
-        handlers.set(token, handlerFor(recorder, sample, allowance));
-        Object.assign(env, recorder.variables(`${origin}/${token}`));
-      }
-      let grace: ReturnType<typeof setTimeout> | undefined;
+    hasSpans,
+    async record(testCase, repeat, signal, run, address = crypto.randomUUID()) {
+      using line = await listen(address, { testCase, repeat }, signal);
+      const ending = await run(line.env, line.ended).then(
+        (reply) => ({ reply }),
+        (crash) => ({ crash: messageOf(crash) }),
+      );
+      signal.throwIfAborted();
+      const crashed = "crash" in ending;
+      const grace = crashed ? setTimeout(line.end, GRACE_MS) : undefined;
       try {
-        const ending = await run(env, ended).then((reply) => ({ reply }), (crash) => ({ crash: messageOf(crash) }));
-        signal.throwIfAborted();
-        const crashed = "crash" in ending;
-        if (crashed) grace = setTimeout(() => over.abort(), GRACE_MS);
-        const recordings = await Promise.all(Array.from(recorders.values(), (recorder) => recorder.finish(crashed)));
-        return replyOf(ending, recordings.reduce(mergeRecordings), failure.signal.reason);
+        const recordings = await Promise.all(line.recorders.map((recorder) => recorder.finish(crashed)));
+        return replyOf(ending, recordings.reduce(mergeRecordings), line.failure.reason);
       } finally {
         clearTimeout(grace);
-        for (const token of recorders.keys()) handlers.delete(token);
-        over.abort();
       }
+    },
+    async passThrough(address, signal, start) {
+      using line = await listen(address, {}, signal);
+      return await start(line.env, line.ended).catch((error) => Promise.reject(line.failure.reason ?? error));
     },
     close: async () => await (await server)?.close(),
   };

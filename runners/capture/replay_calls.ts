@@ -3,7 +3,7 @@ import type { RunWithEvidence } from "../../base/model/run.ts";
 import { clip, count } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
 import { sampleCounts, storedSample } from "../replay.ts";
-import type { ApiRequest, Exchange, OpenUpstream } from "./types.ts";
+import type { ApiRequest, Exchange, LiveSample, OpenUpstream } from "./types.ts";
 
 const SHOWN_DIFFERENCES = 5;
 
@@ -11,9 +11,16 @@ const SHOWN_DIFFERENCES = 5;
 export function replayFrom(run: RunWithEvidence, environment: Environment): OpenUpstream {
   const counts = sampleCounts(run);
   const { scrubber } = environment;
+  const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);
+
+  function refuse(fail: LiveSample["fail"]): Response {
+    fail(failure("the file calls a model as it loads, and a run keeps only the calls of samples"));
+    return new Response(null, { status: 400 });
+  }
+
   return ({ testCase, repeat, fail }) => {
+    if (!testCase) return { answer: () => refuse(fail), finish: () => Promise.resolve({ exchanges: [] }) };
     const { exchanges, latency_ms } = storedSample(run, counts, testCase, repeat);
-    const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);
     if (!exchanges?.length) throw failure("it has no model calls for this sample; record one with capture");
     const recorded = exchanges as Exchange[];
     const unused = Map.groupBy(recorded, ({ request }) => canonicalJson(request));

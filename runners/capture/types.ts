@@ -4,7 +4,8 @@ import type { Case } from "../../suite/types.ts";
 
 /** The sample that is being captured. */
 export interface LiveSample {
-  testCase: Case;
+  /** Absent while a worker loads its file. */
+  testCase?: Case;
   repeat: number;
   /** Aborts when the sample is over. */
   signal: AbortSignal;

@@ -10,6 +10,7 @@ import { readEvidence, readReply } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import type { Turn } from "../turn.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
+import { agentRequest } from "./agent_request.ts";
 
 /** Runs the command once for each sample. */
 export async function openAgentTarget(
@@ -17,22 +18,19 @@ export async function openAgentTarget(
   environment: Environment,
   options: PrepareOptions,
 ): Promise<Runner> {
-  const { label, instructions, tools = [], timeout_ms } = target;
-  const about = { label, instructions, tools: tools.map((tool) => tool.name), tool_declarations: tools };
+  const { timeout_ms } = target;
   const commandLine = await compileCommandLine(target);
   const capture = target.capture && !options.dry
     ? await (await import("../capture/open_capture.ts")).openCapture(target, environment, options.replay)
     : undefined;
 
   async function run(testCase: Turn, env: Record<string, string>, signal: AbortSignal): Promise<RawReply> {
-    const { id, input, variables, messages, conversation_id } = testCase;
-    const request = { target: about, case: { id, input, variables }, messages, conversation_id };
     const { command, prompt } = commandLine.render(testCase);
     const invocation = {
       command,
       cwd: environment.dir,
       env: { ...environment.variables, ...env },
-      stdin: target.args ? "" : `${JSON.stringify(request)}\n`,
+      stdin: target.args ? "" : `${JSON.stringify(agentRequest(target, testCase))}\n`,
       timeout_ms,
     };
     const printsText = Boolean(target.args || capture);

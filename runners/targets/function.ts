@@ -1,8 +1,8 @@
 import { millisecondsSince, orAbort, withDeadline } from "../../base/host/waiting.ts";
 import { messageOf } from "../../base/model/errors.ts";
-import { exactly, isObject, type Json, parseExact } from "../../base/model/json.ts";
+import { exactly, isObject, parseExact } from "../../base/model/json.ts";
 import type { FunctionTarget } from "../../suite/types.ts";
-import { readReply } from "../../traces/read_reply.ts";
+import { readReply, readReturned } from "../../traces/read_reply.ts";
 import type { Environment } from "../environment.ts";
 import type { Runner } from "../types.ts";
 
@@ -21,10 +21,10 @@ export function openFunctionTarget(target: FunctionTarget, environment: Environm
           (deadline) => orAbort(target.call({ ...given, signal: deadline }), deadline),
         );
         const latency_ms = millisecondsSince(start);
-        const json: Json = parseExact(JSON.stringify(value, exactly) ?? "null");
-        if (json === null) throw new Error("it returned nothing");
+        const json = parseExact(JSON.stringify(value, exactly) ?? "null");
+        // JSON drops an `output` that is undefined.
         const isReply = isObject(value) && "output" in value;
-        return { ...readReply(isReply ? json : { output: json }), latency_ms };
+        return { ...isReply ? readReply(json) : readReturned(json), latency_ms };
       } catch (error) {
         throw new Error(`Cannot get an answer from the function: ${messageOf(error)}`);
       }

@@ -43,6 +43,10 @@ export const SUBJECT_FIELDS: TargetField[] = [
   "file",
   "format",
   "call",
+  "code",
+  "interpreter",
+  "workers",
+  "adapter",
 ];
 
 /** What a suite asks of one of its targets. `usualGrader` grades where the suite names none. */

@@ -10,6 +10,7 @@ const MODES = {
 export function denoRuntime(): Runtime {
   return {
     isWindows: Deno.build.os === "windows",
+    interpreter: () => Deno.build.standalone ? undefined : [Deno.execPath()],
     isAllowed: (permission) => Deno.permissions.querySync(permission).state === "granted",
     wasDenied: (error) => error instanceof Deno.errors.NotCapable,
     variable: (name) => Deno.env.get(name),

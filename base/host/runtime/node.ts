@@ -6,6 +6,7 @@ export function nodeRuntime(): Runtime {
   return {
     ...nodeFiles(),
     isWindows: process.platform === "win32",
+    interpreter: () => [process.execPath, "--experimental-transform-types"],
     isAllowed: () => true,
     wasDenied: () => false,
     variable: (name) => process.env[name],

@@ -24,6 +24,8 @@ export interface Runtime extends Files {
   onUncaught(listener: (error: unknown) => never): void;
   onSignal(name: StopSignal, listener: () => void): Disposable;
 
+  /** The command that runs JavaScript and TypeScript on this runtime. A compiled binary runs only itself. */
+  interpreter(): string[] | undefined;
   /** Starts a program, or rejects if it cannot be started. */
   spawn(command: string[], options: SpawnOptions): Promise<Child>;
   /** Runs a program to its end and drops its output, where nothing can be awaited. */
