@@ -7,7 +7,7 @@ import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";
 import { driftsOf } from "./drifts.ts";
 import { FormMatcher } from "./edits.ts";
-import { compareGroups } from "./groups.ts";
+import { compareGroups, groupsAlone } from "./groups.ts";
 import { weighDrifts } from "./new_calls.ts";
 import { type PairedCase, pairForms } from "./pair_cases.ts";
 import { isPopulation, populationDrifts } from "./population.ts";
@@ -44,7 +44,8 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
   const cases = compared.map(({ change }) => change);
   const pairs = compared.map(({ pair }) => pair);
   const answers = distinctAnswers(paired, pairs);
-  const [summary, ...slices] = compareGroups(pairs, cases, standard, candidate.header.slices);
+  const { absent } = baseline.header;
+  const [summary, ...slices] = (absent ? groupsAlone : compareGroups)(pairs, cases, standard, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
   const { sampling } = standard;
   const findDrifts = standard.population ? populationDrifts : driftsOf;
@@ -53,11 +54,11 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     project: candidate.header.project,
     baseline: summarise(baseline, pairs.map((pair) => pair.baseline)),
     candidate: { ...summarise(candidate, pairs.map((pair) => pair.candidate)), ...sampling && { sampling } },
-    changed: changedAspects(baseline.header, candidate.header, paired),
+    changed: absent ? [] : changedAspects(baseline.header, candidate.header, paired),
     summary,
     slices,
     cases,
-    tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header)),
+    tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header), absent),
     ...callLists(answers, { baseline, candidate }, factsOf, reads),
     drifts: answers.filter(isShared).flatMap((pair) =>
       weighDrifts(findDrifts(pair, factsOf, standard), pair, factsOf, standard)
@@ -97,6 +98,7 @@ function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]
     finished: finished && cases.every((results) => results?.complete ?? true),
     errors,
     population: isPopulation(header),
+    ...header.absent ? { absent: true } : {},
     created_at: header.created_at,
     ...target.prompt_digest ? { prompt_digest: target.prompt_digest } : {},
     dataset_digest: header.dataset_digest,

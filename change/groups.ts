@@ -32,7 +32,20 @@ export function membersOf(pairs: CasePair[]): Member[] {
 export function compareGroups(pairs: CasePair[], cases: CaseChange[], standard: Standard, keys?: string[]): Group[] {
   if (standard.population) return comparePopulations(pairs.filter(isShared), cases, standard, keys);
   const byId = new Map(membersOf(pairs).map((member) => [member.pair.id, member]));
-  return groupsOf(cases, keys, standard, (shared) => resultsOf(shared.map(({ id }) => byId.get(id)!), standard));
+  return groupsOf(cases, keys, standard, (members, slice) => {
+    const shared = members.flatMap(({ id }) => byId.get(id) ?? []);
+    return shared.length > 0 || slice.id === "all" ? resultsOf(shared, standard) : undefined;
+  });
+}
+
+/** The groups of a candidate that has no baseline. A rule can still hold it to a floor or a budget. */
+export function groupsAlone(pairs: CasePair[], cases: CaseChange[], standard: Standard, keys?: string[]): Group[] {
+  const byId = new Map(pairs.map(({ id, candidate }) => [id, candidate]));
+  return groupsOf(cases, keys, standard, (members) => alone(tally(members.flatMap(({ id }) => byId.get(id) ?? []))));
+}
+
+function alone(candidate: Tally): Results {
+  return { baseline: tally([]), candidate, rounds: 1, scores: {}, ...rateChange([]) };
 }
 
 /** A slice holds some of a population's records. One that only the candidate's records are in has nothing to show. */
@@ -50,12 +63,12 @@ function comparePopulations(pairs: SharedPair[], cases: CaseChange[], standard: 
 export function regroup(change: Change, keys?: string[]): Change {
   const saved = new Map([change.summary, ...change.slices].map((group) => [group.id, group]));
   const standard = standardOf(change, DEFAULT_ALPHA);
-  const [summary, ...slices] = groupsOf(
-    change.cases,
-    keys,
-    standard,
-    (shared, { id }) => saved.get(id) ?? (standard.population ? undefined : addUp(shared)),
-  );
+  const [summary, ...slices] = groupsOf(change.cases, keys, standard, (members, { id }) => {
+    if (saved.has(id) || standard.population) return saved.get(id);
+    if (change.baseline.absent) return alone(sumTallies(members.flatMap(({ candidate }) => candidate ?? [])));
+    const shared = members.filter((one): one is SharedCase => Boolean(one.baseline && one.candidate));
+    return shared.length > 0 ? addUp(shared) : undefined;
+  });
   return { ...change, summary, slices };
 }
 
@@ -63,14 +76,12 @@ function groupsOf(
   cases: CaseChange[],
   keys: string[] | undefined,
   standard: Standard,
-  results: (shared: SharedCase[], slice: Pick<Group, "id" | "key">) => Results | undefined,
+  results: (members: CaseChange[], slice: Pick<Group, "id" | "key">) => Results | undefined,
 ): Group[] {
   const groups: Group[] = [];
   for (const { members, ...name } of sliceCases(cases, (one) => one.metadata, keys)) {
-    const shared = members.filter((one): one is SharedCase => Boolean(one.baseline && one.candidate));
-    if (shared.length === 0 && name.id !== "all") continue;
     const amount = (status: CaseStatus) => members.filter((one) => one.status === status).length;
-    const found = results(shared, name);
+    const found = results(members, name);
     if (!found) continue;
     groups.push({
       ...name,

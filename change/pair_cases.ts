@@ -94,6 +94,7 @@ function baselineForToday(
 }
 
 function isModelGone({ header, outcomes, finished }: Run, candidate: RunHeader): boolean {
+  if (header.absent) return false;
   const [before, after] = [header.target, candidate.target];
   const isReplaced = before.model !== after.model || before.provider !== after.provider;
   // A program names its model itself, where no run can see that it was replaced.

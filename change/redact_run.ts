@@ -69,6 +69,7 @@ function redactHeader(header: RunHeader, mask: Mask, key_id: string | undefined)
     confirm: undefined,
     exam: undefined,
     batch: undefined,
+    absent: undefined,
     provenance: header.provenance,
     target: {
       label,

@@ -1,3 +1,4 @@
+import type { RunHeader } from "../base/model/run.ts";
 import { compareText } from "../base/model/text.ts";
 import type { CasePair, CaseResults } from "./case_results.ts";
 import { isTraced } from "./drifts.ts";
@@ -8,16 +9,22 @@ import type { ToolChange, ViolationChange } from "./types.ts";
 
 /**
  * Each tool that either run called, or whose definition changed. One is `removed` only if the candidate was seen to do
- * without it.
+ * without it. Without a baseline, one is `added` only if other targets have baselines and none of those called it.
  */
-export function compareTools(pairs: CasePair[], factsOf: FactsOf, definitions: ToolDefinitions): ToolChange[] {
+export function compareTools(
+  pairs: CasePair[],
+  factsOf: FactsOf,
+  definitions: ToolDefinitions,
+  absent: RunHeader["absent"],
+): ToolChange[] {
   const before = callCounts(pairs.map((pair) => pair.baseline));
   const after = callCounts(pairs.map((pair) => pair.candidate));
   const watched = pairs.filter(({ candidate }) => !candidate || isTraced(candidate));
   const judged = watched.length === pairs.length ? before : callCounts(watched.map((pair) => pair.baseline));
+  const isKnown = (name: string): boolean => absent ? absent.called?.includes(name) ?? true : before.has(name);
   return distinct([...judged.keys(), ...after.keys(), ...definitions.changed]).map((name) => {
     const { effect, declaredBefore, declaredAfter } = factsOf(name);
-    const status = after.has(name) ? (before.has(name) ? "kept" : "added") : judged.has(name) ? "removed" : "kept";
+    const status = after.has(name) ? (isKnown(name) ? "kept" : "added") : judged.has(name) ? "removed" : "kept";
     const declared = status === "removed" ? declaredBefore : declaredAfter;
     const [baseline_calls, candidate_calls] = [before.get(name) ?? 0, after.get(name) ?? 0];
     return { name, effect, declared, status, baseline_calls, candidate_calls, ...definitions.of(name) };

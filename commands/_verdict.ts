@@ -3,9 +3,10 @@ import { inCi } from "../base/host/environment.ts";
 import { displayPath } from "../base/host/paths.ts";
 import type { Output } from "../base/host/program.ts";
 import { InputError } from "../base/model/errors.ts";
+import type { Verdict } from "../policy/types.ts";
 import { FORMAT_NAMES, type FormatName } from "../report/formats.ts";
 import { renderTerminal } from "../report/terminal.ts";
-import type { Review } from "../report/types.ts";
+import type { Review, Reviews } from "../report/types.ts";
 import {
   keyPath,
   planReports,
@@ -13,6 +14,7 @@ import {
   type ReportFile,
   reportToActions,
   writeReports,
+  writeReportsOfAll,
 } from "../workflow/write_reports.ts";
 
 export const REPORT_FLAGS = {
@@ -43,15 +45,21 @@ function requireBlindPage({ blind }: ReportFlags, files: ReportFile[]): void {
   throw new InputError({ message: "Cannot write a blind review: it needs a file", help: "add -o review.html" });
 }
 
+/** The files to write, and the format to print where `--format` names one that no file takes. */
+function destinations(flags: ReportFlags, defaultPage?: string): { files: ReportFile[]; format?: FormatName } {
+  const files = checkReportFlags(flags);
+  const format = files.some((file) => file.format === flags.format) ? undefined : flags.format as FormatName;
+  if (defaultPage && !files.some((file) => file.format === "html")) files.push({ path: defaultPage, format: "html" });
+  return { files, format };
+}
+
 /** Writes the files. `printed` is the report that `--format` asked for, when no file took it. */
 export async function deliverReports(
   judged: Review,
   flags: ReportFlags,
   defaultFile?: string,
 ): Promise<{ review: Review; written: string[]; printed?: string }> {
-  const files = checkReportFlags(flags);
-  const format = files.some((file) => file.format === flags.format) ? undefined : flags.format as FormatName;
-  if (defaultFile && !files.some((file) => file.format === "html")) files.push({ path: defaultFile, format: "html" });
+  const { files, format } = destinations(flags, defaultFile);
   const page = files.find((file) => file.format === "html");
   requireBlindPage(flags, files);
   const full_report = judged.full_report ?? (page && displayPath(page.path));
@@ -68,13 +76,35 @@ export async function presentVerdict(
   defaultFile?: string,
 ): Promise<Result> {
   const { review, printed } = await deliverReports(judged, flags, defaultFile);
-  const annotations = await reportToActions(review);
+  const { verdict } = review.decision;
+  const terminal = () => renderTerminal(review, { color: output.color, shared: inCi() });
+  return await conclude(review, { verdict, json: review.decision, terminal, printed }, flags, output);
+}
+
+/** How `check --all` ends. */
+export async function presentVerdicts(
+  judged: Reviews,
+  flags: ReportFlags,
+  output: Output,
+  defaultPage: string,
+): Promise<Result> {
+  const { decisionsOf, renderAllInTerminal } = await import("../report/all_targets.ts");
+  const { files, format } = destinations(flags, defaultPage);
+  const targets = judged.targets.map((review) => ({ ...review, projected_calls: flags["projected-calls"] }));
+  const reviews = await writeReportsOfAll({ ...judged, targets }, files);
+  const printed = format && await renderReport(reviews, format);
+  const terminal = () => renderAllInTerminal(reviews, { color: output.color, shared: inCi() });
+  return await conclude(reviews, { ...reviews, json: decisionsOf(reviews), terminal, printed }, flags, output);
+}
+
+async function conclude(
+  judged: Review | Reviews,
+  { verdict, json, terminal, printed }: { verdict: Verdict; json: object; terminal(): string; printed?: string },
+  flags: ReportFlags,
+  output: Output,
+): Promise<Result> {
+  const annotations = await reportToActions(judged);
   // Standard output belongs to the document that was asked for. The runner reads annotations from either stream.
   if (annotations && (flags.json || printed)) output.stderr(annotations);
-  return {
-    code: EXIT_CODES[review.decision.verdict],
-    json: review.decision,
-    text: () => printed ?? `${renderTerminal(review, { color: output.color, shared: inCi() })}\n${annotations}`,
-    styled: true,
-  };
+  return { code: EXIT_CODES[verdict], json, text: () => printed ?? `${terminal()}\n${annotations}`, styled: true };
 }

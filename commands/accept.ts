@@ -40,8 +40,8 @@ function futureDay(written: string): string {
 function describe({ check, policy, suite, waivers, left }: Accepted): string {
   const rest = left > 0 ? [`The change is still held by ${count(left, "other finding")}.`] : [];
   if (policy === undefined) return [`Nothing in check ${check} needs a new waiver.`, ...rest].join("\n");
-  const lines = waivers.slice(0, MAX_SHOWN).map(({ rule, subject, reason }) =>
-    `  ${rule} [${clip(subject, 60)}]: ${clip(reason, 200)}`
+  const lines = waivers.slice(0, MAX_SHOWN).map(({ rule, subject, target, reason }) =>
+    `  ${rule} [${clip(subject, 60)}]${target === undefined ? "" : ` of ${clip(target, 60)}`}: ${clip(reason, 200)}`
   );
   return [
     `Added ${count(waivers.length, "waiver")} to ${policy}, until ${waivers[0].expires}, for check ${check}:`,

@@ -63,6 +63,7 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
     grader: today.grader,
     commit: older.at(-1)?.commit,
     judged: usualTarget(today.suite)?.label,
+    targets: today.suite.targets.map(({ label }) => label),
   };
   return {
     subject,

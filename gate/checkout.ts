@@ -13,7 +13,7 @@ import { isolate } from "./checkout/isolate.ts";
 import { lend } from "./checkout/links.ts";
 import { checkOutWithSubmodules } from "./checkout/submodules.ts";
 import { counterpart, isInstalled, ownCode, ownPath, type Trees } from "./checkout/trees.ts";
-import { suiteAtCommit } from "./suite_at_commit.ts";
+import { NEW_SUITE_HELP, suiteAtCommit } from "./suite_at_commit.ts";
 
 /** A commit's suite, in a temporary checkout. */
 export interface Checkout extends Trees, Disposable {
@@ -40,7 +40,7 @@ export async function checkOutSuite(today: Suite, ref: string, setup?: string): 
   if (!former) {
     throw new InputError({
       message: `Cannot check against ${ref}: that commit has no ${displayPath(today.file ?? "suite file")}`,
-      help: "merge the suite first, or compare with --baseline-target or --baseline FILE",
+      help: NEW_SUITE_HELP,
     });
   }
 

@@ -19,12 +19,17 @@ export class Gate {
   /** `warning` says why this may not be the policy that was meant. Each decision repeats it. */
   constructor(readonly policy: Policy, readonly trusted?: TrustedCommit, readonly warning?: string) {}
 
-  /** Compares two runs and judges the change, noting what makes them hard to compare. */
-  async judgeRuns({ run, promoted }: Baseline, candidate: RunWithEvidence): Promise<Review> {
+  /** Compares two runs and judges the change, noting what makes them hard to compare. `removed` has targets' labels. */
+  async judgeRuns(
+    { run, promoted }: Baseline<RunWithEvidence>,
+    candidate: RunWithEvidence,
+    removed: string[] = [],
+  ): Promise<Review> {
     const { compareRuns } = await import("../change/compare_runs.ts");
     const { notes, ...runs } = await comparable(run, candidate);
     const now = new Date();
     const change = compareRuns(...this.#trusted(runs, run.header), this.policy);
+    if (removed.length > 0) change.removed_targets = removed.map((name) => ({ name }));
     const decision = judgeWithDoubt(change, (one) => this.#decide(one, now, run.header));
     notes.push(...caveats(runs.baseline, runs.candidate));
     return { decision, runs: withStandingForms(runs, decision.change), promoted, now, notes };
@@ -53,7 +58,8 @@ export class Gate {
     let last: Batch | undefined;
     while (true) {
       const sides = this.#trusted(await comparable(baseline, candidate), baseline.header);
-      const compare = () => compareRuns(...sides, policy);
+      let compared: Change | undefined;
+      const compare = () => compared ??= compareRuns(...sides, policy);
       const questions = policy.questions?.(compare(), new Date());
       const nextBatch = () => wantedSamples(...sides, { alpha: policy.alpha, minScoreDrop, questions, waived });
       let batch = nextBatch();

@@ -4,6 +4,7 @@ import { absolutePath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { InputError } from "../base/model/errors.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
 import { shortCommit } from "../base/model/text.ts";
 import type { Review } from "../report/types.ts";
 import { readRun } from "../store/read_run.ts";
@@ -11,8 +12,8 @@ import type { StoredRun } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 
 /** A run that is compared with, and its approval if it is a promoted one. */
-export interface Baseline {
-  run: StoredRun;
+export interface Baseline<R extends RunWithEvidence = StoredRun> {
+  run: R;
   promoted?: Review["promoted"];
 }
 

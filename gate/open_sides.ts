@@ -1,16 +1,14 @@
 import { InputError } from "../base/model/errors.ts";
 import { selectTarget } from "../engine/select.ts";
 import { capturesModelCalls } from "../runners/answers.ts";
-import type { Subject } from "../runners/open_subject.ts";
 import { DEFAULT_BASELINE } from "../store/baselines.ts";
 import type { Store } from "../store/store.ts";
-import { type Exam, examOf, graderOf } from "../suite/exam/exam.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Gate } from "./gate.ts";
 import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
 import { counterpartOf, judgedTarget, requireJudgedAsThen } from "./pair_targets.ts";
-import { storedExam, storedGrader } from "./stored_exam.ts";
+import { liveSides, newSides, type Sides, storedSides, type Suites } from "./sides.ts";
 import { requireFreshRecording } from "./two_recordings.ts";
 import { requireHeardPrompt, requireTwoSubjects } from "./two_subjects.ts";
 import { unchangedSubjectNotes } from "./unchanged_subject.ts";
@@ -31,64 +29,83 @@ export interface SideOptions {
   replay?: string;
 }
 
-/** The two sides of a check. The baseline is either run now, or stored. */
-export interface Sides extends AsyncDisposable {
-  candidate: Subject;
-  baseline?: Subject;
-  stored?: Baseline;
-  /** The commit that the baseline is run from, where that is not the working tree. */
-  checkout?: Checkout;
+/** The targets that a check judges, each with its baseline, and the labels of those that only the base has. */
+export interface Lineup {
+  judged: Sides[];
+  removed: string[];
 }
 
-/** Settles who is compared with whom, and which exams each sits: every base commit's, and then the working tree's. */
+/** What the check itself adds to the options. */
+interface Scope {
+  /** Every target is judged. */
+  all?: boolean;
+  /** The commit of `against`, if it is from before the suite was added. */
+  bareCommit?: string;
+}
+
+/** Settles who is compared with whom, and refuses a comparison that could tell nothing. */
 export async function openSides(
   suite: Suite,
   gate: Gate,
   store: Store,
-  options: SideOptions,
-): Promise<Sides & { notes: string[] }> {
-  refuseContradictions(gate, options);
+  options: SideOptions & Scope,
+): Promise<Lineup & AsyncDisposable & { notesOn(sides: Sides): Promise<string[]> }> {
+  refuseContradictions(options);
   await using stack = new AsyncDisposableStack();
   const checkouts = await checkOutBases(suite, gate, options, stack);
-  const [base] = checkouts;
-  const today = base?.today ?? suite;
-  const target = judgedTarget(today, base?.suite, options.target);
-  const isLive = (options.against ?? options.baselineTarget) !== undefined;
-  const sides = isLive
-    ? liveSides(today, target, checkouts, options)
-    : await storedSides(today, target, checkouts, await openStored(store, gate, options));
-  if (sides.baseline) await requireTwoSubjects(sides.baseline, sides.candidate, sides.checkout);
-  if (sides.stored && !base && options.target === undefined) {
-    requireJudgedAsThen(sides.stored.run.header, today, target);
+  const lineup = await lineUp({ today: checkouts[0]?.today ?? suite, checkouts }, gate, store, options);
+  for (const { baseline, stored, candidate, checkout } of lineup.judged) {
+    if (baseline) await requireTwoSubjects(baseline, candidate, checkout);
+    if (stored) requireHeardPrompt(stored.run.header.target.prompt_digest, candidate);
+    if (stored) await requireFreshRecording(stored.run, candidate, gate.trusted?.commit);
   }
-  if (sides.stored) requireHeardPrompt(sides.stored.run.header.target.prompt_digest, sides.candidate);
-  if (sides.stored) await requireFreshRecording(sides.stored.run, sides.candidate, gate.trusted?.commit);
-  const notes = sides.checkout ? await unchangedSubjectNotes(sides.baseline!, sides.candidate, sides.checkout) : [];
   const cleanup = stack.move();
-  return { ...sides, notes, [Symbol.asyncDispose]: () => cleanup.disposeAsync() };
+  return {
+    ...lineup,
+    notesOn: async ({ baseline, candidate, checkout }) =>
+      checkout && !options.all ? await unchangedSubjectNotes(baseline!, candidate, checkout) : [],
+    [Symbol.asyncDispose]: () => cleanup.disposeAsync(),
+  };
 }
 
 /** The commit of `--against`, then that of `--policy-ref` if it is another and has a suite. */
 async function checkOutBases(
   today: Suite,
   { trusted }: Gate,
-  { against, setup }: SideOptions,
+  { against, setup, bareCommit }: SideOptions & Scope,
   stack: AsyncDisposableStack,
 ): Promise<Checkout[]> {
   const checkouts: Checkout[] = [];
   const checkOut = async (ref: string) =>
     checkouts.push(stack.use(await (await import("./checkout.ts")).checkOutSuite(today, ref, setup)));
-  if (against !== undefined) await checkOut(against);
+  if (against !== undefined && !bareCommit) await checkOut(against);
   if (trusted?.settings && today.file && trusted.commit !== checkouts[0]?.commit) await checkOut(trusted.ref);
   return checkouts;
 }
 
-function liveSides(
-  today: Suite,
-  target: Target,
-  checkouts: Checkout[],
-  { against, baselineTarget, replay }: SideOptions,
-): Omit<Sides, keyof AsyncDisposable> {
+async function lineUp(suites: Suites, gate: Gate, store: Store, options: SideOptions & Scope): Promise<Lineup> {
+  const { today, checkouts: [base] } = suites;
+  const { all, against, baselineTarget, bareCommit, baseline = DEFAULT_BASELINE } = options;
+  const judgedOne = () => judgedTarget(today, base?.suite, options.target);
+  if (bareCommit) {
+    const absent = { origin: { against, commit: bareCommit } };
+    const targets = all ? today.targets : [judgedOne()];
+    return { judged: targets.map((target) => newSides(suites, target, absent)), removed: [] };
+  }
+  if (all) {
+    const { allAgainstCommit, allAgainstStored } = await import("./all_targets.ts");
+    return against === undefined ? allAgainstStored(suites, store, baseline, gate.trusted) : allAgainstCommit(suites);
+  }
+  const target = judgedOne();
+  if ((against ?? baselineTarget) !== undefined) {
+    return { judged: [withLiveBaseline(suites, target, options)], removed: [] };
+  }
+  const stored = await openStored(store, gate, baseline);
+  if (!base && options.target === undefined) requireJudgedAsThen(stored.run.header, today, target);
+  return { judged: [storedSides(suites, target, stored)], removed: [] };
+}
+
+function withLiveBaseline(suites: Suites, target: Target, { against, baselineTarget, replay }: SideOptions): Sides {
   if (replay !== undefined && !capturesModelCalls(target)) {
     refuse("--replay would give both sides the same stored samples", "compare with --baseline NAME_OR_FILE");
   }
@@ -96,56 +113,34 @@ function liveSides(
     refuse(`target "${target.label}" would be compared with itself`, "name the candidate with -t");
   }
   // Under --policy-ref a change cannot rewrite the baseline's target either, unless the commit has none to run.
-  const [base] = checkouts;
+  const { today, checkouts: [base] } = suites;
   const isCommitted = base?.suite.targets.some(({ label, kind }) => label === baselineTarget && kind !== "trace");
   const checkout = against !== undefined || isCommitted ? base : undefined;
   const suite = checkout?.suite ?? today;
   const baseline = baselineTarget === undefined
     ? counterpartOf(target, today, suite) ?? selectTarget(suite)
     : selectTarget(suite, baselineTarget);
-
-  const grader = graderOf(baseline);
-  const examsOf = (subject: Target, home: Suite) => {
-    const examIn = (other: Suite, commit?: string): Exam => {
-      const paired = other === home ? subject : counterpartOf(subject, home, other);
-      return { ...examOf(other, paired ?? (home === today ? baseline : target), grader), commit };
-    };
-    return { today: examIn(today), older: checkouts.map(({ suite, commit }) => examIn(suite, commit)) };
-  };
-  const [was, is] = [grader, graderOf(target)];
-  const replaced = checkout && was && (was.type !== is?.type || was.model !== is.model);
-  return {
-    checkout,
-    candidate: { suite: today, target, exams: examsOf(target, today) },
-    baseline: { suite, target: baseline, exams: examsOf(baseline, suite), replaced },
-  };
+  return liveSides(suites, target, baseline, checkout);
 }
 
-function storedSides(
-  today: Suite,
-  target: Target,
-  checkouts: Checkout[],
-  stored: Baseline,
-): Omit<Sides, keyof AsyncDisposable> {
-  const grader = storedGrader(stored.run.header, target);
-  const exam = examOf(today, target, grader);
-  const older = checkouts.map(({ suite, commit }) => {
-    return { ...examOf(suite, counterpartOf(target, today, suite) ?? target, grader), commit };
-  });
-  const exams = { today: exam, older, stored: storedExam.bind(undefined, stored.run, exam) };
-  return { stored, candidate: { suite: today, target, exams } };
-}
-
-function openStored(store: Store, gate: Gate, { baseline = DEFAULT_BASELINE }: SideOptions): Promise<Baseline> {
+function openStored(store: Store, gate: Gate, baseline: string): Promise<Baseline> {
   const ref = namesFile(baseline) || baseline.startsWith("baseline:") ? baseline : `baseline:${baseline}`;
   return openBaseline(store, ref, gate.trusted?.commit);
 }
 
-function refuseContradictions({ trusted }: Gate, { baseline, baselineTarget, against, setup }: SideOptions): void {
+function refuseContradictions({ all, target, baseline, baselineTarget, against, replay }: SideOptions & Scope): void {
   const rerun = against !== undefined ? "--against" : baselineTarget !== undefined ? "--baseline-target" : undefined;
   if (rerun && baseline !== undefined) refuse(`--baseline and ${rerun} each name the baseline`, "keep one");
-  if (setup !== undefined && against === undefined && !trusted) {
-    refuse("--setup prepares a checkout", "add --against GIT_REF");
+  if (!all) return;
+  for (
+    const [flag, value] of Object.entries({ "-t": target, "--baseline-target": baselineTarget, "--replay": replay })
+  ) {
+    if (value !== undefined) {
+      refuse(
+        `--all compares each target with its own baseline, and ${flag} is for one`,
+        "keep one",
+      );
+    }
   }
 }
 

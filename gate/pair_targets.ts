@@ -5,8 +5,8 @@ import { selectTarget, usualTarget } from "../engine/select.ts";
 import type { Suite, Target } from "../suite/types.ts";
 
 /**
- * The same target in another commit's suite: the one with its label, a leftover with its prompt and model, or else a
- * sole leftover on each side. promptfoo's labels change when a second prompt or provider joins.
+ * The same target in another commit's suite: the one with its label, a sole leftover on each side, or else a leftover
+ * with its prompt and model. promptfoo's labels change when a second prompt or provider joins.
  */
 export function counterpartOf(target: Target, home: Suite, other: Suite): Target | undefined {
   const namesake = other.targets.find(({ label }) => label === target.label);

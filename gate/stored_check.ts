@@ -14,5 +14,5 @@ export async function judgeStoredCheck(gate: Gate, store: Store, change: Change)
   const needsRuns = gate.policy.reads.some((detail) => !held.includes(detail));
   if (!needsRuns || !ids.every((id) => store.has(id))) return gate.judgeSaved(change);
   const [baseline, candidate] = ids.map((id) => store.resolve(id));
-  return await gate.judgeRuns({ run: baseline }, candidate);
+  return await gate.judgeRuns({ run: baseline }, candidate, change.removed_targets?.map(({ name }) => name));
 }

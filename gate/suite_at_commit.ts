@@ -5,8 +5,13 @@ import { followLinks } from "../base/host/links.ts";
 import { isInside, portablePath, workingFolder } from "../base/host/paths.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 
-/** A top-level key that only a suite has, in any dialect, as YAML or as JSON. */
-const SUITE_KEY = /^(targets|providers|prompts)\s*:|"(targets|providers|prompts)"\s*:/m;
+export const NEW_SUITE_HELP =
+  "if it is new, commit it in a change that removes no other suite and no link; if it moved, move it without editing it";
+
+/** Whether it has a top-level key that only a suite has, in any dialect, as YAML or as JSON. */
+export function isSuiteText(text: string): boolean {
+  return /^(targets|providers|prompts)\s*:|"(targets|providers|prompts)"\s*:/m.test(text);
+}
 
 /** The path that the suite at `today` had in `commit`, following a move or a rename. `top` is the repository's. */
 export async function suiteAtCommit(top: string, commit: string, today: string): Promise<string | undefined> {
@@ -36,7 +41,7 @@ async function beforeItMoved(top: string, commit: string, file: string): Promise
   for (const name of await gitList(top, "ls-tree", "-r", "--name-only", commit)) {
     const path = join(top, name);
     if (!/\.(ya?ml|json)$/.test(name) || movedAway.has(name) || exists(path)) continue;
-    if (SUITE_KEY.test(await readAtCommit(commit, path) ?? "")) gone.push(path);
+    if (isSuiteText(await readAtCommit(commit, path) ?? "")) gone.push(path);
   }
   const formerFolders = Array.from(renames).flatMap(([to, from]) =>
     dirname(join(top, to)) === dirname(file) ? dirname(join(top, from)) : []

@@ -6,7 +6,7 @@ import { InputError } from "../base/model/errors.ts";
 import type { Change } from "../change/types.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 import { type GateSettings, readGateSettings } from "../suite/gate_settings.ts";
-import { suiteAtCommit } from "./suite_at_commit.ts";
+import { NEW_SUITE_HELP, suiteAtCommit } from "./suite_at_commit.ts";
 import { openTrustedContract, withTrustedSlices } from "./trusted_change.ts";
 
 const HELP = "a change that adds it needs a maintainer's approval: judge that change without --policy-ref";
@@ -39,7 +39,10 @@ export async function openTrustedCommit(
   const settings = file === undefined ? undefined : readGateSettings((await readAtCommit(commit, file))!, file);
   if (!settings && policy === undefined) {
     const missing = config === undefined ? "suite in this folder" : `"${displayPath(config)}"`;
-    throw new InputError({ message: `Cannot take the policy from ${ref}: that commit has no ${missing}`, help: HELP });
+    throw new InputError({
+      message: `Cannot take the policy from ${ref}: that commit has no ${missing}`,
+      help: NEW_SUITE_HELP,
+    });
   }
   const sliced = settings && { ...settings, slices: slices ?? settings.slices };
   return {

@@ -26,7 +26,12 @@ export function doubtsOf(change: Change, results: RuleResult[], findings: Findin
   // Where the baseline gave no answer at all, `exam-applies` speaks for it, and the candidate is judged alone.
   const isSpokenFor = findings.some(({ rule }) => rule === "exam-applies");
   if (compared.length === 0 && isSpokenFor && change.cases.some(isJudgedAlone)) return doubts;
-  if (compared.length === 0) add("nothing_compared", "The runs share no graded case, so nothing was compared.");
+  if (change.baseline.absent) {
+    if (change.cases.some(({ candidate }) => candidate && passesAnAssertion(candidate))) return doubts;
+    if (!results.some(isUsersCheck)) {
+      add("nothing_checked", "Nothing was checked: no case has an assertion that passes.");
+    }
+  } else if (compared.length === 0) add("nothing_compared", "The runs share no graded case, so nothing was compared.");
   else if (!compared.some(couldRegress) && !results.some(isUsersCheck)) {
     const cause = "no compared case has an assertion that passes in either run, and no rule of yours selected anything";
     add("nothing_checked", `Nothing was checked: ${cause}.`);

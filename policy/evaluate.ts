@@ -1,7 +1,7 @@
 import { InputError } from "../base/model/errors.ts";
 import { count, isPack } from "../base/model/text.ts";
 import type { Budget } from "./budget.ts";
-import { explainError } from "./explain.ts";
+import { explainError, missesBaseline } from "./explain.ts";
 import type { Expression } from "./expression.ts";
 import { subjectOf } from "./functions.ts";
 import type { Rule } from "./rule.ts";
@@ -40,12 +40,16 @@ export function sampleOf(item: Item): number | undefined {
   return index === undefined ? undefined : Number(index);
 }
 
-/** An item that cannot be evaluated does not stop the others: one of them may be a finding. */
-export function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation {
+/**
+ * An item that cannot be evaluated does not stop the others: one of them may be a finding. With `noBaseline`, an item
+ * on which the rule needs a figure of the baseline is left out, as there is nothing to compare it with.
+ */
+export function evaluate(rule: Rule, values: Values, budget: Budget, noBaseline?: boolean): Evaluation {
   const { spec: { id, each }, when, require, allow } = rule;
   const items: Item[] = each ? itemsOf(values, each) : [WHOLE_CHANGE];
   const evaluation: Evaluation = { selected: when ? [] : items, failures: [], unjudged: [], allowed: 0 };
   const { unjudged } = evaluation;
+  const uncompared = new Set<Item>();
 
   function attempt(expression: Expression, wanted: Wanted, item: Item): unknown {
     try {
@@ -53,7 +57,8 @@ export function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation
       if (wanted.accepts(value)) return value;
       if (unjudged.push(item) === 1) fail({ message: `${labelOf(expression.ast)} is not ${wanted.words}` }, item);
     } catch (error) {
-      if (unjudged.push(item) === 1) fail(explainError(error, expression.readsArguments), item);
+      if (noBaseline && missesBaseline(error)) uncompared.add(item);
+      else if (unjudged.push(item) === 1) fail(explainError(error, expression.readsArguments), item);
     }
   }
 
@@ -80,6 +85,7 @@ export function evaluate(rule: Rule, values: Values, budget: Budget): Evaluation
       help: "a loop inside a loop is the usual cause: compute the inner list once, as a variable",
     });
   }
+  if (uncompared.size > 0) evaluation.selected = evaluation.selected.filter((item) => !uncompared.has(item));
   if (unjudged.length > 1) evaluation.error!.message += ` (and ${count(unjudged.length - 1, "more error")})`;
   return evaluation;
 }

@@ -12,6 +12,11 @@ function isBlanket({ subject = "*", expires }: Exception): boolean {
   return /^\*+$/.test(subject) && expires === undefined;
 }
 
+/** The exceptions that hold for the candidate with this label. */
+export function exceptionsFor(label: string, exceptions: Exception[]): Exception[] {
+  return exceptions.filter(({ target = label }) => target === label);
+}
+
 /** What a reviewer of these exceptions should be told. */
 export function exceptionWarnings(exceptions: Exception[], now: Date): string[] {
   return exceptions.flatMap((exception) => {

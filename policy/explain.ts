@@ -75,6 +75,14 @@ export function explainer(require: Expression, scope: Scope): (values: Values) =
   };
 }
 
+/** Whether an expression failed for want of something that only a baseline gives, like `case.baseline` or `slice.delta`. */
+export function missesBaseline(error: unknown): boolean {
+  const { code, node } = error as CelError;
+  if (code !== "no_such_key" || node?.op !== ".") return false;
+  const isScore = labelOf(node.args[0]).endsWith(".scores");
+  return isScore || /(^|\.)(baseline|delta(_low|_high)?)(\.|$)/.test(labelOf(node));
+}
+
 /** Why an expression could not be evaluated. The library's words can quote values, which may be tool arguments. */
 export function explainError(error: unknown, readsArguments: boolean): { message: string; help?: string } {
   if (error instanceof UnusableValue) return { message: error.message, help: error.help };

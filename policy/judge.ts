@@ -3,7 +3,7 @@ import type { Change } from "../change/types.ts";
 import { type Budget, budgetFor } from "./budget.ts";
 import { doubtsOf } from "./doubts.ts";
 import { evaluate, type Evaluation, type Item, sampleOf } from "./evaluate.ts";
-import { applyExceptions } from "./exceptions.ts";
+import { applyExceptions, exceptionsFor } from "./exceptions.ts";
 import { blocks } from "./findings.ts";
 import { subjectOf } from "./functions.ts";
 import { renderMessage } from "./message.ts";
@@ -58,7 +58,8 @@ export function judge(policy: CheckedPolicy, change: Change, valuesOf: ValuesOf,
     })
   );
   const findings = found.flat();
-  const idle_exceptions = applyExceptions(findings, policy.exceptions, now, policy.digestOf);
+  const exceptions = exceptionsFor(change.candidate.target, policy.exceptions);
+  const idle_exceptions = applyExceptions(findings, exceptions, now, policy.digestOf);
   const results = rules.map((rule, i) => settle(rule, evaluations[i], found[i]));
   const causes = [
     ...misspeltToolDoubts(policy.namedTools, change),
@@ -89,7 +90,7 @@ function evaluateAll(
   return rules.map((rule) => {
     const error = lackingDetails(rule.reads, change);
     if (error) return { selected: [], failures: [], unjudged: [], allowed: 0, error };
-    const candidate = evaluate(rule, values, budget);
+    const candidate = evaluate(rule, values, budget, change.baseline.absent);
     if (!rule.spec.only || candidate.failures.length === 0) return candidate;
     const baseline = evaluate(rule, baselineValues ??= valuesOf(asBaseline(change)), budget);
     return { ...candidate, ...worsening(rule.spec.only, { baseline, candidate }, change, alpha) };

@@ -12,6 +12,7 @@ export const BINDINGS = {
   samples: "sample",
   drifts: "drift",
   violations: "violation",
+  removed_targets: "target",
 } as const;
 
 /** The lists that are made from traces. Without a trace they are empty, as if no tool had been called. */
@@ -67,6 +68,7 @@ const rule = fields({
 const exception = fields({
   rule: described(filled, "The id of the rule to waive."),
   subject: optional(subject, "A case id, slice id, tool name or CASE_ID/TOOL. * matches any text."),
+  target: optional(subject, "The label of the one target that it holds for. The default is every target."),
   reason: described(filled, "Why this is acceptable."),
   expires: optional(day, "The last UTC day on which it holds, as YYYY-MM-DD."),
 });

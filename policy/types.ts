@@ -136,6 +136,8 @@ export interface Exception {
   rule: string;
   /** `*` matches any text. Absent means every subject. */
   subject?: string;
+  /** The label of the candidate that it holds for. Absent means every target. */
+  target?: string;
   /** Why this is acceptable. */
   reason: string;
   /** The last UTC day on which it holds, as `YYYY-MM-DD`. */

@@ -3,7 +3,7 @@ import { clip, isPack, printable } from "../base/model/text.ts";
 import type { RuleSource } from "../policy/types.ts";
 import { publicReview } from "./public_review.ts";
 import { findingGroups } from "./ranking.ts";
-import type { Review } from "./types.ts";
+import type { Review, Reviews } from "./types.ts";
 import * as say from "./wording.ts";
 
 /** The rule that stands for a verdict's doubts, which belong to no rule of the policy. */
@@ -19,7 +19,19 @@ export interface Alert {
 }
 
 /** Doubts, rules in error, unwaived findings and expired exceptions, the gravest first. */
-export function alertsOf(review: Review): Alert[] {
+export function alertsOf(judged: Review | Reviews): Alert[] {
+  const alerts = "targets" in judged ? judged.targets.flatMap(alertsNamingTarget) : alertsOfOne(judged);
+  return alerts.sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));
+}
+
+function alertsNamingTarget(review: Review): Alert[] {
+  const target = printable(clip(review.decision.change.candidate.target, 100));
+  return alertsOfOne(review).map((alert) => (
+    { ...alert, subject: `${target}: ${alert.subject}`, message: `${target}: ${alert.message}` }
+  ));
+}
+
+function alertsOfOne(review: Review): Alert[] {
   const { decision, runs, suite_file = runs?.candidate.header.provenance.config, folder = "" } = publicReview(review);
   // A built-in pack is no file of the repository, so its rules point at the suite.
   const suite = suite_file === undefined ? undefined : { file: suite_file, line: 1 };
@@ -32,7 +44,7 @@ export function alertsOf(review: Review): Alert[] {
     message: printable(clip(message, 1000)),
     place: inRepository(!source || isPack(source.file) ? suite : source),
   });
-  const alerts = [
+  return [
     ...decision.doubts.map((doubt) => alert(INCONCLUSIVE, doubt, true, doubt)),
     ...decision.rules.filter((rule) => rule.status === "error")
       .map((rule) => alert(rule.id, "(error)", rule.level !== "warn", say.describeRuleError(rule), rule.source)),
@@ -43,5 +55,4 @@ export function alertsOf(review: Review): Alert[] {
         alert(rule, subject, level === "block", subject === "all" ? message : `${subject}: ${message}`, source)
       ),
   ];
-  return alerts.sort((a, b) => Number(b.level === "error") - Number(a.level === "error"));
 }

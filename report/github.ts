@@ -1,13 +1,13 @@
 import { clip, count, printable } from "../base/model/text.ts";
 import { type Alert, alertsOf } from "./alerts.ts";
-import type { Review } from "./types.ts";
+import type { Review, Reviews } from "./types.ts";
 
 /** GitHub shows this many errors of a step, and as many warnings. */
 const MAX_ANNOTATIONS = 10;
 
 /** GitHub Actions workflow commands that put each unwaived finding at its rule's line. */
-export function renderAnnotations(review: Review): string {
-  return Array.from(Map.groupBy(alertsOf(review), (alert) => alert.level), ([level, alerts]) => {
+export function renderAnnotations(judged: Review | Reviews): string {
+  return Array.from(Map.groupBy(alertsOf(judged), (alert) => alert.level), ([level, alerts]) => {
     const shown = alerts.length > MAX_ANNOTATIONS ? alerts.slice(0, MAX_ANNOTATIONS - 1) : alerts;
     const rest = alerts.length - shown.length;
     const lines = shown.map(({ rule, message, place }) =>

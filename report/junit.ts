@@ -5,7 +5,7 @@ import type { Decision, Finding, RuleResult } from "../policy/types.ts";
 import { h, type Markup } from "./markup.ts";
 import { publicReview } from "./public_review.ts";
 import { weightOf } from "./ranking.ts";
-import type { Review } from "./types.ts";
+import type { Review, Reviews } from "./types.ts";
 import * as say from "./wording.ts";
 
 const MAX_LISTED_FINDINGS = 100;
@@ -26,20 +26,28 @@ interface Test {
  * assert.match(renderJunit({ decision, now: new Date(), notes: [] }), /failures="0"/);
  * ```
  */
-export function renderJunit(review: Review): string {
+export function renderJunit(judged: Review | Reviews): string {
+  const suites = "targets" in judged
+    ? judged.targets.flatMap((review) => suitesOf(review, `.${review.decision.change.candidate.target}`))
+    : suitesOf(judged, "");
+  return h`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="driftgate" ${totals(suites.flatMap(([, tests]) => tests))}>
+${suites.map(([name, tests]) => suite(name, tests))}</testsuites>
+`.text.toWellFormed().replace(/[\ufffe\uffff]/g, "\ufffd");
+}
+
+/** Each suite's name and tests. `infix` tells one target's from another's. */
+function suitesOf(review: Review, infix: string): [string, Test[]][] {
   const { decision } = publicReview(review);
   const { change, findings, rules, verdict } = decision;
   const byRule = Map.groupBy(findings, (finding) => finding.rule);
   const byCase = Map.groupBy(findings, (finding) => finding.case_id);
-  const suites: [string, Test[]][] = [
-    ["gate", [verdictTest(decision)]],
-    ["rules", rules.map((rule) => ruleTest(rule, byRule.get(rule.id) ?? []))],
-    ["cases", change.cases.map((one) => caseTest(one, byCase.get(one.id) ?? [], verdict === "pass"))],
+  const name = change.project + infix;
+  return [
+    [`${name}.gate`, [verdictTest(decision)]],
+    [`${name}.rules`, rules.map((rule) => ruleTest(rule, byRule.get(rule.id) ?? []))],
+    [`${name}.cases`, change.cases.map((one) => caseTest(one, byCase.get(one.id) ?? [], verdict === "pass"))],
   ];
-  return h`<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="driftgate" ${totals(suites.flatMap(([, tests]) => tests))}>
-${suites.map(([name, tests]) => suite(`${change.project}.${name}`, tests))}</testsuites>
-`.text.toWellFormed().replace(/[\ufffe\uffff]/g, "\ufffd");
 }
 
 function verdictTest(decision: Decision): Test {

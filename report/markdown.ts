@@ -9,9 +9,9 @@ import { usageLine } from "./usage.ts";
 import * as say from "./wording.ts";
 
 /** GitHub refuses a comment over 65,536 characters. The rest is for whoever posts it. */
-const MAX_MARKDOWN_CHARACTERS = 60_000;
+export const MAX_MARKDOWN_CHARACTERS = 60_000;
 
-const ICONS = { pass: "✅", block: "⛔", inconclusive: "⚠️" };
+export const ICONS = { pass: "✅", block: "⛔", inconclusive: "⚠️" };
 const HEADINGS: Record<Weight, string> = { block: "Blocks", doubt: "Undecided", warn: "Warns", waived: "Waived" };
 
 /** A heading, and one line for each item. */
@@ -31,7 +31,7 @@ interface Section {
  * assert.match(renderMarkdown({ decision, now: new Date(), notes: [] }), /driftgate: PASS/);
  * ```
  */
-export function renderMarkdown(whole: Review): string {
+export function renderMarkdown(whole: Review, { room = MAX_MARKDOWN_CHARACTERS }: { room?: number } = {}): string {
   const review = publicReview(whole);
   const { decision } = review;
   const { change, verdict } = decision;
@@ -51,7 +51,7 @@ export function renderMarkdown(whole: Review): string {
     ...say.advice(review).map((step) => `**Next:** ${text(step)}`),
     `Full report: ${review.full_report ? code(review.full_report, 300) : "add `-o review.html` to the command"}`,
   ].map((line) => `- ${line}`).join("\n");
-  const body = fit(sections(review), MAX_MARKDOWN_CHARACTERS - top.length - bottom.length);
+  const body = fit(sections(review), room - top.length - bottom.length);
   return `${[top, ...body, "---", bottom].join("\n\n")}\n`;
 }
 
@@ -150,7 +150,7 @@ function fit(all: Section[], room: number): string[] {
 }
 
 /** Text with no markup. Mentions, references, emoji and links ignore backslashes, so a zero-width space breaks them. */
-function text(raw: string, width = 300): string {
+export function text(raw: string, width = 300): string {
   return printable(clip(raw, width))
     .replace(/[\\`*[\]|~$]|(?<![a-z\d])_|_(?![a-z\d])|^[-+#]|(?<=^\d+)[.)]/gi, "\\$&")
     .replace(/[&<>]/g, (special) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[special]!)

@@ -7,4 +7,4 @@ export { renderHtml } from "./html/review_page.ts";
 export { renderJunit } from "./junit.ts";
 export { renderMarkdown } from "./markdown.ts";
 export { renderSarif } from "./sarif.ts";
-export type { Review } from "./types.ts";
+export type { Review, Reviews } from "./types.ts";

@@ -2,7 +2,7 @@ import { fingerprint } from "../base/model/digest.ts";
 import { clip } from "../base/model/text.ts";
 import { VERSION } from "../base/model/version.ts";
 import { type Alert, alertsOf, INCONCLUSIVE } from "./alerts.ts";
-import type { Review } from "./types.ts";
+import type { Review, Reviews } from "./types.ts";
 
 /** Keeps the file well under the 10 MB that GitHub accepts. */
 const MAX_RESULTS = 5000;
@@ -17,9 +17,10 @@ const MAX_RESULTS = 5000;
  * assert.match(renderSarif({ decision, now: new Date(), notes: [] }), /"verdict": "pass"/);
  * ```
  */
-export function renderSarif(review: Review): string {
-  const { verdict, rules } = review.decision;
-  const alerts = alertsOf(review);
+export function renderSarif(judged: Review | Reviews): string {
+  const { verdict } = "targets" in judged ? judged : judged.decision;
+  const { rules } = ("targets" in judged ? judged.targets[0] : judged).decision;
+  const alerts = alertsOf(judged);
   const described = [
     ...rules.map(({ id, description, require }) => describe(id, description || id, `Requires: ${require}`)),
     describe(INCONCLUSIVE, "The gate could not decide", "Fix the cause that the message names, and run again."),

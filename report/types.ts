@@ -1,6 +1,6 @@
 import type { RunWithEvidence } from "../base/model/run.ts";
 import type { Matrix } from "../change/types.ts";
-import type { Decision } from "../policy/types.ts";
+import type { Decision, Verdict } from "../policy/types.ts";
 
 /** All that a report is made from. */
 export interface Review {
@@ -24,4 +24,14 @@ export interface Review {
   projected_calls?: number;
   /** Every target against every slice, when more than these two were run. */
   matrix?: Matrix;
+}
+
+/** What a check of every target found. */
+export interface Reviews {
+  /** The worst of the targets' verdicts. */
+  verdict: Verdict;
+  /** One review for each of today's targets, in the suite's order. */
+  targets: Review[];
+  /** Where the page is that leads to their reviews. */
+  full_report?: string;
 }

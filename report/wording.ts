@@ -38,8 +38,10 @@ export function reason(decision: Decision): string {
 }
 
 /** Like `10 → 13 of 20 passing`. */
-export function passLine({ summary: { baseline, candidate, cases } }: Change): string {
+export function passLine(change: Change): string {
+  const { baseline, candidate, cases } = change.summary;
   const unit = baseline.total > cases || candidate.total > cases ? "samples passing" : "passing";
+  if (change.baseline.absent) return `${candidate.passed} of ${candidate.total} ${unit}`;
   const before = baseline.total === candidate.total ? baseline.passed : `${baseline.passed} of ${baseline.total}`;
   return `${before} → ${candidate.passed} of ${candidate.total} ${unit}`;
 }
@@ -145,6 +147,7 @@ export function describeWaiver({ exception }: Finding): string | undefined {
 /** The baseline's name, age and commit. */
 export function describeBaseline({ decision: { change: { baseline } }, promoted, now, runs }: Review): string {
   const ref = runs?.baseline.header.provenance.against;
+  if (baseline.absent) return "none, so nothing was compared and each case was judged as new";
   if (ref !== undefined && !promoted) return `${baseline.target} at ${ref}, ${describeCommit(baseline)}`;
   const days = Math.floor((now.getTime() - Date.parse(baseline.created_at)) / DAY_MS);
   return [

@@ -54,9 +54,9 @@ export function readHistory(dir: string): Promotion[] {
   });
 }
 
-export function readBaseline(dir: string, name: string): { run: StoredRun; promotion: Promotion } {
+export function readBaseline(dir: string, name: string, target?: string): { run: StoredRun; promotion: Promotion } {
   const history = readHistory(dir);
-  const promotion = history.findLast(({ baseline }) => baseline === name);
+  const promotion = history.findLast((one) => one.baseline === name && one.target === (target ?? one.target));
   if (!promotion) {
     const close = nearest(name, history.map(({ baseline }) => baseline));
     throw new InputError({

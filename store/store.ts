@@ -44,6 +44,8 @@ export interface SavedCheck<Change> {
   change: Change;
   /** The findings that kept it from passing, for `accept`. Absent in a check of format 1. */
   blocking?: BlockingFinding[];
+  /** Shared by the checks of the targets of one `check --all`. */
+  batch?: string;
   /** The suite file. */
   config?: string;
   /** The policy, where it was not the suite's own. */
@@ -154,9 +156,9 @@ export class Store {
     throw missing("no run, target or file has that name", help);
   }
 
-  /** The approved snapshot of that name. One that was tampered with is refused. */
-  baseline(name: string): { run: StoredRun; promotion: Promotion } {
-    return readBaseline(this.dir, name);
+  /** The last snapshot approved under that name, or the last of one `target`. One that was tampered with is refused. */
+  baseline(name: string, target?: string): { run: StoredRun; promotion: Promotion } {
+    return readBaseline(this.dir, name, target);
   }
 
   /** The last promotion to each baseline. */
@@ -175,9 +177,11 @@ export class Store {
   }
 
   /** Keeps a verdict with the change that it was given for. */
-  saveCheck({ verdict, change, blocking, config, policy }: Omit<SavedCheck<unknown>, "id" | "checked_at">): void {
+  saveCheck(
+    { verdict, change, blocking, batch, config, policy }: Omit<SavedCheck<unknown>, "id" | "checked_at">,
+  ): void {
     const { id, created_at } = newId();
-    const saved = { format: FORMAT, id, checked_at: created_at, verdict, config, policy, blocking, change };
+    const saved = { format: FORMAT, id, checked_at: created_at, verdict, batch, config, policy, blocking, change };
     writeAtomic(this.#placeLast("checks", id), jsonPieces(saved));
   }
 

@@ -1,20 +1,20 @@
 import { displayPath } from "../base/host/paths.ts";
+import { InputError } from "../base/model/errors.ts";
+import type { Run } from "../base/model/run.ts";
 import { describeRegrading, regradings } from "../change/regraded.ts";
-import { sampleFurther, withFurtherSampling } from "../engine/further_sampling.ts";
-import { requireReplayable } from "../engine/replayable.ts";
-import { inShardOf, type RunSpec } from "../engine/run_spec.ts";
+import { sampleFurther } from "../engine/further_sampling.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
-import { type Gate, requireComparable } from "../gate/gate.ts";
-import type { Baseline } from "../gate/open_baseline.ts";
+import type { FirstCheck } from "../gate/first_suite.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
-import { openSides, type SideOptions, type Sides } from "../gate/open_sides.ts";
-import { requireBaselineRan } from "../gate/two_subjects.ts";
+import { openSides, type SideOptions } from "../gate/open_sides.ts";
+import { worstVerdict } from "../policy/findings.ts";
 import type { Decision } from "../policy/types.ts";
-import type { Review } from "../report/types.ts";
+import type { Review, Reviews } from "../report/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { declaredTools, refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import type { Suite } from "../suite/types.ts";
-import { saveCheck } from "./save_check.ts";
+import { saveChecks } from "./save_check.ts";
+import { takePlanned } from "./take_planned.ts";
 
 const SHOWN_REGRADINGS = 5;
 
@@ -38,66 +38,76 @@ export interface CheckOptions extends SideOptions, SamplingOptions, Omit<GateOpt
  * ```
  */
 export async function checkSuite(suite: Suite, options: CheckOptions = {}): Promise<Review> {
+  const [review] = await checkTargets(suite, options, false);
+  return review;
+}
+
+/**
+ * Checks every target against its own baseline. The worst verdict stands, and the targets share the policy's `alpha`.
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { defineSuite, openStore, promoteRun, runSuite } from "@driftgate/driftgate";
+ * const cases = [{ input: "Hi", assertions: [{ type: "contains", value: "Hello" }] }];
+ * const suite = await defineSuite({ targets: { small: () => "Hello", large: () => "Hello there" }, cases });
+ * const store = openStore(Deno.makeTempDirSync());
+ * await runSuite(suite, { targets: "all", store: store.dir });
+ * for (const label of ["small", "large"]) await promoteRun(store, label, { baseline: "production" });
+ * assert.equal((await checkAll(suite, { store: store.dir })).verdict, "pass");
+ * ```
+ */
+export async function checkAll(suite: Suite, options: CheckOptions = {}): Promise<Reviews> {
+  const targets = await checkTargets(suite, options, true);
+  return { verdict: worstVerdict(targets.map(({ decision }) => decision.verdict)), targets };
+}
+
+async function checkTargets(suite: Suite, options: CheckOptions, all: boolean): Promise<Review[]> {
   await using session = new Session(suite, options);
-  const gate = await openGate({ ...options, config: options.config ?? suite.file, suite });
+  const { policyRef, bareCommit, notes: firstNotes } = await readRefs(suite, options);
+  const gateOptions = { ...options, policyRef, config: options.config ?? suite.file, suite };
+  let gate = await openGate(gateOptions);
   refuseMisspeltTools(suite);
   // A trusted policy may name a tool that this change renames, which only the runs can show.
   if (!gate.trusted) gate.policy.refuseMisspeltTools(declaredTools(suite));
-  await using sides = await openSides(suite, gate, session.store, options);
-
-  const specs = await prepareSides(session, sides, options);
-  const { baseline, candidate, notes } = await sampleSides(session, gate, sides, specs);
-  if (options.confirm && !candidate.header.resampled) {
-    notes.push("--confirm did nothing: captured and replayed samples cannot be taken again.");
+  await using lineup = await openSides(suite, gate, session.store, { ...options, all, bareCommit });
+  // New targets take no share, so that adding some cannot blunt the test of the others.
+  const shares = lineup.judged.filter(({ absent }) => !absent).length;
+  if (shares > 1) {
+    gate = await openGate({ ...gateOptions, params: { ...options.params, alpha: gate.policy.alpha / shares } });
   }
 
-  refuseMisspeltTools(suite, [baseline.run, candidate]);
-  const review = await gate.judgeRuns(baseline, candidate);
-  saveCheck(session.store, review.decision, suite.file, options.policy);
-  if (session.replayed) {
-    const shown = regradings(session.replayed, candidate).slice(0, SHOWN_REGRADINGS);
-    notes.push(...shown.map((one) => describeRegrading(one, candidate)));
-  } else await recordInRegistry(baseline.run, candidate, review.decision, options);
-  return {
-    ...review,
-    notes: [...sides.notes, ...review.notes, ...notes],
-    suite_file: suite.file && displayPath(suite.file),
-  };
-}
-
-/** The runs to make, the candidate's last. Nothing has been called yet. */
-async function prepareSides(session: Session, sides: Sides, options: CheckOptions): Promise<RunSpec[]> {
-  const { stored, checkout } = sides;
-  const candidate = await session.prepare(sides.candidate, options);
-  if (session.replayed) await requireReplayable(session.replayed, candidate);
-  if (stored) {
-    await requireComparable(stored.run, { id: "", created_at: "", ...candidate.header });
-    return [withFurtherSampling(candidate, stored.run, options.confirm)];
+  const reviews: Review[] = [];
+  for (const { sides, baseline, candidate, live } of await takePlanned(session, gate, lineup.judged, options)) {
+    const { whole, notes } = await sampleFurther(session, live, gate.wantedSamples(baseline.run, candidate));
+    if (whole) [live.baseline, live.candidate].forEach((recording) => recording?.finish());
+    if (options.confirm && !candidate.header.resampled) {
+      notes.push("--confirm did nothing: captured and replayed samples cannot be taken again.");
+    }
+    refuseMisspeltTools(suite, [baseline.run, candidate]);
+    const review = await gate.judgeRuns(baseline, candidate, reviews.length === 0 ? lineup.removed : []);
+    if (session.replayed) {
+      const shown = regradings(session.replayed, candidate).slice(0, SHOWN_REGRADINGS);
+      notes.push(...shown.map((one) => describeRegrading(one, candidate)));
+    } else await recordInRegistry(baseline.run, candidate, review.decision, options);
+    reviews.push({
+      ...review,
+      notes: [...firstNotes, ...await lineup.notesOn(sides), ...review.notes, ...notes],
+      suite_file: suite.file && displayPath(suite.file),
+    });
   }
-  const origin = checkout && { against: checkout.ref, commit: checkout.commit, branch: undefined, dirty: false };
-  const baseline = await session.prepare(sides.baseline!, { ...options, shard: undefined }, origin);
-  return [inShardOf(candidate, baseline), withFurtherSampling(candidate, baseline, options.confirm)];
+  saveChecks(session.store, reviews.map(({ decision }) => decision), suite.file, options.policy);
+  return reviews;
 }
 
-/** Takes the planned samples, and then those that the gate asks for. */
-async function sampleSides(
-  session: Session,
-  gate: Gate,
-  { stored, checkout, baseline: subject }: Sides,
-  specs: RunSpec[],
-): Promise<{ baseline: Baseline; candidate: StoredRun; notes: string[] }> {
-  const recordings = await session.record(specs, { fresh: true });
-  const live = { baseline: stored ? undefined : recordings[0], candidate: recordings.at(-1)! };
-  const baseline = stored ?? { run: recordings[0].run };
-  if (checkout && !subject?.replaced) requireBaselineRan(baseline.run, checkout, gate.policy);
-  const { whole, notes } = await sampleFurther(session, live, gate.wantedSamples(baseline.run, live.candidate.run));
-  if (whole) recordings.forEach((recording) => recording.finish());
-  return { baseline, candidate: live.candidate.run, notes };
+async function readRefs(suite: Suite, options: CheckOptions): Promise<FirstCheck> {
+  const { against, policyRef, setup } = options;
+  if ((against ?? policyRef) !== undefined) return (await import("../gate/first_suite.ts")).firstCheck(suite, options);
+  if (setup === undefined) return { notes: [] };
+  throw new InputError({ message: "Cannot check: --setup prepares a checkout", help: "add --against GIT_REF" });
 }
 
 /** Only a check of every case says something of a registry version. */
 async function recordInRegistry(
-  baseline: StoredRun,
+  baseline: Run,
   candidate: StoredRun,
   decision: Decision,
   { filter, shard, baselineTarget, against }: CheckOptions,

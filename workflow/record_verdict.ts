@@ -1,11 +1,11 @@
-import type { RunHeader } from "../base/model/run.ts";
+import type { Run, RunHeader } from "../base/model/run.ts";
 import type { Decision, Verdict } from "../policy/types.ts";
 import { openRegistry } from "../prompts/file_registry.ts";
 import { evalsOf, recordEval } from "../prompts/record_eval.ts";
-import { type StoredRun, totalsOfRun } from "../store/run_lines.ts";
+import { totalsOfRun } from "../store/run_lines.ts";
 
 /** An approved run vouches for its registry version, unless nothing in it passed. */
-export function recordApproval(run: StoredRun, registry?: string): Promise<void> {
+export function recordApproval(run: Run, registry?: string): Promise<void> {
   return recordVerdict(run.header, totalsOfRun(run).passed > 0 ? "pass" : "inconclusive", registry);
 }
 
@@ -20,7 +20,7 @@ export function recordCheck(baseline: RunHeader, candidate: RunHeader, { verdict
  * Gives a result to the version that a check ran as its baseline, so that a rollback to it needs no force. Serving as
  * the standard says little, so it never overturns a pass or a block.
  */
-export async function recordBaseline(run: StoredRun): Promise<void> {
+export async function recordBaseline(run: Run): Promise<void> {
   const { target: { registry: version }, provenance: { registry: dir } } = run.header;
   if (!version || dir === undefined) return;
   const results = evalsOf(version, await openRegistry(dir).prompts.evals(version.name, version.version));

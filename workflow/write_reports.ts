@@ -6,7 +6,7 @@ import { draftFor } from "../base/host/write_failure.ts";
 import { appendText, remove, writeAtomic, writeNew } from "../base/host/write_files.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { FORMAT_NAMES, type FormatName, formatOf, FORMATS, REPORT_START } from "../report/formats.ts";
-import type { Review } from "../report/types.ts";
+import type { Review, Reviews } from "../report/types.ts";
 import { requireReplaceable } from "./replaceable.ts";
 
 /** A report to write. */
@@ -38,12 +38,14 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
 }
 
 /** The text of a report. */
-export async function renderReport(review: Review, format: FormatName): Promise<string> {
-  return (await FORMATS[format].load())(format === "sarif" ? inRepository(review) : review);
+export async function renderReport(judged: Review | Reviews, format: FormatName): Promise<string> {
+  const placed = format === "sarif" ? inRepository(judged) : judged;
+  return "targets" in placed ? (await FORMATS[format].loadForAll())(placed) : (await FORMATS[format].load())(placed);
 }
 
 /** Code hosts know files by their path from the top of the repository. */
-function inRepository(review: Review): Review {
+function inRepository(review: Review | Reviews): Review | Reviews {
+  if ("targets" in review) return { ...review, targets: review.targets.map(inRepository) as Review[] };
   for (let top = workingFolder(); top !== dirname(top); top = dirname(top)) {
     const git = join(top, ".git");
     if (!mayRead(git)) break;
@@ -74,6 +76,25 @@ export async function writeReports(
   return written;
 }
 
+/** Like `writeReports`, for a check of every target. An HTML page leads to each one's review, like `review.1.html`. */
+export async function writeReportsOfAll(judged: Reviews, files: ReportFile[]): Promise<Reviews> {
+  const beside = (page: string): Reviews => ({
+    ...judged,
+    full_report: displayPath(page),
+    targets: judged.targets.map((review, index) => (
+      { ...review, full_report: displayPath(`${page.replace(/\.html?$/i, "")}.${index + 1}.html`) }
+    )),
+  });
+  const linked = beside(files.find(({ format }) => format === "html")!.path);
+  for (const { path, format } of files) {
+    const reviews = format === "html" ? beside(path) : linked;
+    writeReport(path, await renderReport(reviews, format));
+    if (format !== "html") continue;
+    for (const review of reviews.targets) await writeReports(review, planReports([review.full_report!]));
+  }
+  return linked;
+}
+
 /** Where the key to a blind page goes. */
 export function keyPath(page: string): string {
   return `${page.replace(/\.html?$/i, "")}.key.json`;
@@ -84,7 +105,7 @@ export function writeReport(path: string, content: string): void {
 }
 
 /** Under GitHub Actions, adds the Markdown report to the job summary and returns the annotations to print. */
-export async function reportToActions(review: Review): Promise<string> {
+export async function reportToActions(review: Review | Reviews): Promise<string> {
   if (variableIfAllowed("GITHUB_ACTIONS") !== "true") return "";
   const { annotation, renderAnnotations } = await import("../report/github.ts");
   const annotations = renderAnnotations(inRepository(review));

@@ -66,6 +66,11 @@ export interface RunHeader {
   shard?: { index: number; count: number };
   /** Set on a redacted export. `key_id` tells which secret keyed its digests; without one they were left out. */
   redacted?: { key_id?: string };
+  /**
+   * Set on the empty run that stands for a baseline that does not exist. It is never stored. `called` has the tools that
+   * the baselines of the other targets called, where there are any.
+   */
+  absent?: { called?: string[] };
   /** Where the run came from. */
   provenance: Provenance;
 }
@@ -102,6 +107,8 @@ export interface ExamInfo {
   commit?: string;
   /** The label of the target that a check of the suite judged when none was named. */
   judged?: string;
+  /** The labels of all of the suite's targets. */
+  targets?: string[];
 }
 
 /** One way in which a case is asked and graded. A case that a change edits has an old form and today's. */

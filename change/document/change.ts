@@ -1,7 +1,7 @@
 import { ARGUMENT, CALL, SAMPLE } from "./calls.ts";
 import { CASE, SIDE } from "./cases.ts";
 import { CONFIRMING, SAMPLING, SCORE } from "./evidence.ts";
-import { GROUP, PARTIAL, RUN, TALLY } from "./runs.ts";
+import { GROUP, PARTIAL, RUN, TALLY, TARGET } from "./runs.ts";
 import { DRIFT, TOOL, VIOLATION } from "./tools.ts";
 
 export const CHANGE = {
@@ -30,6 +30,8 @@ export const CHANGE = {
   baseline_samples: { type: SAMPLE, list: true, optional: true },
   drifts: { type: DRIFT, list: true },
   violations: { type: VIOLATION, list: true },
+  /** Under `check --all`, the targets that only the base has. The first target's document lists them. */
+  removed_targets: { type: TARGET, list: true, optional: true },
   /** The details that it holds. All but `statuses` are there only if the policy that it was made for reads them. */
   holds: {
     type: ["statuses", "results", "user_words", "arguments", "origins", "samples", "baseline"],
@@ -56,4 +58,5 @@ export const RECORDS = {
   Sample: SAMPLE,
   Drift: DRIFT,
   Violation: VIOLATION,
+  Target: TARGET,
 } as const;

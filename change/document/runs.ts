@@ -15,6 +15,8 @@ export const RUN = {
   errors: { type: "int" },
   /** It is of `records` with no `case`, which are all samples of one case. */
   population: { type: "bool", default: false },
+  /** Set on a baseline that does not exist, since the target or the suite is new. Nothing is compared then. */
+  absent: { type: "bool", optional: true },
   /** For a candidate, how far its check could sample further. Absent where it could not. */
   sampling: { type: SAMPLING, optional: true },
   created_at: { type: "string", example: "2000-01-01T00:00:00.000Z" },
@@ -26,6 +28,11 @@ export const RUN = {
   ignored_args: { type: "string", list: true, optional: true },
   /** The keys of slices whose values come from variables, if any. Shared reports leave those values out. */
   sliced_variables: { type: "string", list: true, optional: true },
+} as const;
+
+export const TARGET = {
+  /** Its label. */
+  name: { type: "string", example: "target" },
 } as const;
 
 export const PARTIAL = {

@@ -1,6 +1,8 @@
 // Rules about edits to the cases and their assertions.
 import { inAll, passesInAll } from "./regressions.ts";
 
+export const REMOVED_TARGETS_ID = "no-removed-targets";
+
 export const EXAM_RULES = `
   - id: new-cases-pass
     description: A case that the baseline does not have passes. Where it can be sampled again, it may be flaky.
@@ -20,6 +22,11 @@ export const EXAM_RULES = `
     message: >-
       \${case.status == "removed" && case.baseline.passed > 0 ? "passed in the baseline and was removed" :
       "removes or loosens " + case.dropped.join(", ")}
+  - id: ${REMOVED_TARGETS_ID}
+    description: A check of all targets still has each target that the base has.
+    each: removed_targets
+    require: "false"
+    message: this target was removed, so nothing checks it any more
   - id: exam-applies
     description: The candidate is judged on each case as the baseline had it.
     each: cases
