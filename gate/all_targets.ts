@@ -9,9 +9,8 @@ import type { Store } from "../store/store.ts";
 import { graderOf } from "../suite/exam/exam.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { type Baseline, openBaseline } from "./open_baseline.ts";
-import type { Lineup } from "./open_sides.ts";
 import { counterpartOf } from "./pair_targets.ts";
-import { liveSides, newSides, storedSides, type Suites } from "./sides.ts";
+import { type Lineup, liveSides, newSides, storedSides, type Suites } from "./sides.ts";
 import type { TrustedCommit } from "./trusted_commit.ts";
 
 /** Each target beside the one that the commit of `--against` has in its place. */

@@ -8,7 +8,7 @@ import type { Checkout } from "./checkout.ts";
 import type { Gate } from "./gate.ts";
 import { type Baseline, namesFile, openBaseline } from "./open_baseline.ts";
 import { counterpartOf, judgedTarget, requireJudgedAsThen } from "./pair_targets.ts";
-import { liveSides, newSides, type Sides, storedSides, type Suites } from "./sides.ts";
+import { type Lineup, liveSides, newSides, type Sides, storedSides, type Suites } from "./sides.ts";
 import { requireFreshRecording } from "./two_recordings.ts";
 import { requireHeardPrompt, requireTwoSubjects } from "./two_subjects.ts";
 import { unchangedSubjectNotes } from "./unchanged_subject.ts";
@@ -27,12 +27,6 @@ export interface SideOptions {
   setup?: string;
   /** A run whose answers are used in place of live ones. */
   replay?: string;
-}
-
-/** The targets that a check judges, each with its baseline, and the labels of those that only the base has. */
-export interface Lineup {
-  judged: Sides[];
-  removed: string[];
 }
 
 /** What the check itself adds to the options. */

@@ -19,6 +19,12 @@ export interface Sides {
   checkout?: Checkout;
 }
 
+/** The targets that a check judges, each with its baseline, and the labels of those that only the base has. */
+export interface Lineup {
+  judged: Sides[];
+  removed: string[];
+}
+
 /** Today's suite, and the base commits whose exams it sits too. */
 export interface Suites {
   today: Suite;

@@ -6,7 +6,7 @@ import { isInside, portablePath, workingFolder } from "../base/host/paths.ts";
 import { findSuite, SUITE_NAMES } from "../suite/find_suite.ts";
 
 export const NEW_SUITE_HELP =
-  "if it is new, commit it in a change that removes no other suite and no link; if it moved, move it without editing it";
+  '"check" takes a suite for new if git tracks it and the change removes no other; move one without editing it';
 
 /** Whether it has a top-level key that only a suite has, in any dialect, as YAML or as JSON. */
 export function isSuiteText(text: string): boolean {

@@ -39,10 +39,8 @@ export async function openTrustedCommit(
   const settings = file === undefined ? undefined : readGateSettings((await readAtCommit(commit, file))!, file);
   if (!settings && policy === undefined) {
     const missing = config === undefined ? "suite in this folder" : `"${displayPath(config)}"`;
-    throw new InputError({
-      message: `Cannot take the policy from ${ref}: that commit has no ${missing}`,
-      help: NEW_SUITE_HELP,
-    });
+    const help = `${NEW_SUITE_HELP}; or have a maintainer judge the change without --policy-ref`;
+    throw new InputError({ message: `Cannot take the policy from ${ref}: that commit has no ${missing}`, help });
   }
   const sliced = settings && { ...settings, slices: slices ?? settings.slices };
   return {
