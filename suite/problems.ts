@@ -47,9 +47,15 @@ export class Problems {
   }
 
   #keep(diagnostics: Diagnostic[]): void {
-    this.#errors.push(...diagnostics.slice(0, MAX_PROBLEMS - this.#errors.length));
+    // A mistake in what all cases share comes up in each of them.
+    const fresh = diagnostics.filter((problem) => !this.#errors.some((known) => isSame(known, problem)));
+    this.#errors.push(...fresh.slice(0, MAX_PROBLEMS - this.#errors.length));
     if (this.#errors.length === MAX_PROBLEMS) this.throwAny();
   }
+}
+
+function isSame(a: Diagnostic, b: Diagnostic): boolean {
+  return a.message === b.message && a.file === b.file && a.line === b.line && a.column === b.column;
 }
 
 /** For a CI log, a problem keeps the names that it quotes. It loses values, and a parser's words after a colon. */

@@ -176,6 +176,8 @@ export interface HttpTarget extends TargetBase {
   headers: Record<string, string>;
   /** Its texts are templates, filled from each case. */
   body?: Json;
+  /** A value that is filled into `body` is text, unless the result is a JSON list or object, which it becomes. */
+  body_as_text?: true;
   /** `transform` is JavaScript over `json`, `text` and `context` that gives the output, in place of a path. */
   response: ResponsePaths & { transform?: string };
   /** How long one sample may take. */

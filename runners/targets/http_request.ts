@@ -2,6 +2,7 @@ import { compileJsonTemplate, compileTemplate, intoJson, type Template } from ".
 import { textOf, type Values } from "../../base/lang/template_values.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import { isObject, type Json, tryJson } from "../../base/model/json.ts";
+import { mapJson } from "../../base/model/map_json.ts";
 import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
 import type { Case, HttpTarget } from "../../suite/types.ts";
 import { type Environment, requiredVariable } from "../environment.ts";
@@ -53,7 +54,9 @@ export async function compileRequest(
     withVariables(sendsBody && !type ? { ...target.headers, "content-type": "application/json" } : target.headers),
     false,
   );
-  const body = sendsBody && target.body !== undefined ? await compileBody(withVariables(target.body), type) : undefined;
+  const body = sendsBody && target.body !== undefined
+    ? await compileBody(withVariables(target.body), target.body_as_text, type)
+    : undefined;
 
   function valuesOf(turn: Turn, rendered: Json | undefined): Values {
     const { messages, conversation_id } = turn;
@@ -105,17 +108,21 @@ function intoUrl(value: unknown): string {
   return value instanceof Verbatim ? value.text : encodeURIComponent(textOf(value).toWellFormed());
 }
 
-async function compileBody(body: Json, type: string = "application/json"): Promise<Template> {
+async function compileBody(body: Json, asText: true | undefined, type: string = "application/json"): Promise<Template> {
   const isForm = /x-www-form-urlencoded/i.test(type);
   if (typeof body === "string") {
     if (isForm) return await compileTemplate(body, intoUrl);
     if (!/json/i.test(type)) return await compileTemplate(body);
     if (/^\s*(\[|\{(?!\{))/.test(body)) return await compileTemplate(body, intoJson);
   }
-  const { render, missing } = await compileJsonTemplate(body, !isForm);
+  const { render, missing } = await compileJsonTemplate(body, !isForm && !asText);
   const spell = (value: Json): string =>
     isForm && isObject(value)
       ? String(new URLSearchParams(Object.entries(value).map(([key, member]) => [key, textOf(member)])))
-      : JSON.stringify(value);
+      : JSON.stringify(asText ? mapJson(value, parsedIfStructured) : value);
   return { missing, render: (values) => spell(render(values)) };
+}
+
+function parsedIfStructured(leaf: Json): Json {
+  return typeof leaf === "string" && /^\s*[[{]/.test(leaf) ? tryJson(leaf) ?? leaf : leaf;
 }

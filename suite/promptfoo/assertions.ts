@@ -1,12 +1,14 @@
 import { compileAssertion } from "../../assertions/compile.ts";
-import { parseType } from "../../assertions/kinds.ts";
+import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
 import { DEFAULT_EMBEDDING_MODEL } from "../../assertions/kinds/graded.ts";
 import type { Assertion, AssertionSpec } from "../../assertions/types.ts";
 import { scriptFile } from "../../base/lang/script.ts";
 import { compileTemplate, type Template } from "../../base/lang/template.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
+import { mapJson } from "../../base/model/map_json.ts";
 import type { Provider } from "../../base/model/provider.ts";
+import { Problems } from "../problems.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { withFiles } from "./files.ts";
 import type { Test } from "./layers.ts";
@@ -14,6 +16,7 @@ import { defaultOpenAi } from "./models.ts";
 import { nativeSpec } from "./native_spec.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
+import { NOTES } from "./unread_keys.ts";
 
 /** Compiles a config's assertions. */
 export class Assertions {
@@ -40,8 +43,7 @@ export class Assertions {
       if (isConstant) this.#constant.set(node.value, assertion);
       return assertion;
     } catch (error) {
-      if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
-      return node.fail(messageOf(error));
+      return failAt(node, error);
     }
   }
 
@@ -55,13 +57,11 @@ export class Assertions {
     if (!isObject(node.value)) node.fail('an assertion must be a mapping with a "type"');
     const type = node.get("type").text() ?? node.fail('the assertion has no "type"');
     const { name } = parseType(type);
-    const { rubricPrompt: _, provider: __, ...fields } = node.value;
+    const isNote = (key: string): boolean => NOTES.includes(key) && !(key in (ASSERTION_KINDS[name]?.fields ?? {}));
+    const { rubricPrompt: _, provider: __, ...fields } = node.picked((key) => !isNote(key)).value as JsonObject;
     if (name === "assert_set") {
       const { config: _, ...own } = fields;
-      const assert = await Promise.all(
-        node.get("assert").items().map((member) => this.#specOf(member, variables, test)),
-      );
-      return { ...own, type, assert: assert as Json };
+      return { ...own, type, assert: await this.#membersOf(node, variables, test) };
     }
     for (const code of [fields.transform, /^(javascript|python)$/.test(name) && fields.value]) {
       if (isFileReference(code)) node.pathOf(scriptFile(code)!.path);
@@ -75,8 +75,21 @@ export class Assertions {
     return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
   }
 
+  async #membersOf(set: ConfigNode, variables: JsonObject, test: Test): Promise<Json[]> {
+    const problems = new Problems();
+    const members = set.get("assert").items().map((member) =>
+      this.#specOf(member, variables, test).catch((error) => failAt(member, error)).catch(problems.record)
+    );
+    const specs = await Promise.all(members);
+    problems.throwAny();
+    return specs as Json[];
+  }
+
   async #valueOf(name: string, node: ConfigNode, variables: JsonObject): Promise<Json | undefined> {
-    const value = node.deep();
+    const written = node.deep();
+    const value = written === undefined
+      ? undefined
+      : mapJson(written, (leaf) => typeof leaf === "string" ? this.environment.filledInText(leaf, node) : leaf);
     if (isFileReference(value)) return /^(javascript|python|\w+_json)$/.test(name) ? value : withFiles(value, node);
     if (name === "llm_rubric") {
       // It is rendered when it grades. This finds a missing variable before anything is paid for.
@@ -121,4 +134,10 @@ export class Assertions {
       rubric_prompt: Array.isArray(messages) ? messages : text,
     };
   }
+}
+
+/** Throws the error again, at this assertion unless it has a place of its own. */
+function failAt(node: ConfigNode, error: unknown): never {
+  if (error instanceof InputError && error.diagnostics[0].line !== undefined) throw error;
+  return node.fail(messageOf(error));
 }

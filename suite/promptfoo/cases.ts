@@ -9,11 +9,12 @@ import type { Problems } from "../problems.ts";
 import { publicNamer } from "../public_names.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
+import type { Columns } from "./columns.ts";
 import type { ConfigNode } from "./config_node.ts";
 import { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
+import { fillOptionalVariables } from "./optional_variables.ts";
 import { transformIn } from "./scripts.ts";
-import { allowed, type Column } from "./targets.ts";
 import type { Layers } from "./tests.ts";
 import { combinations, loaded, transformed, variablesIn, withReferences } from "./variables.ts";
 
@@ -22,7 +23,7 @@ const NUMBER = v.number();
 interface Matrix {
   /** The config's folder. */
   dir: string;
-  columns: Column[];
+  columns: Columns;
   assertions: Assertions;
   problems: Problems;
   /** The variable files that were read. */
@@ -40,19 +41,14 @@ export async function casesOf(
 ): Promise<Pick<Suite, "cases" | "expansions" | "warnings" | "withShared" | "variables_unknown">> {
   const { columns, problems } = matrix;
   const tests = layered.map((layers) => new Test(layers, defaults));
-  // A mistake in `defaultTest` comes up in every test.
-  const reported = new Set<string>();
-  const record = (error: Error): undefined => {
-    if (!reported.has(error.message)) problems.record(error);
-    reported.add(error.message);
-  };
+  const { record } = problems;
   let size = 0;
   for (const test of tests) {
     await test.readVariables(matrix.dry).catch(record);
     // Its script may read any column.
     if (problems.columns.size > 0 && test.option("transformVars").value) problems.columns.clear();
     size += test.variables?.reduce((product, { values }) => product * values.length, 1) ?? 0;
-    refuseOverLimit(size, columns.length, test.node);
+    refuseOverLimit(size, columns.listed.length, test.node);
   }
 
   const variables_unknown = tests.some((test) => test.untransformed);
@@ -70,6 +66,13 @@ export async function casesOf(
 
   const locate = (index: number) => built[index].test.node.locate();
   const warnings = assignIds(built.map(({ naming }) => naming), locate, localScrubber(matrix.dotEnv));
+  const targets = columns.all.map(({ target }) => target);
+  if (columns.all.length > columns.listed.length) {
+    const listed = columns.listed.map(({ target }) => target.label);
+    for (const { testCase } of built) testCase.targets ??= listed;
+  }
+  const placed = built.map(({ testCase, test }) => ({ testCase, node: test.node }));
+  if (!variables_unknown) warnings.push(...await fillOptionalVariables(placed, targets));
   const nameOf = publicNamer(matrix.dir);
   const cases = built.map(({ testCase, test, naming: { id, derived_id } }) => {
     const public_name = derived_id && nameOf(test.field("description").value, () => test.node.locate());
@@ -84,14 +87,15 @@ export async function casesOf(
 }
 
 async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {
+  const read = (value: Json, node: ConfigNode): Json => loaded(value, node, files, assertions.environment);
   const variables = withReferences(
-    Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, loaded(chosen[i], node, files)])),
+    Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, read(chosen[i], node)])),
     (name) => problems.columns.delete(name),
   );
   const prefix = await renderAround(test.option("prefix"), variables, assertions);
   const suffix = await renderAround(test.option("suffix"), variables, assertions);
   const hasTransform = test.ownsOption("transformVars");
-  const written = test.ownVariables(chosen).map(([name, value, node]) => [name, loaded(value, node, files)]);
+  const written = test.ownVariables(chosen).map(([name, value, node]) => [name, read(value, node)]);
   const own: OwnInput = {
     variables: hasTransform ? variables : Object.fromEntries(written),
     prefix: test.ownsOption("prefix") ? prefix ?? "" : undefined,
@@ -99,7 +103,10 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
     transformed: hasTransform || undefined,
   };
   const compiled: Assertion[] = [];
-  for (const node of test.assertions()) compiled.push(await assertions.compile(node, variables, test));
+  for (const node of test.assertions()) {
+    const assertion = await assertions.compile(node, variables, test).catch(problems.record);
+    if (assertion) compiled.push(assertion);
+  }
   const { driftgate_id, ...metadata } = test.metadata();
   return {
     id: asText(driftgate_id ?? ""),
@@ -112,7 +119,7 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
     suffix,
     own,
     output: test.field("providerOutput").deep(),
-    targets: targetsOf(test.field("prompts"), test.field("providers"), columns),
+    targets: columns.of(test)?.map(({ target }) => target.label),
   };
 }
 
@@ -128,7 +135,7 @@ async function withShared(
   if (!own.transformed) given = await transformed(given, options.get("transformVars"));
   const read = Array.from(given, ([name, { value, node }]) => {
     // The case's own were read in its own commit.
-    return [name, value === own.variables[name] ? value : loaded(value, node, files)];
+    return [name, value === own.variables[name] ? value : loaded(value, node, files, assertions.environment)];
   });
   const variables = withReferences(Object.fromEntries(read), () => {});
   return {
@@ -141,12 +148,4 @@ async function withShared(
 function renderAround(node: ConfigNode, variables: JsonObject, assertions: Assertions): Promise<string> | undefined {
   if (!node.text()) return undefined;
   return assertions.render(node.text()!, variables).catch((error) => node.fail(messageOf(error)));
-}
-
-function targetsOf(prompts: ConfigNode, providers: ConfigNode, columns: Column[]): string[] | undefined {
-  if (prompts.value === undefined && providers.value === undefined) return undefined;
-  const somePrompts = allowed(prompts, columns.map(({ prompt }) => prompt));
-  const someProviders = allowed(providers, columns.map(({ provider }) => provider));
-  return columns.filter(({ prompt, provider }) => somePrompts.includes(prompt) && someProviders.includes(provider))
-    .map(({ target }) => target.label);
 }

@@ -20,6 +20,17 @@ export class ConfigNode extends Part {
     return `"${this.path.findLast((key) => typeof key === "string") ?? this.source.file}"`;
   }
 
+  /** Absent, false or an empty list: it asks for nothing. */
+  get isEmpty(): boolean {
+    return this.value === undefined || this.value === false || (Array.isArray(this.value) && this.value.length === 0);
+  }
+
+  /** This mapping with only the keys that `keep` accepts. */
+  picked(keep: (key: string) => boolean): ConfigNode {
+    const entries = this.keys().filter(keep).map((key) => [key, this.member(key).value]);
+    return new ConfigNode(this.source, this.dir, this.path, Object.fromEntries(entries));
+  }
+
   unsupported(what: string, help: string = "remove it, or keep that part in promptfoo"): never {
     return this.fail(`${what} is not supported`, help);
   }
@@ -43,7 +54,7 @@ export class ConfigNode extends Part {
   }
 
   override get(key: string | number): ConfigNode {
-    const member = this.#member(key);
+    const member = this.member(key);
     return member.#referent(0) ?? member.fail(`"$ref" leads nowhere`, 'write it like "#/assertionTemplates/name"');
   }
 
@@ -62,7 +73,7 @@ export class ConfigNode extends Part {
   only(known: readonly string[], place: string): this {
     const key = this.keys().find((key) => !known.includes(key));
     if (key === undefined) return this;
-    return this.#member(key).fail(`"${key}" is not supported in ${place}`, suggest(key, known), "key");
+    return this.member(key).fail(`"${key}" is not supported in ${place}`, suggest(key, known), "key");
   }
 
   /** The plain value. A `$ref` that leads nowhere in the file stays, since it is a JSON Schema's own. */
@@ -71,7 +82,7 @@ export class ConfigNode extends Part {
     if (typeof value !== "object" || value === null) return value;
     if (depth > MAX_DEPTH || (budget.values -= 10) < 0) this.fail(`"$ref" expands without end`, "remove the cycle");
     const member = (key: string | number): Json => {
-      const node = this.#member(key);
+      const node = this.member(key);
       return (node.#referent(0) ?? node).deep(budget, depth + 1) ?? null;
     };
     return Array.isArray(value)
@@ -104,7 +115,8 @@ export class ConfigNode extends Part {
     return isFileReference(this.value) ? this.open(this.pathOf(this.value)) : this;
   }
 
-  #member(key: string | number): ConfigNode {
+  /** Like `get`, but a `$ref` is not followed. */
+  member(key: string | number): ConfigNode {
     const { value } = this;
     const member = value instanceof Object && Object.hasOwn(value, key) ? (value as Record<string, Json>)[key] : null;
     return new ConfigNode(this.source, this.dir, [...this.path, key], member);
@@ -118,7 +130,7 @@ export class ConfigNode extends Part {
     if (/^https?:/.test(file)) return undefined;
     let found = file ? this.open(this.beside().pathOf(file)) : new ConfigNode(this.source, this.dir);
     for (const key of pointer.split("/").slice(1)) {
-      found = found.#member(Array.isArray(found.value) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~"));
+      found = found.member(Array.isArray(found.value) ? Number(key) : key.replaceAll("~1", "/").replaceAll("~0", "~"));
     }
     const target = found.value === undefined ? undefined : found.#referent(hops + 1);
     if (!isObject(target?.value)) return target;

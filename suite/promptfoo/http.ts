@@ -2,30 +2,34 @@ import { asText, isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import type { HttpTarget } from "../types.ts";
 import { withFiles } from "./files.ts";
+import { withAuth, withRawRequest } from "./http_forms.ts";
 import { scriptIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import type { ConfigNode } from "./config_node.ts";
+import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
-const SETTINGS = [
-  "url",
-  "method",
-  "headers",
-  "body",
-  "queryParams",
-  "transformResponse",
-  "responseParser",
-  "validateStatus",
-  "maxRetries",
-];
+const RULES: KeyRules = {
+  place: "the config of an HTTP provider",
+  read: [
+    ...["url", "method", "headers", "body", "queryParams", "request", "useHttps", "auth"],
+    ...["transformResponse", "responseParser", "validateStatus", "maxRetries"],
+  ],
+  idle: ["tokenEstimation", "stateful", "sessionSource", "sessionParser"],
+  refused: [
+    ...["transformRequest", "multipart", "session", "signatureAuth", "tls"],
+    ...["tools", "tool_choice", "transformToolsFormat"],
+  ],
+};
 
 /** The request of a provider whose id is a URL, `http` or `https`. */
 export function readRequest(
   id: string,
-  config: ConfigNode,
+  written: ConfigNode,
   environment: ConfigEnvironment,
   dry: boolean,
 ): Omit<HttpTarget, "label" | "timeout_ms"> {
-  config.only(SETTINGS, "the config of an HTTP provider");
+  checkKeys(written, RULES, environment.warnings);
+  const config = withAuth(withRawRequest(written, id));
   const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
   const pairs = (node: ConfigNode): [string, string][] =>
     node.keys().map((
@@ -52,6 +56,7 @@ export function readRequest(
     body: body === undefined
       ? undefined
       : sendable("", typeof body === "string" ? tryJson(body) ?? body : body, config.get("body"), environment),
+    body_as_text: true,
     response: scriptIn(parser, ["json", "text", "context"]) ? { transform: parser.text() } : { output_path: "" },
     retry: Number(config.get("maxRetries").value) > 0 || undefined,
     accept_status: accepts && !dry

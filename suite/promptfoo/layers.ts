@@ -6,7 +6,7 @@ import { isFilled, type UnnamedCase } from "../case_ids.ts";
 import type { Case } from "../types.ts";
 import { type ConfigNode, lastGiven } from "./config_node.ts";
 import { scriptIn } from "./scripts.ts";
-import type { Layers } from "./tests.ts";
+import { type Layers, modelSettings } from "./tests.ts";
 import { expanded, transformed, type Variable, variablesIn } from "./variables.ts";
 
 const FLAG = v.boolean();
@@ -44,6 +44,11 @@ export class Test {
     return this.#options.slice(1).some((options) => options.get(key).value !== undefined);
   }
 
+  /** The model settings in its own `options`, layer by layer. */
+  ownModelSettings(): ConfigNode[] {
+    return modelSettings(this.#options.slice(1));
+  }
+
   /** One case's own variables, before any transform. A default one that multiplies cases is a part of each. */
   ownVariables(chosen: Json[]): [name: string, value: Json, node: ConfigNode][] {
     return this.variables!.flatMap(({ name, value, values, node }, i) => {
@@ -55,7 +60,7 @@ export class Test {
 
   assertions(): ConfigNode[] {
     const layers = this.option("disableDefaultAsserts").as(FLAG) ? this.#all.slice(1) : this.#all;
-    return layers.flatMap((layer) => layer.get("assert").items());
+    return layers.flatMap((layer) => layer.get("assert").items()).flatMap((item) => item.orFile().items());
   }
 
   metadata(): JsonObject {

@@ -1,9 +1,9 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, extname, isAbsolute } from "node:path";
 import * as v from "valibot";
+import { readEnvFile } from "../../base/host/files.ts";
 import { milliseconds } from "../../base/lang/value_shapes.ts";
 import type { Source } from "../../base/lang/yaml.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
-import { nearest } from "../../base/model/nearest.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { readPolicy } from "../gate_settings.ts";
 import { sourceFiles } from "../part.ts";
@@ -13,21 +13,14 @@ import type { Case, Suite } from "../types.ts";
 import { checkColumns } from "../unread_columns.ts";
 import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
-import { ConfigNode, lastGiven } from "./config_node.ts";
-import { refuseOverLimit } from "./limits.ts";
+import { Columns, listedColumns } from "./columns.ts";
+import { ConfigNode } from "./config_node.ts";
 import { defaultOpenAi } from "./models.ts";
-import { promptEntries, readPrompts } from "./prompts.ts";
+import { runOptions } from "./run_options.ts";
 import { ConfigEnvironment } from "./secrets.ts";
-import {
-  allowed,
-  type Column,
-  readGrader,
-  readProviders,
-  targetOf,
-  type TargetOptions,
-  withTypeableNames,
-} from "./targets.ts";
-import { checkedTest, readTests } from "./tests.ts";
+import { type Column, readGrader } from "./targets.ts";
+import { checkedDefaults, modelSettings, readTests } from "./tests.ts";
+import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
 const OWN_KEYS = ["project", "slices", "confirm", "ignore_args"];
@@ -44,32 +37,17 @@ export const READ_KEYS = [
   "policy",
   ...OWN_KEYS,
 ];
-const REFUSED_KEYS = ["extensions", "nunjucksFilters", "redteam", "basePath"];
 
-/** These only shape how promptfoo shows, stores and shares results. */
-const IDLE_KEYS = [
-  "description",
-  "tags",
-  "metadata",
-  "outputPath",
-  "sharing",
-  "writeLatestResults",
-  "derivedMetrics",
-  "tracing",
-];
-const IDLE_OPTIONS = [
-  "cache",
-  "showProgressBar",
-  "silent",
-  "share",
-  "table",
-  "verbose",
-  "progressBar",
-  "write",
-  "output",
-  "watch",
-];
-const RUN_OPTIONS = ["repeat", "maxConcurrency", "delay", "timeoutMs", "grader", ...IDLE_OPTIONS];
+const CONFIG_RULES: KeyRules = {
+  place: "the config",
+  read: [...READ_KEYS, "basePath"],
+  idle: ["outputPath", "sharing", "writeLatestResults", "derivedMetrics", "tracing"],
+  refused: ["extensions", "nunjucksFilters"],
+  misplaced: { keys: /^assert(ions?)?$/, help: 'did you mean "defaultTest.assert"?' },
+};
+
+/** Configs keep what `$ref` and YAML's aliases point to under keys like these. */
+const HOLDS_DEFINITIONS = /templates?$|^definitions$|^x-|^[$_.]/i;
 
 /** Turns a promptfoo config into a suite: each prompt × provider is a target, and each expanded test a case. */
 export async function loadPromptfooSuite(
@@ -78,28 +56,35 @@ export async function loadPromptfooSuite(
   dotEnv: Record<string, string> = {},
   dry: boolean = false,
 ): Promise<Suite> {
-  const config = new ConfigNode(source, dirname(path));
+  const config = withBasePath(new ConfigNode(source, dirname(path)));
   const problems = new Problems();
-  const unread = config.keys().flatMap((key) => problems.attempt(() => checkKey(config, key)) ?? []);
+  const unread: Diagnostic[] = [];
+  problems.attempt(() => checkConfigKeys(config, unread));
+  const option = runOptions(config, unread);
   const environment = new ConfigEnvironment(config.get("env"), dotEnv);
-  const options = ["evaluateOptions", "commandLineOptions"].map((key) => config.get(key).only(RUN_OPTIONS, `"${key}"`));
-  const option = (key: string): ConfigNode => lastGiven(options, key);
+  for (const file of option("envPath").items()) {
+    Object.assign(environment.defined, await readEnvFile(file.pathOf(file.text()!)));
+  }
 
+  const defaults = problems.attempt(() => checkedDefaults(config.get("defaultTest").orFile(), unread)) ??
+    config.get("");
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
-  const columns = await columnsOf(config, environment, { timeout_ms, dry }, problems);
-  const defaults = problems.attempt(() => checkedTest(config.get("defaultTest").orFile())) ?? config.get("");
+  const targetOptions = { timeout_ms, dry, settings: modelSettings([defaults.get("options")]) };
+  const listed = await listedColumns(config, environment, targetOptions, problems);
+  const matrix = new Columns(listed, environment, targetOptions);
   const tests = await readTests(config, problems).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
   const { cases, expansions, warnings, withShared, variables_unknown } = await casesOf(tests, defaults, {
     dir: config.dir,
-    columns,
+    columns: matrix,
     assertions,
     problems,
     files: new Map(),
     dotEnv,
     dry,
   });
+  const columns = matrix.all;
   if (cases.length === 0) config.get("tests").fail("it has no test, so nothing would be checked", "add one");
 
   const targets = columns.map(({ target }) => target).filter(({ label }) =>
@@ -107,15 +92,11 @@ export async function loadPromptfooSuite(
   );
   if (targets.length === 0) config.get("tests").fail("the filters leave no test for any prompt and provider");
   const { repeats, concurrency } = settingsShape.entries;
-  const own = new ConfigNode(
-    source,
-    config.dir,
-    [],
-    Object.fromEntries(OWN_KEYS.map((key) => [key, config.get(key).value])),
-  );
+  const own = config.picked((key) => OWN_KEYS.includes(key));
   const { project = basename(path, extname(path)), slices, confirm, ignore_args } = own.parse(settingsShape);
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
   const delay = Math.max(...delays.map((node) => node.as(v.number()) ?? 0));
+  const isSerial = [defaults, ...tests.flat()].some((test) => test.get("options").get("runSerially").value === true);
   const grader = namedGrader(cases, columns, usualGrader, environment);
   const suite: Suite = {
     project,
@@ -130,9 +111,9 @@ export async function loadPromptfooSuite(
     expansions,
     withShared,
     variables_unknown,
-    policy: readPolicy(config, config.dir),
-    repeats: v.parse(repeats, option("repeat").as(repeats)),
-    concurrency: v.parse(concurrency, option("maxConcurrency").as(concurrency)),
+    policy: readPolicy(config, dirname(path)),
+    repeats: v.parse(repeats, defaults.get("options").get("repeat").as(repeats) ?? option("repeat").as(repeats)),
+    concurrency: isSerial ? 1 : v.parse(concurrency, option("maxConcurrency").as(concurrency)),
     requests_per_minute: delay > 0 ? 60_000 / delay : undefined,
     default_assertions: [],
     env: environment.defined,
@@ -144,45 +125,23 @@ export async function loadPromptfooSuite(
   return suite;
 }
 
-/** promptfoo ignores a key that it does not know, and configs keep what `$ref` points to under such keys. */
-function checkKey(config: ConfigNode, key: string): Diagnostic | undefined {
-  const node = new ConfigNode(config.source, config.dir, [key], (config.value as Record<string, unknown>)[key]);
-  if (READ_KEYS.includes(key) || IDLE_KEYS.includes(key) || node.value === undefined) return undefined;
-  if (REFUSED_KEYS.includes(key)) node.unsupported(`"${key}"`);
-  const meant = nearest(key, READ_KEYS) ?? (/^assert(ions?)?$/.test(key) ? "defaultTest.assert" : undefined);
-  if (meant) node.fail(`unknown key "${key}"`, `did you mean "${meant}"?`, "key");
-  if (/templates?$|^definitions$|^x-|^[$_.]/i.test(key)) return undefined;
-  return { ...node.locate("key"), message: `The key "${key}" has no effect, here or in promptfoo` };
+/** Every path in the config starts at its `basePath`. */
+function withBasePath(config: ConfigNode): ConfigNode {
+  const basePath = config.get("basePath");
+  const folder = basePath.text();
+  if (folder === undefined) return config;
+  // Each side of a check reads its own commit, which an absolute path would leave.
+  if (isAbsolute(folder)) basePath.unsupported('an absolute "basePath"', "write it from the config's folder");
+  return new ConfigNode(config.source, basePath.pathOf(folder));
 }
 
-async function columnsOf(
-  config: ConfigNode,
-  environment: ConfigEnvironment,
-  options: TargetOptions,
-  problems: Problems,
-): Promise<Column[]> {
-  const listed = config.get(config.get("providers").value === undefined ? "targets" : "providers");
-  const entries = promptEntries(config.get("prompts"));
-  if (listed.items().length === 0) listed.fail("it has no provider", 'add "providers", like [echo]');
-  if (entries.length === 0) config.get("prompts").fail("it has no prompt", 'add "prompts", like ["{{question}}"]');
-  const read = await Promise.all(entries.map((entry, index) => readPrompts(entry, index).catch(problems.record)));
-  const prompts = withTypeableNames(read.flatMap((found) => found ?? []));
-  const providers = withTypeableNames(
-    listed.items().flatMap((item) => problems.attempt(() => readProviders(item, environment)) ?? []),
-  );
-  refuseOverLimit(1, prompts.length * providers.length, listed);
-  const labelOf = (prompt: string, provider: string): string => {
-    if (providers.length === 1) return prompt;
-    return prompts.length === 1 ? provider : `${prompt}@${provider}`;
-  };
-  return providers.flatMap((provider) =>
-    problems.attempt(() =>
-      allowed(provider.entry.get("prompts"), prompts).map((prompt): Column => {
-        const label = labelOf(prompt.name, provider.name);
-        return { prompt, provider, target: targetOf(label, prompt, provider, environment, options) };
-      })
-    ) ?? []
-  );
+function checkConfigKeys(config: ConfigNode, warnings: Diagnostic[]): void {
+  // `redteam` makes tests under a command of its own. An eval runs those that are written.
+  const hasTests = !config.get("tests").isEmpty;
+  const rules = hasTests
+    ? { ...CONFIG_RULES, idle: [...CONFIG_RULES.idle!, "redteam"] }
+    : { ...CONFIG_RULES, refused: [...CONFIG_RULES.refused!, "redteam"] };
+  checkKeys(config.picked((key) => !HOLDS_DEFINITIONS.test(key)), rules, warnings);
 }
 
 /** With none named, the baseline's model grades. A config that tests no model gets promptfoo's own default. */

@@ -9,6 +9,8 @@ import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
 import { ConfigNode } from "./config_node.ts";
 import { filesOf, textIn, withFiles } from "./files.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
+import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** One prompt of the matrix. */
 export interface NamedPrompt {
@@ -30,8 +32,19 @@ export function promptEntries(prompts: ConfigNode): ConfigNode[] {
   );
 }
 
-export async function readPrompts(entry: ConfigNode, index: number): Promise<NamedPrompt[]> {
-  const isMapping = isObject(entry.value) && entry.only(["id", "raw", "label", "display", "config"], "a prompt");
+const PROMPT_RULES: KeyRules = {
+  place: "a prompt",
+  read: ["id", "raw", "label", "display", "config"],
+  misplaced: { keys: /content|prompt|text|template|messages|system|file|path/i, help: 'give the prompt as "raw"' },
+};
+
+export async function readPrompts(
+  entry: ConfigNode,
+  index: number,
+  environment: ConfigEnvironment,
+): Promise<NamedPrompt[]> {
+  const isMapping = isObject(entry.value);
+  if (isMapping) checkKeys(entry, PROMPT_RULES, environment.warnings);
   const id = entry.get("id").text();
   const raw = (isMapping ? entry.get("raw").text() ?? id : entry.text()) ?? entry.fail('a prompt needs "id" or "raw"');
   const label = entry.get("label").text() ?? entry.get("display").text() ?? (id === raw ? undefined : id);
@@ -50,7 +63,7 @@ export async function readPrompts(entry: ConfigNode, index: number): Promise<Nam
     const file = path && path.slice(entry.dir.length + 1);
     for (const [i, text] of texts.entries()) {
       found.push({
-        prompt: await promptOf(text, entry, path),
+        prompt: await promptOf(environment.filledInText(text, entry), entry, path),
         name: texts.length > 1 ? `${name}-${i + 1}` : name,
         aliases: [label, id, file ? `${file}: ${text}` : text].filter((alias) => alias !== undefined),
         config: entry.get("config"),

@@ -10,6 +10,8 @@ export class ConfigEnvironment {
   /** The variables that the config itself sets. */
   readonly defined: Record<string, string> = {};
   readonly warnings: Diagnostic[] = [];
+  /** The config's own providers. A grader that is named like one of them is that one, at its address. */
+  readonly providers: { id: string; aliases: string[]; entry: ConfigNode }[] = [];
   readonly #hidden = new Map<string, string>();
 
   constructor(config: ConfigNode, readonly dotEnv: Record<string, string>) {
@@ -26,13 +28,19 @@ export class ConfigEnvironment {
 
   /** A setting, like a model's name, with each `{{env.X}}` filled now. */
   filled(text: string, node: ConfigNode): string {
-    const filled = text.replace(
-      ENV,
-      (_, a, b) =>
-        this.lookUp(a ?? b) ??
-          node.fail(`the environment variable ${a ?? b} is not set`, "export it, or put it in .env"),
-    );
+    const filled = text.replace(ENV, (_, a, b) => this.#required(a ?? b, node));
     return /\{[{%]/.test(filled) ? node.unsupported(`a template in ${node.name}`, "write the value out") : filled;
+  }
+
+  /** A prompt, variable or assertion with each `{{env.X}}` filled now. Such text is stored, so it may hold no secret. */
+  filledInText(text: string, node: ConfigNode): string {
+    return text.replace(ENV, (_, a, b) => {
+      const name = a ?? b;
+      if (isSecretName(name)) {
+        node.unsupported(`the secret ${name} outside a provider`, "use it in the provider's config");
+      }
+      return this.#required(name, node);
+    });
   }
 
   /** The name of a variable that holds a credential, which is written out or given as `{{env.X}}`. */
@@ -54,5 +62,10 @@ export class ConfigEnvironment {
 
   lookUp(name: string): string | undefined {
     return variable(name) ?? this.dotEnv[name] ?? this.defined[name];
+  }
+
+  #required(name: string, node: ConfigNode): string {
+    return this.lookUp(name) ??
+      node.fail(`the environment variable ${name} is not set`, "export it, or put it in .env");
   }
 }

@@ -1,5 +1,6 @@
 import { isObject } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
+import { isSecretName } from "../../base/secrets/names.ts";
 import type { Target } from "../types.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { readRequest } from "./http.ts";
@@ -7,9 +8,10 @@ import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
 import { transformIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
+import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** An entry of `providers`, in its long form. */
-interface NamedProvider {
+export interface NamedProvider {
   id: string;
   /** Its part of a target's label. */
   name: string;
@@ -25,10 +27,13 @@ export interface Column {
   provider: NamedProvider;
 }
 
-const KEYS = ["id", "label", "config", "prompts", "transform", "delay"];
+const PROVIDER_RULES: KeyRules = {
+  place: "a provider",
+  read: ["id", "label", "config", "prompts", "transform", "delay"],
+  refused: ["env", "inputs"],
+  misplaced: { keys: /url|host|endpoint|^model$|^headers$|^body$/i, help: 'put it under "config"' },
+};
 const DEFAULT_TIMEOUT_MS = 300_000;
-/** What promptfoo passes to an `exec:` command: the prompt, the provider's options and the test's context. */
-const EXEC_ARGUMENTS = ["{{ prompt }}", '{"config":{}}', '{"vars":{{ variables }}}'];
 const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
 
 /** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
@@ -41,9 +46,9 @@ export function readProviders(node: ConfigNode, environment: ConfigEnvironment):
 
 function readProvider(node: ConfigNode, environment: ConfigEnvironment): NamedProvider {
   const [key, ...others] = isObject(node.value) ? node.keys() : [];
-  const isKeyed = key !== undefined && others.length === 0 && !KEYS.includes(key);
+  const isKeyed = key !== undefined && others.length === 0 && !PROVIDER_RULES.read.includes(key);
   const entry = isKeyed ? node.get(key) : node;
-  if (isObject(entry.value)) entry.only(KEYS, "a provider");
+  if (isObject(entry.value)) checkKeys(entry, PROVIDER_RULES, environment.warnings);
   const given = (isKeyed ? key : isObject(entry.value) ? entry.get("id").text() : entry.text()) ??
     entry.fail('a provider needs an "id"');
   const id = isUrl(given) ? given : environment.filled(given, entry);
@@ -69,7 +74,8 @@ export function readGrader(
   const byRole = isObject(node.value) && ("text" in node.value || "embedding" in node.value);
   const chosen = byRole ? node.get(role) : node;
   if (chosen.value === undefined) return undefined;
-  const [{ id, entry }] = readProviders(chosen, environment);
+  const listed = environment.providers.findLast(({ aliases }) => aliases.includes(chosen.value as string));
+  const [{ id, entry }] = listed ? [listed] : readProviders(chosen, environment);
   if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
   // Read first: a service that cannot be called is refused, so that no output goes to another in its place.
   const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
@@ -108,6 +114,8 @@ export interface TargetOptions {
   timeout_ms?: number;
   /** No code of the config's may run. */
   dry: boolean;
+  /** Model settings from tests' `options`. They win over the provider's and the prompt's. */
+  settings: ConfigNode[];
 }
 
 export function targetOf(
@@ -115,24 +123,35 @@ export function targetOf(
   named: NamedPrompt,
   { id, entry }: NamedProvider,
   environment: ConfigEnvironment,
-  { timeout_ms, dry }: TargetOptions,
+  { timeout_ms, dry, settings }: TargetOptions,
 ): Target {
   const config = entry.get("config").orFile();
   const common = { label, prompt: named.prompt, transform: transformIn(entry.get("transform")) };
   const waiting = { timeout_ms: timeout_ms ?? DEFAULT_TIMEOUT_MS };
   if (isUrl(id)) return { ...common, ...waiting, ...readRequest(id, config, environment, dry) };
   if (id.startsWith("exec:")) {
-    config.only([], 'the config of an "exec:" provider');
     const words = Array.from(id.slice(5).matchAll(/"([^"]*)"|'([^']*)'|\S+/g), ([word, a, b]) => a ?? b ?? word);
     return {
       ...common,
       ...waiting,
       kind: "agent",
-      args: EXEC_ARGUMENTS,
+      args: execArguments(config),
       command: words.length > 0 ? words : entry.fail('"exec:" names no command'),
     };
   }
   if (isEmbedding(id)) entry.unsupported(`testing the embedding model "${id}"`);
-  const { provider, tools } = readModel(id, entry, [config, ...named.config ? [named.config] : []], environment);
+  const configs = [config, ...named.config ? [named.config] : [], ...settings];
+  const { provider, tools } = readModel(id, entry, configs, environment);
   return { ...common, kind: "prompt", provider: { ...provider, timeout_ms }, tools, calls_as_output: true };
+}
+
+/** What promptfoo passes to an `exec:` command: the prompt, the provider's options and the test's context. */
+function execArguments(config: ConfigNode): string[] {
+  const options = JSON.stringify({ config: config.deep() ?? {} });
+  const secret = config.keys().find(isSecretName);
+  if (secret || /\{[{%#]|#\}/.test(options)) {
+    const what = secret ? `the secret "${secret}"` : "a template";
+    config.unsupported(`${what} in the config of an "exec:" provider`, "have the command read it from the environment");
+  }
+  return ["{{ prompt }}", options, '{"vars":{{ variables }}}'];
 }

@@ -1,11 +1,13 @@
 import { extname } from "node:path";
 import { displayPath } from "../../base/host/paths.ts";
+import type { Diagnostic } from "../../base/model/errors.ts";
 import { isObject } from "../../base/model/json.ts";
 import { jsonLines } from "../json_source.ts";
 import type { Problems } from "../problems.ts";
 import { filesOf } from "./files.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { ConfigNode } from "./config_node.ts";
+import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** What one test is made of, apart from `defaultTest`: itself, after a scenario's `config` entry if it has one. */
 export type Layers = ConfigNode[];
@@ -17,6 +19,7 @@ export const TEST_KEYS = [
   "options",
   "metadata",
   "threshold",
+  "provider",
   "providers",
   "prompts",
   "providerOutput",
@@ -26,20 +29,66 @@ export const TEST_OPTIONS = [
   ...["disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"],
 ];
 
-export function checkedTest(test: ConfigNode): ConfigNode {
+const CHECK = /^_*(assert|expect|check|must|should)/i;
+const TEST_RULES: KeyRules = {
+  place: "a test",
+  read: TEST_KEYS,
+  refused: ["assertScoringFunction"],
+  misplaced: {
+    keys: new RegExp(`${CHECK.source}|^(type|value|tests|variables|inputs?|transform)$`, "i"),
+    help: 'put variables under "vars", checks under "assert" and a transform under "options"',
+  },
+};
+const OPTION_RULES: KeyRules = {
+  place: `a test's "options"`,
+  read: [...TEST_OPTIONS, "runSerially"],
+  refused: ["storeOutputAs", "repeat"],
+  misplaced: { keys: new RegExp(`${CHECK.source}|^(vars|threshold)$`, "i"), help: 'move it out of "options"' },
+};
+const SCENARIO_RULES: KeyRules = {
+  place: "a scenario",
+  read: ["config", "tests"],
+  misplaced: { keys: /./, help: 'put it in an entry of "config" or "tests"' },
+};
+const DEFAULT_OPTION_RULES = { ...OPTION_RULES, read: [...OPTION_RULES.read, "repeat"] };
+
+/** Of each of these `options`, the keys that promptfoo passes on to the model, like `temperature`. */
+export function modelSettings(options: ConfigNode[]): ConfigNode[] {
+  const isSetting = (key: string): boolean => !DEFAULT_OPTION_RULES.read.includes(key) && !NOT_SENT.test(key);
+  return options.map((layer) => layer.picked(isSetting)).filter((layer) => layer.keys().length > 0);
+}
+
+/** Often written under `options`, where they mean nothing. */
+const NOT_SENT = /^(timeout(Ms)?|cache|maxConcurrency|delay|retries|description)$/;
+
+export function checkedDefaults(test: ConfigNode, warnings: Diagnostic[]): ConfigNode {
+  return checkedTest(test, DEFAULT_OPTION_RULES, warnings);
+}
+
+function checkedTest(test: ConfigNode, optionRules: KeyRules, warnings: Diagnostic[]): ConfigNode {
   if (test.value !== undefined && !isObject(test.value)) test.fail("a test must be a mapping, or the path of a file");
   if (isObject(test.value) && "path" in test.value) {
     test.unsupported(`the test generator "${test.value.path}"`, "save its tests in a file");
   }
-  test.only(TEST_KEYS, "a test").get("options").only(TEST_OPTIONS, `a test's "options"`);
+  checkKeys(test, TEST_RULES, warnings);
+  // Whether a model setting has an effect is for the provider to say.
+  checkKeys(test.get("options"), optionRules, []);
+  checkKeys(test.get("options").picked((key) => NOT_SENT.test(key)), optionRules, warnings);
   return test;
+}
+
+/** A row of data, such as `{question, answer}`, is no test: promptfoo would not take its keys for variables. */
+function refuseBareRow(test: ConfigNode): void {
+  const keys = test.keys().filter((key) => key !== "description");
+  if (keys.length === 0 || keys.some((key) => TEST_RULES.read.includes(key))) return;
+  test.fail(`the test has "${keys[0]}", but neither "vars" nor "assert"`, 'put its variables under "vars"');
 }
 
 /** The tests of `tests`, and then those of each scenario. */
 export async function readTests(config: ConfigNode, problems: Problems): Promise<Layers[]> {
   const all = (await testsIn(config.get("tests"), problems)).map((test) => [test]);
   for (const scenario of await itemsIn(config.get("scenarios"), "scenarios", (path, item) => item.open(path).items())) {
-    scenario.only(["description", "config", "tests"], "a scenario");
+    checkKeys(scenario, SCENARIO_RULES, problems.warnings);
     const settings = await testsIn(scenario.get("config"), problems);
     const tests = await testsIn(scenario.get("tests"), problems);
     if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
@@ -68,7 +117,13 @@ async function itemsIn(
 }
 
 async function testsIn(list: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
-  return (await itemsIn(list, "tests", (path, item) => testsInFile(path, item, problems))).map(checkedTest);
+  const tests = await itemsIn(list, "tests", (path, item) => testsInFile(path, item, problems));
+  return tests.filter((test) =>
+    problems.attempt(() => {
+      refuseBareRow(checkedTest(test, OPTION_RULES, problems.warnings));
+      return true;
+    })
+  );
 }
 
 async function testsInFile(path: string, item: ConfigNode, problems: Problems): Promise<ConfigNode[]> {

@@ -3,6 +3,7 @@ import { messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { filesOf, textIn } from "./files.ts";
 import { scriptIn } from "./scripts.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
 
 /** One variable of a test, as it was given. */
@@ -71,9 +72,16 @@ export function combinations(variables: Variable[]): Json[][] {
 }
 
 /** A variable's value as a template sees it: a file's content in place of its name, and no final line break. */
-export function loaded(value: Json, node: ConfigNode, files: Map<string, string>): Json {
+export function loaded(
+  value: Json,
+  node: ConfigNode,
+  files: Map<string, string>,
+  environment: ConfigEnvironment,
+): Json {
   if (typeof value !== "string") return value;
-  if (!isFileReference(value)) return value.endsWith("\n") ? value.slice(0, -1) : value;
+  if (!isFileReference(value)) {
+    return environment.filledInText(value.endsWith("\n") ? value.slice(0, -1) : value, node);
+  }
   if (!files.has(value)) {
     if (/\.([cm]?[jt]s|py|pdf|png|jpe?g|gif|webp|mp[34]|wav)$/i.test(value)) {
       node.unsupported(`the variable file "${value}"`, "use a text, JSON or YAML file");

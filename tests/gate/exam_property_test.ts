@@ -54,7 +54,7 @@ async function examFields(dialect) {
     ...common,
     ...written(({ suite }) => suite, READ_KEYS, "prompts", "providers", "targets"),
     ...written(({ suite }) => suite.providers[0], ["transform", "label"]),
-    ...written(({ suite }) => suite.defaultTest, TEST_KEYS),
+    ...written(({ suite }) => suite.defaultTest, TEST_KEYS, "provider"),
     ...written(({ suite }) => suite.defaultTest?.options, TEST_OPTIONS, "prefix", "suffix"),
     ...written(({ cases }) => cases[0], TEST_KEYS),
     ...written(({ cases }) => cases[0] && (cases[0].options ??= {}), TEST_OPTIONS),

@@ -1,0 +1,116 @@
+// What configs in public repositories often hold.
+import assert from "node:assert/strict";
+import { loadSuite } from "../../../suite/load_suite.ts";
+import { project } from "../../support/cli.ts";
+import { modelServer } from "../../support/model_server.ts";
+
+const BASE = { prompts: ["{{text}}"], providers: ["echo"], tests: [{ vars: { text: "a" } }] };
+
+async function load(config, files = {}) {
+  using folder = project({ "promptfooconfig.yaml": { ...BASE, ...config }, ...files });
+  return await loadSuite(folder.path("promptfooconfig.yaml"));
+}
+
+async function run(config, { files, env } = {}) {
+  using folder = project({ "promptfooconfig.yaml": { ...BASE, ...config }, ...files });
+  folder.env = { OPENAI_API_KEY: "sk-test-12345", OPENAI_BASE_URL: "http://127.0.0.1:9", ...env };
+  return await folder.cli("run", "--all", "--json");
+}
+
+Deno.test("notes change nothing, and any other key that promptfoo ignores gets one warning", async () => {
+  const check = { type: "contains", value: "a" };
+  const plain = await load({ tests: [{ vars: { text: "a" }, assert: [check] }, { vars: { text: "b" } }] });
+  const noted = await load({
+    extensions: [],
+    redteam: { plugins: ["pii"] },
+    evaluateOptions: { interactiveProviders: false },
+    prompts: [{ raw: "{{text}}", description: "The first" }],
+    providers: [{ id: "http://127.0.0.1:9", config: { timeout: 5000, stateful: false } }],
+    defaultTest: { options: { timeout: 5000 } },
+    tests: [
+      { name: "A", owner: "bo", vars: { text: "a" }, assert: [{ ...check, description: "Says a", name: "a" }] },
+      { name: "B", owner: "al", vars: { text: "b" } },
+    ],
+  });
+  const ids = ({ cases }) => cases.map(({ id, assertions }) => [id, assertions.map(({ id }) => id)]);
+  assert.deepEqual(ids(noted), ids(plain));
+  assert.deepEqual(noted.warnings.map(({ message }) => /"(\w+)"/.exec(message)[1]), ["timeout", "timeout", "owner"]);
+});
+
+Deno.test("every unsupported assertion is reported at once, and each only once", async () => {
+  const set = { type: "assert-set", assert: [{ type: "is-sql" }, { type: "meteor" }] };
+  const { code, stderr } = await run({
+    defaultTest: { assert: [{ type: "webhook" }] },
+    tests: [{ vars: { text: ["a", "b"] }, assert: [{ type: "moderation" }, set, { type: "ruby" }] }, BASE.tests[0]],
+  });
+  assert.equal(code, 2);
+  const named = Array.from(stderr.matchAll(/the assertion type "(.+?)" is not supported/g), ([, type]) => type);
+  assert.deepEqual(named.sort(), ["is-sql", "meteor", "moderation", "ruby", "webhook"]);
+});
+
+Deno.test("contains-json asks for JSON, where promptfoo also takes YAML and unclosed braces", async () => {
+  const texts = ['So: {"name": "Bo"}', "{name: 'Bo'}", '{"name": "Bo"'];
+  const { json } = await run({ tests: [{ vars: { text: texts }, assert: [{ type: "contains-json" }] }] });
+  assert.deepEqual([json.runs[0].passed, json.runs[0].failed], [1, 2]);
+});
+
+Deno.test("paths start at basePath, and assertions and variables may come from files that the config names", async () => {
+  const tests = [{ vars: { text: "{{env.CITY}}" }, assert: ["file://checks.yaml"] }];
+  const files = { "evals/checks.yaml": [{ type: "equals", value: "{{ env.CITY }}" }], "evals/ci.env": "CITY=Oslo\n" };
+  const { cases: [only] } = await load({ basePath: "evals", commandLineOptions: { envPath: "ci.env" }, tests }, files);
+  assert.deepEqual([only.variables.text, only.assertions[0].spec.value], ["Oslo", "Oslo"]);
+});
+
+Deno.test("a grader that is named like a listed provider is called at that provider's address", async () => {
+  await using elsewhere = modelServer();
+  await using gateway = modelServer(() => '{"pass": true}');
+  const providers = [{ id: "openai:chat:m", label: "local", config: { apiBaseUrl: gateway.url } }];
+  const rubric = { type: "llm-rubric", value: "Is kind" };
+  const tests = [{ vars: { text: "a" }, assert: [rubric, { ...rubric, value: "Is brief", provider: "local" }] }];
+  const config = { providers, tests, defaultTest: { options: { provider: "openai:chat:m" } } };
+  const { code, stderr } = await run(config, { env: { OPENAI_BASE_URL: elsewhere.url } });
+  assert.equal(code, 0, stderr);
+  assert.deepEqual([gateway.requests.length, elsewhere.requests.length], [3, 0]);
+});
+
+Deno.test("a test's own provider or model settings make a target that runs only such tests", async () => {
+  await using server = modelServer();
+  const model = (name) => ({ id: `openai:chat:${name}`, config: { apiBaseUrl: server.url, temperature: 0.1 } });
+  const tests = [
+    { vars: { text: "plain" } },
+    { vars: { text: "same" }, options: { temperature: 0.5 } },
+    { vars: { text: "hot" }, options: { temperature: 1 } },
+    { vars: { text: "hot too" }, options: { temperature: 1 } },
+    { vars: { text: "own" }, provider: model("other") },
+  ];
+  const { json } = await run({ providers: [model("usual")], defaultTest: { options: { temperature: 0.5 } }, tests });
+  assert.deepEqual(
+    json.runs.map(({ target, passed }) => [target, passed]),
+    [["prompt1", 2], ["prompt1+temperature", 2], ["prompt1+other", 1]],
+  );
+  assert.deepEqual(
+    server.requests.map(({ body }) => `${body.messages[0].content} ${body.model} ${body.temperature}`).sort(),
+    ["hot too usual 1", "hot usual 1", "own other 0.5", "plain usual 0.5", "same usual 0.5"],
+  );
+});
+
+Deno.test("a variable that only some tests give is empty in the others, unless it is misspelt", async () => {
+  const prompts = ["{{text}}[{{context}}]"];
+  const given = { vars: { text: "a", context: "c" } };
+  const lacking = { vars: { text: "b" }, assert: [{ type: "equals", value: "b[]" }] };
+  const { json, stderr } = await run({ prompts, tests: [given, lacking] });
+  assert.equal(json.runs[0].passed, 2);
+  assert.match(stderr, /"context" is empty in tests that do not give it/);
+  for (const tests of [[lacking], [given, { vars: { text: "b", contxt: "c" } }]]) {
+    const { code, stderr } = await run({ prompts, tests });
+    assert.equal(code, 2);
+    assert.match(stderr, /"context"/);
+  }
+});
+
+Deno.test("an exec: command is given its config, but no secret", async () => {
+  const providers = (config) => [{ id: "exec: echo", config }];
+  const tests = [{ vars: { text: "a" }, assert: [{ type: "contains", value: '{"config":{"mode":{"fast":true}}}' }] }];
+  assert.equal((await run({ providers: providers({ mode: { fast: true } }), tests })).json.runs[0].passed, 1);
+  await assert.rejects(load({ providers: providers({ apiKey: "abc" }) }), /the secret "apiKey"/);
+});
