@@ -1,0 +1,26 @@
+"""Runs driftgate's bundle on the Deno that pip installed."""
+
+import os
+import signal
+import subprocess
+import sys
+
+from deno import find_deno_bin
+
+# No deno.json or lock file of the user's applies, and Deno never writes to their node_modules.
+FLAGS = ["-A", "--quiet", "--no-config", "--no-lock", "--node-modules-dir=manual"]
+
+
+def main() -> None:
+    bundle = os.path.join(os.path.dirname(__file__), "bundle", "cli.js")
+    command = [find_deno_bin(), "run", *FLAGS, bundle, *sys.argv[1:]]
+    os.environ["DENO_NO_UPDATE_CHECK"] = "1"
+    if os.name != "nt":
+        os.execv(command[0], command)
+    # Windows cannot replace a process. Its Ctrl-C reaches both, and Deno decides what follows.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
+if __name__ == "__main__":
+    main()
