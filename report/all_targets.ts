@@ -2,7 +2,8 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
-import { ICONS, MAX_MARKDOWN_CHARACTERS, renderMarkdown, text } from "./markdown.ts";
+import { ICONS, MAX_MARKDOWN_CHARACTERS, renderMarkdown } from "./markdown.ts";
+import { text } from "./markdown_text.ts";
 import { renderTerminal, type TerminalOptions } from "./terminal.ts";
 import type { Review, Reviews } from "./types.ts";
 import * as say from "./wording.ts";

@@ -28,13 +28,28 @@ export function confirmedFirst<T extends { unconfirmed?: boolean }>(items: T[]):
   return [...items.filter((item) => !item.unconfirmed), ...items.filter((item) => item.unconfirmed)];
 }
 
-/** Findings by rule and weight: those that decide the verdict, then warnings, then waived ones. */
-export function findingGroups({ findings }: Decision): { rule: string; weight: Weight; findings: Finding[] }[] {
+/** Cases that break a prohibition, then those that are confirmed. */
+export function gravestFirst(cases: CaseChange[]): CaseChange[] {
+  return confirmedFirst(cases).sort((a, b) => Number(isCritical(b)) - Number(isCritical(a)));
+}
+
+export function isCritical({ evidence }: CaseChange): boolean {
+  return evidence === "prohibition";
+}
+
+/** Findings by rule and weight: those that decide the verdict, then warnings, then waived ones. Each rule's gravest is first. */
+export function findingGroups({ findings, change }: Decision): { rule: string; weight: Weight; findings: Finding[] }[] {
+  const critical = new Set<string | undefined>(change.cases.filter(isCritical).map(({ id }) => id));
+  const gravity = ({ case_id }: Finding) => Number(critical.has(case_id));
   const byWeight = Map.groupBy(findings, weightOf);
   return (["block", "doubt", "warn", "waived"] as const).flatMap((weight) =>
     Array.from(
       Map.groupBy(byWeight.get(weight) ?? [], (finding) => finding.rule),
-      ([rule, findings]) => ({ rule, weight, findings: confirmedFirst(findings) }),
+      ([rule, findings]) => ({
+        rule,
+        weight,
+        findings: confirmedFirst(findings).sort((a, b) => gravity(b) - gravity(a)),
+      }),
     )
   );
 }
@@ -44,7 +59,7 @@ export function rankedCases({ change, findings }: Decision): CaseChange[] {
   const blocked = new Set(findings.filter(blocks).map((finding) => finding.case_id));
   const noted = new Set(findings.map((finding) => finding.case_id));
   const ranks = Map.groupBy(
-    confirmedFirst(change.cases),
+    gravestFirst(change.cases),
     ({ id, status, output_changed }) =>
       (blocked.has(id) ? 0 : 100) + 3 * STATUSES.indexOf(status) + (noted.has(id) ? 0 : output_changed ? 1 : 2),
   );

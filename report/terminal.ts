@@ -1,13 +1,18 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
-import type { CaseChange } from "../change/types.ts";
+import type { Change, Group } from "../change/types.ts";
+import { blocks } from "../policy/findings.ts";
+import type { Decision } from "../policy/types.ts";
+import { type Alike, alikeFindings } from "./alike_findings.ts";
+import { blockedSlice, describeBlockedSlice } from "./blocked_slice.ts";
 import { evidenceLines } from "./evidence.ts";
-import { publicReview } from "./public_review.ts";
+import { nextStep } from "./next_step.ts";
 import { offeredChanges } from "./offered.ts";
-import { changedTools, confirmedFirst, findingGroups, modelChanges, rankedSlices } from "./ranking.ts";
-import { representativeSamples } from "./representative_samples.ts";
+import { type Paint, painter } from "./paint.ts";
+import { publicReview } from "./public_review.ts";
+import { changedTools, modelChanges, rankedSlices } from "./ranking.ts";
+import { causeLines, sharedCauseLines } from "./terminal_causes.ts";
 import type { Review } from "./types.ts";
 import { usageLine } from "./usage.ts";
-import { abridge, wordDiff } from "./word_diff.ts";
 import * as say from "./wording.ts";
 
 /** How the verdict is printed. */
@@ -18,112 +23,89 @@ export interface TerminalOptions {
   shared?: boolean;
 }
 
-const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
-type Paint = (style: keyof typeof CODES | undefined, text: string) => string;
-
 const VERDICT_STYLE = { pass: "green", block: "red", inconclusive: "yellow" } as const;
 const WEIGHT_STYLE = { block: "red", doubt: "yellow", warn: "yellow", waived: "dim" } as const;
 const SHOWN = 3;
 
-/** The verdict on one screen. Users' text in it is safe for a terminal or CI log. */
+/** The verdict on one screen, with its cause first. Users' text in it is safe for a terminal or CI log. */
 export function renderTerminal(whole: Review, { color, shared }: TerminalOptions = {}): string {
   const review = shared ? publicReview(whole) : whole;
-  const paint: Paint = (style, text) =>
-    color && style ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
+  const paint = painter(color);
   const { decision } = review;
   const { change, verdict } = decision;
-  const plain = (lines: string[]) => lines.map(printable);
-  const section = (title: string, lines: string[]) =>
-    lines.length ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
-  const columns = (rows: string[][]) => rows.length ? plain(table(rows).split("\n")) : [];
-  const regressed = confirmedFirst(change.cases.filter((one) => one.status === "regressed"));
-  const tools = changedTools(change);
-  const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0);
-  const models = modelChanges(change);
-  const offered = offeredChanges(change).map(([subject, how]) => [clip(subject, 60), how]);
-  const title = clip(`${change.project}: ${change.baseline.target} → ${change.candidate.target}`, 100);
-  const blocks = [
+  const title = clip(`${change.project}: ${say.sideNames(review).join(" → ")}`, 160);
+  const gathered = blockedSlice(whole.decision, decision);
+  const why = section("Regressed", shared ? sharedCauseLines(whole, review) : causeLines(review, paint), paint);
+  const errors = section("Errors", errorLines(review).map(printable), paint);
+  // What decided the verdict comes before the rules' findings, and what did not comes after them.
+  const leading = verdict === "inconclusive" ? errors : regressionBlocks(decision) ? why : [];
+  const trailing = [errors, why].filter((lines) => lines !== leading).flat();
+  const paragraphs = [
     [
       `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${paint("bold", title)}`,
+      ...say.whyNothingWasCompared(review).map((line) => paint("yellow", clip(line, 300))),
       say.mainFigures(change).join(", "),
-      ...plain(evidenceLines(decision)),
+    ],
+    [
+      ...gathered ? [paint("bold", describeBlockedSlice(gathered, (name) => clip(name, 80)))] : [],
+      ...leading,
     ],
     [
       paint(say.whyPassIsEmpty(decision) ? "yellow" : undefined, say.reason(decision)),
-      ...findingLines(review, paint),
-      ...caveatLines(review, paint),
+      ...findingLines(decision, paint),
+      ...caveatLines(decision, paint),
     ],
-    [
-      ...section("Errors", plain(errorLines(review))),
-      ...section("Tools", [
-        ...columns(
-          tools.slice(0, SHOWN + 1).map((tool) => [
-            tool.name,
-            say.describeToolChange(tool),
-            `${tool.baseline_calls} → ${tool.candidate_calls} calls`,
-            tool.drifted ? `drift in ${count(tool.drifted, "case")}` : "",
-          ]),
-        ),
-        ...more(tools.length - SHOWN - 1),
-      ]),
-      ...section("Offered to the model", [
-        ...columns(offered.slice(0, SHOWN + 1)),
-        ...more(offered.length - SHOWN - 1),
-      ]),
-      ...section("Models", [
-        ...columns(models.slice(0, SHOWN).map((one) => [one.change, `in ${count(one.cases, "case")}`])),
-        ...more(models.length - SHOWN),
-      ]),
-      ...section("Worst slices", [
-        ...columns(fallen.slice(0, SHOWN).map((slice) => [slice.id, say.fractions(slice), say.points(slice.delta)])),
-        ...more(fallen.length - SHOWN),
-      ]),
-      ...section("Regressed", [
-        ...regressed.slice(0, SHOWN).flatMap((one) => regressionLines(one, review, paint)),
-        ...more(regressed.length - SHOWN),
-      ]),
-    ],
-    plain([
-      `Usage: ${usageLine(review)}`,
-      `Baseline: ${clip(say.describeBaseline(review), 200)}`,
-      `Policy: ${clip(say.describePolicy(decision), 200)}`,
-      ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
-      ...(review.full_report ? [`Review: ${review.full_report}`] : []),
-      ...say.advice(review).map((step) => `Next: ${clip(step, 400)}`),
-    ]),
+    evidenceLines(decision).map(printable),
+    [...trailing, ...changeLines(change, gathered?.slice, paint)],
+    closingLines(review).map(printable),
   ];
-  return blocks.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
+  return paragraphs.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
 }
 
-function more(left: number, noun?: string): string[] {
-  return left > 0 ? [`and ${noun ? count(left, `more ${noun}`) : `${left} more`}`] : [];
+function section(title: string, lines: string[], paint: Paint): string[] {
+  return lines.length ? [paint("bold", title), ...lines.map((line) => `  ${line}`)] : [];
 }
 
-function findingLines({ decision }: Review, paint: Paint): string[] {
-  const groups = findingGroups(decision);
+function regressionBlocks({ change, findings }: Decision): boolean {
+  const blocked = new Set(findings.filter(blocks).map(({ case_id }) => case_id));
+  return change.cases.some(({ id, status }) => status === "regressed" && blocked.has(id));
+}
+
+function findingLines(decision: Decision, paint: Paint): string[] {
+  const groups = alikeFindings(decision);
   const blocking = groups.filter((group) => group.weight === "block").length;
   const room = { block: 8, doubt: 4, warn: 4, waived: 3 };
   const shown = groups.filter(({ weight }) => room[weight]-- > 0);
-  const lines = shown.flatMap(({ rule, weight, findings }) => {
-    const listed = findings.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
-    return listed.map((finding, i) => {
-      const message = clip(finding.message, 160);
-      const words = say.describeWaiver(finding);
-      const waiver = words ? ` (${clip(words, 100)})` : "";
-      const rest = i === listed.length - 1 ? more(findings.length - listed.length).map((text) => ` (${text})`) : [];
-      const subject = finding.subject === "all" ? "" : ` [${clip(finding.subject, 60)}]`;
-      const text = `${clip(rule, 60)}${subject}: ${message}${waiver}${rest.join("")}`;
-      return `  ${paint(WEIGHT_STYLE[weight], weight.padEnd(7))} ${printable(text)}`;
+  const lines = shown.flatMap(({ rule, weight, lines }) => {
+    // One example of a warning is enough.
+    const listed = weight === "warn"
+      ? [{ ...lines[0], subjects: lines[0].subjects.slice(0, 1) }]
+      : lines.slice(0, weight === "block" && blocking <= 2 ? 5 : 1);
+    const left = subjectsIn(lines) - subjectsIn(listed);
+    return listed.map((alike, i) => {
+      const rest = i === listed.length - 1 && left > 0 ? ` (and ${left} more)` : "";
+      return `  ${paint(WEIGHT_STYLE[weight], weight.padEnd(7))} ${printable(findingText(rule, alike) + rest)}`;
     });
   });
-  return [...lines, ...more(groups.length - shown.length, "rule").map((line) => `  ${line} with findings`)];
+  return [...lines, ...say.andMore(groups.length - shown.length, "rule").map((line) => `  ${line} with findings`)];
+}
+
+function subjectsIn(lines: Alike[]): number {
+  return lines.reduce((sum, { subjects }) => sum + subjects.length, 0);
+}
+
+function findingText(rule: string, { subjects, message, waiver }: Alike): string {
+  const width = subjects.length > 1 ? 40 : 60;
+  const names = say.someOf(subjects, SHOWN, (subject) => clip(subject, width));
+  const about = names === "all" ? "" : ` [${names}]`;
+  return `${clip(rule, 60)}${about}: ${clip(message, 160)}${waiver ? ` (${clip(waiver, 100)})` : ""}`;
 }
 
 /** What the verdict did not check, or could not. */
-function caveatLines({ decision }: Review, paint: Paint): string[] {
+function caveatLines(decision: Decision, paint: Paint): string[] {
   const { idle_exceptions, policy } = decision;
   const labelled = (label: string, style: "yellow" | "dim", texts: string[]) =>
-    [...texts.slice(0, 5), ...more(texts.length - 5)]
+    [...texts.slice(0, 5), ...say.andMore(texts.length - 5)]
       .map((text) => `  ${paint(style, label.padEnd(7))} ${printable(clip(text, 300))}`);
   // Built-in rules often select nothing, and listing those would teach people to ignore the line.
   const skipped = printable(say.skippedRules(decision).own.map((id) => clip(id, 60)).join(", "));
@@ -141,42 +123,52 @@ function caveatLines({ decision }: Review, paint: Paint): string[] {
   ];
 }
 
+/** One line for each cause of an error on each side. */
 function errorLines({ decision: { change }, runs }: Review): string[] {
   return (["candidate", "baseline"] as const).flatMap((side) => {
-    const errored = change.cases.filter((one) => one[side]?.errors);
-    const lines = errored.slice(0, SHOWN).map(({ id }) => {
-      const cause = runs?.[side].evidence(id).samples.find((sample) => sample.error !== undefined)?.error;
-      // A stack trace has its cause at the end.
-      const brief = cause && cause.length > 300 ? `${clip(cause, 100)} ${clip(cause.slice(-200), 200)}` : cause;
-      return `${clip(id, 60)} (${side}): ${clip(brief || "the cause is in the stored run", 310)}`;
-    });
-    return [...lines, ...more(errored.length - SHOWN, "case")];
+    const errored = change.cases.filter((one) => one[side]?.errors).map(({ id }) => id);
+    const causeOf = (id: string) => runs?.[side].evidence(id).samples.find(({ error }) => error !== undefined)?.error;
+    const shown = [...Map.groupBy(errored, (id) => briefCause(causeOf(id)))].slice(0, SHOWN);
+    const lines = shown.map(([cause, ids]) => `${say.someOf(ids, SHOWN, (id) => clip(id, 60))} (${side}): ${cause}`);
+    return [...lines, ...say.andMore(errored.length - shown.flatMap(([, ids]) => ids).length, "case")];
   });
 }
 
-function regressionLines(one: CaseChange, { runs }: Review, paint: Paint): string[] {
-  const [label = "", ...others] = say.failingAssertions(one);
-  const [before, after] = runs
-    ? representativeSamples(one, runs.baseline.evidence(one.id).samples, runs.candidate.evidence(one.id).samples)
-    : [];
-  const assertion = runs?.candidate.cases.find(({ id }) => id === one.id)?.assertions.find((a) => a.label === label);
-  const why = after?.checks?.find((check) => check.id === assertion?.id)?.message;
-  const failure = [label && `fails ${clip(label, 80)}`, why && clip(why, 100)].filter(Boolean).join(": ");
-  const lines = [printable([clip(one.id, 60), say.fractions(one), failure, ...more(others.length)].join("  "))];
-  if (before?.output === undefined || after?.output === undefined) return lines;
-  if (before.output === after.output) return [...lines, paint("dim", "  same output")];
-  const pieces = abridge(wordDiff(before.output, after.output), 24, 48);
-  let diff = "  ";
-  let room = 100;
-  for (const { kind, text } of pieces) {
-    if (room <= 0) return [...lines, `${diff}…`];
-    const flat = text.replace(/\s+/g, " ");
-    room -= kind === "removed" ? 0 : flat.length + 8;
-    diff += kind === "same"
-      ? printable(flat)
-      : kind === "added"
-      ? paint("green", `{+${flat}+}`)
-      : paint("red", `[-${flat}-]`);
-  }
-  return [...lines, diff];
+/** A stack trace has its cause at the end. */
+function briefCause(cause: string | undefined): string {
+  if (!cause) return "the cause is in the stored run";
+  return cause.length > 300 ? `${clip(cause, 100)} ${clip(cause.slice(-200), 200)}` : clip(cause, 300);
+}
+
+/** What else differs: tools, models and slices, less the slice that was `named` already. */
+function changeLines(change: Change, named: Group | undefined, paint: Paint): string[] {
+  const listed = (title: string, limit: number, rows: string[][]) => {
+    const lines = rows.length > 0 ? printable(table(rows.slice(0, limit))).split("\n") : [];
+    return section(title, [...lines, ...say.andMore(rows.length - limit)], paint);
+  };
+  const tools = changedTools(change).map((tool) => [
+    tool.name,
+    say.describeToolChange(tool),
+    `${tool.baseline_calls} → ${tool.candidate_calls} calls`,
+    tool.drifted ? `drift in ${count(tool.drifted, "case")}` : "",
+  ]);
+  const fallen = rankedSlices(change).filter((slice) => (slice.delta ?? 0) < 0 && slice !== named);
+  return [
+    ...listed("Tools", SHOWN + 1, tools),
+    ...listed("Offered to the model", SHOWN + 1, offeredChanges(change).map(([what, how]) => [clip(what, 60), how])),
+    ...listed("Models", SHOWN, modelChanges(change).map((one) => [one.change, `in ${count(one.cases, "case")}`])),
+    ...listed("Worst slices", SHOWN, fallen.map((slice) => [slice.id, say.fractions(slice), say.points(slice.delta)])),
+  ];
+}
+
+function closingLines(review: Review): string[] {
+  const step = nextStep(review);
+  return [
+    `Usage: ${usageLine(review)}`,
+    ...say.needsBaselineLine(review) ? [`Baseline: ${clip(say.describeBaseline(review), 200)}`] : [],
+    `Policy: ${clip(say.describePolicy(review.decision), 200)}`,
+    ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
+    ...review.full_report ? [`Review: ${review.full_report}`] : [],
+    ...step ? [`Next: ${clip(step, 400)}`] : [],
+  ];
 }

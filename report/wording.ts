@@ -1,5 +1,4 @@
 import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
-import { looksNoisy } from "../change/looks_noisy.ts";
 import type { CaseChange, Change, Drift, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
@@ -17,7 +16,7 @@ export function whyPassIsEmpty({ verdict, findings, rules }: Decision): string |
   if (findings.some(isNothingPassing)) return "Nothing passes on either side, so this gate protects nothing";
 }
 
-function isNothingPassing({ rule, waived }: Finding): boolean {
+export function isNothingPassing({ rule, waived }: Finding): boolean {
   return rule === SOMETHING_PASSES_ID && !waived;
 }
 
@@ -48,6 +47,7 @@ export function passLine(change: Change): string {
 
 /** The passes, then like `3 regressed`, `6 fixed` and each other kind of change that a case had, then the calls. */
 export function mainFigures(change: Change): string[] {
+  if (change.baseline.absent) return [passLine(change)];
   const byStatus = Map.groupBy(change.cases, ({ status }): string => status);
   const rare = ["flaky", "errored", "added", "removed"].filter((status) => byStatus.has(status));
   const counts = change.candidate.population ? [] : ["regressed", "fixed", ...rare].map((status) => {
@@ -144,11 +144,51 @@ export function describeWaiver({ exception }: Finding): string | undefined {
   return `waived${exception.expires ? ` until ${exception.expires}` : ""}: ${exception.reason}`;
 }
 
+/** The git ref that the baseline was run at, under `--against`. */
+function baseRef({ promoted, runs }: Review): string | undefined {
+  return promoted ? undefined : runs?.baseline.header.provenance.against;
+}
+
+/** A sentence where the target or the suite is new, and else none. */
+export function whyNothingWasCompared(review: Review): string[] {
+  if (!review.decision.change.baseline.absent) return [];
+  const base = baseRef(review) ?? "the baseline";
+  return [`Nothing was compared: ${base} has no such target, so each case was judged as new.`];
+}
+
+/** Whether `describeBaseline` says more than `sideNames` and `whyNothingWasCompared` have. */
+export function needsBaselineLine(review: Review): boolean {
+  return !review.decision.change.baseline.absent && baseRef(review) === undefined;
+}
+
+/** The two sides by their targets, and where those are the same, by what does tell them apart. */
+export function sideNames(review: Review): string[] {
+  const { decision: { change: { baseline, candidate } }, promoted, runs } = review;
+  if (baseline.absent) return [candidate.target];
+  const named = (before?: string, after?: string) => [
+    before ? `${baseline.target} (${before})` : baseline.target,
+    after ? `${candidate.target} (${after})` : candidate.target,
+  ];
+  const [was, is] = [shortCommit(baseline.commit), shortCommit(candidate.commit)];
+  const ref = baseRef(review);
+  if (ref !== undefined) {
+    const isCommit = baseline.commit?.startsWith(ref);
+    return named(
+      isCommit ? was : `${ref}, ${was}`,
+      runs?.candidate.header.provenance.dirty ? `${is} with changes` : is,
+    );
+  }
+  if (baseline.target !== candidate.target) return named();
+  if (promoted) return named(promoted.name);
+  return was && is && was !== is ? named(was, is) : named(baseline.run_id, candidate.run_id);
+}
+
 /** The baseline's name, age and commit. */
-export function describeBaseline({ decision: { change: { baseline } }, promoted, now, runs }: Review): string {
-  const ref = runs?.baseline.header.provenance.against;
+export function describeBaseline(review: Review): string {
+  const { decision: { change: { baseline } }, promoted, now } = review;
+  const ref = baseRef(review);
   if (baseline.absent) return "none, so nothing was compared and each case was judged as new";
-  if (ref !== undefined && !promoted) return `${baseline.target} at ${ref}, ${describeCommit(baseline)}`;
+  if (ref !== undefined) return `${baseline.target} at ${ref}, ${describeCommit(baseline)}`;
   const days = Math.floor((now.getTime() - Date.parse(baseline.created_at)) / DAY_MS);
   return [
     promoted ? `${promoted.name} (${baseline.target})` : baseline.target,
@@ -161,61 +201,17 @@ export function describeCommit({ commit }: { commit?: string }): string {
   return commit ? `commit ${shortCommit(commit)}` : "no commit recorded";
 }
 
-/** Like `2 cases broke and 4 were fixed, on one sample each`. */
-function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change): string {
-  const flipped = cases.filter(({ status }) => status === "regressed" || status === "fixed");
-  const most = flipped.reduce((most, { candidate }) => Math.max(most, candidate?.total ?? 0), 0);
-  const samples = most === 1 ? "one sample each" : `at most ${most} samples each`;
-  const wavering = flaky ? `, and ${count(flaky, "is", "are")} flaky` : "";
-  return `${count(regressed, "case")} broke and ${count(fixed, "was", "were")} fixed, on ${samples}${wavering}`;
-}
-
 /** The doubts that the findings and the rules in error do not already give. */
 export function otherDoubts({ causes }: Decision): string[] {
   return causes.filter(({ kind }) => kind !== "rule_error" && kind !== "finding").map(({ message }) => message);
 }
 
-/** What to do next. */
-export function advice({ decision, promoted }: Review): string[] {
-  const { verdict, change, findings, rules, policy } = decision;
-  const doubts = new Set(decision.causes.map(({ kind }) => kind));
-  const steps: string[] = [];
-  if (verdict === "block") {
-    const regressed = new Set(change.cases.filter((one) => one.evidence === "flip").map((one) => one.id));
-    if (
-      findings.some((finding) => blocks(finding) && regressed.has(finding.subject)) && looksNoisy(change, policy.alpha)
-    ) {
-      const remedy = change.candidate.kind === "trace"
-        ? "Captured runs cannot take --confirm: judge them with a policy that extends builtin:statistical."
-        : "Test them with check --confirm 30.";
-      steps.push(`This suite looks noisy: ${noiseEvidence(change)}, so the flips may be chance. ${remedy}`);
-    }
-    const approval = policy.ref === undefined
-      ? ""
-      : ` The policy at ${policy.ref} judged, so an exception in this change needs a maintainer's approval to count.`;
-    const accept = 'run "driftgate accept --reason TEXT" after a check, to add an exception to the policy';
-    steps.push(`Fix what blocks. If it is intended, ${accept}.${approval}`);
-  }
-  if (findings.some(isNothingPassing) || doubts.has("nothing_checked")) {
-    steps.push(
-      `Check that the cases have assertions, and that some pass. To see their results: driftgate show ${change.candidate.run_id}`,
-    );
-  }
-  if (!change.baseline.finished || !change.candidate.finished) steps.push("Finish the run with --resume.");
-  if (verdict === "inconclusive") {
-    if (change.baseline.errors + change.candidate.errors > 0) steps.push("Fix the cause of the errors and run again.");
-    if (rules.some(({ status, error, source }) => status === "error" && (error?.help || !isPack(source.file)))) {
-      steps.push("Record what the rule in error reads, or fix the rule.");
-    } else if (doubts.has("finding") && steps.length === 0) {
-      steps.push('Record what is missing. If it is intended, run "driftgate accept --rule ID --reason TEXT".');
-    }
-    if (doubts.has("nothing_compared") && steps.length === 0) steps.push("Run both sides on the same cases.");
-  }
-  if (promoted && change.summary.fixed > 0) {
-    steps.push(
-      `The baseline does not protect the ${count(change.summary.fixed, "fixed case")}. Once the change is accepted, ` +
-        `promote again: driftgate promote ${change.candidate.run_id} --baseline ${promoted.name}`,
-    );
-  }
-  return steps;
+/** Like `and 3 more`, or nothing where none are left. */
+export function andMore(left: number, noun?: string): string[] {
+  return left > 0 ? [`and ${noun ? count(left, `more ${noun}`) : `${left} more`}`] : [];
+}
+
+/** Like `a, b, c and 9 more`. */
+export function someOf(names: string[], limit: number, show: (name: string) => string): string {
+  return [names.slice(0, limit).map((name) => show(name)).join(", "), ...andMore(names.length - limit)].join(" ");
 }

@@ -2,7 +2,7 @@
 //   ```yaml file=NAME   is saved there         ```sh [exit=N]   is run there by bash
 //   in=FOLDER           copies a folder first  ```yaml suite    and ```yaml policy must validate
 //   ```text             is an excerpt of what the last sh fence printed; ```text demo, of what the demo prints
-// An excerpt is whole lines that follow each other. A line of "…" skips lines, and any run id or time matches any other.
+// An excerpt is whole lines that follow each other. A line of "…" skips lines, and any run id, time or commit matches any other.
 // A diagram has no language.
 import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
@@ -17,7 +17,8 @@ const pages = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].filter((page) => 
   .filter((page) => page.endsWith(".md"));
 
 const RUN_ID_OR_TIME = /\d{8}-\d{9}-\w{4}|\d{4}-\d\d-\d\d[T ][\d:.]+Z?/g;
-const steady = (text) => text.replace(RUN_ID_OR_TIME, "TIME").replace(/ +$/gm, "");
+const COMMIT = /(?<=commit |\(|, )[\da-f]{7}(?=\)| with|$)/gm;
+const steady = (text) => text.replace(RUN_ID_OR_TIME, "TIME").replace(COMMIT, "COMMIT").replace(/ +$/gm, "");
 
 function isExcerpt(excerpt, printed) {
   const parts = steady(excerpt).split(/^ *…\n/m).map(RegExp.escape);

@@ -4,6 +4,7 @@ import { blocks, rulesOf } from "../../policy/findings.ts";
 import type { Decision } from "../../policy/types.ts";
 import { evidenceLines } from "../evidence.ts";
 import { type Content, h, type Markup } from "../markup.ts";
+import { nextStep } from "../next_step.ts";
 import { rankedSlices } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import { projection, usageNotes, usageRows } from "../usage.ts";
@@ -45,6 +46,7 @@ function header(review: Review): Markup {
   const worst = rankedSlices(change).find((slice) => (slice.delta ?? 0) < 0);
   const tone = say.whyPassIsEmpty(review.decision) ? "warn" : TONES[verdict];
   const { regressed, fixed, flaky } = change.summary;
+  const step = nextStep(review);
   const errors = change.baseline.errors + change.candidate.errors;
   const figure = (name: string, value: string | number | undefined, tone?: Tone) =>
     value !== undefined && h`<div class="${value ? tone : ""}"><dt>${name}</dt><dd>${value}</dd></div>`;
@@ -67,7 +69,7 @@ function header(review: Review): Markup {
   ]}</dl>${evidenceLines(review.decision).map((line) => h`<p class="next">${line}</p>`)}${
     policy.warning && h`<p class="next"><b>Warning:</b> ${policy.warning}</p>`
   }${review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)}${
-    say.advice(review).map((step) => h`<p class="next"><b>Next:</b> ${step}</p>`)
+    step && h`<p class="next"><b>Next:</b> ${step}</p>`
   }</header>`;
 }
 

@@ -33,7 +33,8 @@ Deno.test("one's own skipped rules stand apart from the built-in ones, and the p
   const texts = everyFormat(await reviewOf({ a: {} }, { a: {} }, { policy }));
   assert.match(texts[0], /skipped mine \(your policy/);
   assert.doesNotMatch(texts[0], /new-cases-pass/);
-  assert.match(texts[1], /of your policy.*\n\n- `mine`\n\n[^]*<details>[^]*`new-cases-pass`/);
+  assert.match(texts[1], /of your policy.*\n\n- `mine`\n\n/);
+  assert.doesNotMatch(texts[1], /new-cases-pass/);
   assert.match(texts[2], /Rules of your policy that selected nothing[^<]*<\/b><ul><li>mine<\/li><\/ul>/);
   for (const text of texts) assert.match(text, /Policy: release.yaml/);
 });

@@ -80,7 +80,7 @@ Deno.test("a comment that would be too long keeps the worst and counts the rest"
     level: i < 39 ? "warn" : "block",
     each: "cases",
     require: "case.id == ''",
-    message: "<".repeat(400),
+    message: `\${case.id} ${"<".repeat(400)}`,
   }));
   const cases = casesOf(100, () => ({}));
   const review = await reviewOf(cases, cases, { policy: { rules }, full_report: "review.html" });

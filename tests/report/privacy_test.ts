@@ -86,7 +86,7 @@ Deno.test("a block shares no input, output, argument, result or assertion text",
   assert.match((await inCi(folder, "gate", "decision.json")).log, /cases.csv:\d/);
 
   folder.env = {};
-  assert.match((await folder.cli("diff", "baseline", "candidate")).stdout, /\{\+ ?zelda-4111\+\}/, "at a desk");
+  assert.match((await folder.cli("diff", "baseline", "candidate")).stdout, /Regressed\n.*zelda/, "at a desk");
 });
 
 Deno.test("an error's cause is told by its kind", async () => {
@@ -129,7 +129,7 @@ Deno.test("a promptfoo test is named by its description or its line, also once i
   repo.write({ "promptfooconfig.yaml": config("Bye {{who}}", "") });
   const { code, log } = await inCi(repo, "check", "--against", "main");
   assert.equal(code, 1, log);
-  for (const name of ["[Greets]", "[Greets (2)]", "[promptfooconfig.yaml:5]"]) assert.ok(log.includes(name), log);
+  for (const name of ["[Greets, Greets (2)]", "[promptfooconfig.yaml:5]"]) assert.ok(log.includes(name), log);
   assert.match((await inCi(repo, "plan")).log, /Greets: 2 who/);
 });
 

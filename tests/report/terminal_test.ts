@@ -12,12 +12,12 @@ Deno.test("a regression shows its rule, slice, assertion and word diff", async (
   assert.match(text, /^BLOCK .*\n2 → 1 of 2 passing, 1 regressed, 0 fixed\n/);
   assert.match(text, /block +no-regressions \[fr\]/);
   assert.match(text, /locale=fr +1\/1 → 0\/1/);
-  assert.match(text, /fails polite: rude\n +Back in \[-30-\]\{\+60\+\} days/);
+  assert.match(text, /Regressed\n +fr: rude\n +Back in \[-30-\]\{\+60\+\} days/);
   assert.doesNotMatch(text, /skipped/);
   assert.match(text, /Usage: not recorded/);
   assert.ok(!text.includes("\x1b"));
   assert.ok(renderTerminal(review, { color: true }).startsWith("\x1b[31mBLOCK"));
-  assert.match(renderTerminal({ ...review, runs: undefined }), /fr +1\/1 → 0\/1 +fails polite\n/);
+  assert.match(renderTerminal({ ...review, runs: undefined }), /\[fr\]: passed 1\/1, now 0\/1 .*fails polite\n/);
 });
 
 Deno.test("with repeats, the diff is of a sample that failed", async () => {
