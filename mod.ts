@@ -15,6 +15,7 @@ export * from "./suite/mod.ts";
 export * from "./workflow/mod.ts";
 
 export type { Output } from "./base/host/program.ts";
+export type { Conversation, ScriptedTurn, SimulatedUser } from "./base/model/conversation.ts";
 export { type Diagnostic, InputError, type Position, Refusal } from "./base/model/errors.ts";
 export type { Json, JsonObject } from "./base/model/json.ts";
 export type * from "./base/model/provider.ts";

@@ -42,6 +42,10 @@ const VARIABLES: Record<string, (reply: Reply, context: GradingContext) => unkno
   trace: traceOf,
   calls: callsOf,
   tools: (reply) => traceOf(reply).filter(({ type }) => type === "tool").map(({ name = "" }) => name),
+  state({ state }) {
+    if (state === undefined) throw new Error('the reply has no "state"');
+    return state;
+  },
   usage: (reply) => reply.usage ?? {},
   latency_ms: (reply) => reply.latency_ms,
   input: (_, context) => context.input ?? null,

@@ -63,6 +63,7 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
   const providerResponse = { output: outputOf(reply), tokenUsage, cost, finishReason: reply.finish_reason };
   // A script cannot tell that a list of steps is only part of them.
   const steps = reply.unknown?.calls ? undefined : reply.trace;
+  const exact = <T>(value: T): T => mapJson(value, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf);
   // A copy, since a script that changed a variable would change it for later samples.
   return structuredClone({
     prompt,
@@ -70,8 +71,9 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
     vars,
     test: { vars, metadata },
     config,
-    steps: mapJson(steps, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf),
+    steps: exact(steps),
     unknown: reply.unknown,
+    state: exact(reply.state),
     providerResponse,
   });
 }

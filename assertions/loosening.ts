@@ -78,9 +78,10 @@ export function lowersThreshold(before: number | undefined, after: number | unde
   return (after ?? 1) < (before ?? 1);
 }
 
-function typeOf({ type }: AssertionSpec): string {
+/** An assertion about one turn of a conversation does not stand in for one about another, or about the whole. */
+function typeOf({ type, turn }: AssertionSpec): string {
   const { name, negated } = parseType(type);
-  return `${negated} ${name.replace(/^icontains/, "contains")}`;
+  return `${negated} ${name.replace(/^icontains/, "contains")} ${turn}`;
 }
 
 /** `cost` and `latency` take their limit under either name. */

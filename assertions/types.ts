@@ -51,9 +51,14 @@ export interface GradingContext {
   dir?: string;
   /** The variables of a process that a script starts. */
   env?: Record<string, string>;
+  /** In a conversation, one turn and what it was asked. `number` counts from 1. Absent if that turn never ran. */
+  turn?(number: number): Promise<SeenTurn | undefined>;
   /** Asks the grader, or `provider` if the assertion names its own. Throws when the call fails. */
   ask(messages: Message[], provider?: Provider): Promise<Reply>;
 }
+
+/** What a turn's assertions see. A turn that failed has no output. */
+export type SeenTurn = { reply: Partial<Reply> } & Pick<GradingContext, "input" | "variables" | "prompt">;
 
 /** The verdict on one reply: `passed`, or `error` when some assertion could not tell. */
 export interface Grade {

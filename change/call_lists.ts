@@ -147,7 +147,11 @@ function summaryOf(place: Place, outcome: Outcome, promptOnly: boolean): SampleS
 }
 
 /** The messages of a sample, or nothing where the user's are unknown. */
-function toldIn(sample: Sample, { input, variables }: CaseEvidence, { header: { target } }: Run): Told[] | undefined {
+function toldIn(
+  sample: Sample,
+  { input, variables, written }: CaseEvidence,
+  { header: { target } }: Run,
+): Told[] | undefined {
   const trace = sample.trace ?? [];
   const opening = (origin: Told["origin"]) => (content: Told["content"]): Told => ({ origin, content, step: -1 });
   const turns = trace.flatMap(({ type, input = "" }, step): Told[] =>
@@ -160,7 +164,8 @@ function toldIn(sample: Sample, { input, variables }: CaseEvidence, { header: { 
   const told = [...prompts.map(opening("system")), ...said];
   // A live target is given the variables. Where a case has no input, they are its question.
   if (target.kind !== "trace" && isObject(variables) && Object.keys(variables).length > 0) {
-    told.push(opening(input === undefined ? "user" : "system")(Object.values(variables)));
+    const isQuestion = input === undefined && !written?.conversation?.user;
+    told.push(opening(isQuestion ? "user" : "system")(Object.values(variables)));
   }
   told.push(...turns);
   return told.some(({ origin }) => origin === "user") ? told : undefined;

@@ -130,6 +130,7 @@ function redactOutcome(outcome: Outcome, case_id: string, sliced: Set<string>, m
     providers,
     usage,
     grader_usage,
+    simulator_usage: outcome.simulator_usage,
     latency_ms,
     reused,
     from_format: outcome.from_format,

@@ -5,6 +5,10 @@ import type { Tally } from "./types.ts";
 /** A total over the samples that recorded the figure. */
 type Sum = Required<Tally>["partial_tokens"];
 
+/** The models whose cost is counted apart from the target's. */
+const HELPERS = ["grader", "simulator"] as const;
+const USAGE_OF = { grader: "grader_usage", simulator: "simulator_usage" } as const;
+
 /**
  * Counts the planned samples of some cases. A total is given only when every one of them recorded its part. With
  * `asOftenAs`, each case's tokens and cost are for as many samples as its counterpart there takes, so that they compare.
@@ -12,8 +16,8 @@ type Sum = Required<Tally>["partial_tokens"];
 export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): Tally {
   const counts: Tally = { passed: 0, total: 0, errors: 0 };
   const latencies: number[] = [];
-  const [tokens, cost, graderCost] = [emptySum(), emptySum(), emptySum()];
-  let graderCalls = 0;
+  const [tokens, cost] = [emptySum(), emptySum()];
+  const apart = { grader: { ...emptySum(), asked: 0 }, simulator: { ...emptySum(), asked: 0 } };
   for (const [i, { passed, total, planned, definition }] of cases.entries()) {
     counts.passed += passed;
     counts.total += total;
@@ -22,8 +26,11 @@ export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): T
     for (const outcome of planned) {
       add(tokens, tokensOf(outcome), scale);
       add(cost, outcome.usage?.cost_usd, scale);
-      add(graderCost, outcome.grader_usage?.cost_usd, scale);
-      if (outcome.grader_usage) graderCalls++;
+      for (const helper of HELPERS) {
+        const usage = outcome[USAGE_OF[helper]];
+        add(apart[helper], usage?.cost_usd, scale);
+        if (usage) apart[helper].asked++;
+      }
       if (outcome.latency_ms !== undefined && outcome.passed !== undefined) latencies.push(outcome.latency_ms);
     }
   }
@@ -38,7 +45,10 @@ export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): T
     if (isWhole(cost)) counts.cost_usd = roundCost(cost.sum);
     else counts.partial_cost_usd = { ...cost, sum: roundCost(cost.sum) };
   }
-  if (graderCalls > 0 && graderCost.samples === graderCalls) counts.grader_cost_usd = roundCost(graderCost.sum);
+  for (const helper of HELPERS) {
+    const { sum, samples, asked } = apart[helper];
+    if (asked > 0 && samples === asked) counts[`${helper}_cost_usd`] = roundCost(sum);
+  }
 
   if (latencies.length > 0) {
     counts.latency_p50_ms = percentile(latencies, 50);

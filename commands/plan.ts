@@ -29,9 +29,11 @@ export default command({
 });
 
 function describe(
-  { cases, targets, repeats, calls, grader_calls, most, by_target, expansions, slice_hints }: Plan,
+  plan: Plan,
   nameOf: (id: string) => string,
 ): string {
+  const { cases, targets, repeats, calls, grader_calls, simulator_calls, most, by_target, expansions, slice_hints } =
+    plan;
   const product = [count(targets, "target"), count(cases, "case"), count(repeats, "repeat")].join(" × ");
   const isFull = calls === targets * cases * repeats;
   const rows = by_target.map((row) => [row.label, row.kind, row.model ?? "-", row.cases, row.calls, row.grader_calls]);
@@ -40,13 +42,24 @@ function describe(
   );
   if (expansions.length > SHOWN_EXPANSIONS) lists.push(`  and ${expansions.length - SHOWN_EXPANSIONS} more`);
   return [
-    `${product}${isFull ? " = " : ", with the cases and samples that each target has: "}${count(calls, "call")}, ` +
+    `${product}${isFull ? " = " : ", with the cases, samples and turns that each target has: "}${
+      count(calls, "call")
+    }, ` +
     `and ${count(grader_calls, "grader call")}`,
     table([["TARGET", "KIND", "MODEL", "CASES", "CALLS", "GRADER CALLS"], ...rows]),
+    ...simulator_calls > 0
+      ? [
+        `Simulated users take ${count(simulator_calls, "simulator call")} on top. ` +
+        "Each conversation is counted up to its max_turns, and may end sooner.",
+      ]
+      : [],
     ...most.calls > calls
       ? [
         "A check takes no more than that where its two sides agree. Where they do not, it samples further, up to " +
-        `${count(most.calls, "call")} and ${count(most.grader_calls, "grader call")} in all. ` +
+        `${count(most.calls, "call")}${
+          simulator_calls > 0 ? `, ${count(most.simulator_calls, "simulator call")}` : ""
+        } ` +
+        `and ${count(most.grader_calls, "grader call")} in all. ` +
         "Cap that with --max-calls, or turn it off with --confirm 0.",
       ]
       : [],

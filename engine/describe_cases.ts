@@ -1,4 +1,5 @@
 import { codeOf } from "../assertions/kinds/code.ts";
+import { askedIn } from "../base/model/conversation.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import type { AssertionInfo, CaseText, RunCase } from "../base/model/run.ts";
 import type { Scrubber } from "../base/secrets/scrubber.ts";
@@ -27,7 +28,7 @@ export function caseDescriber(
       id,
       derived_id,
       public_name: public_name && scrubber.message(public_name),
-      digest: fingerprint([given.input, given.variables, given.prefix, given.suffix, output]),
+      digest: fingerprint([given.input, given.variables, given.prefix, given.suffix, output, ...turnsOf(given)]),
       grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
       rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,
       form: facts,
@@ -41,10 +42,14 @@ export function caseDescriber(
 
 /** What the target was given, and the rest of what a later candidate needs to sit the same form. */
 export function caseTextOf({ case: testCase, given: { input, variables } }: Sitting, described: RunCase): CaseText {
-  const { own, prefix, suffix, threshold, output } = testCase;
+  const { own, prefix, suffix, threshold, output, conversation } = testCase;
   const metadata = described.metadata === testCase.metadata ? undefined : testCase.metadata;
-  const written = { own, prefix, suffix, threshold, output, metadata };
+  const written = { own, prefix, suffix, threshold, output, metadata, conversation };
   return { input, variables, written: Object.values(written).some((part) => part !== undefined) ? written : undefined };
+}
+
+function turnsOf({ conversation }: Case): unknown[] {
+  return conversation ? [askedIn(conversation), conversation.turns] : [];
 }
 
 function withSlicedVariables({ metadata, variables }: Case, slices: string[]): Case["metadata"] {

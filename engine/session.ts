@@ -42,7 +42,7 @@ export interface SamplingOptions extends RunShape {
   resume?: boolean;
   /** Reuse answers to identical requests. */
   cache?: boolean;
-  /** The most calls, graders' included, that may be made. */
+  /** The most calls, graders' and simulated users' included, that may be made. */
   maxCalls?: number;
   /** A run whose answers are used in place of live ones. */
   replay?: string;
@@ -162,23 +162,24 @@ export class Session {
   #spend(jobs: RunJob[], action: string): void {
     const { maxCalls } = this.#options;
     if (maxCalls === undefined) return;
-    const { calls, grader_calls } = countCalls(jobs.map(({ sitting }) => (
-      { case: sitting.case, samples: 1, borrowsAnswers: borrowsAnswers(sitting) }
+    const { calls, grader_calls, simulator_calls } = countCalls(jobs.map(({ sitting, spec }) => (
+      { case: sitting.case, samples: 1, borrowsAnswers: borrowsAnswers(sitting), live: spec.subject.live }
     )));
-    this.#calls += calls + grader_calls;
+    this.#calls += calls + grader_calls + simulator_calls;
     if (this.#calls <= maxCalls) return;
+    const helpers = simulator_calls > 0 ? "graders' and simulated users'" : "graders'";
     throw new Refusal(
-      `Cannot ${action}: it takes ${count(this.#calls, "call")}, graders' included, and --max-calls is ${maxCalls}`,
+      `Cannot ${action}: it takes ${count(this.#calls, "call")}, ${helpers} included, and --max-calls is ${maxCalls}`,
       'raise --max-calls, or narrow the run with --filter or --repeat; "driftgate plan" shows what multiplies',
     );
   }
 
-  #count({ passed, usage, grader_usage, reused }: Sample, borrowed: boolean): void {
+  #count({ passed, usage, grader_usage, simulator_usage, reused }: Sample, borrowed: boolean): void {
     const progress = this.#progress;
     progress.done++;
     if (passed !== true) progress[passed === false ? "failed" : "errors"]++;
-    for (const cost of [reused || borrowed ? undefined : usage?.cost_usd, grader_usage?.cost_usd]) {
-      if (cost !== undefined) progress.cost_usd = (progress.cost_usd ?? 0) + cost;
+    for (const spent of reused || borrowed ? [grader_usage] : [grader_usage, usage, simulator_usage]) {
+      if (spent?.cost_usd !== undefined) progress.cost_usd = (progress.cost_usd ?? 0) + spent.cost_usd;
     }
     this.#options.onProgress?.(progress);
   }

@@ -1,4 +1,5 @@
 import { compileAssertion } from "../assertions/compile.ts";
+import { inTurn } from "../assertions/in_turn.ts";
 import { scriptsOf } from "../assertions/scripts.ts";
 import type { Assertion } from "../assertions/types.ts";
 import type { Provider } from "../base/model/provider.ts";
@@ -61,7 +62,9 @@ function caseRebuilder(
   async function assertionOf({ id, spec }: AssertionInfo): Promise<Assertion | undefined> {
     if (compiled.has(id)) return compiled.get(id);
     if (!spec || scriptsOf(spec).length > 0) return undefined;
-    return await compileAssertion(spec, exam.suite.dir).catch(() => undefined);
+    const { turn, ...written } = spec;
+    const assertion = await compileAssertion(written, exam.suite.dir).catch(() => undefined);
+    return assertion && turn !== undefined ? inTurn(assertion, turn as number) : assertion;
   }
 
   return async ({ id, derived_id, metadata, rewrite_digest, assertions: infos }) => {

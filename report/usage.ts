@@ -19,8 +19,13 @@ export function spendingRows(tallies: Tally[]): UsageRow[] {
     { name: "Tokens", sides: tallies.map((tally) => spent(tally, "tokens", whole)) },
     { name: "Cost", sides: tallies.map((tally) => spent(tally, "cost_usd", dollars)) },
   ];
-  const wasGraded = tallies.some((one) => one.grader_cost_usd !== undefined);
-  return wasGraded ? [...rows, row("Grader cost", tallies.map((one) => one.grader_cost_usd), dollars)] : rows;
+  for (
+    const [name, figure] of [["Grader cost", "grader_cost_usd"], ["Simulator cost", "simulator_cost_usd"]] as const
+  ) {
+    const amounts = tallies.map((one) => one[figure]);
+    if (amounts.some((amount) => amount !== undefined)) rows.push(row(name, amounts, dollars));
+  }
+  return rows;
 }
 
 /** Tokens, cost and latency of both sides. */

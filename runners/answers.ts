@@ -1,10 +1,11 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { FailedAnswer, type RawReply } from "../base/model/sample.ts";
-import type { Target } from "../suite/types.ts";
+import type { Case, Target } from "../suite/types.ts";
 import { asOutput } from "../traces/read_reply.ts";
 import type { Cache } from "./cache.ts";
+import type { Simulator } from "./conversation/simulator.ts";
 import type { Environment } from "./environment.ts";
-import { firstTurn } from "./turn.ts";
+import { firstTurn, knownTurns } from "./turn.ts";
 import type { Job, PrepareOptions, Runner } from "./types.ts";
 
 /** What a target gave, before it is graded. After an `error`, `reply` has what was recorded until then. */
@@ -35,10 +36,12 @@ async function openFunction(
 /** Opens a target of any kind. Under `replay`, one that cannot be run on stored model calls gives stored answers. */
 export async function openRunner(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
   const open = await KINDS[target.kind]() as Opener<Target>;
-  if (!options.replay || capturesModelCalls(target)) return await open(target, environment, options);
-  const { storedAnswers } = await import("./replay.ts");
+  if (!options.replay) return await open(target, environment, options);
+  const { storedAnswers, storedSamples } = await import("./replay.ts");
+  const stored = storedSamples(options.replay);
+  if (capturesModelCalls(target)) return { ...await open(target, environment, options), stored };
   const { recorded, missing, close } = await open(target, environment, { dry: true });
-  return { recorded, missing, close, ...await storedAnswers(options.replay, target) };
+  return { recorded, missing, close, stored, ...await storedAnswers(options.replay, target) };
 }
 
 /** Like `openRunner`, for a model that a change replaces. It may be gone, which ends its samples and not the check. */
@@ -73,20 +76,54 @@ export function capturesModelCalls(target: Target): boolean {
   return "capture" in target && [target.capture ?? []].flat().some((kind) => kind !== "otel");
 }
 
+/** Whether the answer is one that a run stored, and so has been through the target's transform. A captured agent runs again. */
+export function isStoredAnswer({ reused, exchanges }: Partial<RawReply>): boolean {
+  return reused === "replay" && exchanges === undefined;
+}
+
+/** What an answer is got with. */
+export interface Means {
+  signal: AbortSignal;
+  cache?: Cache;
+  /** Plays the case's user, if it has one. */
+  simulator?: Simulator;
+  /** All that decides the later turns of a conversation, which its first request does not show. */
+  laterTurns(): unknown;
+}
+
 /** Throws only when `signal` aborts, or with an `InputError` when the whole run must stop. */
-export async function answerOf(runner: Runner, job: Job, signal: AbortSignal, cache?: Cache): Promise<Answer> {
+export async function answerOf(runner: Runner, job: Job, means: Means): Promise<Answer> {
   const { case: testCase, repeat, confirming } = job;
+  const { signal, cache } = means;
   if (testCase.output !== undefined) return { reply: asOutput(testCase.output) };
-  const turn = firstTurn(testCase, crypto.randomUUID());
-  const fresh = () => runner.answer(turn, repeat, signal);
+  const fresh = () => freshAnswer(runner, job, means);
   try {
-    const request = cache && !confirming ? runner.request?.(firstTurn(testCase)) : undefined;
+    const request = cache && !confirming ? requestOf(runner, testCase, means) : undefined;
     return { reply: await (request ? cache!.through([request, repeat], fresh) : fresh()) };
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof InputError) throw error;
     return { reply: error instanceof FailedAnswer ? error.recorded : {}, error: messageOf(error) };
+  }
+}
+
+async function freshAnswer(runner: Runner, job: Job, { simulator, signal }: Means): Promise<RawReply> {
+  const stored = runner.stored?.(job.case, job.repeat);
+  const turn = { ...firstTurn(job.case, stored?.conversation_id ?? crypto.randomUUID()), stored };
+  try {
+    const reply = turn.conversation
+      ? await (await import("./conversation/converse.ts")).converse(turn, job, { runner, simulator }, signal)
+      : await runner.answer(turn, job.repeat, signal);
+    const isCaptured = (reply.turns?.[0] ?? reply).exchanges !== undefined;
+    return isCaptured ? { ...reply, conversation_id: turn.conversation_id } : reply;
   } finally {
     await turn.scope.close();
   }
+}
+
+/** A conversation is kept whole or not at all: a service that missed its first turn could not answer the second. */
+function requestOf(runner: Runner, testCase: Case, { simulator, laterTurns }: Means): unknown {
+  const request = runner.request?.(firstTurn(knownTurns(testCase)[0]));
+  if (!request || !testCase.conversation) return request;
+  return [request, laterTurns(), testCase.conversation.user && simulator!.request(testCase)];
 }

@@ -8,10 +8,10 @@ import type { Reply, Sample } from "../base/model/sample.ts";
 import type { Exam } from "../suite/exam/exam.ts";
 import { rewritesOf } from "../suite/exam/form_digest.ts";
 import type { Case } from "../suite/types.ts";
-import type { Answer } from "./answers.ts";
+import { type Answer, isStoredAnswer } from "./answers.ts";
 import type { Cache } from "./cache.ts";
 import type { Environment } from "./environment.ts";
-import type { Contract } from "./tool_contract.ts";
+import { type Contract, underContract } from "./tool_contract.ts";
 import type { Job } from "./types.ts";
 
 /** Turns an answer into a sample. Throws only when `signal` aborts, or with an `InputError` when the run must stop. */
@@ -36,25 +36,35 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
   const transform = target.transform === undefined ? undefined : transformOf(exam);
   const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
   const graders = asksGrader && await (await import("./graders.ts")).openGraders(exam, cases, environment, cache);
+  const talks = cases.some(({ conversation }) => conversation);
+  const conversations = talks ? await import("./conversation/examine.ts") : undefined;
 
-  return async (job, { reply: { prompt, message: _, ...raw }, error }, signal) => {
+  return async (job, { reply: { prompt, message: _, added: _added, turns, ...raw }, error }, signal) => {
     const { case: testCase, repeat, confirming } = job;
     const { id: case_id, input, variables, metadata } = { ...testCase, ...raw.record };
     const grader = graders ? graders(job, signal) : undefined;
     const ask = grader?.ask ?? noGrader;
-    const context: GradingContext = { case_id, input, variables, metadata, prompt, tools: target.tools, dir, env, ask };
+    let context: GradingContext = { case_id, input, variables, metadata, prompt, tools: target.tools, dir, env, ask };
     let reply = { ...raw, trace: undefined } as Reply;
     // A record's own `passed` is for an assertion to read. Only the grade passes a sample.
     const sampleWith = (result: Partial<Sample>): Sample => (
       { case_id, repeat, confirming, ...reply, passed: undefined, ...result }
     );
     try {
-      if (raw.trace) {
-        const { violations, ...steps } = contract(raw.trace);
-        reply = { ...reply, ...steps, ...violations && { violations: [...raw.violations ?? [], ...violations] } };
+      if (turns) {
+        const examined = new conversations!.ExaminedTurns(turns, testCase, contract, transform);
+        // Half a conversation has no last answer.
+        reply = { ...examined.whole, ...raw, output: undefined } as Partial<Reply> as Reply;
+        if (error === undefined) {
+          await examined.readAnswers(context);
+          reply = { ...raw, ...examined.whole, reused: raw.reused ?? examined.whole.reused } as Reply;
+        }
+        context = examined.contextOver(context);
+      } else {
+        reply = underContract(raw, contract) as Reply;
+        if (transform && error === undefined && !isStoredAnswer(raw)) reply = await transform(reply, context);
       }
       if (error !== undefined) return sampleWith({ error, checks: await brokenProhibitions(testCase, reply, context) });
-      if (transform && raw.reused !== "replay") reply = await transform(reply, context);
       const grade = await gradeReply(testCase, reply, context);
       if (grade.error === undefined) grader?.keep();
       return sampleWith(grade);
@@ -66,10 +76,12 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
   };
 }
 
-/** A call that was made before a crash was still made. Of what came after it, nothing is known. */
+/** A call or a turn that came before a crash still happened. Of what came after it, nothing is known. */
 async function brokenProhibitions(testCase: Case, reply: Reply, context: GradingContext): Promise<Sample["checks"]> {
-  if (!reply.trace) return undefined;
-  const assertions = testCase.assertions.filter(({ prohibition, needs_trace }) => prohibition && needs_trace);
+  if (!reply.trace && !reply.turns) return undefined;
+  const assertions = testCase.assertions.filter(({ prohibition, needs_trace, grader_calls, spec }) =>
+    prohibition && (spec.turn === undefined ? needs_trace && reply.trace : grader_calls === 0)
+  );
   const { checks } = await gradeAll({ assertions }, { ...reply, output: "", unknown: undefined }, context);
   return checks.filter(({ passed }) => !passed);
 }

@@ -14,6 +14,7 @@ export type {
   Sample,
   SamplePart,
   Step,
+  TurnRecord,
   Unknown,
   Usage,
   Violation,

@@ -8,6 +8,7 @@ import { type Form, formsOf, withOldForms } from "../suite/exam/forms.ts";
 import type { Suite, Target } from "../suite/types.ts";
 import { capturesModelCalls, openReplacedRunner, openRunner } from "./answers.ts";
 import type { Cache } from "./cache.ts";
+import type { Simulator } from "./conversation/simulator.ts";
 import { describeTarget } from "./describe_target.ts";
 import { type Environment, newShared, openEnvironment, type Shared } from "./environment.ts";
 import { casesOf } from "./exam_cases.ts";
@@ -48,6 +49,7 @@ export class OpenSubject {
   /** By how their answers are read. */
   readonly #runners = new Map<string | undefined, Runner>();
   readonly #examiners = new Map<Exam, Examiner>();
+  readonly #simulators = new Map<Exam, Simulator>();
   #cache?: Cache;
   #replayed?: Map<string, number>;
 
@@ -103,7 +105,8 @@ export class OpenSubject {
     const { scrubber } = this;
     try {
       const examiner = this.#examiners.get(sitting.exam)!;
-      return scrubber.sample(await sit(sitting, job, { examiner, cache: this.#cache, signal }));
+      const equipment = { examiner, simulators: this.#simulators, target: this.subject.target, cache: this.#cache };
+      return scrubber.sample(await sit(sitting, job, { ...equipment, signal }));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       throw new InputError(error.diagnostics.map((one) => ({ ...one, message: scrubber.message(one.message) })));
@@ -174,6 +177,9 @@ export class OpenSubject {
       : openEnvironment(exam.suite, this.#shared);
     if (this.#options.dry) return;
     this.#examiners.set(exam, await openExaminer(exam, cases, { environment, contract, cache: this.#cache }));
+    if (!this.live || !cases.some(({ conversation }) => conversation?.user)) return;
+    const { openSimulator } = await import("./conversation/simulator.ts");
+    this.#simulators.set(exam, await openSimulator(cases, environment, this.#cache));
   }
 
   /** Puts each form to the subject as it is to be asked, and sets aside those that it cannot sit. */
@@ -186,7 +192,9 @@ export class OpenSubject {
       const runner = this.#runners.get(form.facts.reading) ?? ownRunner;
       const isPlain = runner.recorded || form.exam.cases === suite.cases;
       const { value: given = form.case, failure } = isPlain ? {} as Attempt<never> : await attempt(() => asked(form));
-      const sitting = { ...form, given, runner };
+      // A recording is what it is: nobody takes it through the case's turns.
+      const isRecorded = target.kind === "trace" && given.conversation;
+      const sitting = { ...form, given: isRecorded ? { ...given, conversation: undefined } : given, runner };
       const [missing] = isOwn(form) ? [] : missingVariables(sitting);
       this.#markedUnfit([sitting], failure ?? (missing && `the target needs the variable "${missing}"`));
       this.sittings.push(sitting);

@@ -1,14 +1,18 @@
-import { InputError } from "../base/model/errors.ts";
+import { askedIn, type Conversation } from "../base/model/conversation.ts";
+import { InputError, messageOf } from "../base/model/errors.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { publicName } from "../base/model/public_name.ts";
 import { count } from "../base/model/text.ts";
+import type { Exam } from "../suite/exam/exam.ts";
 import { ownInputOf } from "../suite/exam/form_digest.ts";
 import type { Form } from "../suite/exam/forms.ts";
-import type { Case, Suite } from "../suite/types.ts";
+import type { Case, Suite, Target } from "../suite/types.ts";
 import { type Answer, answerOf } from "./answers.ts";
 import type { Cache } from "./cache.ts";
+import type { Simulator } from "./conversation/simulator.ts";
 import type { Examiner } from "./examiner.ts";
+import { knownTurns } from "./turn.ts";
 import type { Job, Runner } from "./types.ts";
 
 /** One form of a case, as one subject sits it. */
@@ -35,13 +39,23 @@ export function caseAsker(suite: Suite): (form: Form) => Promise<Case> {
     const mine = (ownCases ??= new Map(suite.cases.map((one) => [one.id, one]))).get(testCase.id);
     const isSame = mine && canonicalJson(ownInputOf(mine)) === canonicalJson(own);
     const { variables, prefix, suffix } = isSame ? mine : await suite.withShared(own);
-    return { ...testCase, variables, prefix, suffix };
+    const conversation = testCase.conversation && await withSharedTurns(testCase.conversation, suite);
+    return { ...testCase, variables, prefix, suffix, conversation };
   };
+}
+
+async function withSharedTurns(conversation: Conversation, suite: Suite): Promise<Conversation> {
+  const turns = conversation.turns.map(async (turn) => {
+    if (!turn.own) return turn;
+    const { variables, prefix, suffix } = await suite.withShared(turn.own);
+    return { ...turn, variables, prefix, suffix };
+  });
+  return { ...conversation, turns: await Promise.all(turns) };
 }
 
 /** The variables that the subject's templates use and the form lacks. */
 export function missingVariables({ given, runner }: Sitting): string[] {
-  return given.output === undefined ? runner.missing?.(given) ?? [] : [];
+  return given.output === undefined ? knownTurns(given).flatMap((turn) => runner.missing?.(turn) ?? []) : [];
 }
 
 /** Refuses, before any call, a suite in which a case lacks a variable that the target's templates use. */
@@ -75,7 +89,8 @@ function questionOf({ given, exam: { target }, facts }: Sitting): string {
   // A target's transform is applied to the answer afterwards. The rest of how it is read is the runner's work.
   const reading = ["http", "trace"].includes(target.kind) ? facts.reading : undefined;
   const steps = stubs && target.kind === "prompt" ? target.max_steps : undefined;
-  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading, stubs, steps]);
+  const turns = given.conversation && askedIn(given.conversation);
+  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading, stubs, steps, turns]);
 }
 
 /** Whether the form's samples cost no call of the target, because another form's pay for them. */
@@ -83,13 +98,25 @@ export function borrowsAnswers(sitting: Sitting): boolean {
   return sitting.shared !== undefined && sitting.shared.forms[0] !== sitting;
 }
 
+/** What a sample is taken with. */
+interface Equipment {
+  examiner: Examiner;
+  simulators: Map<Exam, Simulator>;
+  target: Target;
+  cache?: Cache;
+  signal: AbortSignal;
+}
+
 /** Asks the subject, and has the form's own exam grade the answer. */
 export async function sit(
   sitting: Sitting,
   { repeat, confirming }: Pick<Job, "repeat" | "confirming">,
-  { examiner, cache, signal }: { examiner: Examiner; cache?: Cache; signal: AbortSignal },
+  { examiner, simulators, target, cache, signal }: Equipment,
 ): Promise<Sample> {
-  const ask = () => answerOf(sitting.runner, { case: sitting.given, repeat, confirming }, signal, cache);
+  const { runner, given } = sitting;
+  const simulator = given.conversation?.user && simulatorOf(sitting, simulators);
+  const laterTurns = () => [target, questionOf(sitting), given.conversation!.turns];
+  const ask = () => answerOf(runner, { case: given, repeat, confirming }, { signal, cache, simulator, laterTurns });
   const answer = await (sitting.shared ? sharedAnswer(sitting.shared, repeat, ask) : ask());
   try {
     return { ...await examiner({ case: sitting.case, repeat, confirming }, answer, signal), case_id: sitting.id };
@@ -98,6 +125,16 @@ export async function sit(
     if (!(error instanceof InputError) || sitting.facts.old_form_of === undefined) throw error;
     return { case_id: sitting.id, repeat, confirming, error: error.message };
   }
+}
+
+/** A conversation that serves a base commit's form too is played as that commit has it, with that commit's variables. */
+function simulatorOf(sitting: Sitting, simulators: Map<Exam, Simulator>): Simulator | undefined {
+  const forms = sitting.shared?.forms ?? [sitting];
+  const simulator = simulators.get((forms.find(({ exam }) => exam.commit) ?? sitting).exam);
+  if (!simulator || forms.some(({ facts }) => facts.old_form_of === undefined)) return simulator;
+  // An old form's simulator may be gone. That must not stop the check of today's forms.
+  const asSampleError = (error: unknown) => Promise.reject(new Error(messageOf(error)));
+  return { ...simulator, next: (...question) => simulator.next(...question).catch(asSampleError) };
 }
 
 function sharedAnswer({ forms, waiting }: SharedAnswers, repeat: number, ask: () => Promise<Answer>): Promise<Answer> {

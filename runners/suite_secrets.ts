@@ -18,6 +18,7 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
 
   // A credential that was written into the suite is not stored with the target's settings either.
   const isLiteral = (text: string): boolean => !/\$\{ENV:|\{\{/.test(text);
+  for (const secret of credentialsIn(suite.simulator?.base_url ?? "").filter(isLiteral)) yield ["url", secret];
   for (const target of suite.targets) {
     const url = target.kind === "http" ? target.url : "provider" in target ? target.provider?.base_url : undefined;
     for (const secret of credentialsIn(url ?? "").filter(isLiteral)) yield ["url", secret];
@@ -28,8 +29,8 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
 }
 
 /** Every target's secrets count for all of them: an agent inherits the whole environment. */
-function* namedVariables({ grader, targets }: Suite): Iterable<[name: string, sentAs: string]> {
-  const providers: (Provider | undefined)[] = [grader];
+function* namedVariables({ grader, simulator, targets }: Suite): Iterable<[name: string, sentAs: string]> {
+  const providers: (Provider | undefined)[] = [grader, simulator];
   for (const target of targets) {
     if ("provider" in target) providers.push(target.provider);
     if (target.kind !== "http") continue;

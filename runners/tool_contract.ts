@@ -1,6 +1,6 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep } from "../base/model/json.ts";
-import type { CallStatus, Reply, Step, Violation } from "../base/model/sample.ts";
+import type { CallStatus, RawReply, Reply, Step, Violation } from "../base/model/sample.ts";
 import type { ToolDeclaration } from "../base/model/target_info.ts";
 import { readResult } from "../traces/call_result.ts";
 import { isStepType } from "../traces/native.ts";
@@ -50,6 +50,13 @@ export async function compileContract(label: string, tools?: ToolDeclaration[]):
     }
     return { trace, violations: violations.length > 0 ? violations : undefined };
   };
+}
+
+/** The reply with its steps checked. */
+export function underContract(raw: Partial<RawReply>, contract: Contract): Partial<Reply> {
+  if (!raw.trace) return raw as Partial<Reply>;
+  const { trace, violations } = contract(raw.trace);
+  return { ...raw, trace, ...violations && { violations: [...raw.violations ?? [], ...violations] } } as Partial<Reply>;
 }
 
 async function compileArguments(label: string, tool: string, schema: JsonObject): Promise<ArgumentCheck> {

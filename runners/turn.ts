@@ -1,6 +1,7 @@
 import { asText, type Json } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
-import { conversationIn } from "../suite/render_prompt.ts";
+import type { Sample } from "../base/model/sample.ts";
+import { conversationIn, type EarlierTurn } from "../suite/render_prompt.ts";
 import type { Case } from "../suite/types.ts";
 
 /** A case as a target is asked it, once. A case that is no conversation has one turn. */
@@ -10,6 +11,11 @@ export interface Turn extends Case {
   /** The same in each turn of one sample, and in no other sample. */
   conversation_id: string;
   scope: SampleScope;
+  /** Counts from 1. */
+  number: number;
+  earlier: EarlierTurn[];
+  /** The sample that is replayed, if one is. */
+  stored?: Sample;
 }
 
 /** Holds what must last through all the turns of one sample, and no longer. */
@@ -36,7 +42,15 @@ export class SampleScope {
 
 /** The first turn of a sample. Without an id it only shows what would be asked, as for the key of the cache. */
 export function firstTurn(testCase: Case, conversation_id: string = ""): Turn {
-  return { ...testCase, messages: messagesOf(testCase.input), conversation_id, scope: new SampleScope() };
+  const messages = messagesOf(testCase.input);
+  return { ...testCase, messages, conversation_id, scope: new SampleScope(), number: 1, earlier: [] };
+}
+
+/** The case as each of its turns fills a template, as far as that is known before it runs. */
+export function knownTurns(testCase: Case): Case[] {
+  if (!testCase.conversation) return [testCase];
+  const { turns, user } = testCase.conversation;
+  return [...turns, ...user ? [{ input: "" }] : []].map((turn) => ({ ...testCase, ...turn }));
 }
 
 /** An input is a list of messages, or else one message of the user's. */

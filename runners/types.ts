@@ -21,6 +21,8 @@ export interface Runner {
   answer(turn: Turn, repeat: number, signal: AbortSignal): RawReply | Promise<RawReply>;
   /** All that decides the answer, as the key of the cache. A kind that cannot tell is never cached. */
   request?(turn: Turn): unknown;
+  /** Under a replay, the sample that is replayed. Throws if the run has none that fits. */
+  stored?(testCase: Case, repeat: number): Sample;
   close?(): void | Promise<void>;
 }
 

@@ -1,4 +1,5 @@
 import type { Run, RunWithEvidence } from "../base/model/run.ts";
+import type { Sample } from "../base/model/sample.ts";
 import { compareText } from "../base/model/text.ts";
 import { RunWriter } from "./run_writer.ts";
 
@@ -10,9 +11,9 @@ export function exportRun(run: Run | RunWithEvidence, path: string): void {
   using writer = new RunWriter(path, run.header);
   const outcomes = Map.groupBy(run.outcomes, (outcome) => outcome.case_id);
   const latencies: (number | null)[] = [];
-  const withoutLatency = <T extends { latency_ms?: number }>(timed: T): T => {
+  const withoutLatency = <T extends Pick<Sample, "latency_ms" | "turns">>(timed: T): T => {
     latencies.push(timed.latency_ms ?? null);
-    return { ...timed, latency_ms: undefined };
+    return { ...timed, latency_ms: undefined, turns: timed.turns?.map((turn) => ({ ...turn, latency_ms: undefined })) };
   };
   for (const runCase of run.cases.toSorted((a, b) => compareText(a.id, b.id))) {
     const evidence = "evidence" in run && !run.header.redacted ? run.evidence(runCase.id) : undefined;

@@ -15,12 +15,11 @@ type Objection = (variables: JsonObject) => [reason: string, help?: string] | un
 /** Finds assertions that cannot check what they mean to, such as for want of a variable, before any call is paid for. */
 export async function checkAssertionVariables(
   cases: Case[],
-  distinct: Assertion[],
   partOf: (index: number) => Part,
   problems: Problems,
 ): Promise<void> {
   const objections = new Map<Assertion, Objection>();
-  for (const assertion of distinct) {
+  for (const assertion of new Set(cases.flatMap(({ assertions }) => assertions))) {
     if (!assertion) continue;
     const slip = literalSlip(assertion);
     if (slip) objections.set(assertion, () => slip);

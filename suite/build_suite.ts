@@ -47,6 +47,7 @@ export async function buildSuite(
     project,
     dir,
     grader,
+    simulator: settings!.simulator,
     repeats,
     confirm,
     concurrency,

@@ -1,3 +1,4 @@
+import { type Conversation, wordsOfUser } from "../base/model/conversation.ts";
 import { fingerprint } from "../base/model/digest.ts";
 import { type Diagnostic, InputError, placeOf, type Position } from "../base/model/errors.ts";
 import { canonicalJson, type Json, type JsonObject } from "../base/model/json.ts";
@@ -10,6 +11,7 @@ export interface UnnamedCase {
   id?: string;
   derived_id?: true;
   input?: Json;
+  conversation?: Conversation;
   variables: JsonObject;
   metadata?: JsonObject;
 }
@@ -71,7 +73,8 @@ export function isFilled(value: Json): boolean {
   return typeof value === "string" ? value.trim() !== "" : value !== null;
 }
 
-function deriveId({ input, variables }: UnnamedCase, scrubber: Scrubber): string {
+function deriveId({ conversation, variables, ...testCase }: UnnamedCase, scrubber: Scrubber): string {
+  const input = conversation ? wordsOfUser(conversation) : testCase.input;
   const names = Object.keys(variables).filter((name) => !EXPECTED_ANSWER.test(name) && isFilled(variables[name]))
     .sort((a, b) => compareText(a.toLowerCase(), b.toLowerCase()) || compareText(a, b));
   const content = canonicalJson([input, names.map((name) => [name.toLowerCase(), variables[name]])]).normalize();

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type * as v from "valibot";
+import { inTurn } from "../assertions/in_turn.ts";
 import type { Assertion } from "../assertions/types.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
@@ -27,6 +28,8 @@ interface Layer {
   written: v.InferOutput<typeof CASE_SHAPES.one>;
   /** Indexes into the pool. */
   assertions: number[];
+  /** Likewise, for each of a case's turns. */
+  turnAssertions: number[][];
 }
 
 interface ReadCases {
@@ -48,8 +51,9 @@ export async function readCases(
   const pool = new AssertionPool(problems);
   const readLayer = (part: Part, dir: string, shape: v.GenericSchema<unknown, Layer["written"]>): Layer | undefined => {
     const assertions = pool.add(part.get("assertions"), dir);
+    const turnAssertions = part.get("turns").items().map((turn) => pool.add(turn.get("assertions"), dir));
     const written = problems.attempt(() => part.parse(shape));
-    return written && { part, dir, written, assertions };
+    return written && { part, dir, written, assertions, turnAssertions };
   };
   const defaults = isObject(suite.get("defaults").value) && readLayer(suite.get("defaults"), dir, CASE_SHAPES.defaults);
   const base = defaults ? [defaults] : [];
@@ -79,10 +83,15 @@ export async function readCases(
   const assertionsOf = (layers: Layer[]): Assertion[] => {
     const assertions: Assertion[] = [];
     for (const layer of layers) for (const index of layer.assertions) assertions.push(compiled[index]);
+    layers.at(-1)?.turnAssertions.forEach((indexes, turn) => {
+      for (const index of indexes) assertions.push(compiled[index] && inTurn(compiled[index], turn + 1));
+    });
     return assertions;
   };
   const own = stacks.map((layers) => layers.at(-1)!);
   const cases = own.map((layer, index) => ownCase(layer, assertionsOf(stacks[index]), labels, problems));
+  const talks = own.some(({ written }) => written.turns ?? written.user) && await import("./conversations.ts");
+  if (talks) talks.addConversations(cases, (index) => own[index].part, suite.get("simulator"), problems);
   // Ids come before defaults and file contents, so that editing those compares each case with its former self.
   const locate = (index: number) => own[index].part.get("id").locate();
   problems.warnings.push(...problems.attempt(() => assignIds(cases, locate, localScrubber(dotEnv))) ?? []);
@@ -97,7 +106,8 @@ export async function readCases(
       applyLayers(testCase, stacks[index], files);
     })
   );
-  if (!isPromptdiff(suite.source)) await checkAssertionVariables(cases, compiled, (index) => own[index].part, problems);
+  if (talks) await talks.fillPersonas(cases, (index) => own[index].part, problems);
+  if (!isPromptdiff(suite.source)) await checkAssertionVariables(cases, (index) => own[index].part, problems);
   const shared: Defaults = { variables: {}, metadata: {} };
   // The cases have shown any problem of the defaults already.
   if (!problems.any) problems.attempt(() => applyLayers(shared, base, files));

@@ -3,6 +3,7 @@ import { parseYaml } from "../base/lang/yaml.ts";
 import { isObject, type Json, type JsonObject, tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import { splitList } from "../base/model/text.ts";
+import { holdsConversation } from "./conversation_shape.ts";
 
 /** A case as a suite would write it, filled cell by cell. */
 export type Draft = { variables: JsonObject; metadata: JsonObject; assertions: Json[] } & JsonObject;
@@ -41,6 +42,9 @@ const ASSERTION_FIELDS = new Map<string, [field: string, read: (cell: Json) => J
 const EASILY_MISSPELT = [...ASSERTION_FIELDS.keys(), "assertions", "variables", "metadata"].filter((name) =>
   name.length > 4
 );
+
+/** A cell that starts like a conversation's field must parse, or its case would be run as a single question. */
+const CONVERSATION_CELL = /^[\s[{"'-]*(input|assertions|persona|max_turns)["']?\s*:|^\s*[[{][^]*"(input|persona)"\s*:/;
 
 const PROMPTFOO_NAMES = new Map([["assert", "assertions"], ["vars", "variables"], ["_expected", "__expected"]]);
 
@@ -90,7 +94,12 @@ function partsOf(type: string, cell: Json): Json[] {
 }
 
 export function variableColumn(name: string): Column {
-  return (draft, cell) => put(draft.variables, name, cell);
+  if (name !== "turns" && name !== "user") return (draft, cell) => put(draft.variables, name, cell);
+  return (draft, cell) => {
+    const value = typeof cell === "string" && CONVERSATION_CELL.test(cell) ? structured(cell) : cell;
+    if (holdsConversation(name, value)) draft[name] = value;
+    else put(draft.variables, name, cell);
+  };
 }
 
 function refuseSlip(name: string, key: string): void {

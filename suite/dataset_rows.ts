@@ -1,6 +1,7 @@
 import type { Path } from "../base/lang/yaml.ts";
 import { messageOf, type Position } from "../base/model/errors.ts";
 import { isObject, type Json, type JsonObject, ownMember } from "../base/model/json.ts";
+import { holdsConversation } from "./conversation_shape.ts";
 import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_columns.ts";
 import { Part } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
@@ -24,7 +25,9 @@ export async function casesOfTable(table: Table, problems: Problems): Promise<Pa
 
 /** A JSON or YAML record is a case as a suite writes it, or else a flat row whose keys are columns. */
 export async function casesOfRecords(records: Part[], problems: Problems): Promise<Part[]> {
-  const isFlat = ({ value }: Part): boolean => isObject(value) && !NESTED_KEYS.some((key) => key in value);
+  const isFlat = ({ value }: Part): boolean =>
+    isObject(value) && !NESTED_KEYS.some((key) => key in value) && !holdsConversation("turns", value.turns) &&
+    !holdsConversation("user", value.user);
   const firstWith = new Map<string, Part>();
   for (const record of records.filter(isFlat)) {
     for (const key in record.value as JsonObject) firstWith.getOrInsert(key, record);

@@ -65,7 +65,8 @@ async function readJsonLines(path: string, problems: Problems): Promise<Part[]> 
 function casesIn(source: Source, problems: Problems): Promise<Part[]> {
   const root = Part.of(source);
   const list = isObject(root.value) && Object.keys(root.value).join() === "cases" ? root.get("cases") : root;
-  const isOneCase = isObject(list.value) && ["id", "input", "variables"].some((key) => key in (list.value as object));
+  const isOneCase = isObject(list.value) &&
+    ["id", "input", "variables", "turns", "user"].some((key) => key in (list.value as object));
   if (!isOneCase && list.value !== null && !Array.isArray(list.value)) {
     list.fail("a dataset must be a list of cases", 'write the list alone, or under the single key "cases"');
   }

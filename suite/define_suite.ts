@@ -12,10 +12,20 @@ import type { Defaults, FunctionTarget, Suite } from "./types.ts";
 /** What a case, a dataset or the suite's `defaults` may give. */
 export type CaseDefaults = Partial<Defaults> & { assertions?: AssertionSpec[] };
 
+/** What makes a case a conversation: scripted turns, a simulated user, or the one and then the other. */
+export interface ConversationSpec {
+  /** What the user says, in order, each with the assertions that see that turn. */
+  turns?: { input: Json; assertions?: AssertionSpec[] }[];
+  /** Played by the suite's `simulator`. `max_turns` is 10 by default. */
+  user?: { persona: string; max_turns?: number };
+}
+
 /** A case as a suite file writes it, or the `file` that holds many. */
 export type CaseSpec =
   & CaseDefaults
-  & ({ id?: string | number; description?: string; input?: Json; targets?: string[] } | { file: string });
+  & ({ id?: string | number; description?: string; input?: Json; targets?: string[] } & ConversationSpec | {
+    file: string;
+  });
 
 /** A plain function, a function with declared tools or a time limit, or a target as a suite file writes it. */
 export type TargetSpec =
@@ -28,7 +38,7 @@ export type TargetSpec =
 export interface SuiteSpec
   extends
     LoadOptions,
-    Partial<Pick<Suite, "project" | "dir" | "policy" | "grader" | "slices" | "ignore_args">>,
+    Partial<Pick<Suite, "project" | "dir" | "policy" | "grader" | "simulator" | "slices" | "ignore_args">>,
     Partial<Pick<Suite, "repeats" | "confirm" | "concurrency" | "requests_per_minute">> {
   /** The model of each target that names none. */
   provider?: Provider;

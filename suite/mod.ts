@@ -4,6 +4,13 @@
  *
  * @module
  */
-export { type CaseDefaults, type CaseSpec, defineSuite, type SuiteSpec, type TargetSpec } from "./define_suite.ts";
+export {
+  type CaseDefaults,
+  type CaseSpec,
+  type ConversationSpec,
+  defineSuite,
+  type SuiteSpec,
+  type TargetSpec,
+} from "./define_suite.ts";
 export { type LoadOptions, loadSuite } from "./load_suite.ts";
 export type * from "./types.ts";

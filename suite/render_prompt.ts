@@ -5,7 +5,21 @@ import { isObject, type Json, tryJson } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
 import type { Case, Prompt } from "./types.ts";
 
-type Situation = Pick<Case, "id" | "input" | "variables"> & Partial<Pick<Case, "metadata" | "prefix" | "suffix">>;
+/** An earlier turn of a conversation, as an item of the list that a template reads as `_conversation`. */
+export interface EarlierTurn {
+  prompt: Json;
+  input: Json;
+  output: Json;
+}
+
+/** A case, or one turn of it. */
+interface Situation
+  extends
+    Pick<Case, "id" | "input" | "variables">,
+    Partial<Pick<Case, "metadata" | "prefix" | "suffix" | "conversation">> {
+  messages?: Message[];
+  earlier?: EarlierTurn[];
+}
 
 /** A prompt that is ready for any case. */
 interface CompiledPrompt {
@@ -18,8 +32,8 @@ interface CompiledPrompt {
 }
 
 /** What a template sees of a case. A variable wins over the other names. */
-export function templateValues({ id, input, variables, metadata }: Situation): Record<string, unknown> {
-  return { input, case: { id, input, variables, metadata }, variables, metadata, ...variables };
+export function templateValues({ id, input, variables, metadata, earlier = [] }: Situation): Record<string, unknown> {
+  return { input, case: { id, input, variables, metadata }, variables, metadata, _conversation: earlier, ...variables };
 }
 
 /** Throws a `TemplateError` when the prompt's syntax is wrong. */
@@ -28,7 +42,10 @@ export async function compilePrompt(prompt: Prompt): Promise<CompiledPrompt> {
   const text = (testCase: Situation): string =>
     (testCase.prefix ?? "") + template.render(templateValues(testCase)) + (testCase.suffix ?? "");
   return {
-    text,
+    text(testCase) {
+      if (!testCase.conversation?.as_transcript) return text(testCase);
+      return JSON.stringify([{ role: "system", content: text(testCase) }, ...testCase.messages ?? []]);
+    },
     missing: (testCase) => template.missing(templateValues(testCase)),
     messages(turn) {
       const content = text(turn);

@@ -3,6 +3,7 @@ import { assertionShape } from "../assertions/shape.ts";
 import { providerShape } from "../base/lang/provider_shape.ts";
 import { fields } from "../base/lang/shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "../base/lang/value_shapes.ts";
+import { turnsShape, userShape } from "./conversation_shape.ts";
 import { maxStepsShape, mcpShape, stubsShape } from "./stubs/shape.ts";
 
 export const MAX_REPEATS = 10_000;
@@ -123,6 +124,8 @@ function caseShapes<Assertion extends v.GenericSchema>(assertion: Assertion) {
       id: v.optional(v.union([filledText, v.number()])),
       description: v.optional(v.string()),
       input: v.optional(anyJson),
+      turns: v.optional(turnsShape(assertion)),
+      user: v.optional(userShape),
       targets: v.optional(v.pipe(v.array(filledText), v.nonEmpty())),
       ...shared,
     }),
@@ -138,6 +141,7 @@ const settings = {
   policy: optionalText,
   provider,
   grader: provider,
+  simulator: provider,
   repeats: v.optional(wholeNumber(1, MAX_REPEATS), 1),
   confirm: v.optional(wholeNumber(0, MAX_REPEATS)),
   concurrency: v.optional(wholeNumber(1, MAX_CONCURRENCY), 8),

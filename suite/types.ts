@@ -1,5 +1,6 @@
 import type { Assertion, Grading } from "../assertions/types.ts";
 import type { FunctionFile } from "../base/host/workers/protocol.ts";
+import type { Conversation } from "../base/model/conversation.ts";
 import type { Diagnostic, Position } from "../base/model/errors.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { Message, Provider } from "../base/model/provider.ts";
@@ -20,6 +21,8 @@ export interface Suite {
   policy?: string;
   /** The model that grades rubrics. Absent means the baseline's provider. */
   grader?: Provider;
+  /** The model that plays simulated users. */
+  simulator?: Provider;
   /** Samples for each case. */
   repeats: number;
   /** Absent means 10 when there are repeats, and otherwise 0. */
@@ -66,8 +69,10 @@ export interface Case extends Grading {
   derived_id?: true;
   /** Stands in for such an id wherever others may read it: the case's description, or else its file and line. */
   public_name?: string;
-  /** What the target is asked. */
+  /** What the target is asked. In a conversation, the first turn's. */
   input?: Json;
+  /** Its turns and its simulated user, where it is more than one question. */
+  conversation?: Conversation;
   /** What templates and the target are given. */
   variables: JsonObject;
   /** For slices, filters and policies. */

@@ -1,4 +1,13 @@
-import { asText, isObject, type Json, type JsonObject, pathKeys, valueAt } from "../base/model/json.ts";
+import {
+  asText,
+  isObject,
+  type Json,
+  type JsonObject,
+  MAX_DEPTH,
+  nestsTooDeep,
+  pathKeys,
+  valueAt,
+} from "../base/model/json.ts";
 import type { RawReply, Reply, ResponsePaths, Usage } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
 import { unknownInSteps } from "./printed_steps.ts";
@@ -29,7 +38,7 @@ export function readReturned(json: Json): RawReply {
   return readReply(isObject(json) && "output" in json ? json : { output: json });
 }
 
-/** Adds to `reply` the trace and usage that the document holds. */
+/** Adds to `reply` the trace, usage and state that the document holds. */
 export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawReply {
   const { output_path = "output", trace_path = "trace", usage_path = "usage" } = paths;
   const trace = trace_path === null ? undefined : valueAt(json, trace_path) ?? undefined;
@@ -38,6 +47,10 @@ export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawRepl
   }
   reply.trace = trace;
   reply.usage = readUsage(valueAt(json, usage_path));
+  if (isObject(json) && json.state !== undefined) {
+    if (nestsTooDeep(json.state)) throw unreadableReply(`its "state" nests over ${MAX_DEPTH} levels deep`);
+    reply.state = json.state;
+  }
   const unknown = trace && unknownInSteps(trace, reply.output, besides(json, [output_path, trace_path!, "input"]));
   if (unknown) reply.unknown = unknown;
   return reply;

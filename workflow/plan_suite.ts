@@ -10,6 +10,7 @@ import { sliceCases } from "../change/slices.ts";
 import { type CallCount, countCalls } from "../engine/count_calls.ts";
 import { type CaseSelection, selectCases, selectTarget } from "../engine/select.ts";
 import { prepareTarget } from "../runners/prepare_target.ts";
+import { knownTurns } from "../runners/turn.ts";
 import type { PreparedTarget } from "../runners/types.ts";
 import { refuseMisspeltTools } from "../suite/misspelt_tools.ts";
 import { Problems } from "../suite/problems.ts";
@@ -32,10 +33,12 @@ export interface Plan {
   cases: number;
   targets: number;
   repeats: number;
-  /** Samples over all targets and cases. */
+  /** Over all targets and cases: one for each sample, or for each turn that a conversation may take. */
   calls: number;
   /** Model calls for grading, on top of `calls`. */
   grader_calls: number;
+  /** Model calls that play simulated users, likewise, if each goes on to `max_turns`. */
+  simulator_calls: number;
   /** The most that a check can take of each, if every case needs all of its further samples. */
   most: CallCount;
   by_target: (CallCount & { label: string; kind: string; model?: string; cases: number; most: CallCount })[];
@@ -74,7 +77,7 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const targets = prepared.map((target) => ({ ...target, cases: target.cases.filter(({ id }) => ids.has(id)) }));
   const repeats = options.repeat ?? suite.repeats;
   const samplesOf = (target: PreparedTarget) =>
-    target.cases.map((one) => ({ case: one, samples: target.samplesOf(one, repeats) }));
+    target.cases.map((one) => ({ case: one, samples: target.samplesOf(one, repeats), live: target.live }));
   const confirm = options.confirm ?? suite.confirm ?? DEFAULT_CONFIRM;
   const mostOf = (target: PreparedTarget) =>
     samplesOf(target).map((one) => ({ ...one, samples: one.samples + (target.live ? confirm : 0) }));
@@ -107,7 +110,7 @@ async function renderAll({ target, cases }: PreparedTarget): Promise<void> {
   const { text } = await compilePrompt(target.prompt);
   for (const testCase of cases) {
     try {
-      if (testCase.output === undefined) text(testCase);
+      if (testCase.output === undefined) knownTurns(testCase).forEach((turn) => text(turn));
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
       throw new InputError({ message: `${error.message} (target "${target.label}", case "${publicName(testCase)}")` });

@@ -40,6 +40,8 @@ export interface Outcome {
   usage?: Usage;
   /** What grading it cost. */
   grader_usage?: Usage;
+  /** What its simulated user cost. */
+  simulator_usage?: Usage;
   /** How long the answer took. */
   latency_ms?: number;
   /** Where the answer came from, if it was not asked for again. */
@@ -80,6 +82,7 @@ export function outcomeOf(sample: Sample): Outcome {
     violations: sample.violations,
     usage: sample.usage,
     grader_usage: sample.grader_usage,
+    ...sample.simulator_usage && { simulator_usage: sample.simulator_usage },
     latency_ms: sample.latency_ms,
     reused: sample.reused,
   };

@@ -1,3 +1,4 @@
+import type { Conversation } from "./conversation.ts";
 import type { Json, JsonObject } from "./json.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Provider } from "./provider.ts";
@@ -209,6 +210,7 @@ export interface CaseText {
     threshold?: number;
     output?: Json;
     metadata?: JsonObject;
+    conversation?: Conversation;
   };
 }
 

@@ -108,18 +108,40 @@ export interface Reply {
   record?: { input?: Json; metadata?: JsonObject };
   /** A captured agent's model calls, as `--replay` serves them again. */
   exchanges?: Json[];
+  /** The id that a captured agent was given. Its model calls may hold it, so a replay gives the same. */
+  conversation_id?: string;
+  /** Whatever else the target reports of itself, for assertions to read apart from the output. */
+  state?: Json;
+  /** Each turn of a conversation. The rest of the reply is then its last answer, all its steps, and sums. */
+  turns?: TurnRecord[];
+  /** What the simulated user cost, apart from `usage`. */
+  simulator_usage?: Usage;
+}
+
+/** What the user said in one turn of a conversation, and the reply. A turn that failed has no `output`. */
+export interface TurnRecord extends Partial<Omit<Reply, "trace" | "turns">> {
+  /** The user's words, or the messages that end with them. */
+  input?: Json;
+  /** Where its steps start in the conversation's trace, and where the next turn's do. Absent if it recorded none. */
+  steps?: [number, number];
 }
 
 /** A reply before its steps are checked against the tool contract. */
-export interface RawReply extends Omit<Reply, "trace"> {
+export interface RawReply extends Omit<Reply, "trace" | "turns"> {
   trace?: unknown[];
+  turns?: RawTurn[];
   /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
   passed?: boolean;
   /** The text that the model was sent, for assertions. It is not stored. */
   prompt?: string;
   /** The model's turn, when it waits for tools: what a tool loop sends back before their results. It is not stored. */
   message?: Message;
+  /** The messages that this answer adds to a conversation, where they are more than its text. They are not stored. */
+  added?: Message[];
 }
+
+/** One turn of a conversation, before its steps are checked. */
+export type RawTurn = Partial<RawReply> & Pick<TurnRecord, "input">;
 
 /** A target gave no answer, but some of what it did first was recorded. */
 export class FailedAnswer extends Error {

@@ -60,6 +60,7 @@ export const TALLY = {
   /** Stands in for `cost_usd` where only some samples recorded it. */
   partial_cost_usd: { type: PARTIAL, optional: true },
   grader_cost_usd: { type: "double", optional: true },
+  simulator_cost_usd: { type: "double", optional: true },
   /** Latencies are of the graded samples. */
   latency_p50_ms: { type: "double", optional: true },
   latency_p95_ms: { type: "double", optional: true },

@@ -3,8 +3,9 @@ import { readStream, TooLarge } from "../../base/host/streams.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
 import { FailedAnswer, type RawReply } from "../../base/model/sample.ts";
-import type { Case, ProgramTarget } from "../../suite/types.ts";
+import type { ProgramTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
+import type { Turn } from "../turn.ts";
 import { mergeRecordings } from "./merge_recordings.ts";
 import type { LiveSample, OpenRecorder, Recorder, Recording } from "./types.ts";
 
@@ -29,7 +30,7 @@ export interface Capture {
    * there is no reply to grade, a `FailedAnswer` holds what arrived. A process that serves one sample after another
    * keeps one `address`, since its SDKs read their variables once.
    */
-  record(testCase: Case, repeat: number, signal: AbortSignal, run: Run, address?: string): Promise<RawReply>;
+  record(testCase: Turn, repeat: number, signal: AbortSignal, run: Run, address?: string): Promise<RawReply>;
   /** Serves what such a process does as it starts, like embedding its documents. That belongs to no sample. */
   passThrough<T>(address: string, signal: AbortSignal, start: Run<T>): Promise<T>;
   close(): Promise<void>;

@@ -2,14 +2,13 @@ import { canonicalJson, isObject, type Json, ownMember } from "../../base/model/
 import type { RunWithEvidence } from "../../base/model/run.ts";
 import { clip, count } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
-import { sampleCounts, storedSample } from "../replay.ts";
+import { storedTurn } from "../replay.ts";
 import type { ApiRequest, Exchange, LiveSample, OpenUpstream } from "./types.ts";
 
 const SHOWN_DIFFERENCES = 5;
 
 /** Answers each call with the response that the same call got in a stored run. Nothing goes to the provider. */
 export function replayFrom(run: RunWithEvidence, environment: Environment): OpenUpstream {
-  const counts = sampleCounts(run);
   const { scrubber } = environment;
   const failure = (reason: string): Error => new Error(`Cannot replay run ${run.header.id}: ${reason}`);
 
@@ -18,9 +17,9 @@ export function replayFrom(run: RunWithEvidence, environment: Environment): Open
     return new Response(null, { status: 400 });
   }
 
-  return ({ testCase, repeat, fail }) => {
+  return ({ testCase, fail }) => {
     if (!testCase) return { answer: () => refuse(fail), finish: () => Promise.resolve({ exchanges: [] }) };
-    const { exchanges, latency_ms } = storedSample(run, counts, testCase, repeat);
+    const { exchanges, latency_ms } = storedTurn(testCase);
     if (!exchanges?.length) throw failure("it has no model calls for this sample; record one with capture");
     const recorded = exchanges as Exchange[];
     const unused = Map.groupBy(recorded, ({ request }) => canonicalJson(request));

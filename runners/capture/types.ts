@@ -1,11 +1,11 @@
 import type { Json } from "../../base/model/json.ts";
 import type { RawReply, Step } from "../../base/model/sample.ts";
-import type { Case } from "../../suite/types.ts";
+import type { Turn } from "../turn.ts";
 
 /** The sample that is being captured. */
 export interface LiveSample {
   /** Absent while a worker loads its file. */
-  testCase?: Case;
+  testCase?: Turn;
   repeat: number;
   /** Aborts when the sample is over. */
   signal: AbortSignal;

@@ -1,5 +1,6 @@
 import { anchored, scriptDigest } from "../../assertions/scripts.ts";
 import type { Assertion } from "../../assertions/types.ts";
+import { askedIn } from "../../base/model/conversation.ts";
 import { fingerprint } from "../../base/model/digest.ts";
 import { canonicalJson, isObject, type Json } from "../../base/model/json.ts";
 import type { CaseForm, OwnInput } from "../../base/model/run.ts";
@@ -46,6 +47,7 @@ export function formFacts(exam: Exam): (testCase: Case) => CaseForm {
       read.sort().map((name) => [name, variables[name]]),
       (sendsMetadata || readsMetadata(code)) && metadata,
       ...stubs ? [{ stubs }] : [],
+      ...testCase.conversation ? [askedIn(testCase.conversation)] : [],
     ]);
     return { digest, reading, scripts, grader };
   };

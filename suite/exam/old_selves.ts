@@ -1,3 +1,4 @@
+import { wordsOfUser } from "../../base/model/conversation.ts";
 import { asText } from "../../base/model/json.ts";
 import type { Case } from "../types.ts";
 import { ownInputOf } from "./form_digest.ts";
@@ -60,7 +61,8 @@ function variableNames(cases: Case[]): Set<string> {
 
 /** The values alone, so that renaming a variable changes nothing. */
 function textOf(testCase: Case, names: Set<string>): string {
-  const { input, variables } = ownInputOf(testCase);
+  const { input: opening, variables } = ownInputOf(testCase);
+  const input = testCase.conversation ? wordsOfUser(testCase.conversation) : opening;
   const values = Object.keys(variables).filter((name) => names.has(name)).map((name) => asText(variables[name]));
   return [asText(input), ...values.sort()].join("\n").trim();
 }

@@ -218,12 +218,8 @@ Deno.test("an agent that refunds and then fails keeps its steps, however it is h
 Deno.test("a request that format 1 stored with its long integers rounded is still replayed", async () => {
   const request = (digits) => ({ method: "POST", path: "/chat/completions", body: parseExact(`{"seed":${digits}}`) });
   const exchanges = [{ request: request("9223372036854776000"), status: 200, type: "application/json", text: "{}" }];
-  const run = {
-    header: { id: "old" },
-    cases: [{ id: "c", samples: 1 }],
-    evidence: () => ({ input: "hi", samples: [{ repeat: 0, output: "", exchanges }] }),
-  };
-  const sample = { testCase: { id: "c", input: "hi", variables: {} }, repeat: 0, fail: assert.ifError };
+  const run = { header: { id: "old" } };
+  const sample = { testCase: { stored: { exchanges } }, repeat: 0, fail: assert.ifError };
   const upstream = replayFrom(run, newShared())(sample);
   assert.equal((await upstream.answer({ request: request("9223372036854775807") })).status, 200);
 });
