@@ -30,8 +30,10 @@ export function describeTarget(target: Target, { dir, scrubber }: Environment): 
 
 function samplingOf(provider: Provider | undefined): object {
   if (!provider) return {};
-  const { temperature, max_tokens, seed, response_format, base_url, api, extra_body, responses } = provider;
-  return { temperature, max_tokens, seed, response_format, base_url, api, extra_body, responses };
+  const { temperature, max_tokens, seed, response_format, extra_body, responses } = provider;
+  const { base_url, region, project, api_version, api } = provider;
+  const address = { base_url, region, project, api_version, api };
+  return { temperature, max_tokens, seed, response_format, ...address, extra_body, responses };
 }
 
 function settingsOf(target: Target): object {

@@ -10,6 +10,8 @@ const MAX_REDIRECTS = 5;
 const MAX_WAIT_MS = 120_000;
 /** After so many samples in a row could not connect, the rest would only fail as slowly. */
 const MAX_UNREACHED = 16;
+/** In Deno's words, and in Node's. */
+const BAD_CERTIFICATE = /(peer|signed|first|issuer) certificate|certificate has expired|certificate's altnames/;
 
 /** One request. */
 export interface Outgoing {
@@ -46,6 +48,8 @@ interface Service<T> {
   timeout_ms: number;
   /** A request that may have arrived can be sent again. */
   repeatable: boolean;
+  /** Adds to each attempt what expires, such as a signature. */
+  authorize?(request: Outgoing, signal: AbortSignal): Promise<Outgoing>;
   /** Throws a `Transient` to try again, an `InputError` to stop the run, or an `Error` with the reason. */
   read(received: Received): T;
 }
@@ -61,17 +65,19 @@ export function openSender<T>(
 
   async function attempt(request: Outgoing, signal: AbortSignal): Promise<T> {
     await environment.awaitTurn(signal);
+    const authorized = await service.authorize?.(request, signal) ?? request;
     let received: Received;
     try {
       received = await withDeadline(service.timeout_ms, signal, async (deadline) => {
         const obstacle = tryConnection && await orAbort(whyUnreachable(request.url), deadline);
         if (obstacle) throw new Unreached(obstacle);
-        return await receive(request, deadline);
+        return await receive(authorized, deadline);
       });
     } catch (error) {
       tryConnection = true;
       if (error instanceof Unreached) throw error;
       const reason = networkReason(error);
+      if (BAD_CERTIFICATE.test(reason)) throw untrusted(service.name, reason);
       throw service.repeatable && !(error instanceof TooLarge) ? new Transient(reason) : new Error(reason);
     }
     unreached = 0;
@@ -101,6 +107,15 @@ export function openSender<T>(
       }
     }
   };
+}
+
+/** No retry makes a certificate good. Neither runtime reads `SSL_CERT_FILE` by default. */
+function untrusted(service: string, reason: string): InputError {
+  return new InputError({
+    message: `Cannot call ${service}: its certificate is not trusted: ${reason}`,
+    help:
+      "to trust a private authority, export the path of its PEM file as DENO_CERT, or as NODE_EXTRA_CA_CERTS on Node",
+  });
 }
 
 /** Redirects are followed within one origin only: another would be sent the keys. */

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Provider } from "../model/provider.ts";
+import { type ServiceName, SERVICES } from "../model/services.ts";
 import { fields } from "./shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "./value_shapes.ts";
 
@@ -28,7 +29,7 @@ const mockResponse = v.pipe(
 /** A provider as a suite writes it. */
 export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
   fields({
-    type: v.picklist(["openai", "openrouter", "openai-compatible", "anthropic", "mock"]),
+    type: v.picklist([...Object.keys(SERVICES) as ServiceName[], "mock"]),
     model: v.optional(filledText),
     temperature: v.optional(v.number()),
     max_tokens: v.optional(wholeNumber(1)),
@@ -36,6 +37,9 @@ export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
     response_format: v.optional(anyJson),
     timeout_ms: v.optional(milliseconds),
     base_url: v.optional(filledText),
+    region: v.optional(filledText),
+    project: v.optional(filledText),
+    api_version: v.optional(filledText),
     api_key_env: v.optional(variableName),
     header_env: v.optional(mappingOf(variableName)),
     price: v.optional(fields({ input: dollars, output: dollars, cached_input: v.optional(dollars) })),
@@ -43,14 +47,24 @@ export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
     extra_body: v.optional(anyMapping),
     responses: v.optional(v.array(mockResponse)),
   }),
-  v.forward(
-    v.check(
-      (provider) => provider.type === "mock" || !provider.responses,
-      'only a mock has "responses"\nremove them, or use "type: mock"',
-    ),
-    ["responses"],
-  ),
+  onlyFor("responses", ["mock"], 'only a mock has "responses"\nremove them, or use "type: mock"'),
+  onlyFor("region", ["bedrock", "vertex"]),
+  onlyFor("project", ["vertex"]),
+  onlyFor("api_version", ["azure", "gemini", "vertex"]),
 );
+
+function onlyFor(
+  field: keyof Provider,
+  types: Provider["type"][],
+  message: string = `"${field}" is only for the type ${types.join(" or ")}\nremove it`,
+): v.GenericValidation<Provider> {
+  return v.rawCheck(({ dataset, addIssue }) => {
+    if (!dataset.typed) return;
+    const { type, [field]: value } = dataset.value;
+    if (value === undefined || types.includes(type)) return;
+    addIssue({ message, path: [{ type: "unknown", origin: "value", input: dataset.value, key: field, value }] });
+  });
+}
 
 /** The form that a target's answers must take would keep a grader from giving its verdict. */
 export function asGrader(provider: Provider): Provider {

@@ -2,9 +2,24 @@ import type { Json, JsonObject } from "./json.ts";
 
 /** A model service and how to call it. Secrets are named here and read from the environment. */
 export interface Provider {
-  /** The API to speak. A `mock` answers offline. */
-  type: "openai" | "openrouter" | "openai-compatible" | "anthropic" | "mock";
-  /** The model's id at that provider. */
+  /** The service to call. A `mock` answers offline. */
+  type:
+    | "openai"
+    | "anthropic"
+    | "gemini"
+    | "vertex"
+    | "azure"
+    | "bedrock"
+    | "openrouter"
+    | "mistral"
+    | "xai"
+    | "perplexity"
+    | "fireworks"
+    | "cerebras"
+    | "litellm"
+    | "openai-compatible"
+    | "mock";
+  /** The model's id at that provider. At Azure, the name of a deployment. */
   model?: string;
   /** Sent only if it is set. */
   temperature?: number;
@@ -18,6 +33,12 @@ export interface Provider {
   timeout_ms?: number;
   /** The API's address, in place of the provider's own. */
   base_url?: string;
+  /** Of Bedrock or Vertex. */
+  region?: string;
+  /** The Google Cloud project, for Vertex. */
+  project?: string;
+  /** The version of Azure's, Gemini's or Vertex's API. */
+  api_version?: string;
   /** The name of the environment variable that holds the key. */
   api_key_env?: string;
   /** Header name to the environment variable that holds its value. */
@@ -26,7 +47,7 @@ export interface Provider {
   price?: { input: number; output: number; cached_input?: number };
   /** Which OpenAI endpoint to call. The default is `chat`; `embeddings` serves the `similar` assertion. */
   api?: "chat" | "responses" | "embeddings";
-  /** More members for the request body, sent as they are: `top_p`, `stop`, `tool_choice`. */
+  /** More members for the request body, merged into it as they are: `top_p`, `stop`, `tool_choice`. */
   extra_body?: JsonObject;
   /** A mock's answers. The first whose `when` (CEL over the question) holds is given. */
   responses?: { when?: string; output?: Json; tool_calls?: { name: string; args?: Json }[] }[];

@@ -9,7 +9,7 @@ const SETTING =
   /(^|_)(model|provider|url|uri|api_base|endpoint|host|user|region|dir|path|file|sock|env|level|mode|name|type|version|locale|count|limit)$|^git_config_key/;
 
 /** The headers in which a model's provider takes its own key. */
-export const API_KEY_HEADER = /^(authorization|(x-)?api-key)$/i;
+export const API_KEY_HEADER = /^(authorization|(x-|x-goog-)?api-key)$/i;
 
 /** Whether a variable, header, parameter or field of this name holds a secret. */
 export function isSecretName(name: string): boolean {

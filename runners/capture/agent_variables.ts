@@ -1,4 +1,5 @@
 import type { Provider } from "../../base/model/provider.ts";
+import { serviceOf } from "../../base/model/services.ts";
 import type { Sdk } from "./types.ts";
 
 /** SDKs refuse to start without a key. The real one is added on the way, so the agent cannot go round the proxy. */
@@ -15,7 +16,7 @@ const OTHER_KEYS = [
   "MISTRAL",
   "GROQ",
 ]
-  .concat("DEEPSEEK", "XAI", "TOGETHER", "FIREWORKS", "CEREBRAS")
+  .concat("DEEPSEEK", "XAI", "TOGETHER", "FIREWORKS", "CEREBRAS", "PERPLEXITY", "LITELLM")
   .map((provider) => `${provider}_API_KEY`);
 
 export function keyVariableOf(sdk: Sdk): string {
@@ -37,7 +38,7 @@ export function sdkVariables(
   const prefix = sdk.toUpperCase();
   const keys = [keyVariableOf(sdk)];
   if (variables[`${prefix}_AUTH_TOKEN`]) keys.push(`${prefix}_AUTH_TOKEN`);
-  if (provider?.type === "openrouter") keys.push("OPENROUTER_API_KEY");
+  if (provider) keys.push(...serviceOf(provider).key_envs);
   if (provider?.api_key_env) keys.push(provider.api_key_env);
   const url = sdk === "openai" ? `${address}/openai/v1` : `${address}/anthropic`;
   return {

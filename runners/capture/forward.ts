@@ -32,6 +32,11 @@ export function forwardTo(
   environment: Environment,
 ): OpenUpstream {
   const endpoints = new Map(Array.from(providers, ([sdk, provider]) => [sdk, endpointOf(provider, environment)]));
+  for (const { name, signs_in } of endpoints.values()) {
+    if (!signs_in) continue;
+    const help = 'set AZURE_OPENAI_API_KEY, or use "capture: otel"';
+    throw new InputError({ message: `Cannot capture calls to ${name}: the proxy needs a key`, help });
+  }
 
   return ({ signal, fail }) => {
     const outcomes: Promise<Forwarded>[] = [];

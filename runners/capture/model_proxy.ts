@@ -3,6 +3,7 @@ import { InputError } from "../../base/model/errors.ts";
 import { MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { RunWithEvidence } from "../../base/model/run.ts";
+import { serviceOf } from "../../base/model/services.ts";
 import type { ProgramTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
 import { keyVariableOf, sdkVariables, uncapturedKeys } from "./agent_variables.ts";
@@ -108,7 +109,7 @@ function noCalls(captured: Sdk[]): string {
 
 /** A target has one provider. With `orDefault`, an SDK that it does not suit goes where that SDK would have gone. */
 function providerOf(sdk: Sdk, { label, provider }: ProgramTarget, orDefault: boolean): Provider {
-  if (provider && provider.type !== "mock" && (provider.type === "anthropic") === (sdk === "anthropic")) {
+  if (provider && provider.type !== "mock" && serviceOf(provider).speaks === sdk) {
     return provider;
   }
   if (orDefault) return { type: sdk };

@@ -1,15 +1,17 @@
-import { asText, isObject } from "../../base/model/json.ts";
-import type { Message } from "../../base/model/provider.ts";
+import { messageOf } from "../../base/model/errors.ts";
+import { asText } from "../../base/model/json.ts";
+import type { Message, Provider } from "../../base/model/provider.ts";
 import { amount, readUsage } from "../../traces/read_reply.ts";
+import { unusable } from "./address.ts";
 import { nativeOf, partsOf, readDataUrl, resultText } from "./history.ts";
 import {
   type AnyJson,
-  formatOf,
   isSystemMessage,
   joinParts,
   listOf,
   type ModelApi,
   parseArguments,
+  schemaOf,
   systemTextsIn,
   textOf,
   textOrNothing,
@@ -31,15 +33,15 @@ export const anthropicMessages: ModelApi = {
     const blocks = system.flatMap((content) =>
       Array.isArray(content) ? content : { type: "text", text: asText(content) }
     );
-    const format = formatOf(provider);
-    const schema = isObject(format?.json_schema) ? format.json_schema.schema : undefined;
+    const schema = schemaOf(provider);
     return {
-      model: provider.model,
+      // Vertex has the model in the address.
+      ...provider.type === "vertex" ? { anthropic_version: "vertex-2023-10-16" } : { model: provider.model },
       system: system.length > 1 ? blocks : system[0],
       messages: turnsOf(question.messages.filter((message) => !isSystemMessage(message))),
       max_tokens: provider.max_tokens ?? DEFAULT_MAX_TOKENS,
       temperature: provider.temperature,
-      output_config: format && { format: schema ? { type: "json_schema", schema } : format },
+      output_config: schema && { format: { type: "json_schema", schema } },
       tools: toolsOf(question, (name, description, input_schema) => ({ name, description, input_schema })),
     };
   },
@@ -102,6 +104,18 @@ export const anthropicMessages: ModelApi = {
     continues: Boolean(thread?.previous_message_id),
   }),
 };
+
+/** The API refuses keywords such as `minimum`. Anthropic's SDK moves those into the descriptions. */
+export async function withAnthropicSchema(provider: Provider): Promise<Provider> {
+  const schema = schemaOf(provider);
+  if (!schema) return provider;
+  const { transformJSONSchema } = await import("@anthropic-ai/sdk/lib/transform-json-schema");
+  try {
+    return { ...provider, response_format: { type: "json_schema", schema: transformJSONSchema(schema) } };
+  } catch (error) {
+    throw unusable(provider, `it cannot take its schema: ${messageOf(error)}`, 'give each part of the schema a "type"');
+  }
+}
 
 /** The results of calls that were made together go back in one turn of the user. */
 function turnsOf(messages: Message[]): object[] {

@@ -132,6 +132,13 @@ export function formatOf({ response_format }: Provider): JsonObject | undefined 
   return isObject(response_format) ? response_format : undefined;
 }
 
+/** The JSON Schema that `response_format` asks for, if it asks for one. */
+export function schemaOf(provider: Provider): JsonObject | undefined {
+  const format = formatOf(provider);
+  const schema = isObject(format?.json_schema) ? format.json_schema.schema : format?.schema;
+  return isObject(schema) ? schema : undefined;
+}
+
 /** The declared tools, each in the form that `format` gives. Absent when there are none: services refuse an empty list. */
 export function toolsOf(
   { tools }: Question,

@@ -1,4 +1,5 @@
 import type { Message } from "../../base/model/provider.ts";
+import { serviceOf } from "../../base/model/services.ts";
 import { nativeOf, resultText } from "./history.ts";
 import {
   type AnyJson,
@@ -28,9 +29,8 @@ export const openaiChat: ModelApi = {
     model: provider.model,
     messages: question.messages.map(messageOf),
     temperature: provider.temperature,
-    // OpenAI's reasoning models refuse the older name, and not every compatible server knows the newer.
-    [provider.type === "openai" ? "max_completion_tokens" : "max_tokens"]: provider.max_tokens,
-    seed: provider.seed,
+    [serviceOf(provider).renames?.max_tokens ?? "max_tokens"]: provider.max_tokens,
+    [serviceOf(provider).renames?.seed ?? "seed"]: provider.seed,
     response_format: formatOf(provider),
     tools: toolsOf(
       question,

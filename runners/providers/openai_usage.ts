@@ -15,6 +15,10 @@ export function readOpenaiUsage(reported: AnyJson): Pick<Completion, "usage" | "
   const counted = isApart ? output + reasoning : output;
   Object.assign(usage, usageOf({ input, output: counted, total: reported.total_tokens, cached: cached_tokens }));
 
+  // Perplexity itemises its cost.
+  const total_cost = amount(reported.cost?.total_cost);
+  if (total_cost !== undefined) usage.cost_usd = total_cost;
+
   // With the user's own key, OpenRouter's cost is only its fee.
   if (reported.is_byok) {
     const upstream = amount(reported.cost_details?.upstream_inference_cost);

@@ -3,7 +3,7 @@ import { project } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { failing, KEY, numbered, prompt, take, takeOne, textUnder, toolsOf } from "./take.ts";
 
-const schema = { type: "object", required: ["order"] };
+const schema = { type: "object", properties: { order: { type: "string" } }, additionalProperties: false };
 const tools = [{ name: "find_order", description: "Finds it.", args_schema: schema }];
 const response_format = { type: "json_schema", json_schema: { name: "answer", schema } };
 const [system, user] = [{ role: "system", content: "Be brief." }, { role: "user", content: "hi" }];

@@ -62,7 +62,7 @@ Deno.test("every real response body gives what SOURCES.md says", { ignore: NO_CO
     await using server = modelServer(body.serve);
     const { type, api, status } = body;
     const taking = takeOne(prompt({ type, api, model: "asked", base_url: server.url, api_key_env: "TEST_KEY" }));
-    const sample = status === "401"
+    const sample = status === "401" || status === "404"
       ? await taking.catch((error) => error instanceof InputError && { error: error.message })
       : await taking;
     check(sample, sample.output, body);
