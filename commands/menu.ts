@@ -1,7 +1,7 @@
 import type { Menu } from "../base/cli/command.ts";
 
 export const menu: Menu = {
-  init: { summary: "Write a suite, a policy and prompts that run offline", load: () => import("./init.ts") },
+  init: { summary: "Start from a promptfoo config, traces or an example", load: () => import("./init.ts") },
   plan: { summary: "Count the calls that a run would make, without making any", load: () => import("./plan.ts") },
   schema: { summary: "Print the JSON Schema of a suite, policy or change document", load: () => import("./schema.ts") },
   run: { summary: "Run targets on the suite's cases and store the samples", load: () => import("./run.ts") },

@@ -23,6 +23,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      # Install here what your agent needs.
       - uses: OWNER/driftgate@v0.1.0
         with:
           target: agent

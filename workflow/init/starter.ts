@@ -18,6 +18,7 @@ provider:
 targets:
   baseline: { kind: prompt, file: prompts/baseline.md }
   candidate: { kind: prompt, file: prompts/candidate.md }
+  careless: { kind: prompt, file: prompts/careless.md } # shows a blocked change; delete it when you have seen one
 
 defaults:
   variables: { language: English }
@@ -68,16 +69,21 @@ tests:
     expect: { verdict: pass }
 `;
 
-const PROMPT = `You answer the customers of an online shop, in {{language}}.
+const ROLE = "You answer the customers of an online shop, in {{language}}.\n";
+const RULE = "Orders can be refunded for 30 days after delivery.\n";
+const TONE = "Be brief and friendly.\n";
 
-Orders can be refunded for 30 days after delivery.
-`;
+/** A policy and its test, by path. */
+export const POLICY_FILES: Record<string, string> = {
+  "release.policy.yaml": POLICY,
+  "release.test.yaml": POLICY_TEST,
+};
 
 /** A project that runs offline, by path. */
 export const STARTER_FILES: Record<string, string> = {
   "driftgate.yaml": SUITE,
-  "release.policy.yaml": POLICY,
-  "release.test.yaml": POLICY_TEST,
-  "prompts/baseline.md": PROMPT,
-  "prompts/candidate.md": `${PROMPT}\nBe brief and friendly.\n`,
+  ...POLICY_FILES,
+  "prompts/baseline.md": [ROLE, RULE].join("\n"),
+  "prompts/candidate.md": [ROLE, RULE, TONE].join("\n"),
+  "prompts/careless.md": [ROLE, TONE].join("\n"),
 };
