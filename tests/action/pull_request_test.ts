@@ -159,3 +159,28 @@ Deno.test("a merge queue is judged, by the pull request's own policy only if a m
   assert.equal(await verdict(), "pass");
   assert.deepEqual(pr.github.comments, []);
 });
+
+Deno.test("the pull request that adds the suite says that nothing was compared, and one that deletes it fails", async () => {
+  let suite;
+  await using pr = await openPullRequest((repo) => {
+    suite = repo.read("driftgate.yaml");
+    Deno.removeSync(repo.path("driftgate.yaml"));
+  });
+  const added = await pr.run(await pr.push({ "driftgate.yaml": suite }));
+  assert.deepEqual([added.code, added.verdict], [0, "pass"], added.log);
+  for (const text of [added.log, added.summary, pr.github.comments[0].body]) {
+    assert.match(text, /nothing was compared/i);
+  }
+
+  await using later = await openPullRequest();
+  Deno.removeSync(later.repo.path("driftgate.yaml"));
+  assert.equal((await later.run(await later.push())).code, 2);
+});
+
+Deno.test("--all gives one verdict, one comment and a review of each target", async () => {
+  await using pr = await openPullRequest();
+  const job = await pr.run(await pr.push(EAGER), { target: "", args: "--all" });
+  assert.deepEqual([job.code, job.verdict, pr.github.comments.length], [1, "block", 1], job.log);
+  assert.match(pr.github.comments[0].body, /\| agent \| block [^]*issue_refund/);
+  assert.equal(job.uploaded.filter((name) => /^review\.\d+\.html$/.test(name)).length, 3);
+});

@@ -7,7 +7,7 @@ export type Sides = { baseline: Recording; candidate: Recording } | { agent: Rec
 
 const EARLIER = /before|base|old|prod|main|prev/i;
 /** Any other tool is taken for a write, which is the guess that blocks. */
-const READS = /^(get|list|search|find|read|look|fetch|query|check|calculate|think|view|show|describe)/i;
+const READS = /^(get|list|search|find|read|lookup|fetch|query|calculate|think|view|show|describe)(?![a-z])/;
 
 /** The two recordings with the most cases in common, or else the largest one. */
 export function chooseSides(recordings: Recording[]): Sides {
@@ -31,13 +31,18 @@ export function traceSuite(project: string, sides: Sides): string {
   const [earlier] = recordings;
   const names = new Set(recordings.flatMap(({ calls }) => [...calls.values()].flat(2)));
   const tools = [...names].sort().map((name) => ({ name, effect: READS.test(name) ? "read" : "write" }));
+  // YAML writes a value that is used twice only once, which is wanted for the tools alone.
+  const targetOf = ({ file, records }: Recording) => ({
+    kind: "trace",
+    file,
+    records: structuredClone(records),
+    tools,
+  });
   const longest = [...earlier.calls.values()].flat().reduce((most, calls) => Math.max(most, calls.length), 1);
   const document = new Document({
     project,
     policy: "release.policy.yaml",
-    targets: Object.fromEntries(
-      Object.entries(sides).map(([label, { file, records }]) => [label, { kind: "trace", file, records, tools }]),
-    ),
+    targets: Object.fromEntries(Object.entries(sides).map(([label, side]) => [label, targetOf(side)])),
     defaults: { assertions: [{ type: "max_steps", step_type: "tool", value: 2 * longest }] },
     cases: earlier.records ? undefined : sharedCases(recordings).map((id) => caseOf(id, earlier)),
   }, { anchorPrefix: "tools" });
