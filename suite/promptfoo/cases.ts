@@ -4,17 +4,19 @@ import { messageOf } from "../../base/model/errors.ts";
 import { asText, type Json, type JsonObject } from "../../base/model/json.ts";
 import type { OwnInput } from "../../base/model/run.ts";
 import { localScrubber } from "../../base/secrets/variable_secrets.ts";
-import { assignIds, type UnnamedCase } from "../case_ids.ts";
+import { assignIds } from "../case_ids.ts";
 import type { Problems } from "../problems.ts";
 import { publicNamer } from "../public_names.ts";
 import type { Case, Suite } from "../types.ts";
 import type { Assertions } from "./assertions.ts";
 import type { Columns } from "./columns.ts";
 import type { ConfigNode } from "./config_node.ts";
+import { type Built, joinConversations } from "./conversations.ts";
 import { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { fillOptionalVariables } from "./optional_variables.ts";
 import { transformIn } from "./scripts.ts";
+import type { SimulatedUsers } from "./simulated_user.ts";
 import type { Layers } from "./tests.ts";
 import { combinations, loaded, transformed, variablesIn, withReferences } from "./variables.ts";
 
@@ -25,6 +27,7 @@ interface Matrix {
   dir: string;
   columns: Columns;
   assertions: Assertions;
+  users: SimulatedUsers;
   problems: Problems;
   /** The variable files that were read. */
   files: Map<string, string>;
@@ -54,7 +57,7 @@ export async function casesOf(
   const variables_unknown = tests.some((test) => test.untransformed);
   matrix.assertions.fillsTemplates = !variables_unknown;
 
-  const built: { testCase: Case; naming: UnnamedCase; test: Test }[] = [];
+  const built: Built[] = [];
   for (const test of tests) {
     for (const chosen of test.variables ? combinations(test.variables) : []) {
       const testCase = await caseOf(test, chosen, matrix).catch(record);
@@ -64,8 +67,9 @@ export async function casesOf(
   }
   problems.throwAny();
 
-  const locate = (index: number) => built[index].test.node.locate();
-  const warnings = assignIds(built.map(({ naming }) => naming), locate, localScrubber(matrix.dotEnv));
+  const joined = await joinConversations(built, columns.all);
+  const locate = (index: number) => joined[index].test.node.locate();
+  const warnings = assignIds(joined.map(({ naming }) => naming), locate, localScrubber(matrix.dotEnv));
   const targets = columns.all.map(({ target }) => target);
   if (columns.all.length > columns.listed.length) {
     const listed = columns.listed.map(({ target }) => target.label);
@@ -74,19 +78,20 @@ export async function casesOf(
   const placed = built.map(({ testCase, test }) => ({ testCase, node: test.node }));
   if (!variables_unknown) warnings.push(...await fillOptionalVariables(placed, targets));
   const nameOf = publicNamer(matrix.dir);
-  const cases = built.map(({ testCase, test, naming: { id, derived_id } }) => {
+  const cases = joined.map(({ testCase, test, naming: { id, derived_id } }) => {
     const public_name = derived_id && nameOf(test.field("description").value, () => test.node.locate());
     return Object.assign(testCase, { id: id!, derived_id, public_name });
   });
-  const expansions = built.flatMap(({ test, testCase }, index) => {
-    const lists = test === built[index - 1]?.test ? [] : test.variables!.filter(({ values }) => values.length > 1);
+  const expansions = joined.flatMap(({ test, testCase }, index) => {
+    const lists = test === joined[index - 1]?.test ? [] : test.variables!.filter(({ values }) => values.length > 1);
     const variables = Object.fromEntries(lists.map(({ name, values }) => [name, values.length]));
     return lists.length > 0 ? [{ case_id: testCase.id, variables }] : [];
   });
   return { cases, expansions, warnings, variables_unknown, withShared: (own) => withShared(own, defaults, matrix) };
 }
 
-async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, problems }: Matrix): Promise<Case> {
+async function caseOf(test: Test, chosen: Json[], matrix: Matrix): Promise<Case> {
+  const { assertions, columns, files, problems, users } = matrix;
   const read = (value: Json, node: ConfigNode): Json => loaded(value, node, files, assertions.environment);
   const variables = withReferences(
     Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, read(chosen[i], node)])),
@@ -108,7 +113,10 @@ async function caseOf(test: Test, chosen: Json[], { assertions, columns, files, 
     if (assertion) compiled.push(assertion);
   }
   const { driftgate_id, ...metadata } = test.metadata();
+  const conversation = await users.conversationOf(test.field("provider"), variables);
+  if (conversation) problems.columns.delete("initialMessages");
   return {
+    ...conversation && { conversation },
     id: asText(driftgate_id ?? ""),
     variables,
     metadata,

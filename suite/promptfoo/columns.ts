@@ -5,6 +5,7 @@ import type { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { promptEntries, readPrompts } from "./prompts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
+import { isSimulatedUser } from "./simulated_user.ts";
 import { allowed, type Column, readProviders, targetOf, type TargetOptions, withTypeableNames } from "./targets.ts";
 
 /** A column for each prompt × provider that the config lists. */
@@ -54,7 +55,8 @@ export class Columns {
   /** The columns in which a test runs, unless those are simply the listed ones. */
   of(test: Test): Column[] | undefined {
     const [prompts, providers] = [test.field("prompts"), test.field("providers")];
-    const [own, settings] = [test.field("provider"), test.ownModelSettings()];
+    const own = test.field(isSimulatedUser(test.field("provider")) ? "" : "provider");
+    const settings = test.ownModelSettings();
     if ([prompts, providers, own, ...settings].every(({ value }) => value === undefined)) return undefined;
     const somePrompts = allowed(prompts, this.listed.map(({ prompt }) => prompt));
     const someProviders = allowed(providers, this.listed.map(({ provider }) => provider));

@@ -31,6 +31,11 @@ export class Test {
     return this.#all.at(-1)!;
   }
 
+  /** What it shares with the other tests of one `config` of a scenario, and with no others. */
+  get scenario(): ConfigNode | undefined {
+    return this.#all.length > 2 ? this.#all[1] : undefined;
+  }
+
   field(key: string): ConfigNode {
     return lastGiven(this.#all, key);
   }

@@ -18,6 +18,7 @@ import { ConfigNode } from "./config_node.ts";
 import { defaultOpenAi } from "./models.ts";
 import { runOptions } from "./run_options.ts";
 import { ConfigEnvironment } from "./secrets.ts";
+import { SimulatedUsers } from "./simulated_user.ts";
 import { type Column, readGrader } from "./targets.ts";
 import { checkedDefaults, modelSettings, readTests } from "./tests.ts";
 import { checkKeys, type KeyRules } from "./unread_keys.ts";
@@ -35,6 +36,7 @@ export const READ_KEYS = [
   "evaluateOptions",
   "commandLineOptions",
   "policy",
+  "simulator",
   ...OWN_KEYS,
 ];
 
@@ -79,6 +81,7 @@ export async function loadPromptfooSuite(
     dir: config.dir,
     columns: matrix,
     assertions,
+    users: new SimulatedUsers([config.get("simulator"), usualGrader], listed, assertions),
     problems,
     files: new Map(),
     dotEnv,

@@ -97,9 +97,6 @@ function textsIn(path: string, entry: ConfigNode): string[] {
 
 async function promptOf(node: string, entry: ConfigNode, path: string | undefined): Promise<Prompt> {
   const where = path ? `the prompt in "${displayPath(path)}"` : "the prompt";
-  if (/\{[{%][^}]*\b_conversation\b/.test(node)) {
-    entry.unsupported(`"_conversation" in ${where}`, "cases are independent: write the earlier turns in a variable");
-  }
   const isYaml = /\.ya?ml$/i.test(path ?? "") || node.trimStart().startsWith("- role:");
   const data = isYaml ? yamlIn(node, where, entry) : tryJson(node);
   const isData = typeof data === "object" && data !== null;

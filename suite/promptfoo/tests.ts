@@ -94,7 +94,7 @@ export async function readTests(config: ConfigNode, problems: Problems): Promise
     if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
     refuseOverLimit(all.length + settings.length * tests.length, 1, scenario);
     for (const setting of settings) {
-      if (tests.length === 0) all.push([setting]);
+      if (tests.length === 0) all.push([scenario.get(""), setting]);
       for (const test of tests) all.push([setting, test]);
     }
   }

@@ -16,7 +16,7 @@ const EXPECTED = {
   "jsonl-test-cases": 2,
   "multiple-translations": 150,
   "multiple-translations/promptfooconfig-scenarios.yaml": 54,
-  "multiple-turn-conversation": /_conversation/,
+  "multiple-turn-conversation": 7,
   "multishot": 8,
   "named-metrics": 10,
   "openai-chat-history": 3,
