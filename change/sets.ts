@@ -1,5 +1,5 @@
 /** The distinct values, sorted. */
-export function distinct(values: string[]): string[] {
+export function distinct<T extends string>(values: T[]): T[] {
   return [...new Set(values)].sort();
 }
 

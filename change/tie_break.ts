@@ -1,7 +1,7 @@
 import type { CaseResults } from "./case_results.ts";
 import { plannedValues } from "./group_evidence.ts";
 import { caseScores, scoreChanges, scoresAcross } from "./scores.ts";
-import type { MatrixCell } from "./types.ts";
+import type { MatrixCell, Tally } from "./types.ts";
 
 /** What one target has over the others that share its pass rate. */
 export interface Edge {
@@ -19,8 +19,8 @@ const MEASURES: { reason: string; of(cell: MatrixCell): number | undefined; leas
 /** A smaller saving may well be chance. */
 const CLEAR_SAVING = 0.1;
 
-/** A total of a cell, for one sample. */
-export function perSample({ total, errors }: MatrixCell, amount: number | undefined): number | undefined {
+/** A total of a tally, for one sample. */
+export function perSample({ total, errors }: Tally, amount: number | undefined): number | undefined {
   return amount === undefined ? undefined : amount / (total + errors);
 }
 

@@ -4,6 +4,10 @@ export const STORE_FLAG = {
   store: { type: "string", value: "DIR", help: "Where runs and baselines are kept (default: .driftgate)" },
 } as const satisfies Flags;
 
+export const ONLY_TARGET_FLAG = {
+  target: { type: "string", short: "t", value: "LABEL", help: "Only this target" },
+} as const satisfies Flags;
+
 export const SUITE_FLAGS = {
   config: { type: "string", short: "c", value: "FILE", help: "The suite (default: driftgate.yaml)" },
   registry: { type: "string", value: "DIR", help: "The prompt registry (default: prompt-registry beside the suite)" },

@@ -1,25 +1,38 @@
 import { command } from "../base/cli/command.ts";
 import { shortCommit, table } from "../base/model/text.ts";
-import { openStore } from "../store/store.ts";
-import { STORE_FLAG } from "./_flags.ts";
+import { openStore, type RunListing } from "../store/store.ts";
+import { listRuns } from "../workflow/list_runs.ts";
+import { ONLY_TARGET_FLAG, STORE_FLAG } from "./_flags.ts";
 
 export default command({
-  flags: STORE_FLAG,
+  flags: { ...ONLY_TARGET_FLAG, ...STORE_FLAG },
   run({ flags }) {
-    const runs = openStore(flags.store).runs();
-    const rows = () =>
-      runs.map(({ id, project, target, kind, commit, finished, passed, failed, errors }) => [
-        id,
-        project,
-        target,
-        kind,
-        shortCommit(commit),
-        ...finished ? [passed, failed, errors] : ["unfinished"],
-      ]);
-    const head = ["Run", "Project", "Target", "Kind", "Commit", "Passed", "Failed", "Errors"];
+    const store = openStore(flags.store);
+    const promoted = Map.groupBy(store.baselines(), ({ run_id }) => run_id);
+    const runs = listRuns(store, flags.target).map((run) => (
+      { ...run, baselines: promoted.get(run.id)?.map(({ baseline }) => baseline) ?? [] }
+    ));
     return {
       json: { runs },
-      text: () => runs.length > 0 ? table([head, ...rows()]) : 'No runs yet. Start with "driftgate run".',
+      text: () => runs.length > 0 ? runTable(runs) : 'No runs yet. Start with "driftgate run".',
     };
   },
 });
+
+function runTable(runs: (RunListing & { baselines: string[] })[]): string {
+  const hasBaseline = runs.some(({ baselines }) => baselines.length > 0);
+  return table([
+    ["Run", "Project", "Target", "Kind", "Commit", "Passed", "Failed", "Errors", hasBaseline ? "Baseline" : ""],
+    ...runs.map(({ id, project, target, kind, commit, finished, passed, failed, errors, baselines }) => [
+      id,
+      project,
+      target,
+      kind,
+      shortCommit(commit),
+      finished ? passed : "unfinished",
+      failed,
+      errors,
+      baselines.join(", "),
+    ]),
+  ]);
+}

@@ -1,10 +1,9 @@
 import { command } from "../base/cli/command.ts";
-import { InputError } from "../base/model/errors.ts";
 import { openGate } from "../gate/open_gate.ts";
 import { renderMatrixText } from "../report/matrix_text.ts";
 import { openStore } from "../store/store.ts";
 import { matrixOf } from "../workflow/matrix_of.ts";
-import { planReports, writeReport } from "../workflow/write_reports.ts";
+import { planPage, writeReport } from "../workflow/write_reports.ts";
 import { STORE_FLAG } from "./_flags.ts";
 
 export default command({
@@ -16,11 +15,7 @@ export default command({
     ...STORE_FLAG,
   },
   async run({ args, flags: { output, slice, store } }) {
-    if (output !== undefined && !/\.html?$/i.test(output)) {
-      const help = "end the name with .html, or use --json";
-      throw new InputError({ message: `Cannot write the matrix to "${output}": it is written only as HTML`, help });
-    }
-    if (output) planReports([output]);
+    if (output !== undefined) planPage(output, "matrix");
     const { alpha } = (await openGate()).policy;
     const matrix = matrixOf(openStore(store), args, slice, { alpha });
     if (output) {

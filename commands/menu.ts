@@ -22,6 +22,7 @@ export const menu: Menu = {
   export: { summary: "Write a run to a file that can be committed", load: () => import("./export.ts") },
   list: { summary: "List the stored runs", load: () => import("./list.ts") },
   show: { summary: "Show one run", load: () => import("./show.ts") },
+  trend: { summary: "Show pass rate, scores, cost and latency over the runs", load: () => import("./trend.ts") },
   trace: { summary: "Print the steps in a trace file", load: () => import("./trace.ts") },
   cases: { summary: "Turn an incident into a case", load: () => import("./cases.ts") },
   policy: { summary: "Draft, check, test, try, show and backtest policies", load: () => import("./policy.ts") },

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { exists, isFile, isFolder, namesIn, readText } from "../base/host/files.ts";
+import { exists, isFile, isFolder, namesIn, readText, sizeOf } from "../base/host/files.ts";
 import { absolutePath, displayPath } from "../base/host/paths.ts";
 import { writeAtomic } from "../base/host/write_files.ts";
 import { InputError } from "../base/model/errors.ts";
@@ -188,6 +188,11 @@ export class Store {
   /** Whether it has the run with that id. */
   has(id: string): boolean {
     return isFile(this.#runPath(id));
+  }
+
+  /** How many bytes the run with that id takes. */
+  sizeOf(id: string): number {
+    return sizeOf(this.#runPath(id));
   }
 
   /** Past checks, newest first, read one at a time. */

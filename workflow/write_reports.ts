@@ -37,6 +37,15 @@ export function planReports(paths: string[], format?: FormatName): ReportFile[] 
   });
 }
 
+/** Refuses a path that the page of `what`, which has no other format, could not be written to. */
+export function planPage(path: string, what: string): void {
+  if (formatOf(path) !== "html") {
+    const help = "end the name with .html, or use --json";
+    throw new InputError({ message: `Cannot write the ${what} to "${path}": it is written only as HTML`, help });
+  }
+  planReports([path]);
+}
+
 /** The text of a report. */
 export async function renderReport(judged: Review | Reviews, format: FormatName): Promise<string> {
   const placed = format === "sarif" ? inRepository(judged) : judged;

@@ -36,6 +36,11 @@ export function shortCommit(commit: string | undefined): string | undefined {
   return commit?.slice(0, 7);
 }
 
+/** An argument of a command that a reader may paste into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** Rows as aligned columns. */
 export function table(rows: (string | number | undefined)[][]): string {
   const cells = rows.map((row) => row.map((cell) => clip(String(cell ?? ""), 100)));

@@ -1,0 +1,64 @@
+import { InputError } from "../base/model/errors.ts";
+import { suggest } from "../base/model/nearest.ts";
+import { TargetHistory } from "../change/trend/target_history.ts";
+import type { Trend, TrendRun } from "../change/trend/types.ts";
+import type { RunListing, Store } from "../store/store.ts";
+import { listRuns } from "./list_runs.ts";
+
+/** Which runs to follow. */
+export interface TrendOptions {
+  /** Only this target. */
+  target?: string;
+  /** Only this case. */
+  case?: string;
+  /** Only each target's newest runs. Without it, as many are read as can be read quickly. */
+  last?: number;
+}
+
+/** Without `last`, older runs are read until there are this many bytes, and this many runs. */
+const ENOUGH = { bytes: 100e6, runs: 20 };
+
+/** Follows each target through its stored runs. One run is in memory at a time, beside each target's last. */
+export function trendOf(store: Store, { target, case: caseId, last }: TrendOptions = {}): Trend {
+  const stored = listRuns(store, target);
+  const byTarget = Map.groupBy(stored, targetKey);
+  const chosen = new Set(last ? byTarget.values().flatMap((runs) => runs.slice(0, last)) : quickToRead(store, stored));
+  const promotions = Map.groupBy(store.history(), ({ run_id }) => run_id);
+
+  const histories = new Map<string, TargetHistory>();
+  const runs: TrendRun[] = [];
+  for (const listing of stored.filter((run) => chosen.has(run)).reverse()) {
+    const history = histories.getOrInsertComputed(targetKey(listing), () => new TargetHistory(caseId));
+    const promoted = new Set(promotions.get(listing.id)?.map(({ baseline }) => baseline));
+    const run = history.add(store.read(listing.id), [...promoted]);
+    if (run) runs.push(run);
+  }
+  if (caseId !== undefined && runs.length === 0) throw noSuchCase(caseId, store, [...chosen]);
+
+  const targets = Array.from(Map.groupBy(runs.toReversed(), targetKey), ([key, [{ project, target }]]) => {
+    const own = byTarget.get(key)!;
+    const read_runs = own.filter((run) => chosen.has(run)).length;
+    return { project, target, stored_runs: own.length, read_runs, ...histories.get(key)!.findings() };
+  });
+  return { runs, targets, case_id: caseId };
+}
+
+function targetKey({ project, target }: { project: string; target: string }): string {
+  return JSON.stringify([project, target]);
+}
+
+function* quickToRead(store: Store, newestFirst: RunListing[]): Generator<RunListing> {
+  let bytes = 0;
+  for (const [index, run] of newestFirst.entries()) {
+    if (index >= ENOUGH.runs && bytes >= ENOUGH.bytes) return;
+    bytes += store.sizeOf(run.id);
+    yield run;
+  }
+}
+
+function noSuchCase(caseId: string, store: Store, [newest]: RunListing[]): InputError {
+  return new InputError({
+    message: `Cannot follow case "${caseId}": no run that was read has a sample of it`,
+    help: newest ? suggest(caseId, store.read(newest.id).cases.map(({ id }) => id)) : 'start with "driftgate run"',
+  });
+}
