@@ -28,7 +28,7 @@ for (const name of names) {
   if (!flags.keep) stack.defer(() => Deno.removeSync(dir, { recursive: true }));
 
   const contenders = await workload.prepare(dir, stack);
-  const timings = await measure(contenders, dir, Number(flags.rounds ?? workload.rounds ?? 7));
+  const timings = await measure(contenders, dir, Number(flags.rounds ?? workload.rounds ?? 7), workload.warmUp);
   const rows = Object.entries(contenders).map(([name, contender]) =>
     "skipped" in contender ? ["", name, "skipped", contender.skipped] : ["", name, ...cellsOf(timings[name])]
   );

@@ -6,6 +6,7 @@ import { portablePath } from "../base/host/paths.ts";
 import { fingerprint, sha256 } from "../base/model/digest.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { outsideExam } from "../suite/exam/exam_files.ts";
+import { functionsOf, runsOwnCode } from "../suite/own_code.ts";
 import type { Suite, Target } from "../suite/types.ts";
 
 /** A larger file is told by its size, so that a model's weights do not slow each run down. */
@@ -42,13 +43,15 @@ export async function codeChangedSince({ header, path }: StoredRun, suite: Suite
 /** Stands in for a commit outside git. */
 export async function programsDigest(suite: Suite): Promise<string | undefined> {
   const dir = followLinks(suite.dir);
-  const runsCode = suite.targets.some(({ kind }) => kind === "agent" || kind === "function");
-  return runsCode ? await digestOf(outsideExam(programsIn(dir, MAX_DEPTH), suite), dir) : undefined;
+  return suite.targets.some(runsOwnCode)
+    ? await digestOf(outsideExam(programsIn(dir, MAX_DEPTH), suite), dir)
+    : undefined;
 }
 
 /** Covers the programs of the suite's folder that a command names, which any copy of the project must have. */
 export function commandDigest({ dir }: Suite, target: Target): Promise<string | undefined> {
-  const words = target.kind === "agent" ? target.command : "code" in target ? [relative(dir, target.code.path)] : [];
+  const files = functionsOf(target).map(({ path }) => relative(dir, path));
+  const words = target.kind === "agent" ? [...target.command, ...files] : files;
   const named = words.map((word) => join(dir, word)).filter((path) =>
     isProgram(path) && !/[\\/]\.?venv[\\/]/.test(path)
   );

@@ -3,6 +3,7 @@ import { canonicalJson } from "../base/model/json.ts";
 import type { TargetInfo } from "../base/model/target_info.ts";
 import { capturesModelCalls } from "../runners/answers.ts";
 import type { StoredRun } from "../store/run_lines.ts";
+import { runsOwnCode } from "../suite/own_code.ts";
 import { codeChangedSince } from "./code_digests.ts";
 import type { RunSpec } from "./run_spec.ts";
 
@@ -15,7 +16,7 @@ export async function requireReplayable(run: StoredRun, { subject, cases }: RunS
   const asked = new Map(run.cases.map(({ id, digest }) => [id, digest]));
   let edited = Object.keys(now).find((part) => canonicalJson(then[part]) !== canonicalJson(now[part]));
   if (cases.some(({ described: { id, digest } }) => (asked.get(id) ?? digest) !== digest)) edited ??= "input";
-  if (["agent", "function"].includes(target.kind) && await codeChangedSince(run, suite)) edited ??= "code";
+  if (runsOwnCode(target) && await codeChangedSince(run, suite)) edited ??= "code";
   if (!edited) return;
   throw new InputError({
     message:

@@ -56,7 +56,9 @@ export async function checkOutSuite(today: Suite, ref: string, setup?: string): 
   stack.use(confineScripts({ ...trees, cwd: isolation.cwd, ownCode: (path) => ownCode(trees, path) }));
 
   const dotEnv = await dotEnvOf(dirname(file), today.dir, hasDotEnv);
-  const load = (): Promise<Suite> => loadSuite(file, { dotEnv: dotEnv.variables, registry: registryOf(trees, today) });
+  const overrides = (env: Record<string, string>) => ({ ...dotEnv.exported, ...isolation.baseline(env) });
+  const load = (): Promise<Suite> =>
+    loadSuite(file, { dotEnv: dotEnv.variables, registry: registryOf(trees, today), overrides });
   const loaded = await load().catch(async (error) => {
     if (!(error instanceof InputError)) throw error;
     problems.push(...error.diagnostics.map((problem) => describedAt(ref, trees, problem)));
@@ -79,7 +81,7 @@ export async function checkOutSuite(today: Suite, ref: string, setup?: string): 
       // A project is named after its folder by default, which may have moved.
       project: today.project,
       targets: loaded.targets.map((target) => withOwnCommand(trees, target)),
-      overrides: { ...dotEnv.exported, ...isolation.baseline(loaded.env) },
+      overrides: overrides(loaded.env),
     },
     today: { ...today, overrides: isolation.candidate },
     changedFiles: () => changed ??= changedSince(top, commit, { untracked: true }),

@@ -3,6 +3,7 @@ import { canonicalJson } from "../base/model/json.ts";
 import { SUBJECT_FIELDS } from "../suite/exam/exam.ts";
 import { outsideExam } from "../suite/exam/exam_files.ts";
 import { ownInputOf } from "../suite/exam/form_digest.ts";
+import { runsOwnCode } from "../suite/own_code.ts";
 import type { Case, Suite } from "../suite/types.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Side } from "./two_subjects.ts";
@@ -12,7 +13,8 @@ export async function unchangedSubjectNotes(baseline: Side, candidate: Side, che
   if (describe(baseline, checkout) !== describe(candidate, checkout)) return [];
   const changed = outsideExam(await checkout.changedFiles(), candidate.suite);
   // Nothing but its description and its variables decides what a prompt target sends.
-  const counted = candidate.target.kind === "prompt" ? changed.filter((path) => basename(path) === ".env") : changed;
+  const isDescribed = candidate.target.kind === "prompt" && !runsOwnCode(candidate.target);
+  const counted = isDescribed ? changed.filter((path) => basename(path) === ".env") : changed;
   if (counted.length > 0 || !await shareAlike(baseline.suite, candidate.suite)) return [];
   return [`The subject did not change: "${candidate.target.label}" is the same as at ${checkout.ref}.`];
 }

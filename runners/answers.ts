@@ -33,8 +33,16 @@ async function openFunction(
   return await (await import("./targets/function_file.ts")).openFileFunctionTarget(target, environment, options);
 }
 
-/** Opens a target of any kind. Under `replay`, one that cannot be run on stored model calls gives stored answers. */
+/** Opens a target of any kind. */
 export async function openRunner(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
+  const runner = await openKind(target, environment, options);
+  const script = "prompt" in target && target.prompt?.script;
+  if (!script || options.dry) return runner;
+  return await (await import("./targets/scripted_prompt.ts")).withScriptedPrompt(runner, script, environment);
+}
+
+/** Under `replay`, a target that cannot be run on stored model calls gives stored answers. */
+async function openKind(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
   const open = await KINDS[target.kind]() as Opener<Target>;
   if (!options.replay) return await open(target, environment, options);
   const { storedAnswers, storedSamples } = await import("./replay.ts");
@@ -98,7 +106,7 @@ export async function answerOf(runner: Runner, job: Job, means: Means): Promise<
   if (testCase.output !== undefined) return { reply: asOutput(testCase.output) };
   const fresh = () => freshAnswer(runner, job, means);
   try {
-    const request = cache && !confirming ? requestOf(runner, testCase, means) : undefined;
+    const request = cache && !confirming ? await requestOf(runner, testCase, means) : undefined;
     return { reply: await (request ? cache!.through([request, repeat], fresh) : fresh()) };
   } catch (error) {
     signal.throwIfAborted();
@@ -122,8 +130,8 @@ async function freshAnswer(runner: Runner, job: Job, { simulator, signal }: Mean
 }
 
 /** A conversation is kept whole or not at all: a service that missed its first turn could not answer the second. */
-function requestOf(runner: Runner, testCase: Case, { simulator, laterTurns }: Means): unknown {
-  const request = runner.request?.(firstTurn(knownTurns(testCase)[0]));
+async function requestOf(runner: Runner, testCase: Case, { simulator, laterTurns }: Means): Promise<unknown> {
+  const request = await runner.request?.(firstTurn(knownTurns(testCase)[0]));
   if (!request || !testCase.conversation) return request;
   return [request, laterTurns(), testCase.conversation.user && simulator!.request(testCase)];
 }

@@ -14,6 +14,8 @@ export interface Turn extends Case {
   /** Counts from 1. */
   number: number;
   earlier: EarlierTurn[];
+  /** The prompt, where a script makes it. */
+  made_prompt?: string;
   /** The sample that is replayed, if one is. */
   stored?: Sample;
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { displayPath } from "../base/host/paths.ts";
+import { MAIN } from "../base/host/workers/protocol.ts";
 import type { Diagnostic } from "../base/model/errors.ts";
 import { suggest } from "../base/model/nearest.ts";
 import type { Part } from "./part.ts";
@@ -30,7 +31,7 @@ export function readFunction(part: Part, text: string, dir: string, pythonDefaul
   const usual = path.endsWith(".py") ? pythonDefault : "default";
   const name = reference.name ?? usual ?? part.fail(`"${text}" names no function`, help);
   const [outermost] = name.split(".");
-  if (name !== "default" && !source.includes(outermost) && !TAKES_NAMES.test(source)) {
+  if (name !== "default" && name !== MAIN && !source.includes(outermost) && !TAKES_NAMES.test(source)) {
     const defined = Array.from(source.matchAll(DEFINITION), ([, name]) => name);
     part.fail(`${displayPath(path)} has no function "${name}"`, suggest(outermost, defined));
   }

@@ -5,16 +5,14 @@ import { parseYaml } from "../base/lang/yaml.ts";
 import { buildSuite } from "./build_suite.ts";
 import { checkSlices } from "./check_slices.ts";
 import { isPromptfoo } from "./dialect.ts";
-import type { Suite } from "./types.ts";
+import type { Loading, Suite } from "./types.ts";
 
 /** Where a suite's prompts and variables may come from. */
-export interface LoadOptions {
+export interface LoadOptions extends Loading {
   /** The prompt registry. The default is `prompt-registry` beside the suite, or else in the working directory. */
   registry?: string;
   /** Variables to use in place of the `.env` file beside the suite. */
   dotEnv?: Record<string, string>;
-  /** Leaves out what only the suite's own code can work out, as `plan` does. Such a suite is not fit to run. */
-  dry?: boolean;
 }
 
 /**
@@ -31,7 +29,7 @@ export async function loadSuite(file: string, options: LoadOptions = {}): Promis
   const source = parseYaml(readText(path, "suite"), displayPath(path));
   const env = options.dotEnv ?? await readEnvFile(join(dir, ".env"));
   const suite = isPromptfoo(source.value)
-    ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env, options.dry)
+    ? await (await import("./promptfoo/load.ts")).loadPromptfooSuite(source, path, env, options)
     : await buildSuite(source, dir, options.registry, env);
   checkSlices(suite, source);
   return { ...suite, file: path, env: { ...suite.env, ...env } };

@@ -19,6 +19,7 @@ interface Situation
     Partial<Pick<Case, "metadata" | "prefix" | "suffix" | "conversation">> {
   messages?: Message[];
   earlier?: EarlierTurn[];
+  made_prompt?: string;
 }
 
 /** A prompt that is ready for any case. */
@@ -40,7 +41,8 @@ export function templateValues({ id, input, variables, metadata, earlier = [] }:
 export async function compilePrompt(prompt: Prompt): Promise<CompiledPrompt> {
   const template = await templateOf(prompt);
   const text = (testCase: Situation): string =>
-    (testCase.prefix ?? "") + template.render(templateValues(testCase)) + (testCase.suffix ?? "");
+    testCase.made_prompt ??
+      (testCase.prefix ?? "") + template.render(templateValues(testCase)) + (testCase.suffix ?? "");
   return {
     text(testCase) {
       if (!testCase.conversation?.as_transcript) return text(testCase);
@@ -63,6 +65,8 @@ export function conversationIn(value: Json | undefined): Message[] | undefined {
 }
 
 async function templateOf({ text, syntax, chat }: Prompt): Promise<Template> {
+  // Each turn brings what the script made of it.
+  if (syntax === "script") return { render: () => "", missing: () => [] };
   if (syntax === "placeholders") return await placeholderTemplate(text);
   if (!chat) return await compileTemplate(text);
   const json = tryJson(text);

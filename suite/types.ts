@@ -61,6 +61,14 @@ export interface Suite {
   warnings: Diagnostic[];
 }
 
+/** How the code that a suite needs in order to load is run. */
+export interface Loading {
+  /** Leaves out what only the suite's own code can work out, as `plan` does. Such a suite is not fit to run. */
+  dry?: boolean;
+  /** The suite's `overrides`, given its own variables. */
+  overrides?(env: Record<string, string>): Record<string, string | undefined>;
+}
+
 /** One situation that every target is put in. */
 export interface Case extends Grading {
   /** Cases of two runs are matched by it. */
@@ -105,12 +113,24 @@ export interface TargetBase {
 export interface Prompt {
   /** The template. */
   text: string;
-  /** `placeholders` is the registry's `${name}`. */
-  syntax: "nunjucks" | "placeholders";
+  /** `placeholders` is the registry's `${name}`. With `script`, the text is only the script's source. */
+  syntax: "nunjucks" | "placeholders" | "script";
+  /** Makes the text for each turn. */
+  script?: PromptScript;
   /** The text renders to JSON, and a list of `{role, content}` in it is the whole conversation. */
   chat?: true;
   /** Set when the text came from the registry in `dir`. */
   registry?: { dir: string; name: string; version: number; digest: string };
+}
+
+/** A function that makes a prompt. It belongs to the subject, and runs in long-lived workers. */
+export interface PromptScript {
+  /** The function. */
+  code: UserFunction;
+  /** Its arguments. */
+  args(testCase: Case): unknown[];
+  /** The prompt, from what it returned. Throws if that is no prompt. */
+  text(returned: Json, testCase: Case): Promise<string>;
 }
 
 /** A prompt sent to a model. */

@@ -48,9 +48,9 @@ export interface Plan {
   warnings: Diagnostic[];
 }
 
-const UNRUN_TRANSFORM: Diagnostic = {
-  message: 'A plan runs no code of the suite, so "transformVars" was left out',
-  help: "the counts lack any cases that it adds, and a missing variable shows only in a run",
+const UNRUN_CODE: Diagnostic = {
+  message: 'A plan runs no code of the suite, so "transformVars" is left out and a script\'s tests count as one',
+  help: "the counts lack any cases that they add, and a missing variable shows only in a run",
 };
 
 /** Counts the calls of a run and checks each case against each template. It needs no key and calls nothing. */
@@ -97,8 +97,7 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
     slice_hints: isSliced ? [] : sliceHints(cases.map(({ variables }) => variables)),
     warnings: [
       ...suite.warnings,
-      ...suite.variables_unknown ? [UNRUN_TRANSFORM] : [],
-      ...unchecked(cases),
+      ...suite.variables_unknown ? [UNRUN_CODE] : unchecked(cases),
       ...confounded(targets.map(({ info }) => info)),
     ],
   };

@@ -15,10 +15,15 @@ export interface Timing {
 const HAS_GNU_TIME = succeeds("time", "-f", "%M", "true");
 
 /** Runs the contenders in turns. A first, untimed round fills the caches and takes the peak memory. */
-export async function measure(contenders: Contenders, dir: string, rounds: number): Promise<Record<string, Timing>> {
+export async function measure(
+  contenders: Contenders,
+  dir: string,
+  rounds: number,
+  warmUp: boolean = true,
+): Promise<Record<string, Timing>> {
   const entries = Object.entries(contenders).map(([name, one]) => ({ name, one, times: [] as number[], mb: NaN }));
   const peak = join(dir, "peak.txt");
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = warmUp ? 0 : 1; round <= rounds; round++) {
     for (const entry of entries) {
       if ("skipped" in entry.one) continue;
       if (round > 0) entry.times.push(await timed(entry.name, entry.one, dir));

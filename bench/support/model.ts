@@ -76,9 +76,16 @@ export async function promptContenders(dir: string, model: Model, cases: number,
   };
 }
 
-function promptfoo(dir: string, model: Model, cases: number, flags: string): Contenders[string] {
+export function promptfoo(
+  dir: string,
+  model: Model,
+  cases: number,
+  flags: string,
+  env: Record<string, string> = {},
+): Contenders[string] {
   return peer("promptfoo", `eval --no-cache --no-share --no-table --no-progress-bar${flags}`, {
     env: {
+      ...env,
       PROMPTFOO_DISABLE_TELEMETRY: "1",
       PROMPTFOO_DISABLE_UPDATE: "1",
       PROMPTFOO_DISABLE_SHARING: "1",

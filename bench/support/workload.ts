@@ -27,6 +27,8 @@ export interface Goal {
 export interface Workload {
   title: string;
   rounds?: number;
+  /** False where a round takes minutes. Peak memory is then not measured. */
+  warmUp?: false;
   /** Writes the inputs into `dir` and starts any servers, which `stack` stops. */
   prepare(dir: string, stack: AsyncDisposableStack): Contenders | Promise<Contenders>;
   goals?(timings: Record<string, Timing>): Goal[];

@@ -6,6 +6,7 @@ import { walk, writeLink } from "../../base/host/links.ts";
 import { portablePath, workingFolder } from "../../base/host/paths.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { openEnvironment } from "../../runners/environment.ts";
+import { runsOwnCode } from "../../suite/own_code.ts";
 import type { Suite } from "../../suite/types.ts";
 import { rewriteAbsolutePaths } from "./absolute_paths.ts";
 import { lendDotEnvFiles, turnLinks } from "./links.ts";
@@ -49,12 +50,12 @@ export async function isolate(trees: Trees, today: Suite, setup?: string): Promi
 
   const hasPython = setup !== undefined || [...own.files, ...working.files].some((file) => file.endsWith(".py"));
   const hook = hasPython ? writeHook(trees, own, working) : undefined;
-  if (hook && (setup || startsPrograms(today))) await layEnvironments(trees, untracked, hook);
+  if (hook && (setup || today.targets.some(runsOwnCode))) await layEnvironments(trees, untracked, hook);
   const todayPath = variable("PYTHONPATH") ?? today.env.PYTHONPATH;
   return {
     cwd,
     hook,
-    problems: startsPrograms(today) ? staleCopies(top, packageFolders(working.files)) : [],
+    problems: today.targets.some(runsOwnCode) ? staleCopies(top, packageFolders(working.files)) : [],
     candidate: hook ? { PYTHONPATH: withHook(writeHook(trees, working, own), todayPath) } : {},
     baseline(dotEnv) {
       const variables = { ...dotEnv, ...allVariables() };
@@ -77,10 +78,6 @@ async function workingTree(top: string): Promise<Tree> {
 /** The files and outermost folders that git does not track, ignored or not. */
 async function untrackedIn(top: string): Promise<string[]> {
   return (await gitList(top, "ls-files", "--others", "--directory")).map((name) => resolve(top, name));
-}
-
-function startsPrograms({ targets }: Suite): boolean {
-  return targets.some(({ kind }) => kind === "agent" || kind === "function");
 }
 
 /** Puts a layer where the working tree has a virtual environment, so that `.venv/bin/python` works in the checkout. */

@@ -22,6 +22,8 @@ export function readsMetadata(code: string): boolean {
 /** What is not literal text in a target: on the way in and on the way out. */
 export function codeOfTarget(target: Target): string {
   const code = [target.transform, ..."prompt" in target ? tagsIn(target.prompt?.text) : []];
+  // A script is given all of the variables.
+  if ("prompt" in target && target.prompt?.script) code.push("variables");
   if (target.kind === "http") {
     code.push(target.response.transform, ...tagsIn([target.url, target.headers, target.body]));
   }

@@ -54,7 +54,7 @@ export async function casesOf(
     refuseOverLimit(size, columns.listed.length, test.node);
   }
 
-  const variables_unknown = tests.some((test) => test.untransformed);
+  const variables_unknown = matrix.assertions.environment.hasUnmadeTests || tests.some((test) => test.untransformed);
   matrix.assertions.fillsTemplates = !variables_unknown;
 
   const built: Built[] = [];

@@ -9,7 +9,7 @@ import { readPolicy } from "../gate_settings.ts";
 import { sourceFiles } from "../part.ts";
 import { Problems } from "../problems.ts";
 import { settingsShape } from "../shape.ts";
-import type { Case, Suite } from "../types.ts";
+import type { Case, Loading, Suite } from "../types.ts";
 import { checkColumns } from "../unread_columns.ts";
 import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
@@ -56,14 +56,15 @@ export async function loadPromptfooSuite(
   source: Source,
   path: string,
   dotEnv: Record<string, string> = {},
-  dry: boolean = false,
+  loading: Loading = {},
 ): Promise<Suite> {
+  const { dry = false } = loading;
   const config = withBasePath(new ConfigNode(source, dirname(path)));
   const problems = new Problems();
   const unread: Diagnostic[] = [];
   problems.attempt(() => checkConfigKeys(config, unread));
   const option = runOptions(config, unread);
-  const environment = new ConfigEnvironment(config.get("env"), dotEnv);
+  const environment = new ConfigEnvironment(config.get("env"), dotEnv, loading);
   for (const file of option("envPath").items()) {
     Object.assign(environment.defined, await readEnvFile(file.pathOf(file.text()!)));
   }
@@ -74,7 +75,7 @@ export async function loadPromptfooSuite(
   const targetOptions = { timeout_ms, dry, settings: modelSettings([defaults.get("options")]) };
   const listed = await listedColumns(config, environment, targetOptions, problems);
   const matrix = new Columns(listed, environment, targetOptions);
-  const tests = await readTests(config, problems).catch(problems.record) ?? [];
+  const tests = await readTests(config, problems, environment).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
   const { cases, expansions, warnings, withShared, variables_unknown } = await casesOf(tests, defaults, {

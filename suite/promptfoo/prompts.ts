@@ -5,16 +5,18 @@ import { TemplateError } from "../../base/lang/template.ts";
 import { parseYaml } from "../../base/lang/yaml.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { isObject, type Json, tryJson } from "../../base/model/json.ts";
+import { functionReference } from "../function_file.ts";
 import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
 import { ConfigNode } from "./config_node.ts";
 import { filesOf, textIn, withFiles } from "./files.ts";
+import { type PromptFor, readScriptPrompt, scriptOfPrompt } from "./script_prompts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** One prompt of the matrix. */
 export interface NamedPrompt {
-  prompt: Prompt;
+  prompt: Prompt | PromptFor;
   /** Its part of a target's label. */
   name: string;
   /** What a `prompts` filter may call it. */
@@ -52,6 +54,14 @@ export async function readPrompts(
   if (/^[a-z\d][\w.-]*@[\w-]+$/.test(raw)) {
     const help = `a driftgate suite reads the registry, with a target like "{ kind: prompt, prompt: ${raw} }"`;
     entry.fail(`the prompt "${raw}" names a version in the prompt registry, and would be sent as that text`, help);
+  }
+
+  const script = scriptOfPrompt(raw);
+  if (script) {
+    const prompt = readScriptPrompt(script, entry, environment);
+    const { file, name = basename(file, extname(file)) } = functionReference(script)!;
+    const aliases = [label, id, script].filter((alias) => alias !== undefined);
+    return [{ prompt, name: label ?? name, aliases, config: entry.get("config") }];
   }
 
   const paths = isPromptPath(raw, entry.dir) ? await filesOf(raw, entry, "a prompt") : [undefined];

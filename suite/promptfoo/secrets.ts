@@ -1,6 +1,7 @@
 import { variable } from "../../base/host/environment.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
+import type { Loading } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 
 const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
@@ -12,9 +13,11 @@ export class ConfigEnvironment {
   readonly warnings: Diagnostic[] = [];
   /** The config's own providers. A grader that is named like one of them is that one, at its address. */
   readonly providers: { id: string; aliases: string[]; entry: ConfigNode }[] = [];
+  /** A dry load did not run a script that makes tests. */
+  hasUnmadeTests = false;
   readonly #hidden = new Map<string, string>();
 
-  constructor(config: ConfigNode, readonly dotEnv: Record<string, string>) {
+  constructor(config: ConfigNode, readonly dotEnv: Record<string, string>, readonly loading: Loading = {}) {
     for (const name of config.keys()) {
       const value = String(config.get(name).value ?? "").replace(ENV, (_, a, b) => this.lookUp(a ?? b) ?? "");
       if (value) this.defined[name] = value;

@@ -6,6 +6,7 @@ import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { readRequest } from "./http.ts";
 import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
+import { readScriptProvider, scriptOfProvider } from "./script_providers.ts";
 import { transformIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { checkKeys, type KeyRules } from "./unread_keys.ts";
@@ -76,7 +77,9 @@ export function readGrader(
   if (chosen.value === undefined) return undefined;
   const listed = environment.providers.findLast(({ aliases }) => aliases.includes(chosen.value as string));
   const [{ id, entry }] = listed ? [listed] : readProviders(chosen, environment);
-  if (isUrl(id) || id.startsWith("exec:")) chosen.unsupported(`grading with "${id}"`, "name a model");
+  if (isUrl(id) || id.startsWith("exec:") || scriptOfProvider(id)) {
+    chosen.unsupported(`grading with "${id}"`, "name a model");
+  }
   // Read first: a service that cannot be called is refused, so that no output goes to another in its place.
   const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
   return byRole || forThisRole || isEmbedding(id) === (role === "embedding") ? provider : undefined;
@@ -126,7 +129,10 @@ export function targetOf(
   { timeout_ms, dry, settings }: TargetOptions,
 ): Target {
   const config = entry.get("config").orFile();
-  const common = { label, prompt: named.prompt, transform: transformIn(entry.get("transform")) };
+  const prompt = typeof named.prompt === "function"
+    ? named.prompt({ id, label: entry.get("label").text() })
+    : named.prompt;
+  const common = { label, prompt, transform: transformIn(entry.get("transform")) };
   const waiting = { timeout_ms: timeout_ms ?? DEFAULT_TIMEOUT_MS };
   if (isUrl(id)) return { ...common, ...waiting, ...readRequest(id, config, environment, dry) };
   if (id.startsWith("exec:")) {
@@ -139,9 +145,13 @@ export function targetOf(
       command: words.length > 0 ? words : entry.fail('"exec:" names no command'),
     };
   }
+  const layers = [...named.config ? [named.config] : [], ...settings];
+  if (scriptOfProvider(id)) {
+    const told = { raw: prompt.text, label: named.name, layers };
+    return { ...common, ...waiting, ...readScriptProvider(id, entry, told, environment) };
+  }
   if (isEmbedding(id)) entry.unsupported(`testing the embedding model "${id}"`);
-  const configs = [config, ...named.config ? [named.config] : [], ...settings];
-  const { provider, tools } = readModel(id, entry, configs, environment);
+  const { provider, tools } = readModel(id, entry, [config, ...layers], environment);
   return { ...common, kind: "prompt", provider: { ...provider, timeout_ms }, tools, calls_as_output: true };
 }
 

@@ -7,6 +7,8 @@ import type { Problems } from "../problems.ts";
 import { filesOf } from "./files.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { ConfigNode } from "./config_node.ts";
+import { generatedTests, scriptOfTests } from "./script_tests.ts";
+import type { ConfigEnvironment } from "./secrets.ts";
 import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** What one test is made of, apart from `defaultTest`: itself, after a scenario's `config` entry if it has one. */
@@ -85,12 +87,22 @@ function refuseBareRow(test: ConfigNode): void {
 }
 
 /** The tests of `tests`, and then those of each scenario. */
-export async function readTests(config: ConfigNode, problems: Problems): Promise<Layers[]> {
-  const all = (await testsIn(config.get("tests"), problems)).map((test) => [test]);
-  for (const scenario of await itemsIn(config.get("scenarios"), "scenarios", (path, item) => item.open(path).items())) {
+export async function readTests(
+  config: ConfigNode,
+  problems: Problems,
+  environment: ConfigEnvironment,
+): Promise<Layers[]> {
+  const all = (await testsIn(config.get("tests"), problems, environment)).map((test) => [test]);
+  for (
+    const scenario of await itemsIn(
+      config.get("scenarios").items(),
+      "scenarios",
+      (path, item) => item.open(path).items(),
+    )
+  ) {
     checkKeys(scenario, SCENARIO_RULES, problems.warnings);
-    const settings = await testsIn(scenario.get("config"), problems);
-    const tests = await testsIn(scenario.get("tests"), problems);
+    const settings = await testsIn(scenario.get("config"), problems, environment);
+    const tests = await testsIn(scenario.get("tests"), problems, environment);
     if (settings.length === 0) scenario.fail('a scenario needs a "config" with at least one entry');
     refuseOverLimit(all.length + settings.length * tests.length, 1, scenario);
     for (const setting of settings) {
@@ -104,21 +116,25 @@ export async function readTests(config: ConfigNode, problems: Problems): Promise
 
 /** The items of a list, with each path or glob among them replaced by what `read` finds in its files. */
 async function itemsIn(
-  list: ConfigNode,
+  items: ConfigNode[],
   role: string,
   read: (path: string, item: ConfigNode) => ConfigNode[] | Promise<ConfigNode[]>,
 ): Promise<ConfigNode[]> {
   const found: ConfigNode[][] = [];
-  for (const item of list.items()) {
+  for (const item of items) {
     if (typeof item.value !== "string") found.push([item]);
     else for (const path of await filesOf(item.value, item, role)) found.push(await read(path, item));
   }
   return found.flat();
 }
 
-async function testsIn(list: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
-  const tests = await itemsIn(list, "tests", (path, item) => testsInFile(path, item, problems));
-  return tests.filter((test) =>
+async function testsIn(list: ConfigNode, problems: Problems, environment: ConfigEnvironment): Promise<ConfigNode[]> {
+  const read = (path: string, item: ConfigNode) => testsInFile(path, item, problems);
+  const tests: ConfigNode[][] = [];
+  for (const item of list.items()) {
+    tests.push(await (scriptOfTests(item) ? generatedTests(item, environment) : itemsIn([item], "tests", read)));
+  }
+  return tests.flat().filter((test) =>
     problems.attempt(() => {
       refuseBareRow(checkedTest(test, OPTION_RULES, problems.warnings));
       return true;

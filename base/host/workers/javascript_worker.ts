@@ -32,6 +32,7 @@ function plain(key, value) {
   if (key === "output" && value === undefined) return null;
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error("JSON cannot hold " + value);
   if (typeof value === "bigint") return JSON.rawJSON?.(String(value)) ?? String(value);
+  if (typeof value === "function" && opening.isData) throw new Error(JSON.stringify(key) + " is a function; write it as text, or name a file");
   const isStream = value instanceof Object && (value[Symbol.asyncIterator] || typeof value.next === "function");
   if (isStream) throw new Error("JSON cannot hold a stream or an iterator");
   return value;
@@ -72,7 +73,7 @@ async function importFile(path) {
   }
 }
 
-async function load({ path, name, construct }) {
+async function load({ path, name, construct, isData }) {
   process.argv.length = 1;
   const module = await importFile(path);
   // The exports of CommonJS are its default export.
@@ -83,7 +84,8 @@ async function load({ path, name, construct }) {
     holder = new found(...construct.args);
     found = holder[construct.method];
   }
-  return typeof found === "function" ? found.bind(holder) : undefined;
+  if (typeof found === "function") return found.bind(holder);
+  if (isData && found !== undefined) return () => found;
 }
 
 const workUnderWay = () => process.getActiveResourcesInfo().length;

@@ -11,6 +11,9 @@ export const PIECE_LENGTH = 450;
 /** How long the work that a watched call started may go on after it has returned. */
 export const SETTLE_MS = 2000;
 
+/** As the name of a function: the Python file is run as a program, with text arguments, and gives what it prints. */
+export const MAIN = "__main__";
+
 /** A function in a Python, JavaScript or TypeScript file. */
 export interface FunctionFile {
   /** Absolute. */
@@ -18,7 +21,9 @@ export interface FunctionFile {
   /** It may have dots, like `agent.answer`. A JavaScript file's default export is `default`. */
   name: string;
   /** `name` is a JavaScript class. Each worker makes one with `args`, and calls its `method`. */
-  construct?: { args: Json[]; method: string };
+  construct?: { args: unknown[]; method: string };
+  /** A JavaScript file may export the value itself, and a function inside that value is an error. */
+  isData?: boolean;
 }
 
 export interface Opening extends FunctionFile {

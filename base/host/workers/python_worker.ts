@@ -1,4 +1,4 @@
-import { PIECE_LENGTH, SETTLE_MS } from "./protocol.ts";
+import { MAIN, PIECE_LENGTH, SETTLE_MS } from "./protocol.ts";
 
 /** The program of a Python worker. `protocol.ts` says what it reads and writes. */
 export const PYTHON_WORKER: string = String.raw`from __future__ import annotations
@@ -71,7 +71,25 @@ def import_file(path: str) -> Any:
     return module
 
 
+def run_program(*arguments: str) -> str:
+    import contextlib
+    import io
+    import runpy
+
+    sys.argv = [opening["path"], *arguments]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            runpy.run_path(opening["path"], run_name="__main__")
+        except SystemExit as ending:
+            if ending.code:
+                raise
+    return printed.getvalue().rstrip("\n")
+
+
 def load() -> Any:
+    if opening["name"] == "${MAIN}":
+        sys.path[0] = os.path.dirname(opening["path"])
+        return run_program
     # What a framework makes as it loads stays for good, so searching it for garbage is time lost.
     gc.disable()
     found = import_file(opening["path"])

@@ -70,8 +70,8 @@ export class Worker {
       });
     const worker = new Worker(child);
     try {
-      const { path, name, construct } = file;
-      const reply = await worker.#exchange({ path, name, construct, mark: worker.#mark }, ms, signal);
+      const { path, name, construct, isData } = file;
+      const reply = await worker.#exchange({ path, name, construct, isData, mark: worker.#mark }, ms, signal);
       if (!valueOf(reply)) throw new NoSuchFunction();
       return worker;
     } catch (error) {

@@ -1,0 +1,3 @@
+module.exports = ({ vars, provider, config }) => [
+  { role: "user", content: `${config.greeting} ${vars.name}, says ${provider.label}` },
+];
