@@ -6,6 +6,10 @@ import { type Contender, type Contenders, driftgate, times, type Workload, write
 const SAMPLES = Number(Deno.env.get("SAMPLES") ?? 200);
 const CONCURRENCY = 8;
 
+/** Each process imports the framework anew, so all of them would take minutes. This many are timed, and scaled. */
+const PROCESSES = Math.min(SAMPLES, Number(Deno.env.get("PROCESSES") ?? 2 * CONCURRENCY));
+const FEW = `${PROCESSES} processes`;
+
 /** The folder in which `.ci/run` installs the frameworks. */
 const FRAMEWORKS = Deno.env.get("DRIFTGATE_TEST_FRAMEWORKS");
 
@@ -54,33 +58,30 @@ export default {
     const env = { MODEL_URL: model.url, LANGSMITH_TRACING: "false", LANGCHAIN_TRACING_V2: "false" };
     const questions = times(SAMPLES, (index) => `Where is order A-${100_000 + index}?`);
     write(dir, "agent.py", AGENT);
-    write(dir, "driftgate.yaml", {
-      concurrency: CONCURRENCY,
-      targets: {
-        workers: { kind: "function", file: "agent.py:answer", interpreter: python },
-        processes: { kind: "agent", command: [python, "agent.py"], timeout_ms: 600_000 },
-      },
-      cases: questions.map((input) => ({ input, assertions: [{ type: "contains", value: "order" }] })),
-    });
     write(dir, "promptfooconfig.yaml", {
       prompts: ["{{question}}"],
       providers: [{ id: "file://agent.py", config: { pythonExecutable: python } }],
       tests: questions.map((question) => ({ vars: { question }, assert: [{ type: "icontains", value: "order" }] })),
     });
-    const running = (target: string): Contender =>
-      asking(model, SAMPLES, {
-        command: driftgate(`run -c driftgate.yaml -t ${target}`),
-        env,
-        verify: (stdout) => assert.match(stdout, new RegExp(`\\b${SAMPLES}(/| of )${SAMPLES}\\b`)),
-      });
+    function running(name: string, samples: number, agent: object): Contender {
+      const assertions = [{ type: "contains", value: "order" }];
+      const cases = questions.slice(0, samples).map((input) => ({ input, assertions }));
+      write(dir, `${name}.yaml`, { concurrency: CONCURRENCY, targets: { agent }, cases });
+      const verify = (stdout: string) => assert.equal(JSON.parse(stdout).runs[0].passed, samples);
+      return asking(model, samples, { command: driftgate(`run -c ${name}.yaml --json`), env, verify });
+    }
     return {
-      workers: running("workers"),
-      processes: running("processes"),
+      workers: running("workers", SAMPLES, { kind: "function", file: "agent.py:answer", interpreter: python }),
+      [FEW]: running("processes", PROCESSES, { kind: "agent", command: [python, "agent.py"], timeout_ms: 600_000 }),
       promptfoo: promptfoo(dir, model, SAMPLES, ` -j ${CONCURRENCY}`, env),
     };
   },
-  goals: ({ workers, processes, promptfoo }) => [
-    { what: "times as fast as a process for each", value: processes?.ms / workers.ms, least: 10 },
-    { what: "times as fast as promptfoo", value: promptfoo?.ms / workers.ms, least: 2 },
+  goals: ({ workers, [FEW]: processes, promptfoo }) => [
+    {
+      what: "times as fast as a process for each",
+      value: processes?.ms * SAMPLES / PROCESSES / workers?.ms,
+      least: 10,
+    },
+    { what: "times as fast as promptfoo", value: promptfoo?.ms / workers?.ms, least: 2 },
   ],
 } satisfies Workload;
