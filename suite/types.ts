@@ -123,14 +123,17 @@ export interface Prompt {
   registry?: { dir: string; name: string; version: number; digest: string };
 }
 
+/** A case as a prompt's script sees it, with what was said in the earlier turns of its conversation. */
+export type ScriptedTurn = Case & { earlier: Record<"prompt" | "input" | "output", Json>[] };
+
 /** A function that makes a prompt. It belongs to the subject, and runs in long-lived workers. */
 export interface PromptScript {
   /** The function. */
   code: UserFunction;
   /** Its arguments. */
-  args(testCase: Case): unknown[];
+  args(turn: ScriptedTurn): unknown[];
   /** The prompt, from what it returned. Throws if that is no prompt. */
-  text(returned: Json, testCase: Case): Promise<string>;
+  text(returned: Json, turn: ScriptedTurn): Promise<string>;
 }
 
 /** A prompt sent to a model. */

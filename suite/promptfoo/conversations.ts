@@ -24,7 +24,9 @@ const READS_HISTORY = /\{[{%][^}]*\b_conversation\b/;
  * turns of one case, which takes the place of the first.
  */
 export async function joinConversations(built: Built[], columns: Column[]): Promise<Built[]> {
-  const readers = columns.filter(({ prompt }) => READS_HISTORY.test(prompt.prompt.text)).map(({ target }) => target);
+  const readers = columns.filter(({ target }) => "prompt" in target && READS_HISTORY.test(target.prompt!.text)).map((
+    { target },
+  ) => target);
   if (readers.length === 0 || /^(1|true|yes)$/i.test(variable("PROMPTFOO_DISABLE_CONVERSATION_VAR") ?? "")) {
     return built;
   }

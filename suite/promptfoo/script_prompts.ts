@@ -3,7 +3,7 @@ import { MAIN } from "../../base/host/workers/protocol.ts";
 import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import { functionReference, readFunction } from "../function_file.ts";
 import { compilePrompt } from "../render_prompt.ts";
-import type { Case, Prompt } from "../types.ts";
+import type { Prompt, ScriptedTurn } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 import { textIn } from "./files.ts";
 import { scriptConfig } from "./script_providers.ts";
@@ -28,15 +28,15 @@ export function readScriptPrompt(script: string, entry: ConfigNode, environment:
   const { filled: config, digest } = scriptConfig(entry.get("config").orFile(), environment);
   // It stands for the prompt in a stored run, so that an edit shows as a change of the prompt.
   const text = `${script}${entry.get("config").isEmpty ? "" : `, with config ${digest}`}\n\n${textIn(code.path)}`;
-  if (/\b_conversation\b/.test(text)) entry.unsupported('"_conversation" in a script', "use it in a template");
+  const readsHistory = /\b_conversation\b/.test(text);
   return (provider) => ({
     text,
     syntax: "script",
     chat: true,
     script: {
       code,
-      args({ variables }) {
-        const context = { vars: variables, provider, config };
+      args({ variables, earlier }) {
+        const context = { vars: readsHistory ? { ...variables, _conversation: earlier } : variables, provider, config };
         return [code.name === MAIN ? JSON.stringify(context) : context];
       },
       text: rendered,
@@ -47,7 +47,7 @@ export function readScriptPrompt(script: string, entry: ConfigNode, environment:
 const TEMPLATE_SYNTAX = /\{[{%#]/;
 
 /** What the script returns is a template too, unless a variable that looks like one may be in it: that stays data. */
-async function rendered(returned: Json, { id, variables }: Case): Promise<string> {
+async function rendered(returned: Json, { id, variables, earlier }: ScriptedTurn): Promise<string> {
   const wrapped = isObject(returned) && "prompt" in returned;
   if (wrapped && returned.config) throw new Error('it returned a "config"; put that beside the prompt\'s "id" instead');
   const made = wrapped ? returned.prompt : returned;
@@ -58,9 +58,9 @@ async function rendered(returned: Json, { id, variables }: Case): Promise<string
   const isData = tryJson(text) instanceof Object;
   if (TEMPLATE_SYNTAX.test(JSON.stringify(variables))) return withNamesFilled(text, variables, isData);
   const template = await compilePrompt({ text, syntax: "nunjucks", ...isData && { chat: true } });
-  const [missing] = template.missing({ id, variables });
+  const [missing] = template.missing({ id, variables, earlier });
   if (missing !== undefined) throw new Error(`what it returned uses the variable "${missing}", which the case lacks`);
-  return template.text({ id, variables });
+  return template.text({ id, variables, earlier });
 }
 
 function withNamesFilled(text: string, variables: JsonObject, isJson: boolean): string {

@@ -1,3 +1,1 @@
 export default [{ vars: { topic: "salt" } }];
-
-export const more = () => Promise.resolve([{ vars: { topic: ["oil", "figs"] } }]);

@@ -7,7 +7,7 @@ providers:
 tests:
   - { path: "file://cases.py", config: { topics: [tea, rice] } }
   - file://cases.mjs
-  - file://cases.mjs:more
+  - file://cases.cjs:more
 defaultTest:
   assert:
     - { type: javascript, value: "output.said === `Ask ${context.vars.topic}`" }

@@ -1,0 +1,1 @@
+exports.more = () => Promise.resolve([{ vars: { topic: ["oil", "figs"] } }]);
