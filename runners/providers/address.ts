@@ -70,6 +70,13 @@ function routeOf(provider: Provider, root: string, variables: Variables): (path:
       return (path) => start + (path.startsWith("/models/") ? `/publishers/google${path}` : path);
     }
     case "azure":
+      if (/\/deployments\//.test(root)) {
+        const help = 'end it at the host, name the deployment in "model", and the version in "api_version"';
+        throw unusable(provider, "its base_url names a deployment", help);
+      }
+      if (!provider.model && /^\d/.test(provider.api_version ?? "")) {
+        throw unusable(provider, "this api_version has the deployment in the address", 'name it in "model"');
+      }
       return (path) => `${unversioned.replace(/\/openai$/, "")}/openai${azurePath(provider, path)}`;
     default:
       return (path) => root + path;
@@ -89,7 +96,7 @@ function azurePath({ api_version, model }: Provider, path: string): string {
   if (!api_version || api_version === "v1") return `/v1${path}`;
   const versioned = `${path}${path.includes("?") ? "&" : "?"}api-version=${encodeURIComponent(api_version)}`;
   if (!/^\d/.test(api_version)) return `/v1${versioned}`;
-  return path.startsWith("/responses") ? versioned : `/deployments/${encodeURIComponent(model ?? "")}${versioned}`;
+  return path.startsWith("/responses") ? versioned : `/deployments/${encodeURIComponent(model!)}${versioned}`;
 }
 
 /** The error for a provider whose settings rule out every call. */

@@ -1,9 +1,10 @@
 // Gemini's and Bedrock's formats are written and read by the AI SDK. It is given no address, key or network of its own.
-import { messageOf } from "../../base/model/errors.ts";
+import { InputError, messageOf } from "../../base/model/errors.ts";
 import { isLongInteger, parseExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { clip } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
+import { unusable } from "./address.ts";
 import { callOptionsOf, completionOf } from "./ai_sdk_forms.ts";
 import { type Answered, connect } from "./connection.ts";
 import type { AnyJson, Completion, Model, Question } from "./model_api.ts";
@@ -30,6 +31,12 @@ export async function openSdkModel(provider: Provider, environment: Environment)
       return { text: JSON.stringify(embeddings), calls: [] };
     }
     const result = await sdk.languageModel(provider.model!).doGenerate(callOptionsOf(provider, question));
+    // A setting that is dropped or clamped would make two versions that differ in it the same.
+    const altered = result.warnings.find(({ type }: AnyJson) => type === "unsupported");
+    if (altered) {
+      const problem = altered.details ?? `it does not support ${altered.feature}`;
+      throw unusable(provider, problem, 'change or remove that setting, or force it through "extra_body"');
+    }
     return completionOf(withLongIntegers(result));
   }
 
@@ -56,7 +63,7 @@ export async function openSdkModel(provider: Provider, environment: Environment)
 
       const completion = await complete(sdk, question).catch((error) => {
         // The SDK wraps what `fetch` throws, and so would hide a failure that stops the run.
-        if (failure) throw failure;
+        if (failure || error instanceof InputError) throw failure ?? error;
         const response = answers.length > 0 ? `: ${clip(answers.at(-1)!.text, 200)}` : "";
         throw new Error(`Cannot call ${connection.name}: ${clip(messageOf(error), 300)}${response}`);
       });

@@ -38,7 +38,7 @@ export function callOptionsOf(provider: Provider, question: Question): object {
     prompt: messages.map((message) => messageOf(message, tools)),
     maxOutputTokens: provider.max_tokens,
     temperature: provider.temperature,
-    seed: provider.seed,
+    seed: provider.type === "bedrock" ? undefined : provider.seed,
     responseFormat: wantsJson ? { type: "json", schema: schemaOf(provider) } : undefined,
     tools: toolsOf(
       question,
