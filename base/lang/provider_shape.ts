@@ -4,11 +4,17 @@ import { type ServiceName, SERVICES } from "../model/services.ts";
 import { fields } from "./shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "./value_shapes.ts";
 
+/** The keys of Groq, Gemini, Mistral and Azure are spelt as a variable's name may be, but are long and random. */
+function looksLikeKey(word: string): boolean {
+  const isMixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(word));
+  return /[A-Za-z\d]{32}/.test(word) || (word.length >= 32 && isMixed);
+}
+
 // The message leaves the value out: what people put here by mistake is the key itself.
 const variableName = v.pipe(
   v.string(),
   v.check(
-    (name) => /^[A-Za-z_]\w*$/.test(name),
+    (name) => /^[A-Za-z_]\w*$/.test(name) && !looksLikeKey(name),
     "this must be the name of an environment variable\nwrite a name like OPENAI_API_KEY, and keep its value out of the file",
   ),
 );
