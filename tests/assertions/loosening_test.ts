@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { notKept } from "../../assertions/loosening.ts";
 
+const provider = { type: "mock" };
+
 /** A type, and its fields from strict to loose. */
 const LOOSENINGS = [
   ["contains", { value: "30 days" }, { value: "30" }],
@@ -17,7 +19,7 @@ const LOOSENINGS = [
   ["word_count", { value: { min: 5, max: 9 } }, { value: { max: 9 } }],
   ["latency", { threshold: 100 }, { threshold: 200 }],
   ["cost", { value: 0.1 }, { threshold: 0.2 }],
-  ["similar", { value: "a", threshold: 0.9 }, { value: "a", threshold: 0.5 }],
+  ["similar", { value: "a", threshold: 0.9, provider }, { value: "a", threshold: 0.5, provider }],
   ["llm_rubric", { value: "Polite. Gives the period." }, { value: "Polite." }],
   ["llm_rubric", { value: "Polite.", threshold: 0.8 }, { value: "Polite." }],
   ["cel", { value: "a && b" }, { value: "a" }],
