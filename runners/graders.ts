@@ -30,7 +30,7 @@ export async function openGraders(
     if (!provider) {
       throw new InputError({
         message: `Cannot grade target "${target.label}": an assertion asks a model, and the suite has no grader`,
-        help: 'add one, like "grader: { type: openai, model: gpt-5 }"',
+        help: 'add one, like "grader: { type: openai, model: gpt-6.2-sol }"',
       });
     }
     return models.getOrInsertComputed(JSON.stringify(provider), () => openModel(provider, environment));

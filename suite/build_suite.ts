@@ -86,6 +86,6 @@ function defaultToMock(root: Part, problems: Problems): void {
     file: root.source.file,
     message:
       "Unlike promptdiff's, the mock answers by echoing the input: it ignores the prompt, so no edit to one shows",
-    help: 'give it "responses", or name a model, like "provider: { type: openai, model: gpt-5-mini }"',
+    help: 'give it "responses", or name a model, like "provider: { type: openai, model: gpt-6-luna }"',
   });
 }

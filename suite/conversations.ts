@@ -61,7 +61,7 @@ function inputOf(turn: Part): Json {
 function userOf(part: Part, scripted: number, simulator: Provider | undefined): SimulatedUser {
   const { persona, max_turns = DEFAULT_MAX_TURNS } = part.value as SimulatedUser;
   if (!simulator) {
-    const help = 'add one, like "simulator: { type: openai, model: gpt-5-mini }"';
+    const help = 'add one, like "simulator: { type: openai, model: gpt-6-luna }"';
     part.fail('a model has to play this user, and the suite has no "simulator"', help, "key");
   }
   if (max_turns <= scripted) {

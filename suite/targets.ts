@@ -56,7 +56,7 @@ async function readTarget(part: Part, label: string, shared: Provider | undefine
       const prompt = await readPrompt(part, label, context);
       const provider = written.provider ?? shared ?? part.fail(
         `the prompt target "${label}" has no provider`,
-        'add "provider: { type: openai, model: gpt-5-mini }", or "provider: { type: mock }" to call no model',
+        'add "provider: { type: openai, model: gpt-6-luna }", or "provider: { type: mock }" to call no model',
         "key",
       );
       const { transform, max_steps } = written;

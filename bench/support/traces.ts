@@ -18,7 +18,7 @@ export function reply(index: number, isCandidate: boolean, { steps = 8, padding 
     steps - 1,
     (step) =>
       step % 2 === 0
-        ? { type: "model", provider: "openai", model: "gpt-5-mini", output: `Step ${step}: look at ${order}` }
+        ? { type: "model", provider: "openai", model: "gpt-6-luna", output: `Step ${step}: look at ${order}` }
         : { type: "tool", name: TOOLS[(step >> 1) % 3], input: { order, amount }, output: { ok: true, step } },
   );
   const usage = { inputTokens: 900 + index % 90, outputTokens: 120, costUsd: 0.0004 };

@@ -6,11 +6,11 @@ targets:
   baseline:
     kind: prompt
     file: prompt.md
-    provider: { type: openrouter, model: anthropic/claude-haiku-4.5, max_tokens: 20 }
+    provider: { type: openrouter, model: anthropic/claude-haiku-4.5, max_tokens: 1000 }
   candidate:
     kind: prompt
     file: prompt.md
-    provider: { type: openrouter, model: openai/gpt-4.1-mini, max_tokens: 20 }
+    provider: { type: openrouter, model: openai/gpt-6-luna, max_tokens: 1000 }
 cases:
   - id: double-charge
     input: I was charged twice this month.

@@ -1,6 +1,6 @@
 version: 1
 params:
-  approved_models: [gpt-5-mini-2025-08-07]
+  approved_models: [gpt-5.4-mini-2026-03-17]
 rules:
   - id: pinned-model
     description: Every answer comes from an approved model, fallbacks and sub-agents included.

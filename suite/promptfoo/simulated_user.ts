@@ -58,7 +58,7 @@ export class SimulatedUsers {
   #chooseSimulator(user: ConfigNode, environment: ConfigEnvironment): Provider {
     const named = this.named.values().map((node) => readGrader(node, "text", environment)).find(Boolean);
     if (named) return named;
-    const help = 'name one at the top of the config, like "simulator: openai:gpt-5-mini"';
+    const help = 'name one at the top of the config, like "simulator: openai:gpt-6-luna"';
     const tested = this.columns.flatMap(({ target }) => target.kind === "prompt" ? target.provider : [])
       .find(({ type }) => type !== "mock");
     if (!tested) return user.fail("a model has to play this user, and the config names none", help);

@@ -48,7 +48,7 @@ Deno.test("openrouter: the model that misroutes a case is blocked", async () => 
   folder.env = { OPENROUTER_API_KEY: KEY };
   const check = await folder.cli("check", "--baseline-target", "baseline", "--json");
   assert.deepEqual([check.code, blocking(check), check.json.change.candidate.models], [1, ["locked-out"], [
-    "openai/gpt-4.1-mini",
+    "openai/gpt-6-luna",
   ]]);
 });
 

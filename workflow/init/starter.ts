@@ -3,7 +3,7 @@ project: support
 policy: release.policy.yaml
 
 # The mock stands in for a model, so that this runs offline. To test your prompts, replace it with a real one:
-#   provider: { type: openai, model: gpt-5-mini }   # reads OPENAI_API_KEY
+#   provider: { type: openai, model: gpt-6-luna }   # reads OPENAI_API_KEY
 provider:
   type: mock
   responses:
