@@ -42,7 +42,7 @@ function describe(
   );
   if (expansions.length > SHOWN_EXPANSIONS) lists.push(`  and ${expansions.length - SHOWN_EXPANSIONS} more`);
   return [
-    `${product}${isFull ? " = " : ", with the cases, samples and turns that each target has: "}${
+    `${product}${isFull ? " = " : ", with the cases, samples, turns and steps that each target has: "}${
       count(calls, "call")
     }, ` +
     `and ${count(grader_calls, "grader call")}`,

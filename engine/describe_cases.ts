@@ -20,15 +20,16 @@ export function caseDescriber(
     ));
 
   return ({ id, case: testCase, given, exam: { suite: { dir } }, facts }, samples) => {
-    const { derived_id, public_name, threshold, transform, output, assertions } = testCase;
+    const { derived_id, public_name, threshold, transform, output, assertions, stubs } = testCase;
     const code = transform && transforms.getOrInsertComputed(dir + transform, () => codeOf(transform, dir));
     const metrics = assertions.flatMap((assertion) => assertion.metrics ?? []);
     const canned = output !== undefined;
+    const asked = [given.input, given.variables, given.prefix, given.suffix, output];
     return {
       id,
       derived_id,
       public_name: public_name && scrubber.message(public_name),
-      digest: fingerprint([given.input, given.variables, given.prefix, given.suffix, output, ...turnsOf(given)]),
+      digest: fingerprint([...asked, ...turnsOf(given), ...stubs ? [{ stubs }] : []]),
       grading_digest: threshold === undefined && !code ? undefined : fingerprint([threshold, code]),
       rewrite_digest: code || canned ? fingerprint([code, canned]) : undefined,
       form: facts,
@@ -42,9 +43,9 @@ export function caseDescriber(
 
 /** What the target was given, and the rest of what a later candidate needs to sit the same form. */
 export function caseTextOf({ case: testCase, given: { input, variables } }: Sitting, described: RunCase): CaseText {
-  const { own, prefix, suffix, threshold, output, conversation } = testCase;
+  const { own, prefix, suffix, threshold, output, conversation, stubs } = testCase;
   const metadata = described.metadata === testCase.metadata ? undefined : testCase.metadata;
-  const written = { own, prefix, suffix, threshold, output, metadata, conversation };
+  const written = { own, prefix, suffix, threshold, output, metadata, conversation, stubs };
   return { input, variables, written: Object.values(written).some((part) => part !== undefined) ? written : undefined };
 }
 

@@ -8,6 +8,7 @@ import { borrowsAnswers } from "../runners/sittings.ts";
 import type { PrepareOptions } from "../runners/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { openStore, type Store } from "../store/store.ts";
+import { underExam } from "../suite/exam/exam.ts";
 import type { Suite } from "../suite/types.ts";
 import { countCalls } from "./count_calls.ts";
 import { provenanceOf } from "./provenance.ts";
@@ -162,9 +163,13 @@ export class Session {
   #spend(jobs: RunJob[], action: string): void {
     const { maxCalls } = this.#options;
     if (maxCalls === undefined) return;
-    const { calls, grader_calls, simulator_calls } = countCalls(jobs.map(({ sitting, spec }) => (
-      { case: sitting.case, samples: 1, borrowsAnswers: borrowsAnswers(sitting), live: spec.subject.live }
-    )));
+    const { calls, grader_calls, simulator_calls } = countCalls(jobs.map(({ sitting, spec: { subject } }) => ({
+      case: sitting.case,
+      target: underExam(subject.subject.target, sitting.exam.target),
+      samples: 1,
+      borrowsAnswers: borrowsAnswers(sitting),
+      live: subject.live,
+    })));
     this.#calls += calls + grader_calls + simulator_calls;
     if (this.#calls <= maxCalls) return;
     const helpers = simulator_calls > 0 ? "graders' and simulated users'" : "graders'";

@@ -39,6 +39,9 @@ function storedSample(run: RunWithEvidence, counts: Map<string, number>, testCas
   if (canonicalJson([input, variables]) !== canonicalJson([testCase.input, testCase.variables])) {
     throw failure("the input or variables of this case have changed since");
   }
+  if (canonicalJson(written?.stubs) !== canonicalJson(testCase.stubs)) {
+    throw failure("the stubs of this case have changed since");
+  }
   const sample = samples.findLast((stored) => stored.repeat === repeat);
   if (!sample) throw failure("it does not have this sample");
   if (sample.output === undefined) throw failure(`this sample has no answer there (${sample.error ?? "redacted"})`);

@@ -33,7 +33,7 @@ export interface Plan {
   cases: number;
   targets: number;
   repeats: number;
-  /** Over all targets and cases: one for each sample, or for each turn that a conversation may take. */
+  /** Over all targets and cases: one for each sample, or for each turn of a conversation and step of a tool loop. */
   calls: number;
   /** Model calls for grading, on top of `calls`. */
   grader_calls: number;
@@ -76,8 +76,8 @@ export async function planSuite(suite: Suite, options: PlanOptions = {}): Promis
   const ids = new Set(cases.map(({ id }) => id));
   const targets = prepared.map((target) => ({ ...target, cases: target.cases.filter(({ id }) => ids.has(id)) }));
   const repeats = options.repeat ?? suite.repeats;
-  const samplesOf = (target: PreparedTarget) =>
-    target.cases.map((one) => ({ case: one, samples: target.samplesOf(one, repeats), live: target.live }));
+  const samplesOf = ({ target, cases, samplesOf, live }: PreparedTarget) =>
+    cases.map((one) => ({ case: one, target, samples: samplesOf(one, repeats), live }));
   const confirm = options.confirm ?? suite.confirm ?? DEFAULT_CONFIRM;
   const mostOf = (target: PreparedTarget) =>
     samplesOf(target).map((one) => ({ ...one, samples: one.samples + (target.live ? confirm : 0) }));

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "./json.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Provider } from "./provider.ts";
 import type { Sample } from "./sample.ts";
+import type { Stubs } from "./stubs.ts";
 import type { TargetInfo } from "./target_info.ts";
 
 /** Where a run came from. */
@@ -210,6 +211,7 @@ export interface CaseText {
     threshold?: number;
     output?: Json;
     metadata?: JsonObject;
+    stubs?: Stubs;
     conversation?: Conversation;
   };
 }
