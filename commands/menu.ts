@@ -7,6 +7,7 @@ export const menu: Menu = {
   run: { summary: "Run targets on the suite's cases and store the samples", load: () => import("./run.ts") },
   merge: { summary: "Join the shards of a run into one", load: () => import("./merge.ts") },
   worker: { summary: "Take samples from a queue", load: () => import("./worker.ts") },
+  mcp: { summary: "Serve an agent its stubbed tools over stdio", load: () => import("./mcp.ts") },
   check: {
     summary: "Run a target, compare it with the baseline and judge the change",
     load: () => import("./check.ts"),

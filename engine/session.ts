@@ -103,8 +103,8 @@ export class Session {
       const { connectToWorkers, asWorkersSeeIt, workersCanTake } = await import("./queue/workers.ts");
       this.#workers ??= this.#stack.use(await connectToWorkers(subject.suite, this.#options));
       const [spec, theirs] = [
-        await specify(subject, { dry: true }),
-        await specify(asWorkersSeeIt(subject), { dry: true }),
+        await specify(subject, { dry: true, listsTools: true }),
+        await specify(asWorkersSeeIt(subject), { dry: true, listsTools: true }),
       ];
       if (workersCanTake(spec, theirs)) return { ...spec, take: this.#workers.takerFor(theirs) };
       this.#options.onWarning?.("The workers lack the baseline's exam, so this process takes the samples itself.");

@@ -41,9 +41,9 @@ function settingsOf(target: Target): object {
     case "agent":
       return { command: target.command, capture: target.capture, pass_keys: target.pass_keys, mcp: target.mcp };
     case "function": {
-      if ("call" in target) return {};
-      const { code: { path, name }, interpreter, adapter, capture, pass_keys } = target;
-      return { file: `${path}:${name}`, interpreter, arguments: adapter?.digest, capture, pass_keys };
+      if ("call" in target) return { mcp: target.mcp };
+      const { code: { path, name }, interpreter, adapter, capture, pass_keys, mcp } = target;
+      return { file: `${path}:${name}`, interpreter, arguments: adapter?.digest, capture, pass_keys, mcp };
     }
     case "http": {
       const { url, method, headers, body, response, accept_status } = target;
@@ -51,7 +51,7 @@ function settingsOf(target: Target): object {
     }
     case "trace":
       return { file: target.file, format: target.format, response: target.response, records: target.records };
-    default:
-      return {};
+    case "prompt":
+      return { max_steps: target.max_steps };
   }
 }

@@ -5,6 +5,7 @@ import type { GradingContext } from "../assertions/types.ts";
 import { loadScript } from "../base/lang/script.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import type { Reply, Sample } from "../base/model/sample.ts";
+import type { ToolDeclaration } from "../base/model/target_info.ts";
 import type { Exam } from "../suite/exam/exam.ts";
 import { rewritesOf } from "../suite/exam/form_digest.ts";
 import type { Case } from "../suite/types.ts";
@@ -21,6 +22,8 @@ export type Examiner = (job: Job, answer: Answer, signal: AbortSignal) => Promis
 interface Equipment {
   environment: Environment;
   contract: Contract;
+  /** What assertions know of the tools. */
+  tools?: ToolDeclaration[];
   cache?: Cache;
 }
 
@@ -29,7 +32,7 @@ interface Equipment {
  * missing key, is an `InputError` here, before anything is paid for.
  */
 export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipment): Promise<Examiner> {
-  const { environment, contract, cache } = equipment;
+  const { environment, contract, tools, cache } = equipment;
   const { dir, variables: env } = environment;
   const { target } = exam;
   loadScripts(exam, cases);
@@ -44,7 +47,7 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
     const { id: case_id, input, variables, metadata } = { ...testCase, ...raw.record };
     const grader = graders ? graders(job, signal) : undefined;
     const ask = grader?.ask ?? noGrader;
-    let context: GradingContext = { case_id, input, variables, metadata, prompt, tools: target.tools, dir, env, ask };
+    let context: GradingContext = { case_id, input, variables, metadata, prompt, tools, dir, env, ask };
     let reply = { ...raw, trace: undefined } as Reply;
     // A record's own `passed` is for an assertion to read. Only the grade passes a sample.
     const sampleWith = (result: Partial<Sample>): Sample => (

@@ -1,6 +1,6 @@
 import { InputError } from "../base/model/errors.ts";
 import type { Sample } from "../base/model/sample.ts";
-import type { TargetInfo } from "../base/model/target_info.ts";
+import type { TargetInfo, ToolDeclaration } from "../base/model/target_info.ts";
 import type { Scrubber } from "../base/secrets/scrubber.ts";
 import { type Exam, underExam } from "../suite/exam/exam.ts";
 import { readingDigest } from "../suite/exam/form_digest.ts";
@@ -14,8 +14,12 @@ import { type Environment, newShared, openEnvironment, type Shared } from "./env
 import { casesOf } from "./exam_cases.ts";
 import { type Examiner, openExaminer } from "./examiner.ts";
 import { caseAsker, missingVariables, requireVariables, shareAnswers, sit, type Sitting } from "./sittings.ts";
+import { stubFiller } from "./stubs/fill_in.ts";
+import { openSubjectTools, type SubjectTools } from "./stubs/subject_tools.ts";
 import { compileContract, type Contract } from "./tool_contract.ts";
 import type { Job, PrepareOptions, Runner } from "./types.ts";
+
+const STUBS_IGNORED = "the case has stubs that the target cannot use, so its own tools would fire";
 
 /** The exams that one subject sits. */
 export interface Exams {
@@ -50,6 +54,8 @@ export class OpenSubject {
   readonly #runners = new Map<string | undefined, Runner>();
   readonly #examiners = new Map<Exam, Examiner>();
   readonly #simulators = new Map<Exam, Simulator>();
+  #tools?: SubjectTools;
+  #declared?: ToolDeclaration[];
   #cache?: Cache;
   #replayed?: Map<string, number>;
 
@@ -87,7 +93,7 @@ export class OpenSubject {
 
   /** The target as it is today. */
   describe(): TargetInfo {
-    return describeTarget(this.subject.target, this.#environment);
+    return describeTarget({ ...this.subject.target, tools: this.#declared }, this.#environment);
   }
 
   /** How many samples the form gets when `repeats` are asked for. A file or a replay gives as many as it holds. */
@@ -116,6 +122,7 @@ export class OpenSubject {
   /** Frees what the target holds open, such as a proxy. */
   async close(): Promise<void> {
     for (const runner of this.#runners.values()) await runner.close?.();
+    await this.#tools?.close();
   }
 
   async #open(): Promise<void> {
@@ -126,9 +133,13 @@ export class OpenSubject {
     // What goes wrong with the exam of its own commit is an error. Another commit's may just not fit it.
     const older = exams.older ?? [];
     const ownExam = older.find((exam) => exam.suite === suite) ?? exams.today;
+    const bases = older.map((exam) => ({ ...exam, environment: this.#environmentOf(exam) }));
+    this.#tools = await openSubjectTools({ suite, target, environment: this.#environment }, bases, this.#options);
+    this.#declared = await this.#tools.declaredBy(this.subject);
     const ownRunner = await this.#runnerFor(ownExam);
-    const lists = [...older.map((exam) => exam.target.tools), target.tools].filter((tools) => tools !== undefined);
-    const contract = await compileContract(target.label, lists.length > 0 ? lists.flat() : undefined);
+    const hasContract = [this.subject, ...older].some(({ target }) => target.tools);
+    const allowed = [...older.flatMap((exam) => exam.target.tools ?? []), ...this.#declared ?? []];
+    const contract = await compileContract(target.label, hasContract ? allowed : undefined);
 
     const today = await this.#formsOf(exams.today, ownRunner);
     if (today.length === 0) {
@@ -152,10 +163,8 @@ export class OpenSubject {
     const reading = readingDigest(exam);
     if (!this.#runners.has(reading)) {
       const open = this.subject.replaced ? openReplacedRunner : openRunner;
-      this.#runners.set(
-        reading,
-        await open(underExam(this.subject.target, exam.target), this.#environment, this.#options),
-      );
+      const runner = await open(underExam(this.subject.target, exam.target), this.#environment, this.#options);
+      this.#runners.set(reading, this.#tools!.serving(runner));
     }
     return this.#runners.get(reading)!;
   }
@@ -171,12 +180,15 @@ export class OpenSubject {
     return this.#markedUnfit(forms, failure);
   }
 
+  #environmentOf({ suite }: Exam): Environment {
+    return suite === this.subject.suite ? this.#environment : openEnvironment(suite, this.#shared);
+  }
+
   async #openExaminer(exam: Exam, cases: Form["case"][], contract: Contract): Promise<void> {
-    const environment = exam.suite === this.subject.suite
-      ? this.#environment
-      : openEnvironment(exam.suite, this.#shared);
+    const environment = this.#environmentOf(exam);
     if (this.#options.dry) return;
-    this.#examiners.set(exam, await openExaminer(exam, cases, { environment, contract, cache: this.#cache }));
+    const tools = await this.#tools!.declaredBy(exam);
+    this.#examiners.set(exam, await openExaminer(exam, cases, { environment, contract, tools, cache: this.#cache }));
     if (!this.live || !cases.some(({ conversation }) => conversation?.user)) return;
     const { openSimulator } = await import("./conversation/simulator.ts");
     this.#simulators.set(exam, await openSimulator(cases, environment, this.#cache));
@@ -188,6 +200,7 @@ export class OpenSubject {
     const { exams, suite, target } = this.subject;
     const isOwn = ({ exam, facts }: Form): boolean =>
       ownExam === exams.today ? facts.old_form_of === undefined : exam === ownExam;
+    const filledStubs = stubFiller(exams.today, target);
     for (const form of forms) {
       const runner = this.#runners.get(form.facts.reading) ?? ownRunner;
       const isPlain = runner.recorded || form.exam.cases === suite.cases;
@@ -195,6 +208,8 @@ export class OpenSubject {
       // A recording is what it is: nobody takes it through the case's turns.
       const isRecorded = target.kind === "trace" && given.conversation;
       const sitting = { ...form, given: isRecorded ? { ...given, conversation: undefined } : given, runner };
+      if (form.facts.old_form_of !== undefined) sitting.given = { ...sitting.given, ...filledStubs(form) };
+      if (given.stubs && this.#tools!.ignoresStubs) this.#markedUnfit([sitting], STUBS_IGNORED);
       const [missing] = isOwn(form) ? [] : missingVariables(sitting);
       this.#markedUnfit([sitting], failure ?? (missing && `the target needs the variable "${missing}"`));
       this.sittings.push(sitting);

@@ -85,12 +85,12 @@ export function shareAnswers(sittings: Sitting[]): void {
 }
 
 function questionOf({ given, exam: { target }, facts }: Sitting): string {
-  const { input, variables, metadata, prefix, suffix, output, stubs } = given;
+  const { input, variables, metadata, prefix, suffix, output, stubs, spare_stubs } = given;
   // A target's transform is applied to the answer afterwards. The rest of how it is read is the runner's work.
   const reading = ["http", "trace"].includes(target.kind) ? facts.reading : undefined;
   const steps = stubs && target.kind === "prompt" ? target.max_steps : undefined;
   const turns = given.conversation && askedIn(given.conversation);
-  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading, stubs, steps, turns]);
+  return canonicalJson([input, variables, metadata, prefix, suffix, output, reading, stubs, spare_stubs, steps, turns]);
 }
 
 /** Whether the form's samples cost no call of the target, because another form's pay for them. */

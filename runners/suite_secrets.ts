@@ -2,7 +2,8 @@ import type { Provider } from "../base/model/provider.ts";
 import { isSecretName, isSettingName } from "../base/secrets/names.ts";
 import type { SecretKind } from "../base/secrets/scrubber.ts";
 import { credentialsIn, secretsInVariables } from "../base/secrets/variable_secrets.ts";
-import type { Suite } from "../suite/types.ts";
+import { realServerOf } from "../suite/stubs/stubs.ts";
+import type { Suite, Target } from "../suite/types.ts";
 
 /** How a suite names a variable in a request. */
 export const ENV_REFERENCE = /\$\{ENV:(\w+)\}/g;
@@ -20,12 +21,18 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
   const isLiteral = (text: string): boolean => !/\$\{ENV:|\{\{/.test(text);
   for (const secret of credentialsIn(suite.simulator?.base_url ?? "").filter(isLiteral)) yield ["url", secret];
   for (const target of suite.targets) {
-    const url = target.kind === "http" ? target.url : "provider" in target ? target.provider?.base_url : undefined;
-    for (const secret of credentialsIn(url ?? "").filter(isLiteral)) yield ["url", secret];
-    for (const [header, value] of Object.entries(target.kind === "http" ? target.headers : {})) {
+    const { url, headers = {} } = requestOf(target);
+    const urls = [url, "provider" in target ? target.provider?.base_url : undefined];
+    for (const secret of urls.flatMap((one) => credentialsIn(one ?? "")).filter(isLiteral)) yield ["url", secret];
+    for (const [header, value] of Object.entries(headers)) {
       if (isSecretName(header) && isLiteral(value)) yield [header, value];
     }
   }
+}
+
+/** What is sent to an HTTP target, or to the MCP server behind another. */
+function requestOf(target: Target): { url?: string; headers?: Record<string, string>; body?: unknown } {
+  return target.kind === "http" ? target : realServerOf(target) ?? {};
 }
 
 /** Every target's secrets count for all of them: an agent inherits the whole environment. */
@@ -33,11 +40,11 @@ function* namedVariables({ grader, simulator, targets }: Suite): Iterable<[name:
   const providers: (Provider | undefined)[] = [grader, simulator];
   for (const target of targets) {
     if ("provider" in target) providers.push(target.provider);
-    if (target.kind !== "http") continue;
-    for (const [header, value] of Object.entries(target.headers)) {
+    const { url, headers = {}, body } = requestOf(target);
+    for (const [header, value] of Object.entries(headers)) {
       for (const [, name] of value.matchAll(ENV_REFERENCE)) yield [name, header];
     }
-    for (const [, name] of JSON.stringify([target.url, target.body]).matchAll(ENV_REFERENCE)) {
+    for (const [, name] of JSON.stringify([url, body]).matchAll(ENV_REFERENCE)) {
       if (!isSettingName(name)) yield [name, ""];
     }
   }

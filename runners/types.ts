@@ -34,6 +34,8 @@ export interface PrepareOptions {
   replay?: RunWithEvidence;
   /** Only describe the target and its cases: no key is needed and `sample` is not called. */
   dry?: boolean;
+  /** Although it is dry, ask its real MCP server for its tools. */
+  listsTools?: boolean;
 }
 
 /** A target that is ready to be sampled: templates, variables and keys have all been checked. */

@@ -62,6 +62,7 @@ export async function buildSuite(
     withShared: (own) => Promise.resolve({ ...own, variables: { ...defaults.variables, ...own.variables } }),
     env: {},
     expansions: [],
+    default_stubs: defaults.stubs,
     undeclared_stubs,
     promptdiff: isPromptdiff(source),
     warnings: problems.warnings,

@@ -55,6 +55,8 @@ export interface Suite {
   variables_unknown?: boolean;
   /** It is in promptdiff's dialect, whose own mock reads the prompt. */
   promptdiff?: boolean;
+  /** The `stubs` of its `defaults`. */
+  default_stubs?: Stubs;
   /** The stubbed tools that no target declares, which a real MCP server must then have, and where each is written. */
   undeclared_stubs?: Map<string, Position>;
   /** Things worth saying that do not stop a run, such as exact duplicates. */
@@ -97,6 +99,8 @@ export interface Case extends Grading {
   own?: OwnInput;
   /** What its tools answer, in place of the real ones. */
   stubs?: Stubs;
+  /** The stubbed tools that a real server answers where it may: this form's own commit has no stub for them. */
+  spare_stubs?: string[];
 }
 
 /** What all kinds of target have. */
@@ -258,6 +262,8 @@ export interface FunctionInput {
   messages: Message[];
   /** The same in each turn of one sample, and in no other sample. */
   conversation_id: string;
+  /** Where this sample's tools are, if the target has `mcp`. */
+  mcp_url?: string;
   /** Aborts on a timeout, and when the run stops. */
   signal: AbortSignal;
 }

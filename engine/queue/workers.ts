@@ -5,6 +5,7 @@ import type { Subject } from "../../runners/open_subject.ts";
 import type { Sitting } from "../../runners/sittings.ts";
 import { examOf } from "../../suite/exam/exam.ts";
 import { keyOf } from "../../suite/exam/forms.ts";
+import { mcpOf, realServerOf } from "../../suite/stubs/stubs.ts";
 import type { Suite } from "../../suite/types.ts";
 import type { RunSpec } from "../run_spec.ts";
 import { openQueue } from "./connection.ts";
@@ -50,8 +51,9 @@ export function asWorkersSeeIt({ suite, target }: Subject): Subject {
 export function workersCanTake(spec: RunSpec, theirs: RunSpec): boolean {
   const known = new Set(theirs.subject.sittings.map(({ facts }) => keyOf(facts)));
   const { target, exams } = spec.subject.subject;
-  const sameTools = (exams.older ?? []).every((exam) =>
-    canonicalJson(exam.target.tools) === canonicalJson(target.tools)
+  // Only the base commit's own server can say what that commit lets through.
+  const sameTools = (exams.older ?? []).every(({ target: old }) =>
+    canonicalJson([old.tools, mcpOf(old)]) === canonicalJson([target.tools, mcpOf(target)]) && !realServerOf(old)
   );
   // The base commit's scripts may read files that no digest covers.
   const needsCommit = ({ exam, facts, case: { assertions } }: Sitting): boolean =>

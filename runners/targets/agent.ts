@@ -29,7 +29,7 @@ export async function openAgentTarget(
     const invocation = {
       command,
       cwd: environment.dir,
-      env: { ...environment.variables, ...env },
+      env: { ...environment.variables, ...testCase.scope.variables, ...env },
       stdin: target.args ? "" : `${JSON.stringify(agentRequest(target, testCase))}\n`,
       timeout_ms,
     };

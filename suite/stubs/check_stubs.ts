@@ -1,11 +1,10 @@
 import { messageOf } from "../../base/model/errors.ts";
-import { isObject } from "../../base/model/json.ts";
 import { suggest } from "../../base/model/nearest.ts";
 import type { Stub, Stubs } from "../../base/model/stubs.ts";
 import type { Part } from "../part.ts";
 import type { Problems } from "../problems.ts";
 import type { Suite, Target } from "../types.ts";
-import { compileWhen, mcpOf, usesStubs } from "./stubs.ts";
+import { compileWhen, realServerOf, usesStubs } from "./stubs.ts";
 
 /** Each case, dataset or `defaults` that has `stubs`, with the labels of the targets that run its cases. */
 export type StubHolders = Map<Part, Set<string>>;
@@ -23,7 +22,7 @@ export async function checkStubs(
     const stubs = holder.get("stubs");
     const sitters = targets.filter(({ label }) => labels.has(label));
     if (!checkSitters(stubs, sitters, problems)) continue;
-    const hasRealServer = sitters.some((target) => isObject(mcpOf(target)));
+    const hasRealServer = sitters.some(realServerOf);
     for (const tool of Object.keys(stubs.value as Stubs)) {
       const entries = stubs.get(tool);
       checkEntries(entries, problems);

@@ -1,5 +1,8 @@
 import type { Stubs } from "../../base/model/stubs.ts";
-import type { Mcp, Target } from "../types.ts";
+import type { Mcp, McpServer, Target } from "../types.ts";
+
+/** The variable that tells an agent where its tools are. */
+export const MCP_URL = "DRIFTGATE_MCP_URL";
 
 /** A case's entries are tried before those of its dataset, and those before the defaults. */
 export function stubsOver(below: Stubs | undefined, above: Stubs): Stubs {
@@ -14,6 +17,11 @@ export function stubsFor(stubs: Stubs | undefined, tool: string): Stubs[string] 
 
 export function mcpOf(target: Target): Mcp | undefined {
   return "mcp" in target ? target.mcp : undefined;
+}
+
+export function realServerOf(target: Target): McpServer | undefined {
+  const mcp = mcpOf(target);
+  return mcp === true ? undefined : mcp;
 }
 
 /** Whether driftgate answers the target's tool calls. Any other live target runs its own tools. */

@@ -1,0 +1,45 @@
+import type { ToolDeclaration } from "../../base/model/target_info.ts";
+import type { Exam } from "../../suite/exam/exam.ts";
+import { mcpOf, realServerOf } from "../../suite/stubs/stubs.ts";
+import { capturesModelCalls } from "../answers.ts";
+import type { Version } from "../mcp/types.ts";
+import type { PrepareOptions, Runner } from "../types.ts";
+
+/** Who answers a subject's tool calls, and what is known of its tools. */
+export interface SubjectTools {
+  /** It would call its own tools whatever a case's stubs say. */
+  ignoresStubs: boolean;
+  /** The tools that this commit's target declares, and those of its real server, with an effect for each of these. */
+  declaredBy(version: Pick<Exam, "suite" | "target">): Promise<ToolDeclaration[] | undefined>;
+  /** Tells the runner's agent where its tools are, and adds the calls that came there to its reply. */
+  serving(runner: Runner): Runner;
+  close(): Promise<void>;
+}
+
+/** A change that only drops `mcp` would let the agent fall back on its real tools, so it is served as its base was. */
+export async function openSubjectTools(own: Version, bases: Version[], options: PrepareOptions): Promise<SubjectTools> {
+  const { kind } = own.target;
+  const host = kind === "agent" || kind === "function"
+    ? [own, ...bases].find(({ target }) => mcpOf(target))
+    : undefined;
+  const givesStoredAnswers = options.replay && !capturesModelCalls(own.target);
+  const ignoresStubs = !host && kind !== "prompt" && kind !== "trace";
+  if (!host || givesStoredAnswers || (options.dry && !options.listsTools)) {
+    const served = realServerOf(own.target) && options.replay?.header.target.tools;
+    const declaredBy = ({ target }: Pick<Exam, "target">) => Promise.resolve(withServed(target.tools, served));
+    return { ignoresStubs, declaredBy, serving: (runner) => runner, close: () => Promise.resolve() };
+  }
+  const tools = await (await import("../mcp/open_tools.ts")).openTools(host, bases);
+  const { serving, close } = await (await import("../mcp/open_mcp.ts")).openMcp(tools, own.environment, host === own);
+  const declaredBy: SubjectTools["declaredBy"] = async ({ suite, target }) =>
+    withServed(target.tools, await tools.annotatedIn(suite));
+  return { ignoresStubs, declaredBy, serving, close };
+}
+
+/** The suite's word on a tool's effect goes before the server's. */
+function withServed(declared?: ToolDeclaration[], served?: ToolDeclaration[]): ToolDeclaration[] | undefined {
+  if (!served) return declared;
+  const tools = new Map<string, ToolDeclaration>(served.map(({ name, effect }) => [name, { name, effect }]));
+  for (const tool of declared ?? []) tools.set(tool.name, { ...tools.get(tool.name), ...tool });
+  return [...tools.values()];
+}
