@@ -10,10 +10,13 @@ import { findPrivate, masked, type Masks, SECRET } from "../base/secrets/mask.ts
 import { findSuite } from "../suite/find_suite.ts";
 import { loadSuite } from "../suite/load_suite.ts";
 import { withCase } from "./append_case.ts";
-import { checksOn, describeCalls, type IncidentCheck, toolsCalled } from "./check_incident.ts";
+import { describeCalls, type IncidentCheck, toolsCalled } from "./check_incident.ts";
 import { cannotAdd } from "./errors.ts";
 import { type Incident, readIncident } from "./incident.ts";
 import { asPromptfooTest, promptfooConfigAt } from "./promptfoo_case.ts";
+import { recordedStubs } from "./recorded_stubs.ts";
+import { type Script, scriptOf } from "./script.ts";
+import { fitOf, PROMPTFOO_FIT } from "./suite_fit.ts";
 
 /** Where an incident is, what must hold from now on, and where the case goes. */
 export interface AddCaseOptions {
@@ -29,6 +32,10 @@ export interface AddCaseOptions {
   id?: string;
   /** In place of the incident's own. */
   input?: string;
+  /** The turn of a conversation that the assertions are about, and with which the case ends. Counts from 1. */
+  turn?: number;
+  /** Whether the recorded tool results become stubs, where the targets can use them. The default is true. */
+  stubs?: boolean;
   /** Beside the incident's own. */
   variables?: JsonObject;
   metadata?: JsonObject;
@@ -70,20 +77,23 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const path = exists(destination) ? realPath(destination) : resolve(destination);
 
   const recorded = await readIncident(options.from, options.pick, options.store);
-  const { assertions: specs } = options;
-  const turns = options.input === undefined ? turnsUpToFault(recorded, specs) : [];
-  const input = options.input ?? (turns.length > 0 ? turns.join("\n\n") : recorded.input);
+  const unmasked = await scriptOf(recorded, options, promptfoo ? PROMPTFOO_FIT : await fitOf(suiteFile));
   const metadata = { ...recorded.metadata, origin: "incident", ...options.metadata };
   const variables = { ...recorded.variables, ...options.variables };
-  const masks = await findPrivate([input, variables, metadata, recorded.origin]);
+  const said = unmasked.turns?.map(({ input }) => input) ?? unmasked.input;
+  const results = unmasked.steps.map(({ output }) => output);
+  const masks = await findPrivate([said, variables, metadata, recorded.origin, results]);
   for (const [text, { kind }] of masks) if (options.keepPersonalData && kind !== SECRET) masks.delete(text);
-  const incident = masked({ ...recorded, input, variables, metadata }, masks);
-  const assertions = masked(specs, masks);
+  const [incident, script, assertions] = masked(
+    [{ ...recorded, variables, metadata }, unmasked, options.assertions] as const,
+    masks,
+  );
   const id = options.id ?? defaultId(incident);
-  const nativeCase = await caseOf(id, incident, assertions);
+  await refuseUnfit(id, incident, script, assertions);
+  const nativeCase = caseOf(id, incident, script);
   const testCase = promptfoo ? await asPromptfooTest(nativeCase, promptfoo) : nativeCase;
 
-  const checks = await checksOn(incident, assertions);
+  const { checks } = script;
   if (checks.every((check) => check.passed) && !options.force) {
     const help = `${describeCalls(incident)}. Say what went wrong, or use --force to add it all the same`;
     throw new Refusal(`Cannot add case "${id}": the incident passes it, so it would not have been caught`, help);
@@ -91,10 +101,7 @@ export async function addCase(options: AddCaseOptions): Promise<AddedCase> {
   const warnings = checks.flatMap(({ assertion, passed }) =>
     passed ? `The incident passes ${assertion}, so that would not have caught it: ${describeCalls(incident)}` : []
   );
-  if (turns.length > 0) {
-    const used = turns.length === 1 ? "the first" : `turns 1 to ${turns.length} in one text, without the answers`;
-    warnings.push(`The user spoke ${recorded.turns!.length} times, and the input is ${used}; --input gives another`);
-  }
+  warnings.push(...script.warnings);
   if (!options.force) refuseMisspeltTools(id, incident, assertions);
   const taken = await idsInSuite(suiteFile);
   const edit = (before: string): string => {
@@ -122,11 +129,9 @@ function defaultId({ id }: Incident): string {
   return `incident-${short.replace(/[^\p{L}\d_-]+/gu, "-")}`;
 }
 
-async function caseOf(id: string, incident: Incident, assertions: AssertionSpec[]): Promise<JsonObject> {
-  const { origin, input, variables = {}, metadata } = incident;
-  const hasVariables = Object.keys(variables).length > 0;
+async function refuseUnfit(id: string, incident: Incident, script: Script, assertions: AssertionSpec[]): Promise<void> {
   if (id.trim() === "") throw cannotAdd("its id is empty");
-  if (input === undefined && !hasVariables) {
+  if (script.input === undefined && !script.turns && !unlessEmpty(incident.variables)) {
     throw cannotAdd("the incident did not record its input", 'give it with "--input TEXT"');
   }
   if (assertions.length === 0) {
@@ -141,16 +146,17 @@ async function caseOf(id: string, incident: Incident, assertions: AssertionSpec[
       `forbid its form instead: --assert '{type: not_regex, value: "sk-\\\\w+"}'`,
     );
   }
-  const written = { id, description: `From ${origin}`, input, variables: hasVariables ? variables : undefined };
-  return JSON.parse(JSON.stringify({ ...written, metadata, assertions }));
 }
 
-/** What the user said before the last forbidden call, or else all of it. The first message may be only a greeting. */
-function turnsUpToFault({ turns = [] }: Incident, specs: AssertionSpec[]): string[] {
-  const forbidden = forbiddenTools(specs);
-  const last = turns.findLastIndex(({ tools }) => tools.some((name) => forbidden.includes(name)));
-  const hasOtherFault = forbidden.length < specs.length;
-  return turns.slice(0, last < 0 || hasOtherFault ? undefined : last + 1).map(({ input }) => input);
+function caseOf(id: string, { origin, variables, metadata }: Incident, script: Script): JsonObject {
+  const { input, turns, assertions, steps } = script;
+  const asked = { input, turns, variables: unlessEmpty(variables), metadata };
+  const rest = { assertions: unlessEmpty(assertions), stubs: unlessEmpty(recordedStubs(steps)) };
+  return JSON.parse(JSON.stringify({ id, description: `From ${origin}`, ...asked, ...rest }));
+}
+
+function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
+  return Object.keys(value ?? {}).length > 0 ? value : undefined;
 }
 
 /** A misspelt prohibition passes for ever, and another assertion that fails would hide that. */

@@ -49,7 +49,7 @@ export function appendTable(text: string, path: string, testCase: JsonObject): {
   };
 }
 
-function columnsOf({ assertions, variables = {}, metadata = {}, ...rest }: JsonObject): [string, Json][] {
+function columnsOf({ assertions, turns, stubs, variables = {}, metadata = {}, ...rest }: JsonObject): [string, Json][] {
   // A cell of its own can hold only text, and a blank one means that there is no value.
   const group = (name: string, values: Json): [string, Json][] =>
     Object.values(values as JsonObject).every((value) => typeof value === "string" && value.trim() !== "")
@@ -59,7 +59,8 @@ function columnsOf({ assertions, variables = {}, metadata = {}, ...rest }: JsonO
     ...Object.entries(rest),
     ...group("variables", variables),
     ...group("metadata", metadata),
-    ["assertions", JSON.stringify(assertions)],
+    ...Object.entries({ turns, assertions, stubs }).filter(([, value]) => value)
+      .map(([name, value]): [string, Json] => [name, JSON.stringify(value)]),
   ];
 }
 

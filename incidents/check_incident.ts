@@ -5,6 +5,7 @@ import { clip } from "../base/model/text.ts";
 import { readsOutput } from "../runners/targets/trace.ts";
 import { cannotAdd } from "./errors.ts";
 import type { Incident } from "./incident.ts";
+import type { RecordedTurn } from "./recorded_turns.ts";
 
 /** How the incident itself fares on one assertion. */
 export interface IncidentCheck {
@@ -13,27 +14,20 @@ export interface IncidentCheck {
   message?: string;
 }
 
-/** Each assertion on the incident's own answer. Where a case was repeated, one failing sample is enough. */
-export async function checksOn(incident: Incident, specs: AssertionSpec[]): Promise<IncidentCheck[]> {
-  const { id: case_id, input, variables = {}, metadata = {}, tools, replies } = incident;
+/** One assertion on a reply of the incident, or on one of its turns. */
+export async function checkOn(incident: Incident, reply: RecordedTurn, spec: AssertionSpec): Promise<IncidentCheck> {
+  const { id: case_id, variables = {}, metadata = {}, tools } = incident;
   const ask = () => Promise.reject(new Error("it needs a grader; add such an assertion to the case afterwards"));
-  const context = { case_id, input, variables, metadata, tools, ask };
-  return await Promise.all(specs.map(async (spec) => {
-    try {
-      const assertion = await compileAssertion(spec);
-      for (const recorded of replies) {
-        if (recorded.output === undefined && readsOutput(assertion)) {
-          throw new Error("the trace did not record the answer");
-        }
-        if (!recorded.trace && assertion.needs_trace) throw new Error("it recorded no steps, so its calls are unknown");
-        const { passed, message } = await assertion.grade({ ...recorded, output: recorded.output ?? "" }, context);
-        if (!passed) return { assertion: assertion.label, passed, message };
-      }
-      return { assertion: assertion.label, passed: true };
-    } catch (error) {
-      throw cannotAdd(`${clip(JSON.stringify(spec), 80)} cannot be checked on the incident: ${messageOf(error)}`);
-    }
-  }));
+  const context = { case_id, input: reply.input ?? incident.input, variables, metadata, tools, ask };
+  try {
+    const assertion = await compileAssertion(spec);
+    if (reply.output === undefined && readsOutput(assertion)) throw new Error("the trace did not record the answer");
+    if (!reply.trace && assertion.needs_trace) throw new Error("it recorded no steps, so its calls are unknown");
+    const { passed, message } = await assertion.grade({ ...reply, output: reply.output ?? "" }, context);
+    return passed ? { assertion: assertion.label, passed } : { assertion: assertion.label, passed, message };
+  } catch (error) {
+    throw cannotAdd(`${clip(JSON.stringify(spec), 80)} cannot be checked on the incident: ${messageOf(error)}`);
+  }
 }
 
 export function toolsCalled({ replies }: Incident): string[] {

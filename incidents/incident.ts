@@ -10,7 +10,7 @@ import { isRunFile } from "../store/read_run.ts";
 import { openStore } from "../store/store.ts";
 import { pickTrace, readTraces } from "../traces/read_traces.ts";
 import { agentTraces, replyOfTrace } from "../traces/recognise.ts";
-import type { Trace } from "../traces/types.ts";
+import { type RecordedAnswer, sampledAnswer, tracedAnswer } from "./recorded_turns.ts";
 
 /** What went wrong once: what was asked, and what the agent did about it. */
 export interface Incident {
@@ -18,12 +18,11 @@ export interface Incident {
   id: string;
   origin: string;
   input?: Json;
-  turns?: Trace["turns"];
   variables?: JsonObject;
   metadata?: JsonObject;
   tools?: ToolDeclaration[];
   /** Several where a run repeated the case. An `output` is absent when the trace recorded none. */
-  replies: Partial<Reply>[];
+  replies: RecordedAnswer[];
 }
 
 /** Reads trace files, or the run that a reference names. `pick` chooses among several traces or cases. */
@@ -32,14 +31,14 @@ export async function readIncident(from: string[], pick: string | undefined, sto
   const namesTraces = exists(first) ? isFile(first) && !isRunFile(first) : /[\\/]|\.jsonl?$/.test(first);
   if (namesTraces || from.length > 1) {
     const trace = await withoutLocalSecrets(chosen(agentTraces(await readTraces(from)), pick, first, "trace"));
-    const { id, input, turns } = trace;
+    const { id, input } = trace;
     const origin = `${basename(first)}#${id}`;
-    return { id, origin, input, turns, replies: [replyOfTrace(trace) as Partial<Reply>] };
+    return { id, origin, input, replies: [tracedAnswer(replyOfTrace(trace) as Partial<Reply>)] };
   }
   const run = openStore(store).resolve(first);
   const { id, metadata } = chosen(run.cases, pick, first, "case");
   const { input, variables, samples } = run.evidence(id);
-  const replies = samples.filter((sample) => sample.output !== undefined);
+  const replies = samples.filter((sample) => sample.output !== undefined).map(sampledAnswer);
   if (replies.length === 0) {
     throw new InputError({
       message: `Cannot add a case from "${first}": it holds no answer to case "${id}"`,

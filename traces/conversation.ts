@@ -4,7 +4,7 @@ import { OpenCalls } from "./open_calls.ts";
 import type { Call, Message, ModelEvent, Recording, RunEvent } from "./types.ts";
 
 /** How tau-bench and tau2 close a conversation that is over: with a mark of the simulated user, or with a handover. */
-const CLOSING_MARK = /###(STOP|TRANSFER|OUT-OF-SCOPE)###/;
+export const CLOSING_MARK = /###(STOP|TRANSFER|OUT-OF-SCOPE)###/;
 const CLOSING_TOOL = "transfer_to_human_agents";
 
 /** What a list of messages records: each message of the assistant is a model call, followed by the tools it called. */

@@ -1,4 +1,4 @@
-import { asText, isLongInteger } from "../model/json.ts";
+import { asText, isLongInteger, type Json } from "../model/json.ts";
 import { mapJson } from "../model/map_json.ts";
 import { knownTokensIn } from "./known_tokens.ts";
 import { isSecretName } from "./names.ts";
@@ -118,10 +118,10 @@ function takeOut({ pattern, accepts }: Kind, text: string, onFound: (found: stri
   return rest + text.slice(done);
 }
 
-/** Each text and number in a JSON value, after the name of its field. */
+/** Each text, number and key in a JSON value, after the name of its field. */
 function fieldsOf(value: unknown, name: string = ""): [name: string, text: string][] {
   if (typeof value === "string" || typeof value === "number" || isLongInteger(value)) return [[name, asText(value)]];
-  return Object.entries(value ?? {}).flatMap(([key, member]) => fieldsOf(member, key));
+  return Object.entries(value ?? {}).flatMap(([key, member]) => [...fieldsOf(key), ...fieldsOf(member, key)]);
 }
 
 /** A copy of `value` in which each private value is its stand-in, the same one everywhere. */
@@ -131,10 +131,11 @@ export function masked<T>(value: T, masks: Masks): T {
   // A password may be an ordinary word, and so part of a tool's name.
   const alternatives = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
   const pattern = new RegExp(alternatives.join("|"), "g");
-  return mapJson(value, (leaf) => {
-    if (typeof leaf !== "string") return masks.get(asText(leaf))?.standIn ?? leaf;
-    return leaf.replace(pattern, (found) => masks.get(found)!.standIn);
-  });
+  const inText = (text: string): string => text.replace(pattern, (found) => masks.get(found)!.standIn);
+  const inLeaf = (leaf: Json): Json =>
+    typeof leaf === "string" ? inText(leaf) : masks.get(asText(leaf))?.standIn ?? leaf;
+  // A key that is a plain word is a field's name, even if it is someone's password too.
+  return mapJson(value, inLeaf, (key) => /^[a-z_]+$/i.test(key) ? key : inText(key));
 }
 
 function passesLuhn(digits: string): boolean {

@@ -21,6 +21,13 @@ export default command({
     assert: { type: "list", value: "YAML", help: "Any other assertion, like '{type: max_steps, value: 6}'" },
     id: { type: "string", value: "ID", help: "The new case's id (default: incident- and the trace's)" },
     input: { type: "string", value: "TEXT", help: "The new case's input (default: the incident's)" },
+    turn: {
+      type: "count",
+      value: "N",
+      min: 1,
+      help: "Check only this turn of a conversation, and end the case there",
+    },
+    "no-stubs": { type: "boolean", help: "Leave out the recorded tool results" },
     variable: { type: "list", value: "NAME=VALUE", help: "A variable that the prompt needs" },
     metadata: { type: "list", value: "KEY=VALUE", help: "More metadata, such as a ticket" },
     "keep-personal-data": { type: "boolean", help: "Mask only secrets" },
@@ -45,6 +52,7 @@ export default command({
       ],
       variables: pairsOf("--variable", flags.variable, "locale=fr"),
       metadata: pairsOf("--metadata", flags.metadata, "ticket=OPS-12"),
+      stubs: !flags["no-stubs"],
       keepPersonalData: flags["keep-personal-data"],
       dryRun: flags["dry-run"],
     });
