@@ -109,12 +109,11 @@ export function openSender<T>(
   };
 }
 
-/** No retry makes a certificate good. Neither runtime reads `SSL_CERT_FILE` by default. */
+/** No retry makes a certificate good. Both runtimes read this variable, and neither reads `SSL_CERT_FILE`. */
 function untrusted(service: string, reason: string): InputError {
   return new InputError({
     message: `Cannot call ${service}: its certificate is not trusted: ${reason}`,
-    help:
-      "to trust a private authority, export the path of its PEM file as DENO_CERT, or as NODE_EXTRA_CA_CERTS on Node",
+    help: "to trust a private authority, export the path of its PEM file as NODE_EXTRA_CA_CERTS",
   });
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { certificateIn, NO_OPENSSL } from "../support/certificate.ts";
 import { project } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { failing, KEY, numbered, prompt, take, takeOne, textUnder, toolsOf } from "./take.ts";
@@ -294,3 +295,73 @@ Deno.test("tokens and costs that a service reports apart are added in, once", as
     assert.deepEqual([usage.input_tokens, usage.output_tokens, usage.cost_usd], expected);
   }
 });
+
+Deno.test("a model that does not exist stops the run, and an input that it cannot take does not", async () => {
+  await using gone = modelServer(() => failing(404, { error: { code: "model_not_found", message: "No such model" } }));
+  const many = { cases: numbered(40), concurrency: 2 };
+  await assert.rejects(take(prompt(gone.provider), many), { name: "InputError", message: /No such model/ });
+  assert.ok(gone.requests.length <= 2);
+
+  const error = { code: 404, message: "No endpoints found that support image input" };
+  await using picky = modelServer(() => failing(404, { error }));
+  assert.match((await takeOne(prompt(picky.provider))).error, /image input/);
+});
+
+Deno.test("Anthropic gets a schema as its SDK would send it, beside the rest of output_config", async () => {
+  const bounded = { type: "object", properties: { days: { type: "integer", minimum: 1 } } };
+  const { body } = await requestOf({
+    type: "anthropic",
+    response_format: { type: "json_schema", json_schema: { name: "answer", schema: bounded } },
+    extra_body: { output_config: { effort: "low" } },
+  });
+  const properties = { days: { type: "integer", description: "{minimum: 1}" } };
+  assert.deepEqual(body.output_config, {
+    format: { type: "json_schema", schema: { type: "object", properties, additionalProperties: false } },
+    effort: "low",
+  });
+});
+
+Deno.test("a key in place of its variable's name is refused, and reaches no log or store", async () => {
+  const random = "Zq81xW7vLm42Pd90Rt".repeat(2);
+  const keys = [`sk-${random}`, `gsk_${random}`, `AIza${random.replace("Pd", "_")}`, "ab12".repeat(8)];
+  const provider = (more) => ({ type: "openai", model: "m", base_url: "http://127.0.0.1:9", ...more });
+  using folder = project({
+    "driftgate.yaml": JSON.stringify({
+      project: "test",
+      targets: Object.fromEntries(
+        keys.map((key, i) => [`t${i}`, { kind: "prompt", text: "hi", provider: provider({ api_key_env: key }) }]),
+      ),
+      grader: provider({ header_env: { "api-key": keys[1] } }),
+      cases: [{ input: "hi" }],
+    }),
+  });
+  folder.env = { CI: "true" };
+  const { code, stdout, stderr } = await folder.cli("run");
+  assert.deepEqual([code, stderr.match(/must be the name of an environment variable/g).length], [2, 5]);
+  assert.ok(keys.every((key) => !(stdout + stderr).includes(key)));
+  assert.deepEqual(Array.from(Deno.readDirSync(folder.dir), ({ name }) => name), ["driftgate.yaml"]);
+
+  const api_key_env = "ACME_PRODUCTION_EU_WEST_1_OPENAI_API_KEY_2027";
+  await assert.rejects(take(prompt(provider({ api_key_env }))), /KEY_2027 is not set/);
+});
+
+Deno.test(
+  "a private authority is named as the cause, and trusted as the help says",
+  { ignore: NO_OPENSSL },
+  async () => {
+    using folder = project();
+    const { cert, key, authority } = await certificateIn(folder);
+    await using server = modelServer(undefined, { cert, key });
+    const targets = { candidate: { kind: "prompt", text: "hi", provider: server.provider } };
+    folder.write({ "driftgate.yaml": { project: "test", targets, cases: numbered(3) } });
+
+    folder.env = { SSL_CERT_FILE: authority };
+    const refused = await folder.cli("run");
+    assert.deepEqual([refused.code, server.requests.length], [2, 0]);
+    assert.match(refused.stderr, /certificate is not trusted.*\nhelp: .*NODE_EXTRA_CA_CERTS/);
+
+    folder.env = { NODE_EXTRA_CA_CERTS: authority };
+    await folder.cli("run");
+    assert.equal(server.requests.length, 3);
+  },
+);
