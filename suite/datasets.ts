@@ -7,11 +7,13 @@ import { casesOfRecords, casesOfTable } from "./dataset_rows.ts";
 import { jsonLines, parseJson } from "./json_source.ts";
 import { helpForMissing, Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
+import { openTable, splitSheet } from "./table_files.ts";
 
 /** Each reader gives the file's cases as a suite would write them. */
-const READERS: Record<string, (path: string, problems: Problems) => Promise<Part[]>> = {
-  ".csv": readCsv,
-  ".tsv": readCsv,
+const READERS: Record<string, (path: string, problems: Problems, sheet?: string) => Promise<Part[]>> = {
+  ".csv": readRows,
+  ".tsv": readRows,
+  ".xlsx": readRows,
   ".json": async (path, problems) => casesIn(await parseJson(readText(path, "dataset"), displayPath(path)), problems),
   ".jsonl": readJsonLines,
   ".ndjson": readJsonLines,
@@ -25,22 +27,25 @@ export async function readDatasets(
   dir: string,
   problems: Problems,
 ): Promise<{ dir: string; rows: Part[] }[]> {
+  const { pattern: name, sheet } = splitSheet((pattern.value as string).replace(/^file:\/\//, ""));
   const read = async (path: string): Promise<Part[]> => {
     const reader = READERS[extname(path).toLowerCase()] ??
-      pattern.fail(`${displayPath(path)} is no kind of dataset`, "save it as .csv, .tsv, .json, .jsonl or .yaml");
-    const rows = await reader(path, problems);
+      pattern.fail(
+        `${displayPath(path)} is no kind of dataset`,
+        "save it as .csv, .tsv, .xlsx, .json, .jsonl or .yaml",
+      );
+    const rows = await reader(path, problems, sheet);
     if (rows.length === 0 && !problems.any) pattern.fail(`${displayPath(path)} holds no case`, "add one, or remove it");
     return rows;
   };
   const datasets = [];
-  for (const path of await filesNamed(pattern, dir).catch(problems.record) ?? []) {
+  for (const path of await filesNamed(name, pattern, dir).catch(problems.record) ?? []) {
     datasets.push({ dir: dirname(path), rows: await read(path).catch(problems.record) ?? [] });
   }
   return datasets;
 }
 
-async function filesNamed(part: Part, dir: string): Promise<string[]> {
-  const pattern = (part.value as string).replace(/^file:\/\//, "");
+async function filesNamed(pattern: string, part: Part, dir: string): Promise<string[]> {
   const found = await filesMatching(pattern, dir);
   if (found.length > 0) return found;
   if (isGlob(pattern)) part.fail(`no file matches "${pattern}"`, "a pattern starts from the suite's folder");
@@ -48,9 +53,8 @@ async function filesNamed(part: Part, dir: string): Promise<string[]> {
   return part.fail(`the dataset ${displayPath(path)} does not exist`, helpForMissing(path));
 }
 
-async function readCsv(path: string, problems: Problems): Promise<Part[]> {
-  const { readTable } = await import("./read_table.ts");
-  return await casesOfTable(readTable(path), problems);
+async function readRows(path: string, problems: Problems, sheet?: string): Promise<Part[]> {
+  return await casesOfTable(await openTable(path, sheet, problems.warnings), problems);
 }
 
 function readYaml(path: string, problems: Problems): Promise<Part[]> {

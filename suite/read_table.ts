@@ -12,7 +12,7 @@ export interface Row {
   cells: string[];
 }
 
-/** A CSV or TSV file. Each row has one cell for each of the header's, whose names are trimmed and distinct. */
+/** A CSV or TSV file, or a sheet. Each row has one cell for each of the header's, whose names are trimmed and distinct. */
 export interface Table {
   header: Row;
   rows: Row[];
@@ -27,8 +27,22 @@ export function readTable(path: string): Table {
   const file = displayPath(path);
   const text = withLineFeeds(readText(path, "dataset"));
   let lines: string[] | undefined;
+  const textAt = (line: number): string => (lines ??= text.split("\n"))[line - 1];
+  const { delimiter, headerIndex } = findLayout(text, /\.tsv$/i.test(path));
+  const parsed = Papa.parse(text, { delimiter, newline: "\n" });
+  const all = withLines(parsed.data as string[][]);
+  if (parsed.errors.length > 0) {
+    const { line } = all[parsed.errors[0].row ?? 0];
+    const message = "Cannot read dataset: a quote in this row is not closed where its cell ends";
+    throw new InputError({ file, line, column: 1, excerpt: textAt(line), message, help: QUOTING });
+  }
+  return tableOf(file, all.slice(headerIndex), textAt);
+}
+
+/** The table whose header is the first of these records that is not blank. `textAt` gives a line for a diagnostic. */
+export function tableOf(file: string, records: Row[], textAt: (line: number) => string): Table {
   const locate = ({ line, cells }: Row, column?: number): Position => {
-    const excerpt = (lines ??= text.split("\n"))[line - 1];
+    const excerpt = textAt(line);
     if (column === undefined) return { file, line, column: 1, excerpt };
     const start = excerpt.indexOf(cells[column], cells.slice(0, column).join(",").length);
     return { file, line, excerpt, column: Math.max(start, 0) + 1, length: start < 0 ? 1 : cells[column].length };
@@ -39,14 +53,7 @@ export function readTable(path: string): Table {
     errors.push({ ...locate(row, column), message: `Cannot read dataset: ${reason}`, help });
   };
 
-  const { delimiter, headerIndex } = findLayout(text, /\.tsv$/i.test(path));
-  const parsed = Papa.parse(text, { delimiter, newline: "\n" });
-  const all = withLines(parsed.data as string[][]);
-  if (parsed.errors.length > 0) {
-    fail(all[parsed.errors[0].row ?? 0], undefined, "a quote in this row is not closed where its cell ends", QUOTING);
-    throw new InputError(errors);
-  }
-  const [top, ...body] = all.slice(headerIndex).filter((row) => !isBlank(row.cells));
+  const [top, ...body] = records.filter((row) => !isBlank(row.cells));
   if (!top) throw new InputError({ file, message: "Cannot read dataset: it is empty", help: "add a header and rows" });
 
   const names = top.cells.map((cell) => unpadded(cell));

@@ -44,7 +44,8 @@ export function isBlank(cells: string[]): boolean {
  * Skips what is surely a title. In doubt it stays with the first record, and the rows that then do not fit are errors:
  * the one name above a column of sentences with commas looks just like a title above a wider table.
  */
-function findHeader(records: string[][]): number {
+export function findHeader(all: string[][]): number {
+  const records = all.slice(0, PREVIEW);
   const filled = records.map((cells) => cells.filter((cell) => cell.trim() !== "").length);
   const first = Math.max(0, filled.findIndex((cells) => cells > 0));
   const known = records.findIndex((cells) => cells.some(isKnown));

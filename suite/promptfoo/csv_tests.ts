@@ -4,7 +4,7 @@ import type { Json } from "../../base/model/json.ts";
 import { suggest } from "../../base/model/nearest.ts";
 import { splitList } from "../../base/model/text.ts";
 import type { Problems } from "../problems.ts";
-import { readTable, type Row } from "../read_table.ts";
+import type { Row, Table } from "../read_table.ts";
 import { refuseCellSlips } from "./cell_slips.ts";
 import { ConfigNode } from "./config_node.ts";
 import { EXPECTED, parseCell, type PromptfooAssertion } from "./csv_cells.ts";
@@ -21,8 +21,7 @@ export function assertionOfCell(cell: string): AssertionSpec {
 }
 
 /** The rows of a table, as the tests that promptfoo makes of them. */
-export function csvTests(path: string, dir: string, problems: Problems): ConfigNode[] {
-  const table = readTable(path);
+export function csvTests(table: Table, path: string, dir: string, problems: Problems): ConfigNode[] {
   const { header, rows, locate } = table;
   const placeIn = (row: Row): Place => (value, column) =>
     new ConfigNode({ file: path, value, locate: () => locate(row, column) }, dir);

@@ -4,6 +4,7 @@ import type { Diagnostic } from "../../base/model/errors.ts";
 import { isObject } from "../../base/model/json.ts";
 import { jsonLines } from "../json_source.ts";
 import type { Problems } from "../problems.ts";
+import { openTable, splitSheet } from "../table_files.ts";
 import { filesOf } from "./files.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { ConfigNode } from "./config_node.ts";
@@ -123,7 +124,9 @@ async function itemsIn(
   const found: ConfigNode[][] = [];
   for (const item of items) {
     if (typeof item.value !== "string") found.push([item]);
-    else for (const path of await filesOf(item.value, item, role)) found.push(await read(path, item));
+    else {for (const path of await filesOf(splitSheet(item.value).pattern, item, role)) {
+        found.push(await read(path, item));
+      }}
   }
   return found.flat();
 }
@@ -144,7 +147,10 @@ async function testsIn(list: ConfigNode, problems: Problems, environment: Config
 
 async function testsInFile(path: string, item: ConfigNode, problems: Problems): Promise<ConfigNode[]> {
   const kind = extname(path).toLowerCase();
-  if (kind === ".csv" || kind === ".tsv") return (await import("./csv_tests.ts")).csvTests(path, item.dir, problems);
+  if ([".csv", ".tsv", ".xlsx"].includes(kind)) {
+    const table = await openTable(path, splitSheet(item.text()!).sheet, problems.warnings);
+    return (await import("./csv_tests.ts")).csvTests(table, path, item.dir, problems);
+  }
   const tests = kind === ".jsonl"
     ? (await jsonLines(path, problems)).map((source) => new ConfigNode(source, item.dir))
     : item.open(path).items();

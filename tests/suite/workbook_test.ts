@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { ZipArchive } from "@borgar/zip";
+import { loadSuite } from "../../suite/load_suite.ts";
+import { project } from "../support/cli.ts";
+
+const FORMATS = ["General", "00000", "0%", "m/d/yy", "dd.mm.yyyy"];
+const RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+/** A cell is text, or what follows the address in its XML. */
+const xml = (rest) => ({ rest });
+const number = (value, format = "General") => xml(` s="${FORMATS.indexOf(format)}"><v>${value}</v>`);
+
+function sheetXml(rows) {
+  const cell = (value, row, column) => {
+    const rest = value.rest ?? ` t="inlineStr"><is><t xml:space="preserve">${value}</t></is>`;
+    return value === "" ? "" : `<c r="${value.address ?? "ABCDEFGH"[column] + row}"${rest}</c>`;
+  };
+  const body = rows.map((cells, i) => `<row r="${i + 1}">${cells.map((v, j) => cell(v, i + 1, j)).join("")}</row>`);
+  return `<worksheet><sheetData>${body.join("")}</sheetData></worksheet>`;
+}
+
+async function workbook(sheets, more = {}) {
+  const each = (list, write) => list.map((item, i) => write(item, i + 1)).join("");
+  const names = Object.keys(sheets);
+  const link = (id, type, to) => `<Relationship Id="${id}" Type="${RELATION}/${type}" Target="${to}"/>`;
+  const listed = each(names, (name, n) => `<sheet name="${name}" sheetId="${n}" r:id="s${n}"/>`);
+  const links = each(names, (_, n) => link(`s${n}`, "worksheet", `sheet${n}.xml`)) + link("f", "styles", "styles.xml");
+  const formats = each(FORMATS, (code, n) => `<numFmt numFmtId="${200 + n}" formatCode="${code}"/>`);
+  const styles = each(FORMATS, (_, n) => `<xf numFmtId="${200 + n}" applyNumberFormat="1"/>`);
+  const parts = {
+    "_rels/.rels": `<Relationships>${link("w", "officeDocument", "xl/workbook.xml")}</Relationships>`,
+    "xl/workbook.xml": `<workbook><sheets>${listed}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${links}</Relationships>`,
+    "xl/styles.xml": `<styleSheet><numFmts>${formats}</numFmts><cellXfs>${styles}</cellXfs></styleSheet>`,
+    ...Object.fromEntries(names.map((name, i) => [`xl/sheet${i + 1}.xml`, sheetXml(sheets[name])])),
+    ...more,
+  };
+  const archive = new ZipArchive();
+  for (const [path, text] of Object.entries(parts)) await archive.write(path, text);
+  return new Uint8Array(archive.toArrayBuffer());
+}
+
+const SUITES = {
+  "driftgate.yaml": (file) => ({
+    provider: { type: "mock" },
+    targets: { candidate: { kind: "prompt", text: "{{ask}}" } },
+    cases: [{ file }],
+  }),
+  "promptfooconfig.yaml": (file) => ({ prompts: ["{{ask}}"], providers: ["echo"], tests: `file://${file}` }),
+};
+
+async function load(file, content, suite = "promptfooconfig.yaml") {
+  using folder = project({ [suite]: SUITES[suite](file) });
+  Deno.writeFileSync(folder.path(file.split("#")[0]), content.buffer ? content : new TextEncoder().encode(content));
+  return await loadSuite(folder.path(suite));
+}
+
+const asked = ({ cases }) => cases.map(({ variables }) => variables.ask);
+
+Deno.test("a sheet gives the cases of the CSV that it would be saved as, in both kinds of suite", async () => {
+  const sheet = await workbook({
+    Cases: [
+      ["", "Refund cases"],
+      [],
+      ["", "ask", "__expected"],
+      ["", " Où ?\r\nHere, or &lt;there&gt; ", "icontains: où"],
+      [],
+      ["", number(1234, "00000"), number(0.5, "0%")],
+      ["", number(46054, "m/d/yy"), number(46054, "dd.mm.yyyy")],
+      ["", number(0.1 + 0.2), number(123456789012345)],
+      ["", xml(' t="b"><v>1</v>'), xml(' t="str"><f>UPPER("x")</f><v>X</v>')],
+      ["", number(0), xml(' t="str"><f>""</f><v></v>')],
+    ],
+  });
+  const csv = 'ask,__expected\n" Où ?\nHere, or <there> ",icontains: où\n01234,50%\n2026-02-01,01.02.2026\n' +
+    "0.3,123456789012345\nTRUE,X\n0,\n";
+  const content = ({ cases }) =>
+    cases.map(({ id, variables, assertions }) => [id, variables, assertions.map((a) => a.spec)]);
+  for (const suite of Object.keys(SUITES)) {
+    const expected = content(await load("cases.csv", csv, suite));
+    assert.equal(expected.length, 6);
+    assert.deepEqual(content(await load("cases.xlsx", sheet, suite)), expected);
+  }
+});
+
+Deno.test("a sheet is chosen by name or number, and those that are left out are named", async () => {
+  const sheets = await workbook({ Empty: [], Refunds: [["ask"], ["a"]], Orders: [["ask"], ["b"]] });
+  for (const suite of Object.keys(SUITES)) {
+    for (const file of ["c.xlsx#orders", "c.xlsx#3"]) assert.deepEqual(asked(await load(file, sheets, suite)), ["b"]);
+    const first = await load("c.xlsx", sheets, suite);
+    assert.deepEqual(asked(first), ["a"]);
+    assert(first.warnings.some(({ message }) => message.endsWith('"Refunds" is read, and not "Orders"')));
+  }
+  await assert.rejects(load("c.xlsx#Other", sheets), /no sheet "Other"/);
+});
+
+Deno.test("a cell without a value, a broken file and one past a limit are refused", async () => {
+  const withCell = (cell, more) => workbook({ Cases: [["ask", "__expected"], ["a", cell]] }, more);
+  const refusals = [
+    [await withCell(xml(' t="e"><f>X()</f><v>#NAME?</v>')), /B2 shows the error #NAME\?/],
+    [await withCell(xml("><f>A2</f>")), /formula in B2 was never worked out/],
+    [await withCell({ ...number(1), address: "XFD1048576" }), /more than 5,000,000 cells/],
+    [await withCell("b", { "xl/large.xml": " ".repeat(26 * 2 ** 20) }), /limit of 25 MiB/],
+    [(await withCell("b")).slice(0, 400), /no workbook that can be opened/],
+    ["ask,__expected\na,b\n", /no workbook that can be opened/],
+    [await workbook({ Cases: [] }), /it is empty/],
+  ];
+  for (const [content, reason] of refusals) await assert.rejects(load("c.xlsx", content), reason);
+});
