@@ -1,4 +1,5 @@
 import { InputError } from "../base/model/errors.ts";
+import { isObject } from "../base/model/json.ts";
 import type { Run, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import { count } from "../base/model/text.ts";
 import { redactKey } from "../base/secrets/redact_key.ts";
@@ -90,8 +91,9 @@ export class Gate {
     const { policy, trusted, warning } = this;
     const judge = (judged: Change): Decision => policy.judge(judged, now);
     const declared = trusted?.settings?.tools;
-    // A promptfoo config's tools are known only from a run of it.
-    const effects = trustedEffects(declared ? Object.values(declared).flat() : baseline?.target.tools ?? []);
+    // The tools of a promptfoo config, and of a real MCP server, are known only from a run.
+    const ofTheRun = !declared || isObject(baseline?.target.settings.mcp) ? baseline?.target.tools : undefined;
+    const effects = trustedEffects([...Object.values(declared ?? {}).flat(), ...ofTheRun ?? []]);
     const decision = trusted
       ? judgeUnvouched(trusted.withViolations?.(change) ?? change, effects, judge)
       : judge(baseline?.provenance.against === undefined ? change : withTrustedEffects(change, effects));

@@ -10,6 +10,8 @@ export function stubFiller(today: Exam, subject: Target): (form: Form) => Pick<C
   return ({ case: { stubs }, exam, facts: { old_form_of } }) => {
     // A prompt without stubs runs no loop, and its old form must be asked as it was.
     if (!stubs && subject.kind === "prompt") return {};
+    // Today's stubs would take the place of all that the commit's real server answered.
+    if (realServerOf(exam.target) && !realServerOf(subject)) return {};
     todays ??= new Map(today.cases.map((one) => [one.id, one]));
     const offered = todays.get(old_form_of!)?.stubs ?? today.suite.default_stubs ?? {};
     // A stored run's exam has no suite of its own, and an agent that ran its own tools needed no stub for any.
