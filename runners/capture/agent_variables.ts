@@ -1,5 +1,5 @@
 import type { Provider } from "../../base/model/provider.ts";
-import { serviceOf } from "../../base/model/services.ts";
+import { serviceOf, SERVICES } from "../../base/model/services.ts";
 import type { Sdk } from "./types.ts";
 
 /** SDKs refuse to start without a key. The real one is added on the way, so the agent cannot go round the proxy. */
@@ -7,17 +7,11 @@ const STAND_IN_KEY = "added-by-driftgate";
 
 /** The keys of model providers that no proxy stands for. */
 const OTHER_KEYS = [
-  "OPENROUTER",
-  "AZURE",
-  "AZURE_OPENAI",
-  "GEMINI",
-  "GOOGLE",
-  "GOOGLE_GENERATIVE_AI",
-  "MISTRAL",
-  "GROQ",
-]
-  .concat("DEEPSEEK", "XAI", "TOGETHER", "FIREWORKS", "CEREBRAS", "PERPLEXITY", "LITELLM")
-  .map((provider) => `${provider}_API_KEY`);
+  ...Object.entries(SERVICES).flatMap(([type, { key_envs }]) =>
+    type === "openai" || type === "anthropic" ? [] : key_envs
+  ),
+  ...["GOOGLE_GENERATIVE_AI", "GROQ", "DEEPSEEK", "TOGETHER"].map((provider) => `${provider}_API_KEY`),
+];
 
 export function keyVariableOf(sdk: Sdk): string {
   return `${sdk.toUpperCase()}_API_KEY`;
