@@ -37,12 +37,12 @@ export function compileAssertion(spec: AssertionSpec, dir: string = "."): Promis
 }
 
 /** A file may have changed since it was last read. */
-function readsFile({ type, value, schema, transform, assert }: AssertionSpec): boolean {
+function readsFile({ type, value, schema, transform, context_transform, assert }: AssertionSpec): boolean {
   if (typeof (/json$/.test(type) ? value : schema) === "string") return true;
   if (Array.isArray(assert) && assert.some((member) => isObject(member) && readsFile(member as AssertionSpec))) {
     return true;
   }
-  return [value, transform].some((code) => typeof code === "string" && scriptFile(code));
+  return [value, transform, context_transform].some((code) => typeof code === "string" && scriptFile(code));
 }
 
 /** What an assertion is, before the options that all types share. */
@@ -52,6 +52,7 @@ interface BareAssertion {
   check: Checker;
   prohibits?: "plain" | "negated";
   needs_trace?: true;
+  scored?: true;
   grader_calls?: number;
   metrics?: Assertion["metrics"];
 }
@@ -68,8 +69,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const rewrite = code && compileTransform(transform as string, dir);
   const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
   const id = fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]);
-  const isGraded = name !== "assert_set" && Boolean(core.grader_calls);
-  const scoreName = metric as string | undefined ?? (isGraded ? name : undefined);
+  const scoreName = metric as string | undefined ?? (core.scored ? name : undefined);
   const grade = withNegation(core.check, { negated, advisory: weight === 0, scored: Boolean(scoreName) });
   const metrics = [...scoreName ? [{ id, name: scoreName }] : [], ...core.metrics ?? []];
   return {
@@ -93,6 +93,7 @@ async function compileOne(name: string, negated: boolean, spec: JsonObject, dir:
     : await kind.compile(spec, dir, negated ? inAnyType : exactly);
   return {
     ...kind,
+    grader_calls: kind.grader_calls?.(spec),
     content: kind.content?.(spec, dir) ?? spec,
     subject: kind.subject?.(spec) ?? (named === undefined ? "" : quote(named)),
     check,

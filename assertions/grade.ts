@@ -1,10 +1,8 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { type Check, type Reply, sumUsage, type Usage } from "../base/model/sample.ts";
+import { reaches } from "./kind.ts";
 import { compileTransform, type Transform } from "./transform.ts";
 import type { Assertion, Grade, Grading, GradingContext } from "./types.ts";
-
-/** Weighted means like 0.1 + 0.7 fall a hair short of the threshold that they equal. */
-const ROUNDING = 1e-9;
 
 const transforms = new Map<string, Transform>();
 
@@ -21,6 +19,7 @@ const transforms = new Map<string, Transform>();
  */
 export async function gradeReply(grading: Grading, reply: Reply, context: GradingContext): Promise<Grade> {
   const { transform } = grading;
+  const untransformed = reply;
   if (transform !== undefined) {
     const { dir = "." } = context;
     try {
@@ -36,7 +35,7 @@ export async function gradeReply(grading: Grading, reply: Reply, context: Gradin
     usages.push(answer.usage);
     return answer;
   };
-  const grade = await gradeAll(grading, reply, { ...context, ask });
+  const grade = await gradeAll(grading, reply, { ...context, untransformed, ask });
   return usages.length === 0 ? grade : { ...grade, grader_usage: sumUsage(usages) };
 }
 
@@ -70,14 +69,17 @@ function weigh({ assertions, threshold }: Grading, checks: Check[]): Grade {
   let earned = 0;
   let possible = 0;
   for (const [index, check] of checks.entries()) {
-    const weight = (assertions[index].spec.weight ?? 1) as number;
+    const { spec, grader_calls } = assertions[index];
+    const weight = (spec.weight ?? 1) as number;
+    // A poor mark out of 10 would outweigh every failure beside it.
+    const hasOwnScale = grader_calls > 0 && spec.assert === undefined && Number(spec.threshold) > 1;
     possible += weight;
-    earned += weight * (check.score ?? Number(check.passed));
+    earned += weight * (hasOwnScale ? Number(check.passed) : check.score ?? Number(check.passed));
   }
   const score = possible > 0 ? earned / possible : Number(assertions.length === 0);
   if (threshold === undefined) return { passed: checks.every((check) => check.passed), checks, score };
   const criticalFailed = checks.some((check, index) => !check.passed && isCritical(assertions[index].spec));
-  return { passed: !criticalFailed && score >= threshold - ROUNDING, checks, score };
+  return { passed: !criticalFailed && reaches(score, threshold), checks, score };
 }
 
 function isCritical(spec: Assertion["spec"]): boolean {

@@ -17,10 +17,8 @@ export function inTurn(assertion: Assertion, turn: number): Assertion {
       const { reply, ...asked } = seen;
       // The calls that a turn made before it failed were still made.
       if (reply.output === undefined && !(assertion.needs_trace && reply.trace)) throw new Error("that turn failed");
-      const judgement = await assertion.grade({ ...reply, output: reply.output ?? "" } as Reply, {
-        ...context,
-        ...asked,
-      });
+      const answer = { ...reply, output: reply.output ?? "" } as Reply;
+      const judgement = await assertion.grade(answer, { ...context, ...asked, untransformed: answer });
       if (!judgement.member_scores) return judgement;
       const scores = Object.entries(judgement.member_scores).map(([id, score]) => [idOf(id), score]);
       return { ...judgement, member_scores: Object.fromEntries(scores) };

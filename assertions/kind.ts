@@ -24,7 +24,13 @@ export interface AssertionKind<Spec = JsonObject> {
   prohibits?: "plain" | "negated";
   /** It fails on any sample that recorded no trace. */
   needs_trace?: true;
-  grader_calls?: number;
+  /** It asks the judge, and its `value` is a template over the case's variables. */
+  judged?: true;
+  /** Its score is tracked under the name of its type. */
+  scored?: true;
+  grader_calls?(spec: Spec): number;
+  /** The variables that a case must have for it. */
+  needs_variables?(spec: Spec): string[];
   /** `alike` is how a value in `args` is compared with a call's. */
   compile(spec: Spec, dir: string, alike: Likeness): Checker | Promise<Checker>;
 }
@@ -42,6 +48,11 @@ export class AssertionFailure extends Error {}
 /** The output as the value that the target gave. */
 export function outputOf(reply: Reply): Json {
   return reply.output_is_json ? JSON.parse(reply.output) : reply.output;
+}
+
+/** Means like that of 0.1 and 0.7 fall a hair short of the threshold that they equal. */
+export function reaches(score: number, threshold: number): boolean {
+  return score >= threshold - 1e-9;
 }
 
 export function quote(value: unknown): string {
@@ -64,6 +75,7 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
   // A script cannot tell that a list of steps is only part of them.
   const steps = reply.unknown?.calls ? undefined : reply.trace;
   const exact = <T>(value: T): T => mapJson(value, (leaf) => isLongInteger(leaf) ? BigInt(leaf.rawJSON) : leaf);
+  const state = exact(reply.state);
   // A copy, since a script that changed a variable would change it for later samples.
   return structuredClone({
     prompt,
@@ -73,8 +85,9 @@ export function scriptContext(context: GradingContext, reply: Reply, config: Jso
     config,
     steps: exact(steps),
     unknown: reply.unknown,
-    state: exact(reply.state),
-    providerResponse,
+    state,
+    metadata: state,
+    providerResponse: { ...providerResponse, metadata: state },
   });
 }
 

@@ -1,8 +1,19 @@
 import type { AssertionKind } from "./kind.ts";
 import { cel, script } from "./kinds/code.ts";
-import { llmRubric, similar } from "./kinds/graded.ts";
+import {
+  answerRelevance,
+  closedQa,
+  contextFaithfulness,
+  contextRecall,
+  contextRelevance,
+  factuality,
+  gEval,
+  llmRubric,
+  similar,
+} from "./kinds/graded.ts";
 import { containsJson, isJson, isValidToolsCall, jsonSchema } from "./kinds/json.ts";
 import { cost, finishReason, latency } from "./kinds/measures.ts";
+import { isRefusal } from "./kinds/refusal.ts";
 import { contains, containsList, equals, levenshtein, maxLength, regex, startsWith, wordCount } from "./kinds/text.ts";
 import { maxSteps, noUndeclaredTools, toolArgsMatch, toolCalled, toolNotCalled, toolOrder } from "./kinds/trace.ts";
 
@@ -21,6 +32,14 @@ export const ASSERTION_KINDS: Record<string, AssertionKind> = {
   tool_order: toolOrder,
   cel,
   llm_rubric: llmRubric,
+  model_graded_closedqa: closedQa,
+  factuality,
+  g_eval: gEval,
+  context_faithfulness: contextFaithfulness,
+  context_recall: contextRecall,
+  context_relevance: contextRelevance,
+  answer_relevance: answerRelevance,
+  is_refusal: isRefusal,
   similar,
   latency,
   cost,
@@ -45,4 +64,9 @@ export function parseType(type: string): { name: string; negated: boolean } {
   const snakeCase = type.replaceAll("-", "_");
   const negated = snakeCase.startsWith("not_");
   return { name: negated ? snakeCase.slice(4) : snakeCase, negated };
+}
+
+/** Whether a written type asks the judge. */
+export function isJudged(type: string): boolean {
+  return ASSERTION_KINDS[parseType(type).name]?.judged === true;
 }

@@ -17,6 +17,15 @@ const widerRange: Test = (before, after) => {
   return lower(was.min, is.min) || higher(was.max, is.max);
 };
 
+const anyHigher: Test = (before, after) =>
+  isObject(before) && isObject(after) && Object.keys(before).some((key) => higher(before[key], after[key]));
+
+/** One criterion is a list of one. */
+const fewerCriteria: Test = (before, after) => {
+  const [was, is] = [before, after].map((value) => [value ?? []].flat());
+  return is.length < was.length || was.some((old) => !is.includes(old) && is.some((one) => shorter(old, one)));
+};
+
 /** What loosens each field of most types: it asks for less. */
 const USUAL: Record<string, Test> = {
   value: shorter,
@@ -28,6 +37,7 @@ const USUAL: Record<string, Test> = {
   min_times: lower,
   max_times: higher,
   case_sensitive: (before, after) => before === true && after !== true,
+  rubric_prompt: (before, after) => before !== undefined && after !== undefined && shorter(before, after),
   flags: (before, after) => !String(before).includes("i") && String(after).includes("i"),
   match: (before, after) => before === "all" && after !== "all",
 };
@@ -42,6 +52,8 @@ const UNUSUAL: Record<string, Record<string, Test>> = {
   levenshtein: { threshold: higher },
   cost: { threshold: higher },
   latency: { threshold: higher },
+  factuality: { factuality: anyHigher },
+  g_eval: { value: fewerCriteria },
 };
 
 /**

@@ -2,6 +2,7 @@ import { lookUp, textOf } from "../base/lang/template_values.ts";
 import type { Json, JsonObject } from "../base/model/json.ts";
 import type { AssertionSpec } from "../base/model/run.ts";
 import type { AssertionKind, Checker } from "./kind.ts";
+import { isJudged } from "./kinds.ts";
 import { asSpelt, inAnyType } from "./matching_arguments.ts";
 
 const REFERENCE = /\{\{ *variables\.([^\s{}]+) *\}\}/g;
@@ -11,7 +12,8 @@ const FILLED_FIELDS = ["value", "pattern", "args", "name", "names"];
 
 /** The text of the fields that may be filled. Code reads variables by itself, and a rubric is a template of its own. */
 export function fillableText(type: string, spec: JsonObject): string {
-  return /^(cel|javascript|python|llm_rubric)$/.test(type) ? "" : JSON.stringify(FILLED_FIELDS.map((key) => spec[key]));
+  const fillsItself = /^(cel|javascript|python)$/.test(type) || isJudged(type);
+  return fillsItself ? "" : JSON.stringify(FILLED_FIELDS.map((key) => spec[key]));
 }
 
 /** The names of the variables that are filled into an assertion. */

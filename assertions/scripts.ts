@@ -11,9 +11,9 @@ const PYTHON_IMPORT = /^[ \t]*(?:from +([\w.]+) +)?import +\(?([\w., ]+)/gm;
 const JAVASCRIPT_ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", ".json", "/index.js", "/index.ts"];
 
 /** The JavaScript and Python that an assertion runs, as it is written: inline, or like `file://checks.js:tone`. */
-export function scriptsOf({ type, value, transform, assert = [] }: AssertionSpec): string[] {
+export function scriptsOf({ type, value, transform, context_transform, assert = [] }: AssertionSpec): string[] {
   const isScript = ["javascript", "python"].includes(parseType(type).name);
-  const own = [isScript && value, transform].filter((code) => typeof code === "string");
+  const own = [isScript && value, transform, context_transform].filter((code) => typeof code === "string");
   return [...own, ...(assert as AssertionSpec[]).flatMap(scriptsOf)];
 }
 

@@ -45,6 +45,8 @@ export interface GradingContext {
   metadata: JsonObject;
   /** The text that the model was sent, for a prompt target. */
   prompt?: string;
+  /** The reply before the transforms of its case and of the assertion. */
+  untransformed?: Reply;
   /** The tools that the target declares. */
   tools?: ToolDeclaration[];
   /** Where a `file://` in a case's `transform` starts. The default is the working directory. */

@@ -1,6 +1,6 @@
-import type { GradingContext } from "../assertions/types.ts";
+import { isJudged } from "../assertions/kinds.ts";
+import type { AssertionSpec, GradingContext } from "../assertions/types.ts";
 import { InputError } from "../base/model/errors.ts";
-import { isObject } from "../base/model/json.ts";
 import type { Provider } from "../base/model/provider.ts";
 import type { Reply } from "../base/model/sample.ts";
 import type { Exam } from "../suite/exam/exam.ts";
@@ -37,10 +37,7 @@ export async function openGraders(
   }
 
   for (const { spec, grader_calls } of new Set(cases.flatMap((testCase) => testCase.assertions))) {
-    if (grader_calls === 0) continue;
-    if (isObject(spec.provider)) await modelOf(spec.provider as object as Provider);
-    // A group whose members name their own graders may not need the usual one.
-    else if (!JSON.stringify(spec).includes('"provider":')) await modelOf();
+    for (const provider of grader_calls > 0 ? modelsAskedBy(spec) : []) await modelOf(provider);
   }
 
   return ({ case: { input, variables }, repeat, confirming }, signal) => {
@@ -56,4 +53,10 @@ export async function openGraders(
       keep: () => unkept.forEach((write) => write()),
     };
   };
+}
+
+/** `undefined` stands for the suite's grader. */
+function modelsAskedBy({ type, provider, embedding_provider, assert = [] }: AssertionSpec): (Provider | undefined)[] {
+  const own = [...provider || isJudged(type) ? [provider] : [], ...embedding_provider ? [embedding_provider] : []];
+  return [...own as (Provider | undefined)[], ...(assert as AssertionSpec[]).flatMap(modelsAskedBy)];
 }

@@ -1,4 +1,4 @@
-import { parseType } from "../assertions/kinds.ts";
+import { ASSERTION_KINDS, isJudged, parseType } from "../assertions/kinds.ts";
 import { fillableText, soleVariable, variablesUsed } from "../assertions/per_case.ts";
 import type { Assertion } from "../assertions/types.ts";
 import { compileTemplate } from "../base/lang/template.ts";
@@ -23,7 +23,9 @@ export async function checkAssertionVariables(
     if (!assertion) continue;
     const slip = literalSlip(assertion);
     if (slip) objections.set(assertion, () => slip);
-    else if (/\{[{%]/.test(JSON.stringify(assertion.spec))) objections.set(assertion, await objectionOf(assertion));
+    else if (isJudged(assertion.spec.type) || /\{[{%]/.test(JSON.stringify(assertion.spec))) {
+      objections.set(assertion, await objectionOf(assertion));
+    }
   }
   if (objections.size === 0) return;
   cases.forEach(({ assertions, variables }, index) => {
@@ -38,10 +40,15 @@ async function objectionOf({ spec }: Assertion): Promise<Objection> {
   const lacking = (name: string | undefined, variables: JsonObject): ReturnType<Objection> =>
     name ? [`uses "${name}", for which this case has no value`, suggest(name, Object.keys(variables))] : undefined;
   const { name: type, negated } = parseType(spec.type);
-  if (type === "llm_rubric") {
-    const rubric = await compileTemplate(spec.value as string);
-    // A trace file may bring the input.
-    return (variables) => lacking(rubric.missing({ input: "", ...variables, variables })[0], variables);
+  if (isJudged(type)) {
+    const text = [spec.value ?? []].flat().join("\n");
+    const rubric = /\{[{%]/.test(text) ? await compileTemplate(text) : undefined;
+    const needed = ASSERTION_KINDS[type].needs_variables?.(spec as JsonObject) ?? [];
+    return (variables) => {
+      // A trace file may bring the input.
+      const [missing] = rubric?.missing({ input: "", ...variables, variables }) ?? [];
+      return lacking(missing ?? needed.find((name) => textOf(variables[name]) === ""), variables);
+    };
   }
   const used = variablesUsed(type, spec as JsonObject);
   const isCode = fillableText(type, spec as JsonObject) === "";

@@ -128,16 +128,16 @@ export interface Prompt {
 }
 
 /** A case as a prompt's script sees it, with what was said in the earlier turns of its conversation. */
-export type ScriptedTurn = Case & { earlier: Record<"prompt" | "input" | "output", Json>[] };
+export type PromptTurn = Case & { earlier: Record<"prompt" | "input" | "output", Json>[] };
 
 /** A function that makes a prompt. It belongs to the subject, and runs in long-lived workers. */
 export interface PromptScript {
   /** The function. */
   code: UserFunction;
   /** Its arguments. */
-  args(turn: ScriptedTurn): unknown[];
+  args(turn: PromptTurn): unknown[];
   /** The prompt, from what it returned. Throws if that is no prompt. */
-  text(returned: Json, turn: ScriptedTurn): Promise<string>;
+  text(returned: Json, turn: PromptTurn): Promise<string>;
 }
 
 /** A prompt sent to a model. */

@@ -1,21 +1,96 @@
 import * as v from "valibot";
 import { providerShape } from "../../base/lang/provider_shape.ts";
+import { fields } from "../../base/lang/shape.ts";
 import { filledText } from "../../base/lang/value_shapes.ts";
-import { tryJson } from "../../base/model/json.ts";
-import { type AssertionKind, defineKind } from "../kind.ts";
+import { type AssertionKind, defineKind, reaches } from "../kind.ts";
+import { similarities } from "../similarity.ts";
+import { codeOf } from "./code.ts";
 
+const criteria = () => import("../judging/criteria.ts");
+const retrieval = () => import("../judging/retrieval.ts");
+
+const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
+const texts = v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]);
 const messages = v.array(v.strictObject({ role: filledText, content: v.string() }, "role content"));
+const provider = v.optional(providerShape);
+const rubric_prompt = v.optional(v.union([filledText, messages]));
+
+/** What every type that asks the judge has in common. */
+const JUDGED = { judged: true, scored: true, grader_calls: () => 1 } as const;
 
 export const llmRubric: AssertionKind = defineKind({
-  fields: {
-    value: v.optional(filledText),
-    threshold: v.optional(v.number()),
-    provider: v.optional(providerShape),
-    rubric_prompt: v.optional(v.union([filledText, messages])),
-  },
+  ...JUDGED,
+  fields: { value: v.optional(filledText), threshold: v.optional(v.number()), provider, rubric_prompt },
   problem: ({ value, rubric_prompt }) => !value && !rubric_prompt && 'give the rubric as "value"',
-  grader_calls: 1,
-  compile: async (spec) => (await import("../rubric_checker.ts")).rubricChecker(spec),
+  compile: async (spec) => (await criteria()).rubricChecker(spec),
+});
+
+export const closedQa: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: { value: filledText, provider, rubric_prompt },
+  compile: async (spec) => (await criteria()).closedQaChecker(spec),
+});
+
+const relationScores = fields({
+  subset: v.optional(share, 1),
+  superset: v.optional(share, 1),
+  agree: v.optional(share, 1),
+  disagree: v.optional(share, 0),
+  differ_but_factual: v.optional(share, 1),
+});
+
+export const factuality: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: { value: filledText, factuality: v.optional(relationScores, {}), provider, rubric_prompt },
+  compile: async (spec) => (await criteria()).factualityChecker(spec),
+});
+
+export const gEval: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: { value: texts, threshold: v.optional(share, 0.7), provider },
+  grader_calls: ({ value }) => [value].flat().length,
+  compile: async (spec) => (await criteria()).gEvalChecker(spec),
+});
+
+const RETRIEVAL = { threshold: v.optional(share, 0.5), provider, context_transform: v.optional(filledText) };
+
+/** A script counts by its text. */
+function withScript(spec: { context_transform?: string }, dir: string): object {
+  return { ...spec, context_transform: spec.context_transform && codeOf(spec.context_transform, dir) };
+}
+
+function needsContext({ context_transform }: { context_transform?: string }): string[] {
+  return context_transform === undefined ? ["context"] : [];
+}
+
+export const contextFaithfulness: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: RETRIEVAL,
+  content: withScript,
+  needs_variables: needsContext,
+  compile: async (spec, dir) => (await retrieval()).faithfulnessChecker(spec, dir),
+});
+
+export const contextRecall: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: { value: filledText, ...RETRIEVAL },
+  content: withScript,
+  compile: async (spec, dir) => (await retrieval()).recallChecker(spec, dir),
+});
+
+export const contextRelevance: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: RETRIEVAL,
+  content: withScript,
+  needs_variables: needsContext,
+  compile: async (spec, dir) => (await retrieval()).contextRelevanceChecker(spec, dir),
+});
+
+export const answerRelevance: AssertionKind = defineKind({
+  ...JUDGED,
+  fields: { threshold: v.optional(share, 0.5), provider, embedding_provider: provider },
+  grader_calls: ({ embedding_provider }) => embedding_provider ? 2 : 1,
+  compile: async (spec) => (await retrieval()).answerRelevanceChecker(spec),
 });
 
 /** What promptfoo embeds with, where its config names nothing. */
@@ -23,26 +98,17 @@ export const DEFAULT_EMBEDDING_MODEL = "text-embedding-3-large";
 
 export const similar: AssertionKind = defineKind({
   fields: {
-    value: v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]),
+    value: texts,
     threshold: v.optional(v.number(), 0.75),
-    provider: v.optional(providerShape),
+    provider,
   },
   problem: ({ provider }) =>
     !provider && `name the model that embeds, like "provider: { type: openai, model: ${DEFAULT_EMBEDDING_MODEL} }"`,
-  grader_calls: 1,
+  scored: true,
+  grader_calls: () => 1,
   compile: ({ value, threshold, provider }) => async ({ output }, context) => {
     if (!output.trim()) return { passed: false, score: 0, message: "the output is empty" };
-    const texts = [output, value].flat().map((content) => ({ role: "user", content }));
-    const answer = await context.ask(texts, { ...provider!, api: "embeddings" });
-    const [own, ...others] = v.parse(v.array(v.array(v.number())), tryJson(answer.output), { message: NO_VECTORS });
-    const score = Math.max(...others.map((other) => dot(own, other) / Math.sqrt(dot(own, own) * dot(other, other))));
-    if (others.length !== texts.length - 1 || !Number.isFinite(score)) throw new Error(NO_VECTORS);
-    return { passed: score >= threshold - Number.EPSILON, score, message: `the similarity is ${score.toFixed(3)}` };
+    const score = Math.max(...await similarities(output, [value].flat(), context, provider!));
+    return { passed: reaches(score, threshold), score, message: `the similarity is ${score.toFixed(3)}` };
   },
 });
-
-const NO_VECTORS = "the provider did not give one embedding for each text";
-
-function dot(a: number[], b: number[]): number {
-  return a.length === b.length ? a.reduce((sum, x, i) => sum + x * b[i], 0) : NaN;
-}

@@ -1,3 +1,4 @@
+import { isJudged } from "../../assertions/kinds.ts";
 import { scriptsOf } from "../../assertions/scripts.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
 import type { Target } from "../types.ts";
@@ -37,7 +38,9 @@ export function codeOfTarget(target: Target): string {
 export function codeOfAssertion(spec: AssertionSpec): string {
   const members = (spec.assert as AssertionSpec[] | undefined)?.map(codeOfAssertion) ?? [];
   const expression = spec.type.endsWith("cel") ? spec.value : "";
-  return [...tagsIn(spec), ...scriptsOf(spec), expression, ...members].join("\n");
+  // The judge is shown these unasked. A rubric is shown only the input.
+  const shown = isJudged(spec.type) && !/rubric$/.test(spec.type) ? "vars.query vars.context." : "";
+  return [...tagsIn(spec), ...scriptsOf(spec), expression + shown, ...members].join("\n");
 }
 
 export function tagsIn(value: unknown): string[] {

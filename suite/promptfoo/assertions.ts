@@ -1,21 +1,18 @@
 import { compileAssertion } from "../../assertions/compile.ts";
-import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
-import { DEFAULT_EMBEDDING_MODEL } from "../../assertions/kinds/graded.ts";
+import { ASSERTION_KINDS, isJudged, parseType } from "../../assertions/kinds.ts";
 import type { Assertion, AssertionSpec } from "../../assertions/types.ts";
 import { scriptFile } from "../../base/lang/script.ts";
 import { compileTemplate, type Template } from "../../base/lang/template.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
-import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
+import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { mapJson } from "../../base/model/map_json.ts";
-import type { Provider } from "../../base/model/provider.ts";
 import { Problems } from "../problems.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
 import { withFiles } from "./files.ts";
+import { gradingOf, requireVariables } from "./grading.ts";
 import type { Test } from "./layers.ts";
-import { defaultOpenAi } from "./models.ts";
 import { nativeSpec } from "./native_spec.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { readGrader } from "./targets.ts";
 import { NOTES } from "./unread_keys.ts";
 
 /** Compiles a config's assertions. */
@@ -55,15 +52,18 @@ export class Assertions {
 
   async #specOf(node: ConfigNode, variables: JsonObject, test: Test): Promise<AssertionSpec> {
     if (!isObject(node.value)) node.fail('an assertion must be a mapping with a "type"');
-    const type = node.get("type").text() ?? node.fail('the assertion has no "type"');
+    const written = node.get("type").text() ?? node.fail('the assertion has no "type"');
+    const type = written.replace("model-graded-factuality", "factuality");
     const { name } = parseType(type);
     const isNote = (key: string): boolean => NOTES.includes(key) && !(key in (ASSERTION_KINDS[name]?.fields ?? {}));
-    const { rubricPrompt: _, provider: __, ...fields } = node.picked((key) => !isNote(key)).value as JsonObject;
+    const { rubricPrompt: _, provider: __, contextTransform: context_transform, ...fields } = node.picked((key) =>
+      !isNote(key)
+    ).value as JsonObject;
     if (name === "assert_set") {
       const { config: _, ...own } = fields;
       return { ...own, type, assert: await this.#membersOf(node, variables, test) };
     }
-    for (const code of [fields.transform, /^(javascript|python)$/.test(name) && fields.value]) {
+    for (const code of [fields.transform, context_transform, /^(javascript|python)$/.test(name) && fields.value]) {
       if (isFileReference(code)) node.pathOf(scriptFile(code)!.path);
     }
     const value = await this.#valueOf(name, node.get("value"), variables);
@@ -71,8 +71,10 @@ export class Assertions {
       const help = `to ban each line, use "${type}-any"; to ban the whole text, write it out as "value"`;
       node.get("value").fail("the file has several lines, which would be read as one phrase", help);
     }
-    const grading = name === "llm_rubric" || name === "similar" ? this.#gradingOf(name, node, test) : {};
-    return nativeSpec({ ...fields, type, value, ...grading as JsonObject });
+    const grading = isJudged(name) || name === "similar" ? gradingOf(name, node, test, this) : {};
+    const spec = nativeSpec({ ...fields, type, value, context_transform, ...grading as JsonObject });
+    if (this.fillsTemplates) requireVariables(spec, node, variables);
+    return spec;
   }
 
   async #membersOf(set: ConfigNode, variables: JsonObject, test: Test): Promise<Json[]> {
@@ -91,10 +93,10 @@ export class Assertions {
       ? undefined
       : mapJson(written, (leaf) => typeof leaf === "string" ? this.environment.filledInText(leaf, node) : leaf);
     if (isFileReference(value)) return /^(javascript|python|\w+_json)$/.test(name) ? value : withFiles(value, node);
-    if (name === "llm_rubric") {
+    if (isJudged(name)) {
       // It is rendered when it grades. This finds a missing variable before anything is paid for.
-      await this.render(asText(value), variables);
-      return value || undefined;
+      for (const text of [value ?? []].flat()) await this.render(asText(text), variables);
+      return value === "" ? undefined : value;
     }
     if (typeof value === "string") return await this.render(value, variables);
     const seeksText = /^(i?contains(_any|_all)?|starts_with)$/.test(name);
@@ -108,31 +110,6 @@ export class Assertions {
       return typeof content === "string" ? content.split(/\s*\n\s*/) : [content].flat();
     });
     return (await Promise.all(items)).flat();
-  }
-
-  #gradingOf(name: string, node: ConfigNode, test: Test): { provider?: Provider; rubric_prompt?: Json } {
-    const [grader, prompt] = ["provider", "rubricPrompt"].map((key) =>
-      node.get(key).value === undefined ? test.option(key) : node.get(key)
-    );
-    const isOwn = node.get("provider").value !== undefined;
-    if (name === "similar") {
-      const named = readGrader(grader, "embedding", this.environment, isOwn);
-      return { provider: named ?? defaultOpenAi(DEFAULT_EMBEDDING_MODEL, this.environment) };
-    }
-    const text = prompt.value === undefined ? undefined : withFiles(prompt.deep()!, prompt);
-    const messages = typeof text === "string" ? tryJson(text) : text;
-    if (typeof text === "string" && messages === undefined && /^\s*\[\s*\{[^]*"role"/.test(text)) {
-      prompt.unsupported(
-        'a "rubricPrompt" that is JSON only once it is rendered',
-        "write it as a list of {role, content}",
-      );
-    }
-    return {
-      provider: grader.value === this.usualGrader.value
-        ? undefined
-        : readGrader(grader, "text", this.environment, isOwn),
-      rubric_prompt: Array.isArray(messages) ? messages : text,
-    };
   }
 }
 

@@ -6,7 +6,7 @@ import type { ScriptedTurn } from "../../base/model/conversation.ts";
 import { asText, canonicalJson } from "../../base/model/json.ts";
 import type { UnnamedCase } from "../case_ids.ts";
 import { MAX_TURNS } from "../conversation_shape.ts";
-import type { Case } from "../types.ts";
+import type { Case, Prompt } from "../types.ts";
 import type { Test } from "./layers.ts";
 import type { Column } from "./targets.ts";
 
@@ -17,14 +17,16 @@ export interface Built {
   test: Test;
 }
 
-const READS_HISTORY = /\{[{%][^}]*\b_conversation\b/;
+function readsHistory({ text, script }: Prompt): boolean {
+  return (script ? /\b_conversation\b/ : /\{[{%][^}]*\b_conversation\b/).test(text);
+}
 
 /**
  * Where a prompt reads `_conversation`, the tests that share a `conversationId` depend on each other. They become the
  * turns of one case, which takes the place of the first.
  */
 export async function joinConversations(built: Built[], columns: Column[]): Promise<Built[]> {
-  const readers = columns.filter(({ target }) => "prompt" in target && READS_HISTORY.test(target.prompt!.text)).map((
+  const readers = columns.filter(({ target }) => "prompt" in target && readsHistory(target.prompt!)).map((
     { target },
   ) => target);
   if (readers.length === 0 || /^(1|true|yes)$/i.test(variable("PROMPTFOO_DISABLE_CONVERSATION_VAR") ?? "")) {

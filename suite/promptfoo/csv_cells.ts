@@ -9,12 +9,11 @@ export interface PromptfooAssertion {
 
 /** promptfoo's types that do not run here. A cell that names one is refused, not taken for an expected text. */
 export const REFUSED_TYPES = new Set(
-  `agent-rubric answer-relevance bleu classifier contains-html contains-sql contains-xml context-faithfulness
-  context-recall context-relevance conversation-relevance factuality g-eval gleu guardrails human is-html is-refusal
-  is-sql is-valid-function-call is-valid-openai-function-call is-xml max-score meteor model-graded-closedqa
-  model-graded-factuality moderation perplexity perplexity-score pi rouge-l rouge-n rouge-s ruby search-rubric
-  select-best similar:cosine similar:dot similar:euclidean skill-used tool-call-f1 trace-error-spans trace-span-count
-  trace-span-duration trajectory:goal-success trajectory:step-count trajectory:tool-args-match trajectory:tool-sequence
+  `agent-rubric bleu classifier contains-html contains-sql contains-xml conversation-relevance gleu guardrails
+  human is-html is-sql is-valid-function-call is-valid-openai-function-call is-xml max-score meteor moderation
+  perplexity perplexity-score pi rouge-l rouge-n rouge-s ruby search-rubric select-best similar:cosine similar:dot
+  similar:euclidean skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration
+  trajectory:goal-success trajectory:step-count trajectory:tool-args-match trajectory:tool-sequence
   trajectory:tool-used webhook`.split(/\s+/),
 );
 
@@ -31,7 +30,7 @@ export function parseCell(cell: string): PromptfooAssertion {
     return { type: /\.py(:|$)/.test(cell) ? "python" : "javascript", value: cell };
   }
   const [, word = "", threshold, rest] = CELL.exec(cell) ?? [];
-  const type = (rest !== undefined && SHORT_TYPES.get(word)) || word;
+  const type = (rest !== undefined && SHORT_TYPES.get(word)) || word.replace("model-graded-factuality", "factuality");
   const { name } = parseType(type);
   // "human" and "cel" are no types in promptfoo's cells, and may well be an expected answer.
   const isType = Object.hasOwn(ASSERTION_KINDS, name) || REFUSED_TYPES.has(type.replace(/^not-/, ""));
@@ -50,7 +49,16 @@ export function parseCell(cell: string): PromptfooAssertion {
 }
 
 const VALUE_FIELDS = new Map([["tool_order", "names"], ["json_schema", "schema"]]);
-const DEFAULT_THRESHOLDS = new Map([["similar", 0.8], ["cost", 0.75], ["latency", 0.75], ["levenshtein", 0.75]]);
+const DEFAULT_THRESHOLDS = new Map([
+  ["similar", 0.8],
+  ["cost", 0.75],
+  ["latency", 0.75],
+  ["levenshtein", 0.75],
+  ["answer_relevance", 0.75],
+  ["context_faithfulness", 0.75],
+  ["context_recall", 0.75],
+  ["context_relevance", 0.75],
+]);
 
 /** Splits `"2,500",paid` at the commas outside quotes. */
 export function splitList(text: string): string[] {

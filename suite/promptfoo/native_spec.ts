@@ -1,4 +1,4 @@
-import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
+import { ASSERTION_KINDS, isJudged, parseType } from "../../assertions/kinds.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
 import { parseYaml } from "../../base/lang/yaml.ts";
 import { asText, type Json } from "../../base/model/json.ts";
@@ -6,7 +6,7 @@ import { isFileReference } from "./config_node.ts";
 import { type PromptfooAssertion, REFUSED_TYPES, splitList } from "./csv_cells.ts";
 
 /** Fields that promptfoo accepts on every type, and reads on few. */
-const OPTIONAL = ["value", "threshold", "config", "provider", "rubric_prompt", "contextTransform"];
+const OPTIONAL = ["value", "threshold", "config", "provider", "rubric_prompt", "context_transform"];
 
 /** The native assertion that means what promptfoo means by this one. */
 export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
@@ -15,7 +15,7 @@ export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
     throw new Error(`the assertion type "${type}" is not supported`);
   }
   const { name } = parseType(type);
-  if (!Object.hasOwn(ASSERTION_KINDS, name)) return assertion;
+  if (!Object.hasOwn(ASSERTION_KINDS, name)) return { type };
   const isRead = (field: string): boolean =>
     !OPTIONAL.includes(field) ||
     (field in ASSERTION_KINDS[name].fields && !(field === "value" && /^(cost|latency)$/.test(name)));
@@ -33,7 +33,7 @@ function nativeValue(name: string, value: Json): Json {
     return parseYaml(value, "the JSON Schema").value as Json;
   }
   if (name === "word_count" && typeof value === "string") return Number(value);
-  if (name === "llm_rubric") return asText(value).trim();
+  if (isJudged(name)) return name === "g_eval" && Array.isArray(value) ? value : asText(value).trim();
   return typeof value === "object" || /^(word_count|max_)/.test(name) ? value : String(value);
 }
 

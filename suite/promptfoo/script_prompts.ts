@@ -3,7 +3,7 @@ import { MAIN } from "../../base/host/workers/protocol.ts";
 import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import { functionReference, readFunction } from "../function_file.ts";
 import { compilePrompt } from "../render_prompt.ts";
-import type { Prompt, ScriptedTurn } from "../types.ts";
+import type { Prompt, PromptTurn } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 import { textIn } from "./files.ts";
 import { scriptConfig } from "./script_providers.ts";
@@ -47,7 +47,7 @@ export function readScriptPrompt(script: string, entry: ConfigNode, environment:
 const TEMPLATE_SYNTAX = /\{[{%#]/;
 
 /** What the script returns is a template too, unless a variable that looks like one may be in it: that stays data. */
-async function rendered(returned: Json, { id, variables, earlier }: ScriptedTurn): Promise<string> {
+async function rendered(returned: Json, { id, variables, earlier }: PromptTurn): Promise<string> {
   const wrapped = isObject(returned) && "prompt" in returned;
   if (wrapped && returned.config) throw new Error('it returned a "config"; put that beside the prompt\'s "id" instead');
   const made = wrapped ? returned.prompt : returned;

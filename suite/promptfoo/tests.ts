@@ -28,7 +28,7 @@ export const TEST_KEYS = [
   "providerOutput",
 ];
 export const TEST_OPTIONS = [
-  ...["prefix", "suffix", "transform", "postprocess", "transformVars", "provider", "rubricPrompt"],
+  ...["prefix", "suffix", "transform", "postprocess", "transformVars", "provider", "rubricPrompt", "factuality"],
   ...["disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"],
 ];
 
