@@ -66,6 +66,7 @@ function columnsOf({ assertions, turns, stubs, variables = {}, metadata = {}, ..
 
 /** A column has several spellings, like `plan` and `variables.plan`: two are one if they put a cell in one place. */
 function isNativeColumn(written: string, column: string): boolean {
+  if (column === "turns") return written.trim().toLowerCase() === column;
   const [one, other] = [written.trim(), column].map((name) => {
     const draft: Draft = { variables: {}, metadata: {}, assertions: [] };
     try {

@@ -9,6 +9,7 @@ import { Problems } from "./problems.ts";
 import { settingsShape } from "./shape.ts";
 import { bringsCases, readTargets, targetLabels } from "./targets.ts";
 import type { Suite } from "./types.ts";
+import { checkTurnsAreHeard } from "./unheard_turns.ts";
 import { checkColumns } from "./unread_columns.ts";
 
 /** Checks a native suite, and reads the files that it names from `dir`. */
@@ -67,6 +68,7 @@ export async function buildSuite(
     promptdiff: isPromptdiff(source),
     warnings: problems.warnings,
   };
+  checkTurnsAreHeard(suite, root.get("targets"), problems);
   const check = 'name it after an assertion, like "contains", "equals" or "llm_rubric", or use it in a default one';
   checkColumns(suite, problems, { check, metadata: "metadata.", isNative: true });
   return suite;

@@ -94,10 +94,11 @@ function partsOf(type: string, cell: Json): Json[] {
 }
 
 export function variableColumn(name: string): Column {
-  if (name !== "turns" && name !== "user") return (draft, cell) => put(draft.variables, name, cell);
+  const field = name.toLowerCase();
+  if (field !== "turns" && field !== "user") return (draft, cell) => put(draft.variables, name, cell);
   return (draft, cell) => {
     const value = typeof cell === "string" && CONVERSATION_CELL.test(cell) ? structured(cell) : cell;
-    if (holdsConversation(name, value)) draft[name] = value;
+    if (holdsConversation(field, value)) draft[field] = value;
     else put(draft.variables, name, cell);
   };
 }

@@ -6,6 +6,7 @@ import { type Column, columnNamed, type Draft, variableColumn } from "./dataset_
 import { Part } from "./part.ts";
 import { MAX_CASES, type Problems, tooManyCases } from "./problems.ts";
 import type { Table } from "./read_table.ts";
+import { CASE_SHAPES } from "./shape.ts";
 
 /** Keys that only a case in the suite's own form has. */
 const NESTED_KEYS = ["variables", "assertions", "targets"];
@@ -25,9 +26,6 @@ export async function casesOfTable(table: Table, problems: Problems): Promise<Pa
 
 /** A JSON or YAML record is a case as a suite writes it, or else a flat row whose keys are columns. */
 export async function casesOfRecords(records: Part[], problems: Problems): Promise<Part[]> {
-  const isFlat = ({ value }: Part): boolean =>
-    isObject(value) && !NESTED_KEYS.some((key) => key in value) && !holdsConversation("turns", value.turns) &&
-    !holdsConversation("user", value.user);
   const firstWith = new Map<string, Part>();
   for (const record of records.filter(isFlat)) {
     for (const key in record.value as JsonObject) firstWith.getOrInsert(key, record);
@@ -42,6 +40,13 @@ export async function casesOfRecords(records: Part[], problems: Problems): Promi
     const cells = Object.values(record.value as JsonObject);
     return caseOfCells(keys.map((key) => columns.get(key)!), cells, locate, problems);
   });
+}
+
+function isFlat({ value }: Part): boolean {
+  if (!isObject(value) || NESTED_KEYS.some((key) => key in value)) return false;
+  // A conversation's assertions may all be on its turns, so only a key that no case has shows it to be a row.
+  const talks = holdsConversation("turns", value.turns) || holdsConversation("user", value.user);
+  return !talks || Object.keys(value).some((key) => !Object.hasOwn(CASE_SHAPES.one.entries, key));
 }
 
 function hasExpected(names: string[]): boolean {

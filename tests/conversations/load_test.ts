@@ -71,3 +71,30 @@ Deno.test("a conversation without an id is named by all that its user says", asy
   assert.deepEqual((await ids(HEAD)).map((id) => id.slice(0, -9)), ["hi-one", "hi-two", "you-are-angry"]);
   assert.deepEqual(await ids(HEAD.replace("mock", "mock, model: other")), await ids(HEAD));
 });
+
+Deno.test("a row holds a conversation beside other columns, under a name in any case", async () => {
+  const files = {
+    "a.jsonl": { user: { persona: "Wait {{days}} days." }, turns: says("Hi"), days: "40", contains: "Sorry" },
+    "a.csv": "User,TURNS,days,Contains\npersona: Wait {{days}} days.,- input: Hi,40,Sorry\n",
+  };
+  for (const name in files) {
+    const { cases: [{ conversation: { turns, user }, assertions }], warnings } = await load(`- file: ${name}`, files);
+    assert.deepEqual([turns, user.persona, assertions.length, warnings], [says("Hi"), "Wait 40 days.", 1, []], name);
+  }
+});
+
+Deno.test("turns that would never be said are refused, and a service that cannot join them gets a warning", async () => {
+  for (const turns of [["Hi", "Bye"], [{ imput: "Hi" }], [{ role: "user", content: "Hi" }]]) {
+    await assert.rejects(load("- file: a.jsonl", { "a.jsonl": { turns } }), /no item of "turns" has an "input"/);
+  }
+  await load("- file: a.jsonl", { "a.jsonl": { "variables.turns": ["Hi"] } });
+
+  const warnings = async (body) => {
+    const head = `targets: { service: ${JSON.stringify({ kind: "http", url: "http://127.0.0.1:9", body })} }\ncases:\n`;
+    return (await load("- turns: [{ input: Hi }, { input: Bye }]", {}, head)).warnings.map(({ message }) => message);
+  };
+  assert.match((await warnings({ messages: "{{input}}" })).join(), /nothing of the earlier ones/);
+  for (const body of [undefined, { all: "{{messages}}" }, { q: "{{input}}", id: "{{conversation_id}}" }]) {
+    assert.deepEqual(await warnings(body), []);
+  }
+});
