@@ -91,7 +91,6 @@ export function completionOf({ content, finishReason, usage, response }: AnyJson
       { id, name, input: parseArguments(input), raw: { id, type: "function", function: { name, arguments: input } } }
     )),
     results: partsOfType("tool-result").map(({ toolCallId: id, result }) => ({ id, output: result })),
-    refusal: finish_reason === "content_filter" ? text || "refused" : undefined,
     finish_reason,
     model: textOrNothing(response?.body?.modelVersion),
     usage: input_tokens ? { input_tokens, output_tokens: amount(usage.outputTokens.total) } : undefined,

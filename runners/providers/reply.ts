@@ -25,7 +25,8 @@ export function requireAnswer(completion: Completion, service: string, received:
 
 /** What any provider's completion means for a sample. */
 export function replyOf(completion: Completion, question: Question, provider: Provider): RawReply {
-  const { calls, finish_reason, refusal, model = provider.model } = completion;
+  const { calls, finish_reason, model = provider.model } = completion;
+  const refusal = completion.refusal ?? (finish_reason === "content_filter" ? completion.text || "refused" : undefined);
   const text = completion.text || refusal || "";
   const trace = calls.length === 0 && !question.tools?.length ? undefined : [
     { type: "model", provider: provider.type, model, output: text || undefined },

@@ -116,8 +116,13 @@ Deno.test("thoughts are paid for and not graded, and cached input has its own pr
 });
 
 Deno.test("a filtered answer is a refusal, and a broken or blank one is an error", async () => {
-  const blocked = await exchange(GEMINI, { promptFeedback: { blockReason: "SAFETY" } });
-  assert.deepEqual([blocked.refusal, blocked.finish_reason], ["refused", "content_filter"]);
+  const filtered = [
+    await exchange(GEMINI, { promptFeedback: { blockReason: "SAFETY" } }),
+    await exchange(AZURE, { choices: [{ message: { content: null }, finish_reason: "content_filter" }] }),
+  ];
+  for (const { output, refusal, finish_reason } of filtered) {
+    assert.deepEqual([output, refusal, finish_reason], ["refused", "refused", "content_filter"]);
+  }
   const guarded = await exchange(BEDROCK, bedrockReply([{ text: "Not that." }], "guardrail_intervened"));
   assert.deepEqual([guarded.output, guarded.refusal], ["Not that.", "Not that."]);
   const errors = [
