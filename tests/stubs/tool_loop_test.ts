@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { StubbedTools } from "../../runners/stubs/stubbed_tools.ts";
 import { prompt, take, takeOne } from "../runners/take.ts";
 import { project } from "../support/cli.ts";
+import { bedrockReply, geminiReply } from "../support/cloud_replies.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { callsOf } from "./support.ts";
 
@@ -22,26 +23,51 @@ const one = (provider, stubs, more) =>
 Deno.test("the loop runs on each API, and adds up what its model calls used", async () => {
   const usage = { input_tokens: 10, output_tokens: 5 };
   const text = (type) => [{ type, text: "Forty" }];
+  const calls = (form) => ["A17", "B2"].map((order) => form({ order }, order));
+  const chat = [completion(null, { calls: calls((args) => ["find", args]) }), completion("Forty")];
+  const gemini = [
+    geminiReply(calls((args) => ({ functionCall: { name: "find", args }, thoughtSignature: "c2ln" }))),
+    geminiReply([{ text: "Forty" }]),
+  ];
   const apis = [
-    [{}, completion(null, { calls: [["find", { order: "A17" }]] }), completion("Forty")],
+    [{}, ...chat],
+    [{ type: "azure" }, ...chat],
     [
       { api: "responses" },
-      { usage, output: [{ type: "function_call", call_id: "a", name: "find", arguments: '{"order":"A17"}' }] },
+      {
+        usage,
+        output: calls((args, call_id) => (
+          { type: "function_call", call_id, name: "find", arguments: JSON.stringify(args) }
+        )),
+      },
       { usage, output: [{ type: "message", content: text("output_text") }] },
     ],
     [
       { type: "anthropic" },
-      { usage, content: [{ type: "tool_use", id: "a", name: "find", input: { order: "A17" } }] },
+      { usage, content: calls((input, id) => ({ type: "tool_use", id, name: "find", input })) },
       { usage, content: text("text") },
+    ],
+    [{ type: "gemini", model: "gemini-3.8-flash" }, ...gemini],
+    [{ type: "vertex", model: "gemini-3.8-flash" }, ...gemini],
+    [
+      { type: "bedrock" },
+      bedrockReply(calls((input, toolUseId) => ({ toolUse: { toolUseId, name: "find", input } }))),
+      bedrockReply([{ text: "Forty" }]),
     ],
   ];
   for (const [settings, ...replies] of apis) {
     await using server = modelServer((_, number) => replies[number - 1]);
     const sample = await one({ ...server.provider, api_key_env: "TEST_KEY", ...settings }, FOUND);
-    assert.deepEqual([sample.error, sample.output], [undefined, "Forty"]);
-    assert.deepEqual(callsOf(sample), [["find", { order: "A17" }, { total: 40 }, "ok"]]);
-    assert.deepEqual(sample.usage, { input_tokens: 20, output_tokens: 10 });
-    assert.ok(server.requests[1].text.includes(String.raw`{\"total\":40}`));
+    assert.deepEqual([sample.error, sample.output], [undefined, "Forty"], JSON.stringify(settings));
+    assert.deepEqual(callsOf(sample), [
+      ["find", { order: "A17" }, { total: 40 }, "ok"],
+      ["find", { order: "B2" }, "No such order", "error"],
+    ]);
+    const [first, second] = sample.trace.flatMap(({ usage }) => usage?.output_tokens ?? []);
+    assert.equal(sample.usage.output_tokens, first + second);
+    const { text: sent } = server.requests[1];
+    assert.match(sent, /\{\\"total\\":40\}.*Error: No such order/);
+    assert.equal(sent.includes("c2ln"), replies[0] === gemini[0]);
     assert.ok(!("added" in sample || "message" in sample));
   }
 });
