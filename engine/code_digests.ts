@@ -7,6 +7,7 @@ import { fingerprint, sha256 } from "../base/model/digest.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { outsideExam } from "../suite/exam/exam_files.ts";
 import { functionsOf, runsOwnCode } from "../suite/own_code.ts";
+import { realServerOf } from "../suite/stubs/stubs.ts";
 import type { Suite, Target } from "../suite/types.ts";
 
 /** A larger file is told by its size, so that a model's weights do not slow each run down. */
@@ -52,7 +53,7 @@ export async function programsDigest(suite: Suite): Promise<string | undefined> 
 export function commandDigest({ dir }: Suite, target: Target): Promise<string | undefined> {
   const files = functionsOf(target).map(({ path }) => relative(dir, path));
   const words = target.kind === "agent" ? [...target.command, ...files] : files;
-  const named = words.map((word) => join(dir, word)).filter((path) =>
+  const named = [...words, ...realServerOf(target)?.command ?? []].map((word) => join(dir, word)).filter((path) =>
     isProgram(path) && !/[\\/]\.?venv[\\/]/.test(path)
   );
   return digestOf(named, dir);

@@ -7,6 +7,7 @@ import type { Exception, Policy } from "../policy/types.ts";
 import { publicCause } from "../report/public_cause.ts";
 import { openEnvironment } from "../runners/environment.ts";
 import { ENV_REFERENCE } from "../runners/suite_secrets.ts";
+import { realServerOf } from "../suite/stubs/stubs.ts";
 import type { HttpTarget, Suite, Target } from "../suite/types.ts";
 import type { Checkout } from "./checkout.ts";
 import { requireTwoRecordings } from "./two_recordings.ts";
@@ -22,7 +23,11 @@ export async function requireTwoSubjects(baseline: Side, candidate: Side, checko
   if (checkout?.problems.length) throw new InputError(checkout.problems);
   const [before, after] = [baseline.target, candidate.target];
   if (("command" in before || "code" in before) && checkout) {
-    await (await import("./checkout/escapes.ts")).refuseEscapes(before, checkout);
+    const { refuseEscapes } = await import("./checkout/escapes.ts");
+    await refuseEscapes(before, checkout);
+    // What the base commit's own server says of its tools decides which calls are let through.
+    const command = realServerOf(before)?.command;
+    if (command) await refuseEscapes({ ...before, kind: "agent", command }, checkout);
   }
   if (before.kind === "prompt") requireHeardPrompt(fingerprint(before.prompt.text), candidate);
   if (before.kind === "trace" && after.kind === "trace") {
