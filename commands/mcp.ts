@@ -16,6 +16,7 @@ export default command({
     const url = variable(MCP_URL);
     if (url) await relayMcp(url);
     else await serveMcp(await (await import("../workflow/open_suite.ts")).openSuite(flags), flags);
-    return { json: {}, text: () => "" };
+    // Standard output is the protocol's.
+    return { json: {} };
   },
 });

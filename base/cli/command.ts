@@ -37,7 +37,7 @@ export interface Result {
   /** What `--json` prints: one object with snake_case keys. */
   json: object;
   /** What people read. It is made safe for a terminal, unless `styled` says that its maker has done so. */
-  text(): string;
+  text?(): string;
   styled?: boolean;
 }
 

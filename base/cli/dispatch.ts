@@ -38,7 +38,7 @@ export async function dispatch(program: string, menu: Menu, argv: string[], outp
       output.stderr(`${printable(`warning: ${typeof warning === "string" ? warning : show(warning)}`)}\n`);
     const result = await loaded.default.run({ ...parseFlags(path, loaded.default, rest), output, warn });
     if (json) printJson(result.json, output);
-    else output.stdout(`${(result.styled ? result.text() : printable(result.text())).trimEnd()}\n`);
+    else if (result.text) output.stdout(`${(result.styled ? result.text() : printable(result.text())).trimEnd()}\n`);
     return result.code ?? 0;
   } catch (error) {
     return fail(error, json, output);

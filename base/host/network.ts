@@ -37,6 +37,7 @@ export async function whyUnreachable(url: string): Promise<string | undefined> {
 
 /** What to tell a user of a failed `fetch`. The runtime's words may quote the URL, whose query may hold a key. */
 export function networkReason(error: unknown): string {
-  const cause = error instanceof Error && error.cause ? error.cause : error;
+  let cause = error;
+  while (cause instanceof Error && cause.cause) cause = cause.cause;
   return messageOf(cause).replace(/(https?:\/\/[^/\s)]*)[^\s)]*/g, "$1");
 }
