@@ -34,6 +34,23 @@ const builtins: Plugin = {
     }),
 };
 
+/** A CommonJS library in a chunk of its own would have only a default export. It gets those that it has on Deno. */
+function keepExports(stage: string): Plugin {
+  return {
+    name: "exports",
+    setup(build) {
+      build.onResolve({ filter: /^[\w@]/ }, ({ path, kind, importer }) => {
+        if (kind !== "dynamic-import" || libraryOf(importer)) return;
+        // By its extension, the default export is what Node and Deno make it: all of `module.exports`.
+        return { path: `${path}.mjs`, namespace: "exports", pluginData: path };
+      });
+      build.onLoad({ filter: /./, namespace: "exports" }, async ({ pluginData: specifier }) => (
+        { contents: `export { ${await exportsOf(stage, specifier)} } from "${specifier}";`, resolveDir: stage }
+      ));
+    },
+  };
+}
+
 /** The one bundle of both packages. Each `await import()` is a chunk, so a command loads only what it needs. */
 export async function bundle(stage: string): Promise<Bundle> {
   const specifiers = new Set<string>();
@@ -53,10 +70,12 @@ export async function bundle(stage: string): Promise<Bundle> {
       ...ENTRY_POINTS.map(([, module]) => ({ in: `${module}.ts`, out: module.replace("/", "_") })),
     ],
     define: { "import.meta.main": "true" },
-    plugins: [builtins, leaveOptional],
+    plugins: [builtins, leaveOptional, keepExports(stage)],
   });
-  const optional = await Promise.all([...specifiers].sort().map((specifier) => optionalImport(stage, specifier)));
-  return { ...built, optional };
+  const optional = [...specifiers].sort().map(async (specifier) => (
+    { specifier, file: fileOf(specifier), names: await exportsOf(stage, specifier) }
+  ));
+  return { ...built, optional: await Promise.all(optional) };
 }
 
 /** The optional libraries themselves, each in the file that the bundle imports. */
@@ -104,15 +123,14 @@ async function compile(stage: string, options: BuildOptions): Promise<Built> {
 
 /** The folder of the package that a file is of. */
 function libraryOf(path: string): string | undefined {
-  return /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
+  return /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path.replaceAll("\\", "/"))?.[0];
 }
 
 function fileOf(specifier: string): string {
   return `${specifier.replace(/\W+/g, "_")}.js`;
 }
 
-async function optionalImport(stage: string, specifier: string): Promise<OptionalImport> {
+async function exportsOf(stage: string, specifier: string): Promise<string[]> {
   const exported = await deno(stage, "eval", `console.log(Object.keys(await import("${specifier}")).join(" "))`);
-  const names = exported.trim().split(" ").filter((name) => /^(?!__)\w+$/.test(name));
-  return { specifier, file: fileOf(specifier), names };
+  return exported.trim().split(" ").filter((name) => /^(?!__)\w+$/.test(name));
 }

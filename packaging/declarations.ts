@@ -34,5 +34,9 @@ export async function declarations(stage: string): Promise<Built> {
       return `${before}${specifier.replace(/\.ts$/, ".js")}"`;
     });
   }
+  // The API has `Symbol.dispose`, whatever the user's own target is.
+  for (const [, module] of ENTRY_POINTS) {
+    files[`${module}.d.ts`] = `/// <reference lib="esnext.disposable" />\n${files[`${module}.d.ts`]}`;
+  }
   return { files, libraries: [join(stage, VALIBOT)] };
 }

@@ -4,7 +4,12 @@
  */
 export const OPTIONAL: Record<string, string[]> = {
   "the queue": ["bullmq", "ioredis"],
-  MCP: ["@modelcontextprotocol/client", "@modelcontextprotocol/server"],
+  "MCP": ["@modelcontextprotocol/client", "@modelcontextprotocol/server"],
+  // A library is asked for in the name of the first feature that lists it.
+  "Gemini": ["@ai-sdk/google"],
+  "Vertex AI": ["@ai-sdk/google", "google-auth-library"],
+  "Bedrock": ["@ai-sdk/amazon-bedrock", "@aws-sdk/credential-provider-node", "aws4fetch"],
+  "Azure without a key": ["@azure/identity"],
 };
 
 /** The package of a specifier, like `ajv` of `ajv/dist/2020.js`. */

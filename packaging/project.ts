@@ -37,6 +37,8 @@ export async function stage(folder: string): Promise<void> {
   for (const project of [folder, join(folder, "packaging")]) {
     await deno(project, "install", "--quiet", "--frozen", "--node-modules-dir=auto");
   }
+  // So the bundler gives a CommonJS library the default export that it has on Deno.
+  Deno.writeTextFileSync(join(folder, "package.json"), '{ "type": "module" }');
 }
 
 /** What a Deno command prints. Throws if it fails. */

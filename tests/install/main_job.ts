@@ -10,6 +10,7 @@ export async function assertMainJob(command, env) {
     return done;
   }
   await expect(0, "init");
+  assert.match((await expect(1, "check -t careless --baseline-target baseline")).stdout, /^BLOCK/);
   await expect(0, "run -t baseline");
   await expect(0, "promote latest");
   folder.write({ "prompts/candidate.md": `${folder.read("prompts/baseline.md")}Be brief.` });
@@ -22,14 +23,15 @@ export async function assertMainJob(command, env) {
   assert.match(folder.read("review.html"), /your refund is guaranteed/);
 }
 
-/** Runs a step of an installation, which must succeed. */
+/** Runs a step of an installation, which must succeed, and gives what it printed. */
 export async function must(command, cwd, env) {
-  const { code, stderr } = await exec(command, { cwd, env: { ...registrySettings(), ...env } });
-  assert.equal(code, 0, stderr);
+  const { code, stdout, stderr } = await exec(command, { cwd, env: { ...registrySettings(), ...env } });
+  assert.equal(code, 0, stdout + stderr);
+  return stdout + stderr;
 }
 
-/** How this machine reaches the npm registry. */
+/** How this machine reaches npm and PyPI. */
 function registrySettings() {
-  const pattern = /^npm_config_(registry|cafile)$|_proxy$|^NODE_EXTRA_CA_CERTS$|^SSL_CERT_/i;
+  const pattern = /^npm_config_(registry|cafile)$|^PIP_|_proxy$|^NODE_EXTRA_CA_CERTS$|^SSL_CERT_/i;
   return Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => pattern.test(name)));
 }

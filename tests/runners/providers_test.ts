@@ -159,7 +159,7 @@ Deno.test("a server that cannot be reached stops a large run", async () => {
   await server.stop();
   await assert.rejects(take(prompt(server.provider), { cases: numbered(500), concurrency: 16 }), {
     name: "InputError",
-    message: /refused/,
+    message: /refused/i,
   });
 });
 

@@ -1,7 +1,7 @@
 import { schedule } from "../../engine/schedule.ts";
 import { prepareTarget } from "../../runners/mod.ts";
 import { defineSuite } from "../../suite/define_suite.ts";
-import { project } from "../support/cli.ts";
+import { exec, ON_NODE, project } from "../support/cli.ts";
 
 export const KEY = "sk-test-Zq81xW7vLm42Pd90Rt";
 
@@ -11,8 +11,10 @@ export async function take(
   { cases = [{ id: "one", input: "hi" }], files, env, options, signal, ...rest } = {},
 ) {
   using folder = project({ "prompt.md": "Be brief.", ...files });
-  const suite = await defineSuite({ project: "test", dir: folder.dir, targets: { candidate: target }, cases, ...rest });
-  suite.env = { TEST_KEY: KEY, ...env };
+  const definition = { project: "test", dir: folder.dir, targets: { candidate: target }, cases, ...rest };
+  env = { TEST_KEY: KEY, ...env };
+  if (ON_NODE) return await takeOnNode({ definition, env, options });
+  const suite = Object.assign(await defineSuite(definition), { env });
   const prepared = await prepareTarget(suite, suite.targets[0], options);
   const jobs = prepared.cases.flatMap((testCase) =>
     Array.from(
@@ -28,6 +30,15 @@ export async function take(
     await prepared.close();
   }
   return samples;
+}
+
+async function takeOnNode(job) {
+  using folder = project({ "job.json": job });
+  const [node, installed] = ON_NODE;
+  const done = await exec([node, `${import.meta.dirname}/take_on_node.mjs`, installed], { cwd: folder.dir });
+  if (done.code !== 0) throw new Error(done.stderr);
+  if (done.json.error) throw Object.assign(new Error(), done.json.error);
+  return done.json.samples;
 }
 
 export const takeOne = async (target, rest) => (await take(target, rest))[0];

@@ -7,8 +7,13 @@ export const CORPUS = join(ROOT, "../shared/corpus");
 /** For `ignore:` on tests that read the corpus, so that they skip visibly without it. */
 export const NO_CORPUS = await Deno.stat(CORPUS).then(() => false, () => true);
 
+/** Set to a Node and an installed npm package, as `NODE:FOLDER`, it makes `CLI` and `take` run that package. */
+export const ON_NODE = Deno.env.get("DRIFTGATE_TEST_NODE")?.split(":");
+
 /** The command line that starts the real CLI. */
-export const CLI = [Deno.execPath(), "run", "-A", "--quiet", "--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")];
+export const CLI = ON_NODE
+  ? [ON_NODE[0], join(ON_NODE[1], "bin.js")]
+  : [Deno.execPath(), "run", "-A", "--quiet", "--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")];
 
 /** The environment of a test's processes: no keys or CI variables of the machine, and this Deno first on PATH. */
 export function testEnv(extra = {}) {

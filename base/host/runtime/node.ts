@@ -1,12 +1,16 @@
 import { builtin, nodeFiles } from "./node_files.ts";
 import type { Runtime, Terminal } from "./types.ts";
 
+/** Node only strips types by default. This adds enums and the like, in the versions that have it: Node 26 does not. */
+const TYPESCRIPT = ["--experimental-transform-types"];
+
 export function nodeRuntime(): Runtime {
   const { process } = globalThis;
   return {
     ...nodeFiles(),
     isWindows: process.platform === "win32",
-    interpreter: () => [process.execPath, "--experimental-transform-types"],
+    interpreter:
+      () => [process.execPath, ...TYPESCRIPT.filter((flag) => process.allowedNodeEnvironmentFlags.has(flag))],
     isAllowed: () => true,
     wasDenied: () => false,
     variable: (name) => process.env[name],

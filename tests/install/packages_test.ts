@@ -1,0 +1,117 @@
+// Builds the npm tarball and the wheel once, installs each outside the checkout, and uses them as a user would.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
+import { VERSION } from "../../base/model/version.ts";
+import { exec, project, ROOT } from "../support/cli.ts";
+import { which } from "../support/programs.ts";
+import { assertMainJob, must } from "./main_job.ts";
+import { assertCaptures, assertLoadsLibraries } from "./package_jobs.ts";
+
+const { exports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
+const [NODE_22, NODE_26, VITEST] = ["node22", "node26", "vitest"].map(which).map((it) => it && Deno.realPathSync(it));
+const QUIET_NPM = ["--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline"];
+
+/** The tests of retries, locks, time-outs and signals, by file, which run again on Node. */
+const HOST_TESTS = {
+  "tests/engine/resume_test.ts": ["after SIGTERM", "after SIGKILL"],
+  "tests/runners/agent_test.ts": ["a time-out ends", "Ctrl-C ends", "the process tree ends"],
+  "tests/runners/providers_test.ts": ["only what can succeed later is retried"],
+  "tests/store/baselines_test.ts": ["processes that run and promote at once"],
+};
+
+let building;
+async function built(name) {
+  building ??= (async () => {
+    const dist = project();
+    addEventListener("unload", dist[Symbol.dispose]);
+    await must(["deno", "task", "package", dist.dir], ROOT);
+    return dist;
+  })();
+  return (await building).path(name);
+}
+
+/** A machine with these programs and the system's, and no Deno. */
+const machineWith = (...folders) => ({ PATH: [...folders, "/usr/bin", "/bin"].join(":") });
+
+const runnerOf = (env) => (folder, ...args) =>
+  exec(["driftgate", ...args], { cwd: folder.dir, env: { ...env, ...folder.env } });
+
+async function useCommand(t, env) {
+  await t.step("init, run, promote, a passing check and a blocked one", () => assertMainJob(["driftgate"], env));
+  await t.step("a captured agent", () => assertCaptures(runnerOf(env)));
+  await t.step("the libraries that load late", () => assertLoadsLibraries(runnerOf(env)));
+}
+
+Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
+  using app = project({ "package.json": { type: "module" } });
+  const env = machineWith(app.path("node_modules/.bin"), dirname(NODE_22));
+  const install = (...packages) => must(["npm", "install", "--save-dev", ...QUIET_NPM, ...packages], app.dir, env);
+  assert.match(await install(await built(`driftgate-${VERSION}.tgz`)), /^\nadded 1 package in \w+\n$/);
+  await useCommand(t, env);
+
+  await t.step("each entry point has the exports that it has on Deno", async () => {
+    const names = Object.keys(exports).filter((name) => name !== "./cli");
+    const program = `const modules = await Promise.all(process.argv.slice(1).map((name) => import(name)));
+      console.log(JSON.stringify(modules.map(Object.keys)));`;
+    const specifiers = names.map((name) => join("driftgate", name));
+    const { json } = await exec(["node", "--input-type=module", "-e", program, ...specifiers], { cwd: app.dir, env });
+    assert.deepEqual(json, await Promise.all(names.map((name) => import(join(ROOT, exports[name])).then(Object.keys))));
+  });
+
+  await t.step("retries, locks, time-outs and signals", async () => {
+    const titles = Object.values(HOST_TESTS).flat();
+    const test = [
+      "deno",
+      "test",
+      "-A",
+      "--no-check",
+      "--filter",
+      `/^(${titles.join("|")})/`,
+      ...Object.keys(HOST_TESTS),
+    ];
+    const DRIFTGATE_TEST_NODE = `${NODE_22}:${app.path("node_modules/driftgate")}`;
+    const printed = await must(test, ROOT, { DRIFTGATE_TEST_NODE, NO_COLOR: "1" });
+    assert.ok(printed.includes(`ok | ${titles.length} passed`), printed);
+  });
+
+  await t.step({
+    name: "a team's test passes under vitest, and has types",
+    ignore: !VITEST,
+    async fn() {
+      Deno.symlinkSync(dirname(VITEST), app.path("node_modules/vitest"));
+      app.write({
+        "gate.test.mts": Deno.readFileSync(join(import.meta.dirname, "vitest_user.mts")),
+        // It stands in for vitest's types, so that only driftgate's are checked, without those of Node.
+        "types/vitest.d.ts": "export const expect: any, test: any;",
+        "tsconfig.json": {
+          compilerOptions: {
+            ...{ strict: true, noEmit: true, target: "es2022", module: "nodenext", types: [] },
+            paths: { vitest: ["./types/vitest.d.ts"] },
+          },
+        },
+      });
+      assert.match(await must(["node", VITEST, "run"], app.dir, { ...env, NO_COLOR: "1" }), /Tests +3 passed \(3\)/);
+      const tsc = ["deno", "run", "-A", "--config", "packaging/deno.json", "npm:typescript/tsc"];
+      await must([...tsc, "--project", app.dir], ROOT);
+    },
+  });
+});
+
+Deno.test("the npm package, installed globally on Node 26", { ignore: !NODE_26 }, async (t) => {
+  using prefix = project();
+  const env = machineWith(prefix.path("bin"), dirname(NODE_26));
+  const install = ["npm", "install", "--global", "--prefix", prefix.dir, ...QUIET_NPM];
+  assert.match(await must([...install, await built(`driftgate-${VERSION}.tgz`)], prefix.dir, env), /^\nadded 1 .*\n$/);
+  await useCommand(t, env);
+});
+
+Deno.test("the wheel, on the Deno of PyPI", { ignore: !which("uv") || !which("python3") }, async (t) => {
+  using venv = project();
+  await must(["uv", "venv", "--seed", "--python", "python3", venv.dir], venv.dir);
+  const env = { ...machineWith(venv.path("bin")), DENO_DIR: venv.path("deno-cache") };
+  const pip = ["pip", "install", "--disable-pip-version-check", await built(`driftgate-${VERSION}-py3-none-any.whl`)];
+  assert.doesNotMatch(await must(pip, venv.dir, env), /warning/i);
+  await useCommand(t, env);
+  assert.deepEqual(globSync("deno-cache/npm/**", { cwd: venv.dir }), [], "it downloads nothing");
+});
