@@ -9,7 +9,8 @@ import { assertMainJob, must } from "./main_job.ts";
 import { assertCaptures, assertLoadsLibraries } from "./package_jobs.ts";
 
 const { exports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
-const [NODE_22, NODE_26, VITEST] = ["node22", "node26", "vitest"].map(which).map((it) => it && Deno.realPathSync(it));
+const [NODE_22, NODE_26, VITEST, TSC] = ["node22", "node26", "vitest", "tsc"].map(which)
+  .map((link) => link && Deno.realPathSync(link));
 const QUIET_NPM = ["--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline"];
 
 /** The tests of retries, locks, time-outs and signals, by file, which run again on Node. */
@@ -37,6 +38,11 @@ const machineWith = (...folders) => ({ PATH: [...folders, "/usr/bin", "/bin"].jo
 const runnerOf = (env) => (folder, ...args) =>
   exec(["driftgate", ...args], { cwd: folder.dir, env: { ...env, ...folder.env } });
 
+/** No dependency and no warning, but for what npm says of this machine's own settings. */
+function assertAddedAlone(printed) {
+  assert.match(printed.replace(/^npm warn Unknown user config.*\n/gm, ""), /^\nadded 1 package in \w+\n$/);
+}
+
 async function useCommand(t, env) {
   await t.step("init, run, promote, a passing check and a blocked one", () => assertMainJob(["driftgate"], env));
   await t.step("a captured agent", () => assertCaptures(runnerOf(env)));
@@ -47,7 +53,7 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
   using app = project({ "package.json": { type: "module" } });
   const env = machineWith(app.path("node_modules/.bin"), dirname(NODE_22));
   const install = (...packages) => must(["npm", "install", "--save-dev", ...QUIET_NPM, ...packages], app.dir, env);
-  assert.match(await install(await built(`driftgate-${VERSION}.tgz`)), /^\nadded 1 package in \w+\n$/);
+  assertAddedAlone(await install(await built(`driftgate-${VERSION}.tgz`)));
   await useCommand(t, env);
 
   await t.step("each entry point has the exports that it has on Deno", async () => {
@@ -77,7 +83,7 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
 
   await t.step({
     name: "a team's test passes under vitest, and has types",
-    ignore: !VITEST,
+    ignore: !VITEST || !TSC,
     async fn() {
       Deno.symlinkSync(dirname(VITEST), app.path("node_modules/vitest"));
       app.write({
@@ -92,8 +98,7 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
         },
       });
       assert.match(await must(["node", VITEST, "run"], app.dir, { ...env, NO_COLOR: "1" }), /Tests +3 passed \(3\)/);
-      const tsc = ["deno", "run", "-A", "--config", "packaging/deno.json", "npm:typescript/tsc"];
-      await must([...tsc, "--project", app.dir], ROOT);
+      await must(["node", TSC], app.dir, env);
     },
   });
 });
@@ -102,7 +107,7 @@ Deno.test("the npm package, installed globally on Node 26", { ignore: !NODE_26 }
   using prefix = project();
   const env = machineWith(prefix.path("bin"), dirname(NODE_26));
   const install = ["npm", "install", "--global", "--prefix", prefix.dir, ...QUIET_NPM];
-  assert.match(await must([...install, await built(`driftgate-${VERSION}.tgz`)], prefix.dir, env), /^\nadded 1 .*\n$/);
+  assertAddedAlone(await must([...install, await built(`driftgate-${VERSION}.tgz`)], prefix.dir, env));
   await useCommand(t, env);
 });
 
