@@ -41,7 +41,7 @@ export async function assertLoadsLibraries(run) {
     "driftgate.yaml": {
       targets: { candidate: { kind: "function", file: "agent.ts:answer" } },
       defaults: { assertions: drafts.map((draft) => ({ type: "json_schema", schema: schema(draft) })) },
-      cases: "cases/*.csv",
+      cases: [{ file: "cases/*.csv" }],
     },
   });
   const { json } = await run(folder, "run", "--json");
