@@ -57,7 +57,7 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
   ));
   const leftOut = leftOutBy(shape, all);
   const current = all.filter(({ described }) => described.form!.old_form_of === undefined);
-  const registry = target.kind === "prompt" ? target.prompt.registry?.dir : undefined;
+  const registry = "prompt" in target ? target.prompt?.registry?.dir : undefined;
   const exam = {
     reading: examFieldsOf(today.target),
     grader: today.grader,

@@ -7,6 +7,7 @@ import { withoutUnreadText } from "../change/details.ts";
 import type { Change } from "../change/types.ts";
 import type { Batch } from "../change/wanted_samples.ts";
 import type { Decision, Policy } from "../policy/types.ts";
+import { compareVariables, describeVariables } from "../prompts/variable_change.ts";
 import type { Review } from "../report/types.ts";
 import type { Baseline } from "./open_baseline.ts";
 import { isSettled, type Judge, judgeWithDoubt, waivedCases } from "./settling.ts";
@@ -131,6 +132,13 @@ async function comparable(
 
 function* caveats(baseline: Run, candidate: Run): Generator<string> {
   if (baseline.header.id === candidate.header.id) yield "Both sides are the same run.";
+  const [before, after] = [baseline, candidate].map(({ header }) => header.target.registry);
+  const variables = before?.variables && after?.variables &&
+    describeVariables(compareVariables(before.variables, after.variables));
+  if (variables) {
+    yield `The variables of ${after.name}@${after.version} differ from those of ${before.name}@${before.version}: ` +
+      `it ${variables}. Its callers may need to change, and "prompt rollback" cannot go from one to the other.`;
+  }
   const reused = candidate.outcomes.filter((outcome) => outcome.reused);
   if (reused.length > 0) {
     const source = reused[0].reused === "cache" ? "the cache" : "a replayed run";

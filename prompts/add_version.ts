@@ -1,11 +1,9 @@
-import { positionAt } from "../base/lang/yaml_positions.ts";
 import { sha256 } from "../base/model/digest.ts";
-import { InputError, Refusal } from "../base/model/errors.ts";
-import { withLineFeeds } from "../base/model/text.ts";
+import { Refusal } from "../base/model/errors.ts";
 import { checkName, DEFAULT_ALIAS } from "./names.ts";
-import { CHAT_HELP, isMalformedChatPrompt, malformedPlaceholder, placeholdersOf } from "./placeholders.ts";
+import { readBody } from "./read_body.ts";
 import { readVersion, sealOf } from "./resolve.ts";
-import type { PromptVersion, Registry } from "./types.ts";
+import type { PromptSyntax, PromptVersion, Registry } from "./types.ts";
 
 /** What may be said about a new version. */
 export interface AddOptions {
@@ -15,6 +13,8 @@ export interface AddOptions {
   by?: string;
   /** Where the text came from, for errors. */
   file?: string;
+  /** By default, a text that has `{{name}}` or `{% tag %}` and no `${name}` is Nunjucks. */
+  syntax?: PromptSyntax;
 }
 
 /**
@@ -30,15 +30,13 @@ export async function addVersion(
   registry: Registry,
   name: string,
   text: string,
-  { metadata, by, file = name }: AddOptions = {},
+  { metadata, by, file = name, syntax }: AddOptions = {},
 ): Promise<{ version: PromptVersion; created: boolean }> {
-  const body = withLineFeeds(text).toWellFormed();
-  checkName(name);
-  checkBody(body, name, file);
+  const { body, ...reading } = await readBody(checkName(name), text, file, syntax);
   const added = await storeOnce(registry, {
     name,
     version: 1,
-    variables: placeholdersOf(body),
+    ...reading,
     metadata: { ...(by && { author: by }), ...metadata },
     created_at: new Date().toISOString(),
     digest: await sha256(body),
@@ -68,24 +66,13 @@ async function storeOnce(
       if (!stored) {
         throw new Refusal(`Cannot add to prompt "${name}": the store holds version ${number} but does not give it`);
       }
-      if (stored.digest === digest) return { version: await readVersion(registry, name, number), created: false };
+      if (stored.digest === digest && stored.syntax === draft.syntax) {
+        return { version: await readVersion(registry, name, number), created: false };
+      }
     }
     const version = { ...draft, version: next, seal: await sealOf({ ...draft, version: next }) };
     if (await prompts.add(version)) return { version, created: true };
     // Another writer took the number, perhaps for this very body.
     unseen = [next++];
-  }
-}
-
-function checkBody(body: string, name: string, file: string): void {
-  const failure = (offset: number, reason: string, help: string): InputError =>
-    new InputError({ ...positionAt(body, offset, file), message: `Cannot add to prompt "${name}": ${reason}`, help });
-  if (!body.trim()) throw failure(0, "the text is empty", "save the file, then add it again");
-  if (body.includes("\0")) throw failure(body.indexOf("\0"), "the text holds a null byte", "save it as UTF-8");
-  if (isMalformedChatPrompt(body)) throw failure(0, "its chat messages are not JSON", CHAT_HELP);
-  const malformed = malformedPlaceholder(body);
-  if (malformed !== undefined) {
-    const help = 'a placeholder is letters, digits and "_", like ${first_name}; write \\${ for a literal "${"';
-    throw failure(malformed, 'this "${" does not start a placeholder', help);
   }
 }

@@ -1,7 +1,11 @@
+import { conversationIn } from "../base/model/conversation_in.ts";
+import { tryJson } from "../base/model/json.ts";
 import { withLineFeeds } from "../base/model/text.ts";
-import { quoted } from "./errors.ts";
-import { fillPlaceholders } from "./placeholders.ts";
-import type { PromptVersion } from "./types.ts";
+import { MissingPromptValueError } from "./errors.ts";
+import { missingValues } from "./placeholders.ts";
+import { renderBody } from "./template.ts";
+import type { PromptSyntax, PromptVersion } from "./types.ts";
+import { compareVariables, type VariableChange } from "./variable_change.ts";
 
 /** What differs between two versions. */
 export interface VersionDiff {
@@ -15,9 +19,11 @@ export interface VersionDiff {
   digest_changed: boolean;
   /** The texts were compared with values filled in. */
   rendered: boolean;
+  /** The second version's syntax, if the first has the other one. */
+  syntax?: PromptSyntax;
   /** `whitespace`: the same words in the same order. `reordered`: the same lines in another order. */
   change: "none" | "whitespace" | "reordered" | "content";
-  /** The placeholders that came and went. */
+  /** The variables that came and went. */
   variables: VariableChange;
   /** The keys whose values differ. */
   metadata: { key: string; from: string | null; to: string | null }[];
@@ -43,9 +49,10 @@ export async function diffVersions(
   to: PromptVersion,
   values?: Readonly<Record<string, unknown>>,
 ): Promise<VersionDiff> {
-  // Both at once, so that one error names every missing value.
-  if (values) fillPlaceholders(`${from.body}\n${to.body}`, values);
-  const [before, after] = [from, to].map(({ body }) => values ? withLineFeeds(fillPlaceholders(body, values)) : body);
+  const texts = values ? await renderAll([from, to], values) : [from.body, to.body];
+  const chats = texts.map(asTranscript);
+  // Two chats that differ only in how their JSON is laid out are shown as they are.
+  const [before, after] = chats[0] === chats[1] ? texts : chats;
   const [old, next] = [from, to].map(({ metadata }) => new Map(Object.entries(metadata)));
   return {
     name: to.name,
@@ -53,6 +60,7 @@ export async function diffVersions(
     to: { version: to.version, digest: to.digest },
     digest_changed: from.digest !== to.digest,
     rendered: values !== undefined,
+    ...from.syntax !== to.syntax && { syntax: to.syntax ?? "placeholders" },
     change: kindOfChange(before, after),
     variables: compareVariables(from.variables, to.variables),
     metadata: [...new Set([...old.keys(), ...next.keys()])].sort()
@@ -60,6 +68,28 @@ export async function diffVersions(
       .filter((entry) => entry.from !== entry.to),
     lines: await unifiedLines(before, after),
   };
+}
+
+/** One error names the values that any of them lacks. */
+async function renderAll(versions: PromptVersion[], values: Readonly<Record<string, unknown>>): Promise<string[]> {
+  const missing: string[] = [];
+  const note = (error: unknown): string => {
+    if (!(error instanceof MissingPromptValueError)) throw error;
+    missing.push(...error.missing);
+    return "";
+  };
+  const texts = await Promise.all(versions.map((version) => renderBody(version, values).catch(note)));
+  if (missing.length === 0) return texts.map(withLineFeeds);
+  throw missingValues([...new Set(missing)], versions.flatMap(({ variables }) => variables), values);
+}
+
+/** In JSON, a message is one line however long it is. This gives it its own lines back. */
+function asTranscript(text: string): string {
+  const lines = conversationIn(tryJson(text))?.flatMap(({ role, content, ...rest }) => [
+    `${role}:${Object.keys(rest).length > 0 ? ` ${JSON.stringify(rest)}` : ""}`,
+    ...(typeof content === "string" ? content : JSON.stringify(content ?? null)).split("\n").map((line) => `  ${line}`),
+  ]);
+  return lines ? `${lines.join("\n")}\n` : text;
 }
 
 function kindOfChange(before: string, after: string): VersionDiff["change"] {
@@ -88,23 +118,4 @@ async function unifiedLines(before: string, after: string): Promise<string[]> {
 
 function linesOf(text: string): string[] {
   return text.replace(/\n$/, "").split("\n");
-}
-
-/** How the variables of one version differ from those of another. */
-export interface VariableChange {
-  /** Only the second version has them. */
-  added: string[];
-  /** Only the first version has them. */
-  removed: string[];
-}
-
-export function compareVariables(before: string[], after: string[]): VariableChange {
-  const [old, next] = [new Set(before), new Set(after)];
-  return { added: [...next.difference(old)], removed: [...old.difference(next)] };
-}
-
-/** Like `adds "plan" and removes "tier"`; empty when nothing differs. */
-export function describeVariables({ added, removed }: VariableChange): string {
-  const parts = [added.length > 0 && `adds ${quoted(added)}`, removed.length > 0 && `removes ${quoted(removed)}`];
-  return parts.filter(Boolean).join(" and ");
 }

@@ -5,7 +5,7 @@ import { withLineFeeds } from "../base/model/text.ts";
 import { EditedPromptVersionError } from "./errors.ts";
 import type { AliasMove, EvalResult, PromptVersion } from "./types.ts";
 
-const FORMAT = 1;
+const NEWEST_FORMAT = 2;
 const HEADER_END = "\n---\n";
 
 const text = v.string();
@@ -15,6 +15,7 @@ const time = v.pipe(text, v.isoTimestamp());
 const headerShape = v.strictObject({
   name: text,
   version: number,
+  syntax: v.optional(v.literal("nunjucks")),
   variables: v.array(text),
   // v.record would drop a key such as "constructor".
   metadata: v.custom<Record<string, string>>(isObject),
@@ -82,16 +83,21 @@ export function parseMove(content: string, place: Position, name: string, alias:
 /** Checks first, as a record that could not be read back would stop every later command. */
 function serialize(shape: v.GenericSchema, record: object, indent?: number): string {
   v.assert(shape, record);
-  return JSON.stringify({ format: FORMAT, ...record }, null, indent);
+  return JSON.stringify({ format: formatOf(record), ...record }, null, indent);
 }
 
 function parseRecord<T>(shape: v.GenericSchema<unknown, T>, content: string, place: Position): T | undefined {
   const value = tryJson(content);
   if (!isObject(value)) return undefined;
   const { format, ...record } = value;
-  refuseNewer("Cannot read the prompt registry", place, "format", format, FORMAT);
+  refuseNewer("Cannot read the prompt registry", place, "format", format, NEWEST_FORMAT);
   const parsed = v.safeParse(shape, record);
-  return format === FORMAT && parsed.success ? parsed.output : undefined;
+  return format === formatOf(record) && parsed.success ? parsed.output : undefined;
+}
+
+/** The oldest format that can hold the record, so that a service on an older driftgate reads all that it can render. */
+function formatOf(record: { syntax?: unknown }): number {
+  return record.syntax === undefined ? 1 : 2;
 }
 
 function damaged(what: string, place: Position, help: string): never {

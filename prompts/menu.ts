@@ -20,6 +20,8 @@ export function promptMenu(storeFlags: Flags, open: (flags: FlagValues<Flags>) =
     list: entry("List the prompts, or the versions of one", () => import("./commands/list.ts")),
     show: entry("Show one version, its eval results and its alias moves", () => import("./commands/show.ts")),
     diff: entry("Show what differs between two versions", () => import("./commands/diff.ts")),
+    render: entry("Print a version as the model receives it", () => import("./commands/render.ts")),
+    export: entry("Write what each alias serves, for a service in any language", () => import("./commands/export.ts")),
     promote: entry("Move an alias to a version that passed its eval", () => move("promote")),
     rollback: entry("Move an alias back to a compatible version that passed its eval", () => move("rollback")),
   };

@@ -6,7 +6,7 @@
  * @module
  */
 export { type AddOptions, addVersion } from "./add_version.ts";
-export { diffVersions, type VariableChange, type VersionDiff } from "./diff_versions.ts";
+export { diffVersions, type VersionDiff } from "./diff_versions.ts";
 export {
   AliasConflictError,
   EditedPromptVersionError,
@@ -15,6 +15,7 @@ export {
   PromptNotFoundError,
   UnevaluatedPromptVersionError,
 } from "./errors.ts";
+export { type ExportedPrompt, exportPrompts, type PromptExport } from "./export_prompts.ts";
 export { openRegistry } from "./file_registry.ts";
 export * from "./inspect.ts";
 export { promptsMain } from "./menu.ts";
@@ -22,3 +23,4 @@ export { type Moved, type MoveOptions, promotePrompt, rollbackPrompt } from "./m
 export { recordEval } from "./record_eval.ts";
 export { type RenderedPrompt, renderPrompt } from "./resolve.ts";
 export type * from "./types.ts";
+export type { VariableChange } from "./variable_change.ts";

@@ -1,6 +1,5 @@
 import { sha256 } from "../base/model/digest.ts";
 import { Refusal } from "../base/model/errors.ts";
-import { compareVariables, describeVariables, type VariableChange } from "./diff_versions.ts";
 import {
   AliasConflictError,
   EditedPromptVersionError,
@@ -8,10 +7,11 @@ import {
   UnevaluatedPromptVersionError,
 } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS } from "./names.ts";
-import { placeholdersOf } from "./placeholders.ts";
 import { decidingEval, evalsOf } from "./record_eval.ts";
-import { readVersion, sealOf, unknownAlias } from "./resolve.ts";
+import { readVersion, sealOf, unknownAlias, versionOfMove } from "./resolve.ts";
+import { variablesOf } from "./template.ts";
 import type { AliasMove, EvalResult, Registry } from "./types.ts";
+import { compareVariables, describeVariables, type VariableChange } from "./variable_change.ts";
 
 /** Which alias to move where, and on whose word. */
 export interface MoveOptions {
@@ -33,7 +33,7 @@ export interface MoveOptions {
 export interface Moved {
   /** As the history has it. */
   move: AliasMove;
-  /** The placeholders that came and went. */
+  /** The variables that came and went. */
   variables: VariableChange;
 }
 
@@ -57,7 +57,8 @@ export function promotePrompt(
 }
 
 /**
- * Moves an alias to a version that passed its eval and takes the same variables as the one now served.
+ * Moves an alias to a version that passed its eval and takes the same variables as the one now served. Without `to`,
+ * that is the version which the alias served before.
  * ```ts
  * import assert from "node:assert/strict";
  * import { addVersion, openRegistry } from "@driftgate/driftgate";
@@ -67,8 +68,36 @@ export function promotePrompt(
  * assert.deepEqual([move.from, move.to], [1, 2]);
  * ```
  */
-export function rollbackPrompt(registry: Registry, name: string, options: MoveOptions): Promise<Moved> {
-  return moveAlias(registry, name, "rollback", options);
+export async function rollbackPrompt(
+  registry: Registry,
+  name: string,
+  options: Omit<MoveOptions, "to"> & { to?: number },
+): Promise<Moved> {
+  const { to, alias = DEFAULT_ALIAS, expect } = options;
+  if (to !== undefined) return await moveAlias(registry, name, "rollback", { ...options, to });
+  const moves = (await registry.aliases.history(checkName(name))).filter((move) => move.alias === alias);
+  if (moves.length === 0) throw await unknownAlias(registry, name, checkAlias(alias));
+  const [now, before] = standingMoves(moves).reverse();
+  if (!before) {
+    const message = `Cannot roll back ${name}@${alias}: no earlier version is left to go back to from ${now.to}`;
+    throw new Refusal(message, `"list ${name}" shows the versions, and --to names one`);
+  }
+  const { version } = await versionOfMove(registry, before);
+  // The choice holds only while the alias is where it was when the history was read.
+  return await moveAlias(registry, name, "rollback", { ...options, to: version, expect: expect ?? now.to });
+}
+
+/** The moves that no rollback has undone, so that a second rollback does not bring back what the first took away. */
+function standingMoves(moves: AliasMove[]): AliasMove[] {
+  const standing: AliasMove[] = [];
+  for (const move of moves) {
+    if (move.action === "rollback" || move.from === move.to) {
+      // It undoes all since its version was last served. If that never was, it undoes the last move.
+      standing.splice(standing.findLastIndex(({ to }) => to === move.to));
+    }
+    standing.push(move);
+  }
+  return standing;
 }
 
 async function moveAlias(
@@ -144,7 +173,7 @@ async function servedBy(
 async function variablesBeforeEdit({ prompts }: Registry, { name, to, digest }: AliasMove): Promise<string[]> {
   const stored = (await prompts.get(name, to))!;
   if (stored.digest === digest && await sealOf(stored) === stored.seal) return stored.variables;
-  if (await sha256(stored.body) === digest) return placeholdersOf(stored.body);
+  if (await sha256(stored.body) === digest) return await variablesOf(stored);
   const reason = "both its header and its body were edited, so its variables are unknown, even with --force";
   throw new EditedPromptVersionError(name, to, reason, prompts.locate?.(name, to));
 }

@@ -1,11 +1,10 @@
-import { asText, isObject, type Json, tryJson } from "../base/model/json.ts";
+import { conversationIn } from "../base/model/conversation_in.ts";
+import { asText, type Json, tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import { MissingPromptValueError, quoted } from "./errors.ts";
 
 // Backslashes before "${" pair up as in JavaScript: an odd one out makes it literal. Elsewhere they are plain text.
 const OPENING = /(?<!\\)(\\*)\$\{(?:([\p{L}_][\p{L}\p{M}\p{N}_]*)\})?/gu;
-
-export const CHAT_HELP = 'write a list like [{"role": "system", "content": "Help ${name}."}]';
 
 function unescapedOpenings(body: string): RegExpExecArray[] {
   return Array.from(body.matchAll(OPENING)).filter(([, backslashes]) => backslashes.length % 2 === 0);
@@ -24,24 +23,26 @@ export function malformedPlaceholder(body: string): number | undefined {
 
 /**
  * Puts each value in place of its `${name}`: text as it is, anything else as JSON. What a value holds is never taken
- * for a placeholder. In a chat prompt, values are escaped so that it stays JSON. Throws a `MissingPromptValueError` when a value is absent or null.
+ * for a placeholder. In a chat prompt, values are escaped so that it stays JSON. Throws a `MissingPromptValueError`
+ * when a value is absent or null.
  */
 export function fillPlaceholders(body: string, values: Readonly<Record<string, unknown>>): string {
-  return fill(body, values, isChatPrompt(body) ? (value) => JSON.stringify(asText(value)).slice(1, -1) : asText);
+  return fill(body, values, hasMessages(body) ? (value) => JSON.stringify(asText(value)).slice(1, -1) : asText);
 }
 
 /** Whether the body is a JSON list of messages, with its placeholders inside their texts. */
-export function isChatPrompt(body: string): boolean {
+export function hasMessages(body: string): boolean {
   if (!/^\s*\[/.test(body)) return false;
   const blanks = Object.fromEntries(placeholdersOf(body).map((name) => [name, ""]));
-  const messages = tryJson(fill(body, blanks, asText));
-  const isMessage = (one: Json): boolean => isObject(one) && typeof one.role === "string";
-  return Array.isArray(messages) && messages.length > 0 && messages.every(isMessage);
+  return conversationIn(tryJson(fill(body, blanks, asText))) !== undefined;
 }
 
-/** Whether the body is meant as chat messages, in YAML or broken JSON, but would be sent as one text. */
-export function isMalformedChatPrompt(body: string): boolean {
-  return /^\s*(\[\s*\{\s*"(role|content)"|(---\s*)?- +\{? *role:)/.test(body) && !isChatPrompt(body);
+/** The body of these messages. JSON doubles a backslash, which must not undo the escape of a `${`. */
+export function messagesAsBody(messages: Json): string {
+  return JSON.stringify(messages, null, 2).replace(
+    OPENING,
+    (whole: string, backslashes: string) => backslashes.length % 4 === 2 ? whole.slice(1) : whole,
+  );
 }
 
 function fill(body: string, values: Readonly<Record<string, unknown>>, write: (value: unknown) => string): string {
@@ -54,10 +55,14 @@ function fill(body: string, values: Readonly<Record<string, unknown>>, write: (v
     return kept + write(value);
   });
   if (missing.size === 0) return text;
-  const names = [...missing].sort();
-  const variables = new Set(placeholdersOf(body));
-  const slip = nearest(names[0], Object.keys(values).filter((key) => !variables.has(key)));
-  throw new MissingPromptValueError(
+  throw missingValues([...missing], placeholdersOf(body), values);
+}
+
+/** Says which values are missing, and whether one that nothing reads may be a slip for the first. */
+export function missingValues(missing: string[], variables: string[], values: object): MissingPromptValueError {
+  const names = missing.toSorted();
+  const slip = nearest(names[0], Object.keys(values).filter((key) => !variables.includes(key)));
+  return new MissingPromptValueError(
     names,
     slip ? `is "${slip}" meant to be "${names[0]}"?` : `give ${quoted(names)} a value`,
   );

@@ -1,16 +1,20 @@
+import { conversationIn } from "../base/model/conversation_in.ts";
 import { sha256 } from "../base/model/digest.ts";
 import { Refusal } from "../base/model/errors.ts";
-import { canonicalJson } from "../base/model/json.ts";
+import { canonicalJson, tryJson } from "../base/model/json.ts";
 import { suggest } from "../base/model/nearest.ts";
+import type { Message } from "../base/model/provider.ts";
 import { EditedPromptVersionError, PromptNotFoundError } from "./errors.ts";
 import { checkAlias, checkName, DEFAULT_ALIAS, versionIn } from "./names.ts";
-import { fillPlaceholders } from "./placeholders.ts";
+import { isChat, renderBody } from "./template.ts";
 import type { AliasMove, PinnedVersion, PromptVersion, Registry } from "./types.ts";
 
 /** The text for the model, and the version that it came from. */
 export interface RenderedPrompt extends PinnedVersion {
-  /** The body with its placeholders filled. */
+  /** The body with its values filled in. That of a chat prompt is JSON. */
   text: string;
+  /** The messages of a chat prompt. */
+  messages?: Message[];
 }
 
 /** The version that `NAME@4` or `NAME@ALIAS` names now, with its seal checked. `NAME` alone is `NAME@current`. */
@@ -34,8 +38,11 @@ export async function renderPrompt(
   reference: string,
   values: Readonly<Record<string, unknown>> = {},
 ): Promise<RenderedPrompt> {
-  const { name, version, digest, body } = await resolvePrompt(registry, reference);
-  return { name, version, digest, text: fillPlaceholders(body, values) };
+  const stored = await resolvePrompt(registry, reference);
+  const { name, version, digest } = stored;
+  const text = await renderBody(stored, values);
+  const messages = isChat(stored) && conversationIn(tryJson(text));
+  return { name, version, digest, text, ...messages && { messages } };
 }
 
 export async function resolveRef(
@@ -81,8 +88,8 @@ export async function readVersion(registry: Registry, name: string, version: num
 
 /** The digest stands in for the body. */
 export function sealOf(header: Omit<PromptVersion, "seal">): Promise<string> {
-  const { name, version, variables, metadata, created_at, digest } = header;
-  return sha256(canonicalJson({ name, version, variables, metadata, created_at, digest }));
+  const { name, version, syntax, variables, metadata, created_at, digest } = header;
+  return sha256(canonicalJson({ name, version, ...syntax && { syntax }, variables, metadata, created_at, digest }));
 }
 
 /** Oldest first. Refuses an unknown prompt. */

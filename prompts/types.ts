@@ -2,7 +2,9 @@
 export interface PromptVersion extends PinnedVersion {
   /** The template, with LF line ends. */
   body: string;
-  /** The `${name}` placeholders of the body, sorted. */
+  /** Absent where the body has `${name}` placeholders. */
+  syntax?: "nunjucks";
+  /** The variables that the body reads, sorted. */
   variables: string[];
   /** Notes that were given when it was added. */
   metadata: Record<string, string>;
@@ -11,6 +13,12 @@ export interface PromptVersion extends PinnedVersion {
   /** SHA-256 of all the other fields, in hex. */
   seal: string;
 }
+
+/** How a body names its variables: `${name}`, or `{{name}}` with all of Nunjucks. */
+export type PromptSyntax = "placeholders" | "nunjucks";
+
+/** What rendering needs of a version. */
+export type PromptTemplate = Pick<PromptVersion, "body" | "syntax">;
 
 /** A version, pinned to the body that it had. */
 export interface PinnedVersion {

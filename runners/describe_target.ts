@@ -17,7 +17,8 @@ export function describeTarget(target: Target, { dir, scrubber }: Environment): 
     label: target.label,
     kind: target.kind,
     prompt_digest: prompt === undefined ? undefined : fingerprint(prompt),
-    registry: registry && { name: registry.name, version: registry.version, digest: registry.digest },
+    registry: registry &&
+      { name: registry.name, version: registry.version, digest: registry.digest, variables: registry.variables },
     provider: provider?.type,
     model: provider?.model,
     ...scrubber.value({

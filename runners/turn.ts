@@ -1,7 +1,8 @@
+import { conversationIn } from "../base/model/conversation_in.ts";
 import { asText, type Json } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
 import type { Sample } from "../base/model/sample.ts";
-import { conversationIn, type EarlierTurn } from "../suite/render_prompt.ts";
+import type { EarlierTurn } from "../suite/render_prompt.ts";
 import type { Case } from "../suite/types.ts";
 
 /** A case as a target is asked it, once. A case that is no conversation has one turn. */

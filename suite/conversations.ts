@@ -1,4 +1,5 @@
 import { compileTemplate, TemplateError } from "../base/lang/template.ts";
+import { conversationIn } from "../base/model/conversation_in.ts";
 import type { Conversation, SimulatedUser } from "../base/model/conversation.ts";
 import { messageOf } from "../base/model/errors.ts";
 import type { Json } from "../base/model/json.ts";
@@ -8,7 +9,7 @@ import { count } from "../base/model/text.ts";
 import { DEFAULT_MAX_TURNS, MAX_TURNS } from "./conversation_shape.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
-import { conversationIn, templateValues } from "./render_prompt.ts";
+import { templateValues } from "./render_prompt.ts";
 import type { Case } from "./types.ts";
 
 type PartOf = (index: number) => Part;

@@ -18,10 +18,10 @@ export function promptFile(part: Part, dir: string): Promise<Prompt> {
     const json = JSON.stringify(parseYaml(text, file).value, null, 2);
     return checked({ text: json, syntax: "nunjucks", chat: true }, () => ({ file }));
   }
-  const isChat = /\.json$/i.test(path);
+  const isJson = /\.json$/i.test(path);
   return checked(
-    { text, syntax: "nunjucks", ...isChat && { chat: true } },
-    ({ line, column }) => isChat || !line ? { file } : { file, line, column, excerpt: text.split("\n")[line - 1] },
+    { text, syntax: "nunjucks", ...isJson && { chat: true } },
+    ({ line, column }) => isJson || !line ? { file } : { file, line, column, excerpt: text.split("\n")[line - 1] },
   );
 }
 
@@ -30,8 +30,7 @@ export function inlinePrompt(part: Part): Promise<Prompt> {
 }
 
 /** The version that `NAME@REF` names now. */
-export async function registryPrompt(part: Part, dir: string, chosen?: string): Promise<Prompt> {
-  const reference = part.value as string;
+export async function registryPrompt(part: Part, reference: string, dir: string, chosen?: string): Promise<Prompt> {
   const { DEFAULT_REGISTRY, openRegistry } = await import("../prompts/file_registry.ts");
   const beside = resolve(dir, DEFAULT_REGISTRY);
   const folder = resolve(chosen ?? (exists(beside) ? beside : DEFAULT_REGISTRY));
@@ -39,13 +38,14 @@ export async function registryPrompt(part: Part, dir: string, chosen?: string): 
     const help = 'make one with "driftgate prompt add", or name it with --registry; a prompt file goes under "file"';
     part.fail(`there is no prompt registry at ${displayPath(chosen ?? beside)}`, help);
   }
-  const { CHAT_HELP, isChatPrompt, isMalformedChatPrompt } = await import("../prompts/placeholders.ts");
+  const { CHAT_HELP, isChat, isMalformedChat } = await import("../prompts/template.ts");
   const { resolvePrompt } = await import("../prompts/resolve.ts");
   try {
-    const { name, version, digest, body } = await resolvePrompt(openRegistry(folder), reference);
-    if (isMalformedChatPrompt(body)) part.fail(`the chat messages of ${name}@${version} are not JSON`, CHAT_HELP);
-    const chat = isChatPrompt(body) ? { chat: true as const } : {};
-    return { text: body, syntax: "placeholders", ...chat, registry: { dir: folder, name, version, digest } };
+    const stored = await resolvePrompt(openRegistry(folder), reference);
+    const { name, version, digest, variables, body, syntax = "placeholders" } = stored;
+    if (isMalformedChat(stored)) part.fail(`the chat messages of ${name}@${version} are not JSON`, CHAT_HELP);
+    const chat = isChat(stored) ? { chat: true as const } : {};
+    return { text: body, syntax, ...chat, registry: { dir: folder, name, version, digest, variables } };
   } catch (error) {
     // A refusal would exit 1, which CI reads as a verdict.
     if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
-import { compileJsonTemplate, compileTemplate, intoJson, type Template, TemplateError } from "../base/lang/template.ts";
+import { compileChatTemplate, compileTemplate, type Template } from "../base/lang/template.ts";
 import { textOf, variableNamed } from "../base/lang/template_values.ts";
+import { conversationIn } from "../base/model/conversation_in.ts";
 import { InputError } from "../base/model/errors.ts";
-import { isObject, type Json, tryJson } from "../base/model/json.ts";
+import { type Json, tryJson } from "../base/model/json.ts";
 import type { Message } from "../base/model/provider.ts";
 import type { Case, Prompt } from "./types.ts";
 
@@ -58,31 +59,11 @@ export async function compilePrompt(prompt: Prompt): Promise<CompiledPrompt> {
   };
 }
 
-/** The value, if it is a list of messages. */
-export function conversationIn(value: Json | undefined): Message[] | undefined {
-  const isTurn = (turn: Json): boolean => isObject(turn) && typeof turn.role === "string";
-  return Array.isArray(value) && value.length > 0 && value.every(isTurn) ? value as unknown as Message[] : undefined;
-}
-
 async function templateOf({ text, syntax, chat }: Prompt): Promise<Template> {
   // Each turn brings what the script made of it.
   if (syntax === "script") return { render: () => "", missing: () => [] };
   if (syntax === "placeholders") return await placeholderTemplate(text);
-  if (!chat) return await compileTemplate(text);
-  const json = tryJson(text);
-  if (json !== undefined) {
-    const { render, missing } = await compileJsonTemplate(json, false);
-    return { missing, render: (values) => JSON.stringify(render(values), null, 2) };
-  }
-  const { render, missing } = await compileTemplate(text, intoJson);
-  return {
-    missing,
-    render(values) {
-      const rendered = render(values);
-      if (tryJson(rendered) !== undefined) return rendered;
-      throw new TemplateError("Cannot render chat prompt: the result is not JSON; check its commas and quotes");
-    },
-  };
+  return await (chat ? compileChatTemplate : compileTemplate)(text);
 }
 
 async function placeholderTemplate(body: string): Promise<Template> {
@@ -96,7 +77,7 @@ async function placeholderTemplate(body: string): Promise<Template> {
       if (unfilled === undefined) return names.filter((name) => variableNamed(values, name) === undefined);
       throw new InputError({
         message: `Cannot render the prompt from the registry: "{{${unfilled}}}" would be sent as it is, braces and all`,
-        help: `add a version that writes the placeholder as \${${unfilled}}`,
+        help: `add the text again with "--syntax nunjucks", or write the placeholder as \${${unfilled}}`,
       });
     },
     render(values) {

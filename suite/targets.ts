@@ -88,5 +88,5 @@ function readPrompt(target: Part, label: string, { dir, registry }: Context): Pr
   if (second) target.get(second).fail(`the target "${label}" has both "${field}" and "${second}"`, help, "key");
   const part = target.get(field);
   if (field === "file") return promptFile(part, dir);
-  return field === "text" ? inlinePrompt(part) : registryPrompt(part, dir, registry);
+  return field === "text" ? inlinePrompt(part) : registryPrompt(part, part.value as string, dir, registry);
 }

@@ -124,7 +124,7 @@ export interface Prompt {
   /** The text renders to JSON, and a list of `{role, content}` in it is the whole conversation. */
   chat?: true;
   /** Set when the text came from the registry in `dir`. */
-  registry?: { dir: string; name: string; version: number; digest: string };
+  registry?: { dir: string; name: string; version: number; digest: string; variables: string[] };
 }
 
 /** A case as a prompt's script sees it, with what was said in the earlier turns of its conversation. */

@@ -68,6 +68,24 @@ export async function compileJsonTemplate(json: Json, keepTypes: boolean = true)
   };
 }
 
+/** A template whose result is JSON text, such as a list of messages. It need not be JSON before it is rendered. */
+export async function compileChatTemplate(text: string): Promise<Template> {
+  const json = tryJson(text);
+  if (json !== undefined) {
+    const { render, missing } = await compileJsonTemplate(json, false);
+    return { missing, render: (values) => JSON.stringify(render(values), null, 2) };
+  }
+  const { render, missing } = await compileTemplate(text, intoJson);
+  return {
+    missing,
+    render(values) {
+      const rendered = render(values);
+      if (tryJson(rendered) !== undefined) return rendered;
+      throw new TemplateError("Cannot render chat prompt: the result is not JSON; check its commas and quotes");
+    },
+  };
+}
+
 function refuseMissing(name: string): never {
   throw new TemplateError(`Cannot render template: the variable "${name}" is missing`);
 }

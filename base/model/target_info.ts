@@ -26,7 +26,7 @@ export interface TargetInfo {
   /** Tells whether two runs had the same prompt. */
   prompt_digest?: string;
   /** The registry version that the prompt came from. */
-  registry?: { name: string; version: number; digest: string };
+  registry?: { name: string; version: number; digest: string; variables?: string[] };
   /** The provider and model that were asked for. */
   provider?: string;
   /** The model that was asked for. */

@@ -1,17 +1,15 @@
-import { readText } from "../../base/host/files.ts";
-import { displayPath } from "../../base/host/paths.ts";
 import { sha256 } from "../../base/model/digest.ts";
-import { InputError } from "../../base/model/errors.ts";
-import { isObject, type JsonObject } from "../../base/model/json.ts";
 import { count } from "../../base/model/text.ts";
-import { describeVariables, diffVersions, type VersionDiff } from "../diff_versions.ts";
+import { diffVersions, type VersionDiff } from "../diff_versions.ts";
 import { EditedPromptVersionError } from "../errors.ts";
 import { versionIn } from "../names.ts";
-import { placeholdersOf } from "../placeholders.ts";
 import { resolveRef } from "../resolve.ts";
+import { variablesOf } from "../template.ts";
 import type { PromptVersion, Registry } from "../types.ts";
+import { describeVariables } from "../variable_change.ts";
 import { registryCommand } from "./_command.ts";
 import { shortDigest } from "./_format.ts";
+import { readValues } from "./_values.ts";
 
 const MAX_SHOWN_LINES = 80;
 
@@ -26,7 +24,7 @@ export default registryCommand({
   args: ["NAME", "FROM", "TO"],
   details: "FROM and TO are version numbers or aliases.",
   flags: {
-    values: { type: "string", value: "FILE", help: "Fill the placeholders from this JSON or YAML file first" },
+    values: { type: "string", value: "FILE", help: "Fill in the values from this JSON or YAML file first" },
     full: { type: "boolean", help: `Print every line, not only the first ${MAX_SHOWN_LINES}` },
   },
   async run({ args: [name, from, to], flags }, registry) {
@@ -55,17 +53,10 @@ async function readEvenIfEdited(
     if (!(error instanceof EditedPromptVersionError)) throw error;
     const version = versionIn(ref) ?? (await registry.aliases.get(name, ref))!.to;
     const stored = (await registry.prompts.get(name, version))!;
-    const { body } = stored;
-    return { ...stored, version, digest: await sha256(body), variables: placeholdersOf(body), edit: error.message };
+    // The edit may have broken its Nunjucks too.
+    const variables = await variablesOf(stored).catch(() => stored.variables);
+    return { ...stored, version, digest: await sha256(stored.body), variables, edit: error.message };
   }
-}
-
-async function readValues(file: string): Promise<JsonObject> {
-  const { parseYaml } = await import("../../base/lang/yaml.ts");
-  const source = parseYaml(readText(file, "values"), displayPath(file));
-  if (isObject(source.value)) return source.value;
-  const help = 'write a line like "customer: Ada" for each variable, or one JSON object';
-  throw new InputError({ file: source.file, message: "Cannot read values: the file is not a mapping", help });
 }
 
 function describe(diff: VersionDiff, limit: number): string {
@@ -77,6 +68,7 @@ function describe(diff: VersionDiff, limit: number): string {
   const shown = lines.slice(0, limit);
   return [
     `${name} ${from.version} -> ${to.version}: ${digest}; ${change}`,
+    ...diff.syntax ? [`Syntax: now ${diff.syntax}`] : [],
     `Variables: ${describeVariables(diff.variables) || "unchanged"}`,
     `Metadata:${diff.metadata.length > 0 ? "" : " unchanged"}`,
     ...diff.metadata.map((entry) => `  ${entry.key}: ${value(entry.from)} -> ${value(entry.to)}`),

@@ -1,6 +1,6 @@
 import type { Flags, Result } from "../../base/cli/command.ts";
-import { describeVariables } from "../diff_versions.ts";
 import { type Moved, promotePrompt, rollbackPrompt } from "../move_alias.ts";
+import { describeVariables } from "../variable_change.ts";
 import { registryCommand } from "./_command.ts";
 import { describeMove } from "./_format.ts";
 
@@ -22,7 +22,10 @@ export const promote = registryCommand({
 export const rollback = registryCommand({
   args: ["NAME"],
   details: "The version must take the same variables as the one now served. --force does not override that.",
-  flags: MOVE_FLAGS,
+  flags: {
+    ...MOVE_FLAGS,
+    to: { type: "count", min: 1, help: "The version to serve (default: the one served before)" },
+  },
   run: async ({ args: [name], flags }, registry) => presentMove(await rollbackPrompt(registry, name, flags)),
 });
 

@@ -27,6 +27,7 @@ function describe(details: VersionDetails): string {
     `Digest: ${details.digest}`,
     `Added: ${shortTime(details.created_at)}`,
     `Aliases: ${details.aliases.join(", ") || "none"}`,
+    ...details.syntax ? [`Syntax: ${details.syntax}`] : [],
     `Variables: ${details.variables.join(", ") || "none"}`,
     section("Metadata", Object.entries(details.metadata).map(([key, value]) => `${key}: ${value}`)),
     section("Evals", details.evals.map(({ verdict, run_id, at }) => `${verdict} at ${shortTime(at)}, run ${run_id}`)),

@@ -12,7 +12,7 @@ import { allowed, type Column, readProviders, targetOf, type TargetOptions, with
 export async function listedColumns(
   config: ConfigNode,
   environment: ConfigEnvironment,
-  options: TargetOptions,
+  options: TargetOptions & { registry?: string },
   problems: Problems,
 ): Promise<Column[]> {
   const listed = config.get(config.get("providers").value === undefined ? "targets" : "providers");
@@ -20,7 +20,7 @@ export async function listedColumns(
   if (listed.items().length === 0) listed.fail("it has no provider", 'add "providers", like [echo]');
   if (entries.length === 0) config.get("prompts").fail("it has no prompt", 'add "prompts", like ["{{question}}"]');
   const read = await Promise.all(
-    entries.map((entry, index) => readPrompts(entry, index, environment).catch(problems.record)),
+    entries.map((entry, index) => readPrompts(entry, index, environment, options.registry).catch(problems.record)),
   );
   const prompts = withTypeableNames(read.flatMap((found) => found ?? []));
   const providers = withTypeableNames(

@@ -56,7 +56,7 @@ export async function loadPromptfooSuite(
   source: Source,
   path: string,
   dotEnv: Record<string, string> = {},
-  loading: Loading = {},
+  loading: Loading & { registry?: string } = {},
 ): Promise<Suite> {
   const { dry = false } = loading;
   const config = withBasePath(new ConfigNode(source, dirname(path)));
@@ -73,7 +73,7 @@ export async function loadPromptfooSuite(
     config.get("");
   const timeout_ms = option("timeoutMs").value === 0 ? undefined : option("timeoutMs").as(milliseconds);
   const targetOptions = { timeout_ms, dry, settings: modelSettings([defaults.get("options")]) };
-  const listed = await listedColumns(config, environment, targetOptions, problems);
+  const listed = await listedColumns(config, environment, { ...targetOptions, registry: loading.registry }, problems);
   const matrix = new Columns(listed, environment, targetOptions);
   const tests = await readTests(config, problems, environment).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");

@@ -6,6 +6,7 @@ import { parseYaml } from "../../base/lang/yaml.ts";
 import { InputError } from "../../base/model/errors.ts";
 import { isObject, type Json, tryJson } from "../../base/model/json.ts";
 import { functionReference } from "../function_file.ts";
+import { registryPrompt } from "../prompts.ts";
 import { compilePrompt } from "../render_prompt.ts";
 import type { Prompt } from "../types.ts";
 import { ConfigNode } from "./config_node.ts";
@@ -44,6 +45,7 @@ export async function readPrompts(
   entry: ConfigNode,
   index: number,
   environment: ConfigEnvironment,
+  registry?: string,
 ): Promise<NamedPrompt[]> {
   const isMapping = isObject(entry.value);
   if (isMapping) checkKeys(entry, PROMPT_RULES, environment.warnings);
@@ -52,8 +54,15 @@ export async function readPrompts(
   const label = entry.get("label").text() ?? entry.get("display").text() ?? (id === raw ? undefined : id);
   if (/^(exec:|(langfuse|portkey|helicone):\/\/)/.test(raw)) entry.unsupported(`the prompt source "${raw}"`);
   if (/^[a-z\d][\w.-]*@[\w-]+$/.test(raw)) {
-    const help = `a driftgate suite reads the registry, with a target like "{ kind: prompt, prompt: ${raw} }"`;
+    const help = `write "registry://${raw}"`;
     entry.fail(`the prompt "${raw}" names a version in the prompt registry, and would be sent as that text`, help);
+  }
+
+  const reference = /^registry:\/\/(.*)/is.exec(raw)?.[1];
+  if (reference !== undefined) {
+    const prompt = await registryPrompt(entry, reference, entry.dir, registry);
+    const aliases = [label, id, raw].filter((alias) => alias !== undefined);
+    return [{ prompt, name: label ?? reference, aliases, config: entry.get("config") }];
   }
 
   const script = scriptOfPrompt(raw);

@@ -22,6 +22,8 @@ const ARGUMENTS = {
   "policy eval": "1+1",
   "prompt add": "other second.md",
   "prompt show": "greeting",
+  "prompt render": "greeting@1",
+  "prompt export": "-o prompts.json",
   "prompt diff": "greeting 1 2",
   "prompt promote": "greeting --to 2 --by test --force --reason test",
   "prompt rollback": "moved --to 1 --by test --force --reason test",

@@ -46,15 +46,49 @@ Deno.test("a version that is a list of messages is sent with its roles, and serv
   assert.deepEqual(server.requests[0].body.messages, messages(name));
   const { text } = await renderPrompt(openRegistry(folder.path("prompt-registry")), "support", { name });
   assert.deepEqual(JSON.parse(text), messages(name));
-
-  folder.write({ "chat.yaml": "- role: system\n  content: Hi\n" });
-  assert.match((await folder.cli("prompt", "add", "support", "chat.yaml")).stderr, /chat messages are not JSON/);
 });
 
-Deno.test("braces around a case's variable are refused, and other braces are text", async () => {
-  using folder = await withVersions(["Hello {{ name }}", "Hello: write {{tag}} for ${name}"]);
+Deno.test("a Nunjucks version is rendered, and a check says that its variables differ", async () => {
+  await using server = modelServer();
+  const chat =
+    "- { role: system, content: Be kind. }\n- { role: user, content: 'Hello {{name}}{{mark | default(1)}}' }";
+  using folder = await withVersions(["Hello ${name}", chat], { provider: server.provider });
+  const { code, stdout } = await folder.cli("check", "-t", "v2", "--baseline-target", "v1");
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /The variables of support@2 differ from those of support@1: it adds "mark"/);
+  assert.deepEqual(server.requests.map(({ body }) => body.messages).find(({ length }) => length === 2), [
+    { role: "system", content: "Be kind." },
+    { role: "user", content: "Hello Ada1" },
+  ]);
+});
+
+Deno.test("braces that would reach the model around a case's variable are refused, and other braces are text", async () => {
+  using folder = await withVersions(["Hello {{ name }}, ${name}", "Hello: write {{tag}} for ${name}"]);
   const refused = await folder.cli("run", "-t", "v1");
   assert.equal(refused.code, 2);
   assert.match(refused.stderr, /"\{\{name\}\}" would be sent as it is[^]*\$\{name\}/);
   assert.equal((await folder.cli("run", "-t", "v2")).code, 0);
+});
+
+Deno.test("a promptfoo config names versions with registry://, and each side reads its own commit's alias", async () => {
+  using folder = await withVersions(["Hello ${name}", "Bye {{name}}"]);
+  const config = (...prompts) => ({
+    "promptfooconfig.yaml": {
+      prompts,
+      providers: ["echo"],
+      tests: [{ vars: { name: "Ada" }, assert: [{ type: "equals", value: "Hello Ada" }] }],
+    },
+  });
+  const cli = (line) => folder.cli(...line.split(" "), "-c", "promptfooconfig.yaml");
+  folder.write(config("registry://support@current", { id: "registry://support@2", label: "next" }));
+  assert.equal((await cli("check -t next --baseline-target support-current")).code, 1);
+  assert.deepEqual(await folder.verdicts(), ["pass", "block"]);
+
+  folder.write(config("registry://support@curent"));
+  assert.match((await cli("run")).stderr, /^promptfooconfig.yaml:1:\d+: Cannot find alias[^]*"current"/);
+
+  folder.write(config("registry://support@current"));
+  for (const line of ["init -b main", "add .", "commit -m Base"]) await folder.git(...line.split(" "));
+  await folder.cli(..."prompt promote support --to 2 --by ops --force --reason test".split(" "));
+  assert.match((await cli("check --against main")).stdout, /^BLOCK[^]*1 regressed/);
 });

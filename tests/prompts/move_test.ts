@@ -108,3 +108,21 @@ Deno.test("a result counts only for the text that was run, and a tie goes to the
   for (const verdict of ["pass", "block", "pass"]) await recordEval(folder.registry, version, { ...result, verdict });
   assert.match((await refused(folder, "promote", 2)).message, /last eval failed/);
 });
+
+Deno.test("a rollback without --to steps back through what was served, and never to what it took away", async () => {
+  using folder = await registryOf("One", "Two", "Three", "Four", "Five ${more}");
+  for (const version of [1, 2, 3, 4, 5]) await folder.evaluate(version, "pass");
+  const move = (line) => folder.main(...`${line} triage --by ops`.split(" "));
+  async function servedAfter(...lines) {
+    for (const line of lines) assert.equal((await move(line)).code, 0, line);
+    return await folder.served();
+  }
+  assert.equal(await servedAfter("promote --to 4", "promote --to 2", "promote --to 3 --alias b --create"), 2);
+  assert.equal((await move("rollback --expect 3")).code, 1);
+  assert.deepEqual([await servedAfter("rollback"), await servedAfter("rollback")], [4, 1]);
+  assert.match((await move("rollback")).stderr, /no earlier version is left/);
+  assert.equal(await servedAfter("promote --to 2", "promote --to 3", "rollback --to 4", "rollback"), 2);
+  await servedAfter("promote --to 5");
+  assert.match((await move("rollback")).stderr, /IncompatiblePromptVersionError/);
+  assert.match((await move("rollback --alias c")).stderr, /never declared/);
+});

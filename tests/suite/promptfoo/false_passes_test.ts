@@ -74,5 +74,5 @@ Deno.test("a threshold for an assertion column that is not there is refused", as
 Deno.test("a prompt that names a registry version is not sent as text", async () => {
   const { code, stderr } = await run(config(about("Hi"), { prompts: ["support@current"] }));
   assert.equal(code, 2);
-  assert.match(stderr, /kind: prompt, prompt: support@current/);
+  assert.match(stderr, /write "registry:\/\/support@current"/);
 });
