@@ -1,3 +1,4 @@
+import { isEcho } from "../base/model/calls.ts";
 import { asText, valueAt } from "../base/model/json.ts";
 import type { CallStatus, Sample, Step } from "../base/model/sample.ts";
 import { changedPaths, type ComparedCall, matchCalls } from "./match_calls.ts";
@@ -146,7 +147,7 @@ class Turns {
     for (let next = step + 1; next < this.trace.length; next++) {
       const { type, output } = this.trace[next];
       if (type === "tool") return next;
-      if (type === "user" || !output) continue;
+      if (type === "user" || !output || isEcho(this.trace, next)) continue;
       reply = next;
       if (this.at(next) >= this.at(step) + turns) break;
     }

@@ -147,7 +147,7 @@ function summaryOf(place: Place, outcome: Outcome, promptOnly: boolean): SampleS
 }
 
 /** The messages of a sample, or nothing where the user's are unknown. */
-function toldIn(
+export function toldIn(
   sample: Sample,
   { input, variables, written }: CaseEvidence,
   { header: { target } }: Run,

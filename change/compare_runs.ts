@@ -2,14 +2,14 @@ import { InputError } from "../base/model/errors.ts";
 import type { Run } from "../base/model/run.ts";
 import { ignoredArguments } from "../base/model/target_info.ts";
 import { callLists } from "./call_lists.ts";
-import { type CasePair, type CaseResults, isShared } from "./case_results.ts";
+import { type CaseResults, isShared } from "./case_results.ts";
 import { changedAspects } from "./changed_aspects.ts";
 import { compareCases } from "./compare_cases.ts";
 import { driftsOf } from "./drifts.ts";
 import { FormMatcher } from "./edits.ts";
 import { compareGroups, groupsAlone } from "./groups.ts";
 import { weighDrifts } from "./new_calls.ts";
-import { type PairedCase, pairForms } from "./pair_cases.ts";
+import { answeredForms, pairForms } from "./pair_cases.ts";
 import { isPopulation, populationDrifts } from "./population.ts";
 import { standardFor } from "./sampling.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
@@ -43,7 +43,7 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
   const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), standard);
   const cases = compared.map(({ change }) => change);
   const pairs = compared.map(({ pair }) => pair);
-  const answers = distinctAnswers(paired, pairs);
+  const answers = paired.flatMap((forms, index) => answeredForms(forms, pairs[index]));
   const { absent } = baseline.header;
   const [summary, ...slices] = (absent ? groupsAlone : compareGroups)(pairs, cases, standard, candidate.header.slices);
   const factsOf = toolFacts(baseline.header, candidate.header);
@@ -65,16 +65,6 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     ),
     violations: answers.flatMap(violationsOf),
   };
-}
-
-/** The standing form of each case, and its other forms where they were answered apart: their calls happened too. */
-function distinctAnswers(cases: PairedCase[], standing: CasePair[]): CasePair[] {
-  return cases.flatMap(({ today, old }, index) => {
-    if (old.length === 0) return today;
-    const answered = [standing[index], today, ...old].filter(({ candidate }) => candidate?.outcomes.length);
-    const byQuestion = Map.groupBy(answered, ({ candidate }) => candidate!.definition.digest);
-    return answered.length > 0 ? Array.from(byQuestion.values(), ([first]) => first) : standing[index];
-  });
 }
 
 function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]): RunSummary {

@@ -1,7 +1,8 @@
-import { callsIn, finishedBefore, messagesIn, type RecordedCall } from "../base/model/calls.ts";
+import { callsIn, finishedBefore, isEcho, messagesIn, type RecordedCall } from "../base/model/calls.ts";
 import { asText, type Json } from "../base/model/json.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { callDifferences, type Difference } from "./call_differences.ts";
+import { sameList } from "./sets.ts";
 import { type FactsOf, hasSideEffects } from "./tool_facts.ts";
 
 /** Where the candidate's behaviour left the baseline's, and what it had just been told. That much is private text. */
@@ -48,7 +49,8 @@ function weightOf({ cause }: Difference, factsOf: FactsOf): number {
   return (harm === "known" ? 6 : 4) - Number(holdsBack);
 }
 
-function harmOf(tool: string, factsOf: FactsOf): "known" | "possible" | "none" {
+/** Whether a call of a tool changes something: as declared, or else as far as its name tells. */
+export function harmOf(tool: string, factsOf: FactsOf): "known" | "possible" | "none" {
   const { effect } = factsOf(tool);
   if (hasSideEffects(effect)) return "known";
   return effect === "read" || READING_NAME.test(tool) ? "none" : "possible";
@@ -70,13 +72,15 @@ function asReplacement(first: Difference, all: Difference[], factsOf: FactsOf): 
 }
 
 function answerDifference(baseline: Sample, candidate: Sample): Difference | undefined {
-  if (baseline.output === undefined || candidate.output === undefined || baseline.output === candidate.output) return;
+  if (baseline.output === undefined || candidate.output === undefined) return;
+  const replies = ({ turns, output }: Sample) => turns?.map((turn) => turn.output ?? "") ?? [output!];
+  if (sameList(replies(baseline), replies(candidate))) return;
   return { cause: { kind: "answer" }, baseline_step: answerStep(baseline), candidate_step: answerStep(candidate) };
 }
 
-/** The step that holds a sample's answer, or the one past the end of a trace that does not. */
-export function answerStep({ trace = [], output }: Sample): number {
-  const last = trace.findLastIndex(({ type }) => type !== "user");
+/** The step at which a sample's answer was given, or the one past the end of a trace that does not hold it. */
+export function answerStep({ trace = [], output }: Pick<Sample, "trace" | "output">): number {
+  const last = trace.findLastIndex(({ type }, step) => type !== "user" && !isEcho(trace, step));
   const isAnswer = last >= 0 && trace[last].type !== "tool" && asText(trace[last].output) === output;
   return isAnswer ? last : trace.length;
 }

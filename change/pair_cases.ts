@@ -27,6 +27,14 @@ export function comparedForms({ today, old }: PairedCase): CasePair[] {
   return old.length === 0 ? [today] : [today, ...old.filter(({ candidate }) => wasApplied(candidate))];
 }
 
+/** The standing form, and then the others where they were answered apart: their calls happened too. */
+export function answeredForms({ today, old }: PairedCase, standing: CasePair): CasePair[] {
+  if (old.length === 0) return [today];
+  const answered = [standing, today, ...old].filter(({ candidate }) => candidate?.outcomes.length);
+  const byQuestion = Map.groupBy(answered, ({ candidate }) => candidate!.definition.digest);
+  return answered.length > 0 ? Array.from(byQuestion.values(), ([first]) => first) : [standing];
+}
+
 export function wasApplied({ definition, total, complete }: CaseResults): boolean {
   return definition.form?.unfit === undefined && (total > 0 || !complete);
 }

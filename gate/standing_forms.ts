@@ -1,10 +1,11 @@
 import type { RunCase, RunWithEvidence } from "../base/model/run.ts";
 import type { Change } from "../change/types.ts";
+import type { Review } from "../report/types.ts";
 
 type Runs = Record<"baseline" | "candidate", RunWithEvidence>;
 
 /** The runs as a report reads them: a case's id leads to the form that the change document speaks of. */
-export function withStandingForms(runs: Runs, change: Change): Runs {
+export function withStandingForms(runs: Runs, change: Change): Review["runs"] {
   const oldForms = new Map(runs.candidate.cases.map((one) => [one.form?.old_form_of, one]));
   oldForms.delete(undefined);
   if (oldForms.size === 0) return runs;
@@ -21,5 +22,5 @@ export function withStandingForms(runs: Runs, change: Change): Runs {
     const cases = change.cases.flatMap(({ id }) => formOf(id) ? { ...formOf(id)!, id } : []);
     return { ...run, cases, evidence: (id) => run.evidence(formOf(id)?.id ?? id) };
   }
-  return { baseline: view(runs.baseline), candidate: view(runs.candidate) };
+  return { baseline: view(runs.baseline), candidate: view(runs.candidate), with_all_forms: runs };
 }

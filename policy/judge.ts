@@ -106,6 +106,7 @@ function findingOf(rule: Rule, item: Item, values: Values, shared?: PublicValues
     ...shared ? wordsOf(rule, item, values, shared) : { message: "" },
     waived: false,
     case_id: each === "cases" ? item.id : item.case_id,
+    ...item.form !== undefined && { form: Number(item.form) },
     sample: sampleOf(item),
     step: item.step === undefined ? undefined : Number(item.step),
     source: rule.origins.at(-1)!,

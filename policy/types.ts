@@ -38,6 +38,8 @@ export interface Finding {
   unconfirmed?: true;
   /** The case that holds its evidence. */
   case_id?: string;
+  /** Which further form of an edited case, from 1. Absent for the form whose result stands. */
+  form?: number;
   /** Which sample of that case, for a finding on a call, an argument or a sample. */
   sample?: number;
   /** The call's index among the steps of that sample. */

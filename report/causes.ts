@@ -27,7 +27,8 @@ const explained = new WeakMap<Review["decision"], Explanation[]>();
 /** The first difference of each regressed case that has one, the confirmed first. It needs the runs' evidence. */
 export function explainRegressions({ decision, runs }: Review): Explanation[] {
   const regressed = confirmedFirst(decision.change.cases.filter(({ status }) => status === "regressed"));
-  if (!runs || regressed.length === 0) return [];
+  // The records of a population answer different questions, so two of them explain nothing.
+  if (!runs || regressed.length === 0 || decision.change.candidate.population) return [];
   return explained.getOrInsertComputed(decision, () => {
     const sidesOf = sidesReader(runs);
     const factsOf = toolFacts(runs.baseline.header, runs.candidate.header);

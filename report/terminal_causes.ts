@@ -2,6 +2,7 @@
 import { clip, count, printable } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
 import { describeCause, explainRegressions, type Explanation, groupByCause } from "./causes.ts";
+import { answerIn, decisiveTurn } from "./decisive_turn.ts";
 import type { Paint } from "./paint.ts";
 import { gravestFirst, isCritical } from "./ranking.ts";
 import { representativeSamples } from "./representative_samples.ts";
@@ -69,7 +70,9 @@ function evidenceOf(
     return { text: message ?? `fails ${label}`, weight: 2 * Number(!failedBefore.has(id)) + Number(!!prohibition) };
   });
   const [worst] = failures.sort((a, b) => b.weight - a.weight);
-  return { failure: worst && clip(worst.text, 120), before: before?.output, after: after?.output };
+  const turn = before && after && decisiveTurn(before, after, candidate.assertions);
+  const [was, is] = [before, after].map((sample) => sample && answerIn(sample, turn));
+  return { failure: worst && clip(worst.text, 120), before: was, after: is };
 }
 
 function diffLines(before: string | undefined, after: string | undefined, paint: Paint): string[] {

@@ -7,7 +7,12 @@ export interface Review {
   /** The verdict, its findings and the change document. */
   decision: Decision;
   /** Absent when only a saved change document was judged. */
-  runs?: { baseline: RunWithEvidence; candidate: RunWithEvidence };
+  runs?: {
+    baseline: RunWithEvidence;
+    candidate: RunWithEvidence;
+    /** Where cases were edited, those two have only the form of each whose result stands. These are the whole runs. */
+    with_all_forms?: { baseline: RunWithEvidence; candidate: RunWithEvidence };
+  };
   /** The stored baseline that was compared with, if it was one. */
   promoted?: { name: string };
   /** For the baseline's age. */

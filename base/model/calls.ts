@@ -58,6 +58,14 @@ export function earlierTools(calls: { tool: string; turn?: number }[]): string[]
   return finishedBefore(calls).map((count) => afterCalls[count]);
 }
 
+/** A `final` step that only repeats the model's last words, which the user may have answered since. */
+export function isEcho(trace: Step[], step: number): boolean {
+  if (trace[step].type !== "final") return false;
+  let before = step - 1;
+  while (trace[before]?.type === "user") before--;
+  return trace[before]?.type === "model" && asText(trace[before].output) === asText(trace[step].output);
+}
+
 /** The texts of one role in a case's input. An input that is no list of messages is one message of the user's. */
 export function messagesIn(input: Json | undefined, role: "user" | "system"): string[] {
   if (input === undefined || input === null) return [];

@@ -3,7 +3,7 @@ import type { RunWithEvidence } from "../../base/model/run.ts";
 import { clip, compareText, count } from "../../base/model/text.ts";
 import { h, type Markup } from "../markup.ts";
 import type { Review } from "../types.ts";
-import { inputText } from "./case_detail.ts";
+import { inputText } from "./text.ts";
 import { cut, page, sideBySide } from "./page.ts";
 
 const MAX_BLIND_CASES = 1000;

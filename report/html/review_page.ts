@@ -1,21 +1,25 @@
-import { clip, count } from "../../base/model/text.ts";
 import { VERSION } from "../../base/model/version.ts";
-import { blocks, rulesOf } from "../../policy/findings.ts";
-import type { Decision } from "../../policy/types.ts";
-import { evidenceLines } from "../evidence.ts";
 import { type Content, h, type Markup } from "../markup.ts";
-import { nextStep } from "../next_step.ts";
-import { rankedSlices } from "../ranking.ts";
+import { rankedCases } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import { projection, usageNotes, usageRows } from "../usage.ts";
 import * as say from "../wording.ts";
-import { caseList, CASES_SCRIPT } from "./case_list.ts";
-import { differences, slices, tools } from "./comparison.ts";
-import { findings, rules } from "./findings.ts";
 import { matrixTable } from "./matrix_page.ts";
-import { page, sidesGrid, type Tone } from "./page.ts";
-
-const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
+import { grid, page, sidesGrid } from "./page.ts";
+import { caseList } from "./review/case_list.ts";
+import { causes } from "./review/causes.ts";
+import { differences } from "./review/differences.ts";
+import { chooseEvidence } from "./review/evidence.ts";
+import { Filters } from "./review/filters.ts";
+import { findings, type Places } from "./review/findings.ts";
+import { header } from "./review/header.ts";
+import { intervals } from "./review/intervals.ts";
+import { fallOf, leadsOf } from "./review/leads.ts";
+import { rules } from "./review/rules.ts";
+import { SCRIPT } from "./review/script.ts";
+import { REVIEW_STYLES } from "./review/styles.ts";
+import { tools } from "./review/tools.ts";
+import { STACKED_STYLES } from "./stacked_table.ts";
 
 /**
  * The review as one HTML file that uses no network. Its size is bounded, and it says what it leaves out.
@@ -27,57 +31,30 @@ const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
  * ```
  */
 export function renderHtml(review: Review): string {
-  const { change, verdict } = review.decision;
-  const cases = caseList(review);
-  return page(`${verdict.toUpperCase()}: ${change.project} · driftgate`, header(review), [
-    { id: "findings", title: "Findings", body: findings(review, cases.link) },
+  const { decision, matrix } = review;
+  const { change, verdict } = decision;
+  const leads = leadsOf(decision);
+  const filters = new Filters(review, leads);
+  // Among cases of one rank, the one that fell furthest is first.
+  const cases = change.cases.toSorted((a, b) => fallOf(b) - fallOf(a));
+  const ranked = rankedCases({ ...decision, change: { ...change, cases } });
+  const details = chooseEvidence(review, leads, ranked);
+  const places: Places = new Map(leads.map(({ finding, case_id }) => [finding, { case_id }]));
+  for (const { finding, place } of details.values().flatMap(({ located }) => located)) places.set(finding, place);
+
+  const sections = [
+    { id: "why", title: "Why", body: causes(review, filters) },
+    { id: "findings", title: "Findings", body: findings(review, places, filters) },
     { id: "differences", title: "What differs", body: differences(review) },
-    { id: "slices", title: "Slices", body: slices(review.decision) },
-    { id: "matrix", title: "Matrix", body: review.matrix && matrixTable(review.matrix) },
-    { id: "tools", title: "Tools", body: tools(change) },
-    { id: "cases", title: "Cases", body: cases.body },
+    { id: "results", title: "Results", body: intervals(decision, filters) },
+    { id: "matrix", title: "Matrix", body: matrix && matrixTable(matrix) },
+    { id: "tools", title: "Tools", body: tools(change, filters) },
+    { id: "cases", title: "Cases", body: caseList(review, ranked, details, filters) },
     { id: "usage", title: "Usage", body: usage(review) },
-    { id: "rules", title: "Rules", body: [rules(review), provenance(review)] },
-  ], CASES_SCRIPT);
-}
-
-function header(review: Review): Markup {
-  const { change, verdict, policy } = review.decision;
-  const worst = rankedSlices(change).find((slice) => (slice.delta ?? 0) < 0);
-  const tone = say.whyPassIsEmpty(review.decision) ? "warn" : TONES[verdict];
-  const { regressed, fixed, flaky } = change.summary;
-  const step = nextStep(review);
-  const errors = change.baseline.errors + change.candidate.errors;
-  const figure = (name: string, value: string | number | undefined, tone?: Tone) =>
-    value !== undefined && h`<div class="${value ? tone : ""}"><dt>${name}</dt><dd>${value}</dd></div>`;
-  const amount = (status: string) => change.cases.filter((one) => one.status === status).length || undefined;
-  return h`<header class="card"><div class="verdict ${tone}"><b id="verdict">${verdict.toUpperCase()}</b>
-<div><h1>${headline(review.decision)}</h1>
-<p>${clip(change.project, 100)}: <b>${change.baseline.target} → ${change.candidate.target}</b> · Baseline: ${
-    say.describeBaseline(review)
-  } · Policy: ${say.describePolicy(review.decision)}</p></div></div>
-<dl class="figures">${[
-    figure("Result", say.passLine(change)),
-    figure("Regressed", regressed, "bad"),
-    figure("Worst slice", worst && `${clip(worst.id, 40)} ${say.fractions(worst)}`, "bad"),
-    figure("Fixed", fixed, "good"),
-    figure("Flaky", flaky || undefined, "warn"),
-    figure("Errored samples", errors || undefined, "warn"),
-    figure("Added", amount("added")),
-    figure("Removed", amount("removed")),
-    figure("Tool calls", say.callTotals(change)),
-  ]}</dl>${evidenceLines(review.decision).map((line) => h`<p class="next">${line}</p>`)}${
-    policy.warning && h`<p class="next"><b>Warning:</b> ${policy.warning}</p>`
-  }${review.notes.map((note) => h`<p class="next"><b>Note:</b> ${note}</p>`)}${
-    step && h`<p class="next"><b>Next:</b> ${step}</p>`
-  }</header>`;
-}
-
-function headline(decision: Decision): string {
-  const rules = rulesOf(decision.findings.filter(blocks));
-  if (rules.length === 0) return say.reason(decision);
-  const others = rules.length > 2 ? ` and ${count(rules.length - 2, "more rule")}` : "";
-  return `Blocked by ${rules.slice(0, 2).join(others ? ", " : " and ")}${others}`;
+    { id: "rules", title: "Rules", body: [rules(decision), provenance(review)] },
+  ];
+  const title = `${verdict.toUpperCase()}: ${change.project} · driftgate`;
+  return page(title, header(review, filters), sections, SCRIPT, REVIEW_STYLES + STACKED_STYLES);
 }
 
 function usage(review: Review): Content {
@@ -86,8 +63,10 @@ function usage(review: Review): Content {
   const notes = usageNotes(change).join("; ");
   const rows = [...usageRows(change), ...(projected ? [projected] : [])];
   return [
-    sidesGrid("Measure", rows.map(({ name, sides }) => [name, ...sides])),
-    notes && h`<p class="aside">Tokens and cost: ${notes}.</p>`,
+    change.baseline.absent
+      ? grid(["Measure", "Candidate"], rows.map(({ name, sides }) => [name, sides[1]]))
+      : sidesGrid("Measure", rows.map(({ name, sides }) => [name, ...sides])),
+    notes && !change.baseline.absent && h`<p class="aside">Tokens and cost: ${notes}.</p>`,
     projected && h`<p class="aside">The scenario estimate is the mean cost of a sample times the number of calls. \
 It is no forecast: real traffic differs from these cases.</p>`,
   ];
@@ -96,6 +75,6 @@ It is no forecast: real traffic differs from these cases.</p>`,
 function provenance({ decision: { change }, now }: Review): Markup {
   const [baseline, candidate] = [change.baseline, change.candidate]
     .map((run) => h`<code>${run.run_id}</code> (${say.describeCommit(run)})`);
-  return h`<p class="aside">Baseline run ${baseline}, candidate run ${candidate}. \
+  return h`<p class="aside">${!change.baseline.absent && h`Baseline run ${baseline}. `}Candidate run ${candidate}. \
 Written by driftgate ${VERSION} on ${now.toISOString().slice(0, 16).replace("T", " at ")} UTC.</p>`;
 }

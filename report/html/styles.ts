@@ -14,15 +14,15 @@ body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: any
 main { max-width: 1120px; margin: auto; padding: 24px 20px 80px }
 nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 20px; overflow-x: auto; white-space: nowrap;
   padding: 11px max(20px, 50% - 540px); background: var(--card); border-bottom: 1px solid var(--line); font-size: 14px }
-nav a { color: var(--soft); text-decoration: none }
+nav a { flex: none; color: var(--soft); text-decoration: none }
 nav a:hover { color: var(--ink) }
-a { color: var(--info); text-underline-offset: 4px }
+a { display: inline-block; min-width: 24px; min-height: 24px; color: var(--info); text-underline-offset: 4px }
 :focus-visible { outline: 2px solid var(--info); outline-offset: -2px }
 h1 { margin: 0; font-size: 24px; line-height: 1.3 }
 h2 { margin: 32px 0 10px; font-size: 18px }
 h3, .heading { margin: 18px 0 6px; font-size: 14px; font-weight: 650 }
 p { margin: 6px 0 }
-code, .mono, .rule { font: 13px/1.5 var(--mono) }
+code, .mono { font: 13px/1.5 var(--mono) }
 .bad { --tone: var(--bad) } .warn { --tone: var(--warn) } .good { --tone: var(--good) } .info { --tone: var(--info) }
 .plain { --tone: var(--soft) }
 .aside, .label { color: var(--soft); font-size: 13px; font-weight: 400 }
@@ -45,15 +45,7 @@ header.card { overflow: hidden }
 .figures dd { margin: 0; font-size: 21px; font-weight: 650; color: var(--tone, inherit) }
 .next { margin: 0; padding: 10px 20px; border-top: 1px solid var(--line); font-size: 14px }
 
-.finding { border-left: 4px solid var(--tone) }
-.finding b code { font-size: 14px; font-weight: 650 }
-.finding ul, ul.bare { list-style: none; margin: 6px 0; padding: 0 }
-.finding li { padding: 5px 0; border-top: 1px solid var(--line) }
-ul.bare li { font-size: 14px }
-.rule { margin: 8px 0 0; padding: 7px 10px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap;
-  font-size: 12px }
-.rule i { color: var(--soft); font-style: normal }
-summary { cursor: pointer }
+summary { min-height: 24px; cursor: pointer }
 summary.line { list-style: none }
 summary.line::-webkit-details-marker { display: none }
 summary.line::before { content: "›"; width: 6px; color: var(--soft) }
@@ -70,16 +62,6 @@ tbody tr { border-top: 1px solid var(--line) }
 .sides th:first-child { width: 26% }
 td code, .sides { overflow-wrap: anywhere }
 .tight { white-space: nowrap }
-.slice { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 2fr) minmax(0, 4fr) 72px 80px; gap: 0 14px;
-  align-items: center; padding: 0 16px; font-size: 14px }
-.slice + .slice { border-top: 1px solid var(--line) }
-.slice > b { color: var(--tone); text-align: right }
-.axis { display: flex; justify-content: space-between; padding: 8px 0 }
-.plot { position: relative; height: 36px;
-  background: linear-gradient(var(--soft), var(--soft)) center / 1px 100% no-repeat }
-.plot i { position: absolute; top: 15px; height: 6px; border-radius: 3px; background: var(--tone); opacity: .35 }
-.plot b { position: absolute; top: 12px; width: 12px; height: 12px; margin-left: -6px; border-radius: 6px;
-  background: var(--tone) }
 
 .bar { height: 5px; min-width: 70px; margin-top: 3px; border-radius: 3px; background: var(--line) }
 .bar i { display: block; height: 100%; border-radius: 3px; background: var(--info) }
@@ -118,20 +100,6 @@ input[type=search], select, button { padding: 6px 12px; border: 1px solid var(--
 input[type=search] { flex: 1 1 220px }
 button, label { cursor: pointer }
 button[aria-pressed=true] { background: var(--ink); color: var(--card); border-color: var(--ink) }
-#case-list { overflow: hidden }
-.case { border-top: 1px solid var(--line); margin-top: -1px }
-.case > summary, div.case { padding: 9px 16px }
-div.case { padding-left: 32px }
-.case > summary:hover, .case[open] > summary { background: var(--sunk) }
-.case > summary > .badge, div.case > .badge { min-width: 82px; text-align: center }
-.case > div { padding: 0 16px 18px }
-.step { display: grid; grid-template-columns: 76px minmax(0, 1fr) minmax(0, 1fr); gap: 2px 12px; padding: 6px 10px;
-  border-top: 1px solid var(--line); font-size: 13px }
-.step.marked { background: color-mix(in srgb, var(--tone) 6%, var(--card)); box-shadow: inset 3px 0 var(--tone) }
-.fold { color: var(--info) }
-.step p { margin: 0; white-space: pre-wrap }
-.step code { font-size: 12px }
-.step b code { font-size: 13px; font-weight: 700 }
 fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padding: 0; border: 0 }
 
 @media (max-width: 700px) {
@@ -142,12 +110,11 @@ fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padd
   .sides thead th:first-child { display: none }
   .sides tbody th:first-child { grid-column: 1 / -1; width: auto; padding-bottom: 0 }
   .figures { gap: 10px 26px }
-  .note { order: 1; width: 100% }
-  .slice { grid-template-columns: minmax(0, 1fr) auto auto; padding-top: 6px }
-  .slice > .plot, .slice > .axis { grid-column: 1 / -1; order: 1 }
-  .slice > .wide { display: none }
-  .step { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); padding-inline: 8px 4px }
-  .step > :first-child { grid-column: 1 / -1 }
+  nav { gap: 8px; padding-block: 0 }
+  nav > * { padding: 11px 6px }
+  input[type=search], select, button { min-height: 44px; font-size: 16px }
+  summary:not(.more > *) { min-height: 36px; align-content: center }
+  main a { min-width: 32px; padding: 6px 0; margin: -3px 0 }
 }
 @media print { nav, .filters, button { display: none } }
 `;

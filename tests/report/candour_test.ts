@@ -61,7 +61,7 @@ Deno.test("noise comes with its evidence, and a slice that wholly broke is no no
   assert.match(renderTerminal(await review("en")), /looks noisy: 2 cases broke and 2 were fixed, on one sample each/);
   const [terminal, , html] = everyFormat(await review("fr"));
   assert.doesNotMatch(terminal, /noisy/);
-  assert.match(html, /Worst slice<\/dt><dd>locale=fr 2\/2 → 0\/2</);
+  assert.match(html, /Worst slice<\/dt><dd><a href="#slice=locale%3Dfr">locale=fr 2\/2 → 0\/2</);
   // It takes four such cases for the interval to leave zero.
   const twoMore = (result) => ({ f: inLocale("fr", result), g: inLocale("fr", result) });
   const [, , wider] = everyFormat(await review("fr", twoMore({}), twoMore(FAILS)));

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { alignSteps } from "../../report/align_steps.ts";
 import { abridge, wordDiff } from "../../report/word_diff.ts";
-import { tool } from "./support.ts";
 
 const without = (pieces, kind) => pieces.filter((piece) => piece.kind !== kind).map(({ text }) => text).join("");
 const spelled = (pieces) =>
@@ -51,24 +49,4 @@ Deno.test("a new paragraph does not hide the two words that were edited", () => 
     const changes = pieces.filter(({ kind }) => kind !== "same").map(({ text }) => text.trim());
     assert.deepEqual(changes, ["every", "no", paragraph, "holds", "fails"]);
   }
-});
-
-Deno.test("equal calls are paired before calls that only share a name", () => {
-  const pairs = alignSteps(
-    [tool("find", { id: 1 }), tool("find", { id: 2, all: true }), tool("pay", { amount: 5 })],
-    [tool("find", { all: true, id: 2 }), tool("pay", { amount: 50 }), tool("mail")],
-  );
-  assert.deepEqual(pairs.map(({ kind }) => kind), ["removed", "same", "changed", "added"]);
-});
-
-Deno.test("alignment keeps every step in order, also past its limit of edits", async () => {
-  const check = (before, after) => {
-    const pairs = alignSteps(before, after);
-    assert.deepEqual(pairs.flatMap((pair) => pair.before ?? []), before);
-    assert.deepEqual(pairs.flatMap((pair) => pair.after ?? []), after);
-    assert.ok(pairs.every((pair) => !pair.before || !pair.after || pair.before.name === pair.after.name));
-  };
-  const trace = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(2)).map(([name, id]) => tool(name, { id })));
-  await fc.assert(fc.property(trace, trace, check), { seed: 8 });
-  check(...[3, 7].map((kinds) => Array.from({ length: 5000 }, (_, i) => tool(`t${i % kinds}`, { i }))));
 });

@@ -1,13 +1,13 @@
-import { asText, canonicalJson } from "../../base/model/json.ts";
-import { offerDigest } from "../../base/model/offered.ts";
-import type { RunWithEvidence } from "../../base/model/run.ts";
-import type { Offered } from "../../base/model/sample.ts";
-import { clip } from "../../base/model/text.ts";
-import { offeredPromptDiffers, offeredToolsDiffer } from "../../change/offered.ts";
-import { type Content, h } from "../markup.ts";
-import type { Review } from "../types.ts";
-import { leftOut, sideBySide, sidesGrid } from "./page.ts";
-import { markedSides } from "./text.ts";
+import { asText, canonicalJson } from "../../../base/model/json.ts";
+import { offerDigest } from "../../../base/model/offered.ts";
+import type { RunWithEvidence } from "../../../base/model/run.ts";
+import type { Offered } from "../../../base/model/sample.ts";
+import { clip } from "../../../base/model/text.ts";
+import { offeredPromptDiffers, offeredToolsDiffer } from "../../../change/offered.ts";
+import { type Content, h } from "../../markup.ts";
+import type { Review } from "../../types.ts";
+import { leftOut, sideBySide, sidesGrid } from "../page.ts";
+import { markedSides } from "../text.ts";
 
 const MAX_TOOLS = 200;
 const MAX_TOOL_CHARACTERS = 2000;

@@ -1,0 +1,87 @@
+import { clip, count, grouped } from "../../../base/model/text.ts";
+import type { Cause } from "../../../change/call_differences.ts";
+import type { CaseChange, CaseStatus, Drift } from "../../../change/types.ts";
+import { describeCause, explainRegressions } from "../../causes.ts";
+import { h, type Markup } from "../../markup.ts";
+import type { Review } from "../../types.ts";
+import * as say from "../../wording.ts";
+import { badge, type Tone } from "../page.ts";
+import { addressOf } from "./address.ts";
+import type { CaseDetail } from "./case_detail.ts";
+import type { Filters } from "./filters.ts";
+import { PAGE_SIZE } from "./script.ts";
+import { shellWord, showCommand } from "./show_command.ts";
+
+const MAX_ROW_BYTES = 4_000_000;
+
+const TONES: Record<CaseStatus, Tone> = {
+  regressed: "bad",
+  errored: "warn",
+  added: "info",
+  removed: "info",
+  flaky: "warn",
+  fixed: "good",
+  failing: "plain",
+  passing: "plain",
+};
+
+/** The cases with their filters. The browser lays out a case only when it is opened. */
+export function caseList(
+  review: Review,
+  ranked: CaseChange[],
+  details: Map<string, CaseDetail>,
+  filters: Filters,
+): Markup {
+  const { change } = review.decision;
+  const drifts = Map.groupBy(change.drifts, ({ case_id }) => case_id);
+  const causes = new Map(explainRegressions(review).map(({ case_id, cause }) => [case_id, cause]));
+  const listed: CaseChange[] = [];
+  const rows: Markup[] = [];
+  let room = MAX_ROW_BYTES;
+  for (const one of ranked) {
+    const body = details.get(one.id)?.body;
+    if (room <= 0 && !body) continue;
+    const word = shellWord(one.id);
+    const start = h`<details class="case" id="${addressOf({ case_id: one.id })}"${
+      !body && word !== one.id && h` data-word="${word}"`
+    }${rows.length >= PAGE_SIZE && " hidden"}><summary class="line">${
+      summary(one, causes.get(one.id), drifts.get(one.id))
+    }</summary>`;
+    room -= start.bytes;
+    listed.push(one);
+    rows.push(h`${start}${body && h`<div>${body}</div>`}</details>\n`);
+  }
+
+  const command = showCommand(change.candidate.run_id, h`<var>ID</var>`);
+  const lacks = `the evidence of ${count(ranked.length - details.size, "case")}${
+    rows.length < ranked.length ? `, and the rows of ${grouped(ranked.length - rows.length)}` : ""
+  }`;
+  return h`<div id="filters" role="search"><input id="search" type="search" aria-label="Search the cases" \
+placeholder="Search ids, words and tools ( / )">${filters.menus(listed)}</div>
+<p class="line"><span id="shown" class="aside" role="status"></span><a id="clear" href="#cases" hidden>Clear the filters</a></p>${
+    details.size < ranked.length &&
+    h`<p id="left-out" class="aside">To keep this file small, it leaves out ${lacks}. This prints any case: ${command}</p>
+<template id="no-evidence"><div><p>This file leaves out the evidence of this case. This prints it: ${command}</p></div></template>`
+  }<div id="case-list" class="card">${rows}</div><button id="more" hidden>Show more</button>`;
+}
+
+function summary(one: CaseChange, cause: Cause | undefined, drifts: Drift[] = []): Markup {
+  const [failing] = say.failingAssertions(one);
+  const [fallen] = Object.entries(one.scores ?? {}).filter(([, { delta }]) => delta !== 0).sort(([, a], [, b]) =>
+    a.delta - b.delta
+  );
+  const tools = [...new Set(drifts.map(({ tool }) => tool))];
+  const behaviour = cause && cause.kind !== "answer"
+    ? clip(describeCause(cause, 1, (name) => name).join(""), 120)
+    : tools.length > 0 && `drift in ${say.someOf(tools, 2, (tool) => clip(tool, 40))}`;
+  const note = [
+    behaviour,
+    failing === undefined ? one.output_changed && "output changed" : `fails ${clip(failing, 80)}`,
+    fallen && `${clip(fallen[0], 40)} ${fallen[1].baseline.toFixed(2)} → ${fallen[1].candidate.toFixed(2)}`,
+    one.candidate?.assertions === 0 && "no assertion",
+  ].filter(Boolean).join(" · ");
+  const passes = one.baseline ? say.fractions(one) : say.fraction(one.candidate);
+  return h`${badge(TONES[one.status], one.status)}<b>${clip(one.id, 120)}</b>${
+    note && h`<span class="aside note">${note}</span>`
+  }<span class="aside end">${passes}</span>`;
+}

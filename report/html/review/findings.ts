@@ -1,0 +1,94 @@
+import { clip, count } from "../../../base/model/text.ts";
+import type { Finding, RuleResult } from "../../../policy/types.ts";
+import { type Content, h, type Markup } from "../../markup.ts";
+import { findingGroups, weightOf } from "../../ranking.ts";
+import type { Review } from "../../types.ts";
+import * as say from "../../wording.ts";
+import { badge } from "../page.ts";
+import { addressOf, type Place } from "./address.ts";
+import type { Filters } from "./filters.ts";
+
+const MAX_FINDINGS = 600;
+const MAX_FINDINGS_OF_A_RULE = 100;
+const UNFOLDED = 6;
+
+const WEIGHTS = {
+  block: ["bad", "blocks"],
+  doubt: ["warn", "undecided"],
+  warn: ["warn", "warns"],
+  waived: ["info", "waived"],
+} as const;
+
+/** Where the page shows each finding, as closely as it can. */
+export type Places = Map<Finding, Place>;
+
+/** What could not be determined, then a card for each rule with findings. Those that only warn start closed. */
+export function findings({ decision }: Review, places: Places, filters: Filters): Content {
+  const groups = findingGroups(decision);
+  const limit = Math.min(MAX_FINDINGS_OF_A_RULE, Math.ceil(MAX_FINDINGS / groups.length));
+  const cards = groups.map(({ rule: id, weight, findings }) => {
+    const rule = decision.rules.find((rule) => rule.id === id);
+    const items = findings.slice(0, limit).map((finding) => item(finding, rule?.each, places.get(finding), filters));
+    const [tone, verb] = WEIGHTS[weight];
+    const { file, line } = findings[0].source;
+    const cases = filters.count("rule", id);
+    return h`<details class="card pad finding ${tone}"${weight !== "warn" && " open"}><summary class="line">\
+${badge(tone, verb)}<b><code>${id}</code></b><span>${rule?.description}</span>\
+<span class="aside end">${count(findings.length, "finding")}</span></summary><ul>${items.slice(0, UNFOLDED)}</ul>${
+      items.length > UNFOLDED &&
+      h`<details><summary class="aside">${items.length - UNFOLDED} more</summary><ul>${
+        items.slice(UNFOLDED)
+      }</ul></details>`
+    }${
+      findings.length > UNFOLDED &&
+      h`<p class="aside">${
+        findings.length > limit && `Not listed here: ${count(findings.length - limit, "finding")}. `
+      }${cases > 0 && filters.link({ rule: id }, `Show this rule's ${count(cases, "case")}`)}</p>`
+    }${rule && ruleText(rule, `${file}:${line}`)}</details>`;
+  });
+  const notice = (title: string, lines: string[]) =>
+    lines.length > 0 &&
+    h`<div class="card pad finding warn"><b>${title}</b><ul>${lines.map((line) => h`<li>${line}</li>`)}</ul></div>`;
+  const { own } = say.skippedRules(decision);
+  return [
+    notice("Could not be determined", [...say.otherDoubts(decision), ...say.ruleErrors(decision)]),
+    cards.length ? cards : h`<p class="card pad">No rule has a finding.</p>`,
+    notice("Exceptions that waive nothing", decision.idle_exceptions.map(say.describeIdleException)),
+    notice("Rules of your policy that selected nothing, and so checked nothing", own),
+  ];
+}
+
+function item(finding: Finding, each: string | undefined, place: Place | undefined, filters: Filters): Markup {
+  const { subject } = finding;
+  const name = h`<code>${clip(subject, 120)}</code>`;
+  let link: Content = place ? h`<a href="#${addressOf(place)}">${name}</a>` : name;
+  if (each === "groups" || each === "slices") {
+    link = subject === "all" ? h`<a href="#results">${name}</a>` : filters.link({ slice: subject }, name);
+  }
+  const users = each === "tools" ? filters.count("tool", subject) : 0;
+  return h`<li class="line">${link}<span>${words(finding)}</span>${
+    users > 1 && h`<span class="aside">${filters.link({ tool: subject }, count(users, "case"))}</span>`
+  }</li>`;
+}
+
+/** A finding within its case. With a `place` in a sample, it leads there. */
+export function findingLine(finding: Finding, place?: Place): Markup {
+  const [tone, verb] = WEIGHTS[weightOf(finding)];
+  const spot = place?.sample !== undefined &&
+    `${place.side} sample ${place.sample + 1}${place.step === undefined ? "" : `, step ${place.step + 1}`}`;
+  return h`<p class="found">${badge(tone, verb)} <code>${finding.rule}</code> ${words(finding)} ${
+    spot && h`<a href="#${addressOf(place)}">${spot}</a>`
+  }</p>`;
+}
+
+function words(finding: Finding): Content {
+  const remark = say.describeWaiver(finding) ?? (finding.unconfirmed && "unconfirmed");
+  return [clip(finding.message, 1000), remark && h` <span class="aside">${clip(remark, 300)}</span>`];
+}
+
+function ruleText({ each, when, require }: RuleResult, place: string): Markup {
+  const fields = Object.entries({ each, when, require }).filter(([, text]) => text);
+  return h`<div class="rule"><i># ${place}</i>${
+    fields.map(([key, text]) => h`\n<i>${key}:</i> ${text!.trim()}`)
+  }</div>`;
+}

@@ -1,0 +1,62 @@
+// From a finding to its sample and step within a case.
+import { canonicalJson } from "../../../base/model/json.ts";
+import type { Sample, Step } from "../../../base/model/sample.ts";
+import { callDifferences } from "../../../change/call_differences.ts";
+import type { FactsOf } from "../../../change/tool_facts.ts";
+import type { Finding } from "../../../policy/types.ts";
+import type { Sides } from "../../sides.ts";
+import type { Place } from "./address.ts";
+import type { Lead } from "./leads.ts";
+
+export interface Located {
+  finding: Finding;
+  place: Place;
+}
+
+type Spot = Omit<Place, "case_id">;
+
+/** A finding on a call says where it is. One on a tool or a drift leads to a call that shows it, where there is one. */
+export function locate({ finding, case_id, each, tool }: Lead, sides: Sides | undefined, factsOf?: FactsOf): Located {
+  const { form, sample, step } = finding;
+  let spot: Spot | undefined;
+  if (sides && sample !== undefined) spot = { form, side: "candidate", sample, step };
+  else if (sides && factsOf && tool !== undefined) {
+    spot = (each === "violations" ? violatingCall(tool, sides) : undefined) ?? tellingCall(tool, sides, factsOf);
+  }
+  return { finding, place: { case_id, ...spot } };
+}
+
+function violatingCall(tool: string, { candidate }: Sides): Spot | undefined {
+  const sample = candidate.samples.find(({ violations }) => violations?.some((one) => one.tool === tool));
+  if (!sample) return undefined;
+  const steps = callsOf(tool, sample);
+  // A violation does not say which of a tool's calls it is of.
+  return { side: "candidate", sample: sample.repeat, step: steps.length === 1 ? steps[0] : undefined };
+}
+
+/** A call that the baseline never made, else one that differs from its first sample's, else any call of the tool. */
+function tellingCall(tool: string, sides: Sides, factsOf: FactsOf): Spot | undefined {
+  const { baseline: { samples: before }, candidate: { samples: after } } = sides;
+  const keyOf = ({ input, status }: Step) => `${status} ${canonicalJson(input)}`;
+  const seen = new Set(before.flatMap((sample) => callsOf(tool, sample).map((step) => keyOf(sample.trace![step]))));
+  for (const sample of after) {
+    const step = callsOf(tool, sample).find((step) => !seen.has(keyOf(sample.trace![step])));
+    if (step !== undefined) return { side: "candidate", sample: sample.repeat, step };
+  }
+
+  const old = before.find((sample) => callsOf(tool, sample).length > 0);
+  for (const sample of old ? after : []) {
+    const found = callDifferences(old!, sample, factsOf).find(({ cause }) => "tool" in cause && cause.tool === tool);
+    if (!found) continue;
+    return found.cause.kind === "removed" || found.cause.kind === "fewer"
+      ? { side: "baseline", sample: old!.repeat, step: found.baseline_step }
+      : { side: "candidate", sample: sample.repeat, step: found.candidate_step };
+  }
+  const user = after.find((sample) => callsOf(tool, sample).length > 0);
+  return user && { side: "candidate", sample: user.repeat, step: callsOf(tool, user)[0] };
+}
+
+/** The steps at which a sample called a tool. */
+function callsOf(tool: string, { trace = [] }: Sample): number[] {
+  return trace.flatMap(({ type, name }, step) => type === "tool" && name === tool ? step : []);
+}
