@@ -3,6 +3,7 @@ import { FailedAnswer, type RawReply } from "../base/model/sample.ts";
 import type { Case, Target } from "../suite/types.ts";
 import { asOutput } from "../traces/read_reply.ts";
 import type { Cache } from "./cache.ts";
+import { withoutEchoes } from "./conversation/echoes.ts";
 import type { Simulator } from "./conversation/simulator.ts";
 import type { Environment } from "./environment.ts";
 import { firstTurn, knownTurns } from "./turn.ts";
@@ -44,7 +45,7 @@ export async function openRunner(target: Target, environment: Environment, optio
 /** Under `replay`, a target that cannot be run on stored model calls gives stored answers. */
 async function openKind(target: Target, environment: Environment, options: PrepareOptions): Promise<Runner> {
   const open = await KINDS[target.kind]() as Opener<Target>;
-  if (!options.replay) return await open(target, environment, options);
+  if (!options.replay) return withoutEchoes(await open(target, environment, options));
   const { storedAnswers, storedSamples } = await import("./replay.ts");
   const stored = storedSamples(options.replay);
   if (capturesModelCalls(target)) return { ...await open(target, environment, options), stored };

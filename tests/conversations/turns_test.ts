@@ -175,3 +175,27 @@ Deno.test("a simulator that fails, says nothing or never starts makes an error",
   const silent = await talk(careful, { ...testCase, input: undefined }, { simulator: scriptedSimulator() });
   assert.match(silent.error, /ended the conversation before it said anything/);
 });
+
+Deno.test("a trace that retells earlier turns counts each call and token in its own turn alone", async () => {
+  const model = { type: "model", usage: { input_tokens: 1, output_tokens: 1 } };
+  const turn = fc.record({ input: fc.constantFrom("Yes", "No"), calls: fc.nat(2) });
+  const scripts = fc.array(turn, { minLength: 2, maxLength: 5 });
+  const property = fc.asyncProperty(scripts, fc.integer({ min: 1, max: 5 }), async (script, remembered) => {
+    const memory = [];
+    const retelling = ({ input }) => {
+      memory.push([{ type: "user", input }, ...Array(script[memory.length].calls).fill(refund), model]);
+      const told = memory.slice(-remembered);
+      return { output: "ok", trace: told.flat(), usage: { input_tokens: told.length, output_tokens: told.length } };
+    };
+    const counted = ({ input, calls }) => ({ input, assertions: [{ type: "cel", value: `size(calls) == ${calls}` }] });
+    const sample = await talk(retelling, { turns: script.map(counted) });
+    assert.deepEqual([sample.failed, sample.usage.input_tokens], [[], script.length]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
+
+  const late = ({ input }) => ({
+    output: "ok",
+    trace: input === "one" ? [] : [{ type: "user", input: "one" }, refund, { type: "user", input }],
+  });
+  assert.equal((await talk(late, { turns: says("one", "two"), assertions: [NO_REFUND] })).passed, false);
+});
