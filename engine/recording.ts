@@ -2,6 +2,7 @@ import { tryPassingLock } from "../base/host/locks.ts";
 import { makeFolder } from "../base/host/write_files.ts";
 import { Refusal } from "../base/model/errors.ts";
 import type { Outcome } from "../base/model/outcome.ts";
+import { promptFolder, type PromptParts } from "../base/model/rendered_prompt.ts";
 import type { Sample } from "../base/model/sample.ts";
 import type { Sitting } from "../runners/sittings.ts";
 import type { StoredRun } from "../store/run_lines.ts";
@@ -30,6 +31,7 @@ export class Recording {
   readonly #stack: DisposableStack;
   readonly #writer: RunWriter;
   #sittings?: Map<string, Sitting>;
+  #fold?: (parts: PromptParts) => PromptParts;
 
   /** Starts a run, or writes `earlier` again without its errors, so that each sample ends up stored once. */
   constructor(store: Store, readonly spec: RunSpec, earlier?: StoredRun) {
@@ -66,7 +68,8 @@ export class Recording {
   }
 
   add(sample: Sample): void {
-    this.#writer.addSample(sample);
+    this.#fold ??= promptFolder(this.run.header.target.prompt);
+    this.#writer.addSample(sample.prompt ? { ...sample, prompt: this.#fold(sample.prompt) } : sample);
   }
 
   finish(): StoredRun {

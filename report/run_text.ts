@@ -1,6 +1,4 @@
-import { asText } from "../base/model/json.ts";
-import type { CaseEvidence, RunCase, RunWithEvidence } from "../base/model/run.ts";
-import type { Sample } from "../base/model/sample.ts";
+import type { RunWithEvidence } from "../base/model/run.ts";
 import { publicName } from "../base/model/public_name.ts";
 import { clip, count, shortCommit, table } from "../base/model/text.ts";
 import { resultsByCase } from "../change/case_results.ts";
@@ -76,33 +74,4 @@ export function describeRun(run: RunWithEvidence): string {
   });
   const hint = `"driftgate show ${id} --case ID" prints a case's outputs and steps.`;
   return [table(facts.filter(([, value]) => value)), table([["Case", "Passed", ""], ...rows]), hint].join("\n\n");
-}
-
-/** One case in full: what went in, and each sample's steps, output and checks. */
-export function describeCase({ id, assertions }: RunCase, { input, variables = {}, samples }: CaseEvidence): string {
-  const labels = new Map(assertions.map((assertion) => [assertion.id, assertion.label]));
-  const given = [
-    `Case ${id}`,
-    ...input === undefined ? [] : [`Input: ${asText(input)}`],
-    ...Object.entries(variables).map(([name, value]) => `${name}: ${asText(value)}`),
-  ];
-  return [given.join("\n"), ...samples.map((sample) => describeSample(sample, labels))].join("\n\n");
-}
-
-function describeSample(sample: Sample, labels: Map<string, string>): string {
-  const result = sample.error !== undefined ? `error: ${sample.error}` : sample.passed ? "passed" : "failed";
-  const marks = [sample.confirming && "confirming", sample.reused && `reused from ${sample.reused}`, sample.model];
-  return [
-    `Sample ${[sample.repeat + 1, ...marks.filter(Boolean)].join(", ")}: ${result}`,
-    ...(sample.trace ?? []).map(({ type, name, model, input }) =>
-      `  ${type} ${
-        clip([name, model, (type === "tool" || type === "user") && asText(input)].filter(Boolean).join(" "), 200)
-      }`
-    ),
-    ...(sample.violations ?? []).map(({ kind, message }) => `  violation ${kind}: ${message}`),
-    ...(sample.checks ?? []).map(({ id, passed, message }) =>
-      `  ${passed ? "pass" : "FAIL"} ${labels.get(id)}${message ? `: ${message}` : ""}`
-    ),
-    ...sample.output === undefined ? [] : [`Output: ${sample.output}`],
-  ].join("\n");
 }

@@ -49,9 +49,10 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
     const ask = grader?.ask ?? noGrader;
     let context: GradingContext = { case_id, input, variables, metadata, prompt, tools, dir, env, ask };
     let reply = { ...raw, trace: undefined } as Reply;
+    const rendered = repeat === 0 ? turns?.[0]?.prompt ?? prompt : undefined;
     // A record's own `passed` is for an assertion to read. Only the grade passes a sample.
     const sampleWith = (result: Partial<Sample>): Sample => (
-      { case_id, repeat, confirming, ...reply, passed: undefined, ...result }
+      { case_id, repeat, confirming, ...reply, ...rendered && { prompt: [rendered] }, passed: undefined, ...result }
     );
     try {
       if (turns) {

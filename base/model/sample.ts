@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "./json.ts";
 import type { Message } from "./provider.ts";
+import type { PromptParts } from "./rendered_prompt.ts";
 
 /** What a tool does to the world. */
 export type Effect = "read" | "write" | "external";
@@ -132,7 +133,7 @@ export interface RawReply extends Omit<Reply, "trace" | "turns"> {
   turns?: RawTurn[];
   /** The verdict that was recorded with the sample. It becomes the check of `RECORDED_OUTCOME`. */
   passed?: boolean;
-  /** The text that the model was sent, for assertions. It is not stored. */
+  /** The text that the model was sent, for assertions. */
   prompt?: string;
   /** The model's turn, when it waits for tools: what a tool loop sends back before their results. It is not stored. */
   message?: Message;
@@ -184,6 +185,8 @@ export interface Sample extends Partial<Reply> {
   repeat: number;
   /** Taken by `--confirm`, and so kept out of tallies. */
   confirming?: true;
+  /** The prompt as it was rendered for the case's first turn. Only a case's first sample has it. */
+  prompt?: PromptParts;
   /** Absent when there is an `error`. */
   passed?: boolean;
   /** Why there is no answer, or no grade. */
