@@ -1,10 +1,11 @@
 // The verdict of `check --all`: a line for each target, and then the whole report of each that needs a look.
 import { clip, count, printable, table } from "../base/model/text.ts";
-import { blocks } from "../policy/findings.ts";
+import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
-import { ICONS, MAX_MARKDOWN_CHARACTERS, renderMarkdown } from "./markdown.ts";
+import { closingItems, ICONS, MAX_MARKDOWN_CHARACTERS, renderMarkdown } from "./markdown.ts";
 import { text } from "./markdown_text.ts";
-import { renderTerminal, type TerminalOptions } from "./terminal.ts";
+import { nextStep } from "./next_step.ts";
+import { closingLines, renderTerminal, type TerminalOptions } from "./terminal.ts";
 import type { Review, Reviews } from "./types.ts";
 import * as say from "./wording.ts";
 
@@ -24,13 +25,15 @@ export function headline({ targets }: Reviews): string {
 /** The cells of a target's line, under `COLUMNS`. */
 export function rowOf({ decision: { change, verdict, findings } }: Review): string[] {
   const removed = change.removed_targets?.map(({ name }) => name).join(", ");
+  const blocking = rulesOf(findings.filter(blocks));
   const warnings = findings.filter((finding) => finding.level === "warn").length;
   const waived = findings.filter((finding) => finding.waived).length;
   const result = [
     change.baseline.absent && "new, so nothing was compared",
     say.passLine(change),
     change.summary.regressed > 0 && `${change.summary.regressed} regressed`,
-    !findings.some(blocks) && warnings > 0 && count(warnings, "warning"),
+    blocking.length > 0 && `blocked by ${say.someOf(blocking, 2, (rule) => clip(rule, 40))}`,
+    blocking.length === 0 && warnings > 0 && count(warnings, "warning"),
     waived > 0 && `${waived} waived`,
     removed && `the suite no longer has ${removed}`,
   ];
@@ -41,9 +44,9 @@ export function renderAllInTerminal(reviews: Reviews, options: TerminalOptions):
   const rows = table(reviews.targets.map(rowOf)).split("\n").map((line) => `  ${printable(line)}`);
   const summary = [`${reviews.verdict.toUpperCase()}  ${printable(clip(headline(reviews), 200))}`, ...rows];
   const notes = sharedNotes(reviews).map((note) => printable(`Note: ${note}`));
-  const page = reviews.full_report ? [printable(`Review: ${reviews.full_report}`)] : [];
-  const reports = notPassing(reviews).map((review) => renderTerminal(review, options));
-  return [...reports, [...summary, ...notes, ...page].join("\n")].join("\n\n");
+  const closing = closingLines(decisive(reviews)).map(printable);
+  const reports = notPassing(reviews).map((review) => renderTerminal(review, { ...options, part: true }));
+  return [...reports, [...summary, ...notes].join("\n"), closing.join("\n")].join("\n\n");
 }
 
 export function renderAllAsMarkdown(reviews: Reviews): string {
@@ -60,10 +63,17 @@ export function renderAllAsMarkdown(reviews: Reviews): string {
     ...sharedNotes(reviews).map((note) => `Note: ${text(note)}`),
   ].join("\n\n");
   const shown = notPassing(reviews);
-  const room = Math.floor((MAX_MARKDOWN_CHARACTERS - top.length) / Math.max(1, shown.length));
-  // One level down, under the verdict of all.
-  const reports = shown.map((review) => `#${renderMarkdown(review, { room })}`);
-  return [`${top}\n`, ...reports].join("\n");
+  const bottom = ["---\n", ...closingItems(decisive(reviews))].join("\n");
+  const room = Math.floor((MAX_MARKDOWN_CHARACTERS - top.length - bottom.length) / Math.max(1, shown.length));
+  const reports = shown.map((review) => renderMarkdown(review, { room, part: true }));
+  return [`${top}\n`, ...reports, `${bottom}\n`].join("\n");
+}
+
+/** The target whose next step comes first, with the page of all in place of its own. */
+function decisive(reviews: Reviews): Review {
+  const ranked = gravestFirst(reviews);
+  const alike = ranked.filter(({ decision }) => decision.verdict === ranked[0].decision.verdict);
+  return { ...alike.find(nextStep) ?? alike[0], full_report: reviews.full_report };
 }
 
 export function renderAllAsJson(reviews: Reviews): string {

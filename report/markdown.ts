@@ -1,3 +1,4 @@
+import { basename, isAbsolute } from "node:path";
 import { count } from "../base/model/text.ts";
 import type { Group } from "../change/types.ts";
 import type { Decision } from "../policy/types.ts";
@@ -37,7 +38,8 @@ interface Section {
 }
 
 /**
- * A pull-request comment of at most `room` characters. It holds no input, output, argument or assertion text.
+ * A pull-request comment of at most `room` characters. It holds no input, output, argument or assertion text. As a
+ * `part` of a longer one, it is headed by its target, and leaves out the policy and the next step.
  * ```ts
  * import assert from "node:assert/strict";
  * import { compilePolicy, exampleChange } from "@driftgate/driftgate";
@@ -45,14 +47,18 @@ interface Section {
  * assert.match(renderMarkdown({ decision, now: new Date(), notes: [] }), /driftgate: PASS/);
  * ```
  */
-export function renderMarkdown(whole: Review, { room = MAX_MARKDOWN_CHARACTERS }: { room?: number } = {}): string {
+export function renderMarkdown(
+  whole: Review,
+  { room = MAX_MARKDOWN_CHARACTERS, part }: { room?: number; part?: boolean } = {},
+): string {
   const review = publicReview(whole);
   const { decision } = review;
   const { change, verdict } = decision;
   const gathered = blockedSlice(whole.decision, decision);
   const sides = say.sideNames(review).map((name) => code(name, 160)).join(" → ");
+  const icon = say.whyPassIsEmpty(decision) ? ICONS.inconclusive : ICONS[verdict];
   const top = [
-    `## ${say.whyPassIsEmpty(decision) ? ICONS.inconclusive : ICONS[verdict]} driftgate: ${verdict.toUpperCase()}`,
+    part ? `### ${icon} ${code(change.candidate.target)}` : `## ${icon} driftgate: ${verdict.toUpperCase()}`,
     `**${say.reason(decision)}** in ${code(change.project)}, ${sides}.`,
     ...say.whyNothingWasCompared(review).map((line) => text(line)),
     say.mainFigures(change).join(" · "),
@@ -63,8 +69,8 @@ export function renderMarkdown(whole: Review, { room = MAX_MARKDOWN_CHARACTERS }
     ...findingSections(decision),
     ...changeSections(decision, gathered?.slice),
   ].filter(({ total }) => total > 0);
-  const bottom = closingLines(review).map((line) => `- ${line}`).join("\n");
-  return `${[top, ...fit(sections, room - top.length - bottom.length), "---", bottom].join("\n\n")}\n`;
+  const bottom = (part ? ownLines(review) : ["---\n", ...ownLines(review), ...closingItems(review)]).join("\n");
+  return `${[top, ...fit(sections, room - top.length - bottom.length), bottom].join("\n\n")}\n`;
 }
 
 function causeLine({ cause, names }: SharedCause): string {
@@ -105,10 +111,11 @@ function findingLine({ subjects, message, waiver }: Alike): string {
 /** What else differs. It leaves out the cases and drifts that have a finding, and the slice that was `named` already. */
 function changeSections(decision: Decision, named: Group | undefined): Section[] {
   const { change, findings } = decision;
+  if (change.baseline.absent) return [];
   const told = new Set(findings.map(({ subject }) => subject));
   const cases = rankedCases(decision)
     .filter(({ id, status }) => status !== "passing" && status !== "failing" && !told.has(id));
-  const slices = rankedSlices(change).filter((slice) => slice.delta !== 0 && slice !== named);
+  const slices = rankedSlices(change).filter((slice) => slice.delta && slice !== named);
   const drifts = change.drifts.filter(({ case_id, tool }) => !told.has(`${case_id}/${tool}`));
   return [
     table("Tools", ["Tool", "Change", "Calls", "Cases with drift"], changedTools(change), (tool) => [
@@ -134,18 +141,29 @@ function changeSections(decision: Decision, named: Group | undefined): Section[]
   ];
 }
 
-function closingLines(review: Review): string[] {
-  const { decision, notes, full_report } = review;
+function ownLines(review: Review): string[] {
+  return [
+    `- Usage: ${text(usageLine(review))}`,
+    ...say.needsBaselineLine(review) ? [`- Baseline: ${text(say.describeBaseline(review))}`] : [],
+    ...review.notes.slice(0, 5).map((note) => `- Note: ${text(note)}`),
+  ];
+}
+
+/** The policy, the full report and the next step. */
+export function closingItems(review: Review): string[] {
+  const { decision, full_report } = review;
   const step = nextStep(review);
   return [
-    `Usage: ${text(usageLine(review))}`,
-    ...say.needsBaselineLine(review) ? [`Baseline: ${text(say.describeBaseline(review))}`] : [],
-    `Policy: ${text(say.describePolicy(decision))}`,
-    ...decision.policy.warning ? [`**Warning:** ${text(decision.policy.warning)}`] : [],
-    ...notes.slice(0, 5).map((note) => `Note: ${text(note)}`),
-    `Full report: ${full_report ? code(full_report, 300) : "add `-o review.html` to the command"}`,
-    ...step ? [`**Next:** ${text(step, 400)}`] : [],
+    `- Policy: ${text(say.describePolicy(decision))}`,
+    ...decision.policy.warning ? [`- **Warning:** ${text(decision.policy.warning)}`] : [],
+    `- Full report: ${full_report ? code(nameForOthers(full_report), 300) : "add `-o review.html` to the command"}`,
+    ...step ? [`- **Next:** ${text(step, 400)}`] : [],
   ];
+}
+
+/** A path outside the project, such as a runner's temporary folder, leads a comment's reader nowhere. */
+function nameForOthers(path: string): string {
+  return isAbsolute(path) || /^\.\.[\\/]/.test(path) ? basename(path) : path;
 }
 
 function section<T>(head: string, items: T[], line: (item: T) => string): Section {

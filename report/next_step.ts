@@ -40,10 +40,8 @@ function noiseEvidence({ cases, summary: { regressed, fixed, flaky } }: Change):
 
 function fixOrAccept({ policy: { ref } }: Decision): string {
   const accept = 'run "driftgate accept --reason TEXT" after a check, to add an exception to the policy';
-  const approval = ref === undefined
-    ? ""
-    : ` The policy at ${ref} judged, so an exception in this change needs a maintainer's approval to count.`;
-  return `Fix what blocks. If it is intended, ${accept}.${approval}`;
+  const approval = ref === undefined ? "" : ", which counts once it has a maintainer's approval";
+  return `Fix what blocks. If it is intended, ${accept}${approval}.`;
 }
 
 /** The doubts are taken in the order in which one causes the next. */

@@ -1,4 +1,5 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
+import { sameList } from "../change/sets.ts";
 import type { Change, Group } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision } from "../policy/types.ts";
@@ -21,6 +22,8 @@ export interface TerminalOptions {
   color?: boolean;
   /** It goes to a CI log: leave out input, output, argument and assertion text. */
   shared?: boolean;
+  /** It is one target's part of a longer verdict, which gives the policy, the review and the next step once. */
+  part?: boolean;
 }
 
 const VERDICT_STYLE = { pass: "green", block: "red", inconclusive: "yellow" } as const;
@@ -28,7 +31,7 @@ const WEIGHT_STYLE = { block: "red", doubt: "yellow", warn: "yellow", waived: "d
 const SHOWN = 3;
 
 /** The verdict on one screen, with its cause first. Users' text in it is safe for a terminal or CI log. */
-export function renderTerminal(whole: Review, { color, shared }: TerminalOptions = {}): string {
+export function renderTerminal(whole: Review, { color, shared, part }: TerminalOptions = {}): string {
   const review = shared ? publicReview(whole) : whole;
   const paint = painter(color);
   const { decision } = review;
@@ -57,7 +60,7 @@ export function renderTerminal(whole: Review, { color, shared }: TerminalOptions
     ],
     evidenceLines(decision).map(printable),
     [...trailing, ...changeLines(change, gathered?.slice, paint)],
-    closingLines(review).map(printable),
+    [...ownLines(review), ...part ? [] : closingLines(review)].map(printable),
   ];
   return paragraphs.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
 }
@@ -123,25 +126,37 @@ function caveatLines(decision: Decision, paint: Paint): string[] {
   ];
 }
 
-/** One line for each cause of an error on each side. */
+/** One line for each cause of an error on each side, or one for both where they failed alike. */
 function errorLines({ decision: { change }, runs }: Review): string[] {
-  return (["candidate", "baseline"] as const).flatMap((side) => {
+  const [candidate, baseline] = (["candidate", "baseline"] as const).map((side) => {
     const errored = change.cases.filter((one) => one[side]?.errors).map(({ id }) => id);
     const causeOf = (id: string) => runs?.[side].evidence(id).samples.find(({ error }) => error !== undefined)?.error;
-    const shown = [...Map.groupBy(errored, (id) => briefCause(causeOf(id)))].slice(0, SHOWN);
-    const lines = shown.map(([cause, ids]) => `${say.someOf(ids, SHOWN, (id) => clip(id, 60))} (${side}): ${cause}`);
-    return [...lines, ...say.andMore(errored.length - shown.flatMap(([, ids]) => ids).length, "case")];
+    return Map.groupBy(errored, (id) => briefCause(causeOf(id)));
   });
+  const isOnBoth = (cause: string) => sameList(candidate.get(cause) ?? [], baseline.get(cause) ?? []);
+  const lines = (causes: [string, string[]][], side: string) => [
+    ...causes.slice(0, SHOWN).map(([cause, ids]) =>
+      `${say.someOf(ids, SHOWN, (id) => clip(id, 60))} (${isOnBoth(cause) ? "both sides" : side}): ${cause}`
+    ),
+    ...say.andMore(causes.slice(SHOWN).flatMap(([, ids]) => ids).length, "case"),
+  ];
+  return [
+    ...lines([...candidate], "candidate"),
+    ...lines([...baseline].filter(([cause]) => !isOnBoth(cause)), "baseline"),
+  ];
 }
 
-/** A stack trace has its cause at the end. */
-function briefCause(cause: string | undefined): string {
-  if (!cause) return "the cause is in the stored run";
+/** A stack trace has its cause at the end. A program's colours would be printed as codes. */
+function briefCause(error: string | undefined): string {
+  if (!error) return "the cause is in the stored run";
+  // deno-lint-ignore no-control-regex
+  const cause = error.replace(/\x1b\[[\d;]*m/g, "");
   return cause.length > 300 ? `${clip(cause, 100)} ${clip(cause.slice(-200), 200)}` : clip(cause, 300);
 }
 
 /** What else differs: tools, models and slices, less the slice that was `named` already. */
 function changeLines(change: Change, named: Group | undefined, paint: Paint): string[] {
+  if (change.baseline.absent) return [];
   const listed = (title: string, limit: number, rows: string[][]) => {
     const lines = rows.length > 0 ? printable(table(rows.slice(0, limit))).split("\n") : [];
     return section(title, [...lines, ...say.andMore(rows.length - limit)], paint);
@@ -161,13 +176,19 @@ function changeLines(change: Change, named: Group | undefined, paint: Paint): st
   ];
 }
 
-function closingLines(review: Review): string[] {
-  const step = nextStep(review);
+function ownLines(review: Review): string[] {
   return [
     `Usage: ${usageLine(review)}`,
     ...say.needsBaselineLine(review) ? [`Baseline: ${clip(say.describeBaseline(review), 200)}`] : [],
-    `Policy: ${clip(say.describePolicy(review.decision), 200)}`,
     ...review.notes.map((note) => `Note: ${clip(note, 400)}`),
+  ];
+}
+
+/** The policy, the review and the next step. */
+export function closingLines(review: Review): string[] {
+  const step = nextStep(review);
+  return [
+    `Policy: ${clip(say.describePolicy(review.decision), 200)}`,
     ...review.full_report ? [`Review: ${review.full_report}`] : [],
     ...step ? [`Next: ${clip(step, 400)}`] : [],
   ];

@@ -38,7 +38,8 @@ export function usageRows({ summary: { baseline, candidate } }: Change): UsageRo
 }
 
 /** Says so where the tokens and cost are not what the runs spent. */
-export function usageNotes({ changed, cases, summary }: Change): string[] {
+export function usageNotes({ baseline: { absent }, changed, cases, summary }: Change): string[] {
+  if (absent) return [];
   const samples = (tally: Tally) => tally.total + tally.errors;
   const isScaled = changed.includes("repeats") || samples(summary.baseline) !== samples(summary.candidate);
   const isOneSided = cases.some(({ baseline, candidate }) => !baseline || !candidate);
@@ -51,7 +52,8 @@ export function usageNotes({ changed, cases, summary }: Change): string[] {
 /** Tokens and cost in one line. */
 export function usageLine(review: Review): string {
   const { change } = review.decision;
-  const rows = spendingRows([change.summary.baseline, change.summary.candidate]);
+  const { baseline, candidate } = change.summary;
+  const rows = spendingRows(change.baseline.absent ? [candidate] : [baseline, candidate]);
   const missing = ({ sides }: UsageRow) => sides.every((side) => side === NOT_RECORDED);
   const figures = rows.map((row) => `${row.name.toLowerCase()} ${missing(row) ? NOT_RECORDED : row.sides.join(" → ")}`);
   const notes = usageNotes(change).join("; ");

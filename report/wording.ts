@@ -129,7 +129,9 @@ export function skippedRules({ rules }: Decision): { own: string[]; builtIn: str
 
 /** Like `release.policy.yaml at main (commit 0123456)`. */
 export function describePolicy({ policy: { name, ref, commit } }: Decision): string {
-  return ref === undefined ? name : `${name} at ${ref} (${describeCommit({ commit })})`;
+  if (ref === undefined) return name;
+  const at = describeCommit({ commit });
+  return commit?.startsWith(ref) ? `${name} at ${at}` : `${name} at ${ref} (${at})`;
 }
 
 export function describeIdleException({ rule, subject, status, expires, source }: IdleException): string {

@@ -141,3 +141,40 @@ Deno.test("a broken prohibition is told beside the call that changed", async () 
   const { stdout } = await folder.cli("check", "--baseline-target", "baseline", "--confirm", "0");
   assert.match(stdout, /Regressed\n {2}a: now calls find.*\n {4}.*4111/);
 });
+
+Deno.test("a check of every new target lists no change, and gives the policy and the next step once", async () => {
+  const printing = (output) => ({
+    kind: "agent",
+    command: ["echo", JSON.stringify({ output, usage: { cost_usd: 0.5 } })],
+  });
+  const cases = ["en", "fr"].map((locale) => (
+    { id: locale, input: "Hi", metadata: { locale }, assertions: [{ type: "contains", value: "Hello" }] }
+  ));
+  using repo = project();
+  await repo.git("init", "-b", "main");
+  await repo.git("commit", "--allow-empty", "-m", "Start");
+  repo.write({ "driftgate.yaml": { targets: { a: printing("Hello"), b: printing("No"), c: printing("No") }, cases } });
+  await repo.git("add", ".");
+  const { stdout } = await repo.cli("check", "--all", "--against", "main", "--confirm", "0", "-o", "comment.md");
+  for (const text of [stdout, repo.read("comment.md")]) {
+    const parts = ["Nothing was compared: main has no such target", "blocked by new-cases-pass", "Policy:", "Next:"];
+    assert.deepEqual([...parts, ".html"].map((part) => times(text, part)), [2, 2, 1, 1, 1], text);
+    assert.match(text, /Usage: tokens not recorded, cost \\?\$1.00\n/);
+    assert.doesNotMatch(text, /→|regressed|Baseline:|locale=/);
+    assert.match(text.trimEnd().split("\n").at(-1), /Next:/);
+  }
+});
+
+Deno.test("an error on both sides is told once, without its program's colours", async () => {
+  const side = { a: { error: "\x1b[1m\x1b[31merror\x1b[0m: down" }, b: {} };
+  assert.match(renderTerminal(await reviewOf(side, side)), /\nErrors\n {2}a \(both sides\): error: down\n\n/);
+});
+
+Deno.test("a comment gives the policy's commit once, and no path outside the project", async () => {
+  const review = await reviewOf({ a: {} }, { a: FAILS }, { full_report: "../tmp/run/review.html" });
+  const commit = "0123456789".repeat(4);
+  Object.assign(review.decision.policy, { ref: commit, commit });
+  const comment = renderMarkdown(review);
+  assert.deepEqual(comment.match(/012\w+/g), ["0123456"]);
+  assert.match(comment, /Full report: `review.html`/);
+});
