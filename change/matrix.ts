@@ -29,14 +29,14 @@ export function buildMatrix(runs: Run[], { alpha = DEFAULT_ALPHA }: CompareOptio
   const asked = runs.flatMap(({ header }) => header.slices ?? []);
   const keys = runs.some(({ header }) => header.slices) ? asked : undefined;
   const rows = sliceCases(lines, (line) => line.find(Boolean)?.definition.metadata ?? {}, keys)
-    .map(({ members, ...name }) => ({
-      ...name,
-      cases: members.length,
-      cells: runs.map(({ header }, column) => {
+    .map(({ members, ...name }) => {
+      const cells = runs.map(({ header }, column) => {
         const own = members.map((line) => line[column]);
         return cellOf(isPopulation(header) ? own.map((results) => results && inSlice(results, name)) : own);
-      }),
-    }));
+      });
+      const isFair = runs.length > 1 && cells.every(({ missing }) => missing === 0) && !members.some(isUnlike);
+      return { ...name, cases: members.length, cells, best: isFair ? highest(cells) : [] };
+    });
   const labels = runs.map(({ header }) => header.target.label);
   const targets = runs.map(({ header, outcomes }, i) => ({
     label: labels.some((label, j) => j !== i && label === labels[i]) ? `${labels[i]} ${header.id}` : labels[i],
@@ -68,6 +68,20 @@ function cellOf(column: (CaseResults | undefined)[]): MatrixCell {
   return cell;
 }
 
+/** The targets were not all asked and graded alike. */
+function isUnlike([first, ...others]: Line): boolean {
+  return others.some((other) =>
+    !first || !other || inputDiffers(first.definition, other.definition) ||
+    gradingDiffers(first.definition, other.definition)
+  );
+}
+
+function highest(cells: MatrixCell[]): number[] {
+  const rates = cells.map(({ pass_rate = 0 }) => pass_rate);
+  const top = Math.max(...rates);
+  return rates.flatMap((rate, column) => rate === top ? column : []);
+}
+
 function conclude(
   runs: Run[],
   labels: string[],
@@ -81,17 +95,12 @@ function conclude(
   if (!runs.every(({ finished }) => finished)) return none("a run is unfinished");
   if (labels.length === 1) return none("there is only one target");
   const full = lines as CaseResults[][];
-  const unlike = full.filter(([baseline, ...others]) =>
-    others.some((candidate) =>
-      inputDiffers(baseline.definition, candidate.definition) ||
-      gradingDiffers(baseline.definition, candidate.definition)
-    )
-  );
+  const unlike = full.filter(isUnlike);
   if (unlike.length > 0) return none(`the runs differ in the input or assertions of ${count(unlike.length, "case")}`);
 
   const rate = ({ cells }: MatrixRow, column: number) => cells[column].pass_rate ?? 0;
   const ranked = labels.map((_, i) => i).sort((a, b) => rate(all, b) - rate(all, a));
-  const tied = ranked.filter((i) => rate(all, i) === rate(all, ranked[0]));
+  const tied = all.best;
   const tie = `${tied.map((i) => labels[i]).join(" and ")} have the same pass rate`;
   const edge = tied.length > 1 ? breakTie(full, all.cells, tied, alpha) : undefined;
   if (tied.length > 1 && !edge) return none(tie);

@@ -82,6 +82,8 @@ export interface Matrix {
 export interface MatrixRow extends Pick<Group, "id" | "key" | "value" | "cases"> {
   /** In the order of `targets`. */
   cells: MatrixCell[];
+  /** The places in `cells` of the highest pass rate. Empty unless several targets were all graded on the same cases. */
+  best: number[];
 }
 
 /** One target's results on one slice. */

@@ -1,4 +1,4 @@
-import { clip, dollars } from "../base/model/text.ts";
+import { clip, dollars, grouped } from "../base/model/text.ts";
 import { perSample } from "../change/tie_break.ts";
 import type { Matrix, MatrixCell } from "../change/types.ts";
 import { duration } from "./usage.ts";
@@ -20,7 +20,7 @@ export function matrixFigures({ rows: [{ cells }] }: Matrix): string[][] {
       row(`score ${clip(name, 60)}`, ({ scores }) => scores[name], (score) => score.toFixed(2))
     ),
     ...row("cost a sample", (cell) => perSample(cell, cell.cost_usd), dollars),
-    ...row("tokens a sample", (cell) => perSample(cell, cell.tokens), (tokens) => tokens.toFixed(0)),
+    ...row("tokens a sample", (cell) => perSample(cell, cell.tokens), (tokens) => grouped(Math.round(tokens))),
     ...row("median latency", (cell) => cell.latency_p50_ms, duration),
   ];
 }

@@ -2,6 +2,7 @@ import { type Content, h, type Markup } from "../markup.ts";
 
 export const STACKED_STYLES = `
 .stacked .column-name { display: none }
+.stacked thead th { max-width: 18em; vertical-align: bottom }
 @media (max-width: 700px) {
   .stacked thead { display: none }
   .stacked table, .stacked tbody, .stacked tr, .stacked tbody th { display: block }
