@@ -49,6 +49,16 @@ export function exactTest(strata: Iterable<Stratum>): number {
   return tidy(tail.reduce((total, chance) => total + chance, 0), 12);
 }
 
+/** The chance of a split this uneven or more, either way, if wins and losses are equally likely. */
+export function signTest(wins: number, losses: number): number {
+  const [won, lost] = [{ passed: 1, total: 1 }, { passed: 0, total: 1 }];
+  const strata = Array.from(
+    { length: wins + losses },
+    (_, i) => i < Math.min(wins, losses) ? { baseline: lost, candidate: won } : { baseline: won, candidate: lost },
+  );
+  return Math.min(1, 2 * exactTest(strata));
+}
+
 /** Holm's adjustment of p-values that are tested together, in the order given. Each is also multiplied by `price`. */
 export function holm(pValues: number[], price: number = 1): number[] {
   const adjusted = pValues.map(() => 1);

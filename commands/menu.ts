@@ -17,6 +17,10 @@ export const menu: Menu = {
   gate: { summary: "Judge a saved change document or decision", load: () => import("./gate.ts") },
   report: { summary: "Write the review of two runs", load: () => import("./report.ts") },
   matrix: { summary: "Show every target against every slice", load: () => import("./matrix.ts") },
+  preferences: {
+    summary: "Count the choices that were saved from a blind review",
+    load: () => import("./preferences.ts"),
+  },
   promote: { summary: "Approve a run as a baseline", load: () => import("./promote.ts") },
   baselines: { summary: "List the approved baselines", load: () => import("./baselines.ts") },
   history: { summary: "Show who promoted what, and why", load: () => import("./history.ts") },

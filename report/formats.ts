@@ -42,7 +42,7 @@ export const REPORT_START = new RegExp(
     /^<\?xml .*\s+<testsuites name="driftgate"/,
     /^\{[^]*sarif-2\.1\.0[^]*"name": ?"driftgate"/,
     /^\{\s*"verdict": ?"\w+",\s*"(policy|targets)"/,
-    /^\{\s*"format": \d+,\s*"review"/,
+    /^\{\s*"format": \d+,\s*"review": ?"[^"]*",\s*"runs"/,
   ].map(({ source }) => source).join("|"),
 );
 

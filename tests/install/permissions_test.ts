@@ -13,6 +13,7 @@ const ARGUMENTS = {
   "diff": "baseline:production latest",
   "gate": "decision.json",
   "report": "baseline:production latest -o review.html",
+  "preferences": "saved.json --key blind.key.json",
   "promote": "latest",
   "export": "latest -o baseline.jsonl",
   "show": "latest",
@@ -72,6 +73,8 @@ Deno.test("each command needs exactly the permissions that the manual gives it",
       "prompt promote moved --to 2 --by test --force --reason test",
     ]
   ) assert.equal((await folder.cli(...line.split(" "))).code, 0, line);
+  await folder.cli(..."report baseline:production latest --blind -o blind.html".split(" "));
+  folder.write({ "saved.json": { review: JSON.parse(folder.read("blind.key.json")).review, preferences: [] } });
   folder.write({ "never.yaml": { rules: [{ id: "never", require: "summary.cases == 0" }] } });
   await folder.cli(..."check --baseline-target baseline --policy never.yaml --store blocked".split(" "));
   folder.write({

@@ -40,7 +40,7 @@ Deno.test("a blocked check writes every report, and report writes them again wit
   assert.equal(folder.read("junit.txt"), folder.read("r.xml"));
   const key = JSON.parse(folder.read("blind.key.json"));
   assert.equal(new Set(key.cases.map(({ a }) => a)).size, 2);
-  const shownAsA = [...folder.read("blind.html").matchAll(/>A<\/div><div class="text">(\w+)/g)].map(([, text]) => text);
+  const shownAsA = [...folder.read("blind.html").matchAll(/>A<\/h4>(?:<[^>]*>)+(\w+)/g)].map(([, text]) => text);
   assert.deepEqual(shownAsA, key.cases.map(({ a }) => a === "baseline" ? "yes" : "no"));
 });
 
