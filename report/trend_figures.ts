@@ -192,7 +192,7 @@ export function explainingCommand(series: Series, caseId: string): string | unde
   const { failing, target, stored_runs, read_runs } = series;
   if (!failing) return undefined;
   if (failing.last_passed) return `driftgate diff ${failing.last_passed} ${failing.began}`;
-  const ofCase = `--case ${shellWord(caseId)}`;
+  const ofCase = `--case=${shellWord(caseId)}`;
   if (read_runs < stored_runs) return `driftgate trend -t ${shellWord(target)} ${ofCase} --last ${stored_runs}`;
   return `driftgate show ${failing.began} ${ofCase}`;
 }

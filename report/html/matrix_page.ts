@@ -8,7 +8,7 @@ import { STACKED_STYLES, stackedTable } from "./stacked_table.ts";
 const MAX_CELLS = 20_000;
 
 /** Every bar's track is as long as every other, whatever its column holds, so that all are on one scale. */
-export const MATRIX_STYLES = `${STACKED_STYLES}
+export const MATRIX_STYLES = `
 .rate { width: 120px; height: 6px; margin-top: 4px; border-radius: 3px; background: var(--line) }
 .rate i { display: block; height: 100%; border-radius: 3px; background: var(--info) }
 `;
@@ -18,7 +18,7 @@ export function renderMatrixPage(matrix: Matrix): string {
   const { project, targets, rows } = matrix;
   const header = h`<h1>${project}: ${count(targets.length, "target")} on ${count(rows[0].cases, "case")}</h1>`;
   const sections = [{ id: "matrix", title: "Matrix", body: matrixTable(matrix) }];
-  return page(`Matrix: ${project} · driftgate`, header, sections, "", MATRIX_STYLES);
+  return page(`Matrix: ${project} · driftgate`, header, sections, "", STACKED_STYLES + MATRIX_STYLES);
 }
 
 export function matrixTable(matrix: Matrix): Content {

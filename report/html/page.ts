@@ -58,12 +58,6 @@ export function leftOut(items: unknown[], limit: number, noun: string): Content 
   return items.length > limit && h`<p class="aside">Left out: ${count(items.length - limit, `more ${noun}`)}.</p>`;
 }
 
-/** The start of a long text, with its line breaks. */
-export function cut(text: string, width: number): string {
-  if (text.length <= width) return text;
-  return `${text.slice(0, width).toWellFormed()}… (${count(text.length - width, "more character")})`;
-}
-
 /** Two texts beside each other, or one above the other on a phone. */
 export function sideBySide(texts: Content[], titles: Content[] = ["Baseline", "Candidate"]): Markup {
   return h`<div class="pair">${

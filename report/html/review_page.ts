@@ -4,7 +4,7 @@ import { rankedCases } from "../ranking.ts";
 import type { Review } from "../types.ts";
 import { projection, usageNotes, usageRows } from "../usage.ts";
 import * as say from "../wording.ts";
-import { matrixTable } from "./matrix_page.ts";
+import { MATRIX_STYLES, matrixTable } from "./matrix_page.ts";
 import { grid, page, sidesGrid } from "./page.ts";
 import { caseList } from "./review/case_list.ts";
 import { causes } from "./review/causes.ts";
@@ -54,7 +54,7 @@ export function renderHtml(review: Review): string {
     { id: "rules", title: "Rules", body: [rules(decision), provenance(review)] },
   ];
   const title = `${verdict.toUpperCase()}: ${change.project} · driftgate`;
-  return page(title, header(review, filters), sections, SCRIPT, REVIEW_STYLES + STACKED_STYLES);
+  return page(title, header(review, filters), sections, SCRIPT, REVIEW_STYLES + STACKED_STYLES + MATRIX_STYLES);
 }
 
 function usage(review: Review): Content {

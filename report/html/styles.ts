@@ -63,9 +63,6 @@ tbody tr { border-top: 1px solid var(--line) }
 td code, .sides { overflow-wrap: anywhere }
 .tight { white-space: nowrap }
 
-.bar { height: 5px; min-width: 70px; margin-top: 3px; border-radius: 3px; background: var(--line) }
-.bar i { display: block; height: 100%; border-radius: 3px; background: var(--info) }
-
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 10px }
 .pair > div { display: flex; flex-direction: column; gap: 3px }
 .text { flex: 1; padding: 9px 12px; border-radius: 6px; background: var(--sunk); white-space: pre-wrap; font-size: 14px;
@@ -100,7 +97,6 @@ input[type=search], select, button { padding: 6px 12px; border: 1px solid var(--
 input[type=search] { flex: 1 1 220px }
 button, label { cursor: pointer }
 button[aria-pressed=true] { background: var(--ink); color: var(--card); border-color: var(--ink) }
-fieldset { display: flex; flex-wrap: wrap; gap: 6px 20px; margin: 12px 0 0; padding: 0; border: 0 }
 
 @media (max-width: 700px) {
   main { padding: 12px 12px 60px }

@@ -125,7 +125,7 @@ Deno.test("a large store is read from its newest runs, and says how to reach the
   store.sizeOf = () => 4e6;
   const text = renderTrendText(trendOf(store, { case: "a b" }));
   assert.match(text, /25 runs.* Not read: 35 older runs[^]*It already failed/);
-  assert.match(text, /Next: driftgate trend -t agent --case 'a b' --last 60$/);
+  assert.match(text, /Next: driftgate trend -t agent --case='a b' --last 60$/);
   assert.match(renderTrendText(trendOf(store, { case: "a b", last: 60 })), /still fails, after 55 runs/);
 });
 

@@ -1,6 +1,6 @@
 // What opening a case shows: why it is there, then what happened, then the rest.
 import { asText } from "../../../base/model/json.ts";
-import { clip, count } from "../../../base/model/text.ts";
+import { clip, count, shellWord } from "../../../base/model/text.ts";
 import { toolFacts } from "../../../change/tool_facts.ts";
 import type { CaseChange } from "../../../change/types.ts";
 import { describeScore } from "../../evidence.ts";
@@ -17,7 +17,7 @@ import { findingLine } from "./findings.ts";
 import { decides, type Lead } from "./leads.ts";
 import { locate, type Located } from "./locate.ts";
 import { type Form, otherSamples, pairView } from "./samples.ts";
-import { shellWord, showCommand } from "./show_command.ts";
+import { showCommand } from "./show_command.ts";
 
 const MAX_FINDINGS_OF_A_CASE = 200;
 const FINDINGS_IN_VIEW = 3;

@@ -1,4 +1,4 @@
-import { clip, count, grouped } from "../../../base/model/text.ts";
+import { clip, count, grouped, shellWord } from "../../../base/model/text.ts";
 import type { Cause } from "../../../change/call_differences.ts";
 import type { CaseChange, CaseStatus, Drift } from "../../../change/types.ts";
 import { describeCause, explainRegressions } from "../../causes.ts";
@@ -10,7 +10,7 @@ import { addressOf } from "./address.ts";
 import type { CaseDetail } from "./case_detail.ts";
 import type { Filters } from "./filters.ts";
 import { PAGE_SIZE } from "./script.ts";
-import { shellWord, showCommand } from "./show_command.ts";
+import { showCommand } from "./show_command.ts";
 
 const MAX_ROW_BYTES = 4_000_000;
 
