@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, createConnection } from "node:net";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { Handler, Runtime } from "./types.ts";
 
@@ -37,7 +38,8 @@ function requestOf(incoming: IncomingMessage, signal: AbortSignal): Request {
 
 async function respond(outgoing: ServerResponse, { status, headers, body }: Response): Promise<void> {
   outgoing.writeHead(status, [...headers].flat()).flushHeaders();
-  if (body) await pipeline(body, outgoing);
+  // Piped as it is, a body would learn that the client has gone only with its next chunk.
+  if (body) await pipeline(Readable.fromWeb(body as never), outgoing);
   else outgoing.end();
   // Whatever the handler left unread would hold the connection open.
   outgoing.req.resume();
