@@ -8,6 +8,7 @@ import { isPromptfoo } from "../suite/dialect.ts";
 import { loadSuite } from "../suite/load_suite.ts";
 import { EXPECTED, parseCell } from "../suite/promptfoo/csv_cells.ts";
 import { compilePrompt } from "../suite/render_prompt.ts";
+import type { Suite } from "../suite/types.ts";
 import { cannotAdd } from "./errors.ts";
 
 /** promptfoo's `contains` minds the case of letters, and ours does not. */
@@ -31,7 +32,10 @@ export function promptfooConfigAt(file: string | undefined): PromptfooConfig | u
 /** A case as a test of this config. Its id is pinned in the metadata. */
 export async function asPromptfooTest(testCase: JsonObject, config: PromptfooConfig): Promise<JsonObject> {
   const { id, description, input, variables = {}, metadata, assertions } = testCase;
-  const vars = await withInput(variables as JsonObject, input, config);
+  const suite = await loadSuite(config.file);
+  const vars = await withInput(variables as JsonObject, input, suite);
+  // Where tests are turns, one without a thread of its own would go on with another's.
+  const hasThreads = suite.cases.some(({ conversation }) => conversation && !conversation.user);
   const assert = (assertions as JsonObject[]).map((spec) => {
     const type = spec.case_sensitive === undefined ? TYPES.get(spec.type as string) : undefined;
     return type ? { ...spec, type } : spec;
@@ -46,16 +50,15 @@ export async function asPromptfooTest(testCase: JsonObject, config: PromptfooCon
   return {
     description,
     vars,
-    metadata: { driftgate_id: id, ...metadata as JsonObject },
+    metadata: { driftgate_id: id, ...metadata as JsonObject, ...hasThreads && { conversationId: id } },
     assert,
     ...hasList && { options: { disableVarExpansion: true } },
   };
 }
 
 /** A test has only variables, so the input goes into the one that the prompts use and nothing else gives. */
-async function withInput(variables: JsonObject, input: Json | undefined, config: PromptfooConfig): Promise<JsonObject> {
+async function withInput(variables: JsonObject, input: Json | undefined, suite: Suite): Promise<JsonObject> {
   if (input === undefined) return variables;
-  const suite = await loadSuite(config.file);
   const given = { id: "", ...await suite.withShared({ variables }) };
   const prompts = suite.targets.flatMap((target) => "prompt" in target && target.prompt || []);
   const templates = await Promise.all(prompts.map((prompt) => compilePrompt(prompt)));

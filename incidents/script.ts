@@ -54,7 +54,7 @@ export async function scriptOf(incident: Incident, wishes: Wishes, fit: Fit): Pr
   const happened = turns.length > 0
     ? turns.flatMap(({ trace = [] }) => trace)
     : [{ type: "user", input: [opening ?? null, incident.variables ?? null] } as Step, ...reply.trace ?? []];
-  const { steps, warnings } = wishes.stubs === false ? { steps: [], warnings: [] } : stubbable(happened, fit);
+  const { steps, warnings } = wishes.stubs === false ? { steps: [], warnings: [] } : stubbable(happened, wishes, fit);
   const script = { assertions: onCase, steps, checks, warnings };
   if (turns.length === 0 || wishes.input !== undefined) return { ...script, input: opening };
   if (turns.length === 1) return { ...script, input: turns[0].input, assertions: wishes.assertions };
@@ -133,13 +133,18 @@ async function judge(
 }
 
 /** Leaves out the calls that can have no stub, and says why. */
-function stubbable(steps: Step[], fit: Fit): Pick<Script, "steps" | "warnings"> {
+function stubbable(steps: Step[], { assertions }: Wishes, fit: Fit): Pick<Script, "steps" | "warnings"> {
   const calls = steps.filter(({ type, name }) => type === "tool" && name);
   const whyNot = (tool: string): string | undefined =>
     fit.whyNoStub(tool) ??
-      (calls.some((call) => call.name === tool && isAnswered(call)) ? undefined : "the incident recorded no result");
-  const byReason = Map.groupBy(new Set(calls.map(({ name }) => name!)), whyNot);
-  const stubbed = byReason.get(undefined) ?? [];
+      (calls.some((call) => call.name === tool && isAnswered(call)) ? undefined : "the incident has no result of it");
+  const called = calls.map(({ name }) => name!);
+  const stubbed = called.filter((tool) => whyNot(tool) === undefined);
+  // The fixed agent will call these, and in a case with stubs something must answer.
+  const required = assertions.flatMap(({ type, name }) =>
+    type === "tool_called" && stubbed.length > 0 ? `${name}` : []
+  );
+  const byReason = Map.groupBy(new Set([...called, ...required]), whyNot);
   return {
     steps: steps.filter(({ type, name }) => type === "user" || (type === "tool" && stubbed.includes(name!))),
     warnings: [...byReason].flatMap(([reason, tools]) =>

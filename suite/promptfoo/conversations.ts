@@ -26,9 +26,7 @@ function readsHistory({ text, script }: Prompt): boolean {
  * turns of one case, which takes the place of the first.
  */
 export async function joinConversations(built: Built[], columns: Column[]): Promise<Built[]> {
-  const readers = columns.filter(({ target }) => "prompt" in target && readsHistory(target.prompt!)).map((
-    { target },
-  ) => target);
+  const readers = columns.map(({ target }) => target).filter((one) => "prompt" in one && readsHistory(one.prompt!));
   if (readers.length === 0 || /^(1|true|yes)$/i.test(variable("PROMPTFOO_DISABLE_CONVERSATION_VAR") ?? "")) {
     return built;
   }

@@ -77,6 +77,8 @@ Deno.test("a tool gets a stub only where the suite can use it, and a warning nam
   assert.match((await stubbed(prompt(["refund"]))).join(), /^refund,The case has no stub for find: no target declares/);
   assert.deepEqual(await stubbed({ ...agent, mcp: { command: ["cat"] } }), [["find", "refund"], ""]);
   assert.deepEqual(await stubbed(undefined, { stubs: false }), [[], ""]);
+  const required = { assertions: [{ type: "tool_called", name: "verify" }] };
+  assert.match((await stubbed(prompt(["find", "refund", "verify"]), required))[1], /no stub for verify: .*no result/);
 });
 
 Deno.test("each kind of dataset takes turns and stubs", async () => {
@@ -151,4 +153,15 @@ Deno.test("real recordings become cases that load, and whose stubs replay", { ig
     assert.deepEqual([Object.keys(stubs), warnings], [tools, []], file);
     assert.doesNotMatch(JSON.stringify(turns ?? []), /###STOP###/);
   }
+});
+
+Deno.test("in a promptfoo config whose tests are turns, the case starts a conversation of its own", async () => {
+  const config = {
+    prompts: ["{{ _conversation | length }} {{q}}"],
+    providers: ["echo"],
+    tests: [{ vars: { q: "a" } }],
+  };
+  using folder = project({ "promptfooconfig.yaml": config, "bad.json": { input: "Refund it", output: "No" } });
+  const [from, assertions] = [[folder.path("bad.json")], [{ type: "contains", value: "sorry" }]];
+  assert.equal((await addCase({ from, assertions, config: folder.path("promptfooconfig.yaml") })).in_suite, true);
 });
