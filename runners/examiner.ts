@@ -35,7 +35,7 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
   const { environment, contract, tools, cache } = equipment;
   const { dir, variables: env } = environment;
   const { target } = exam;
-  loadScripts(exam, cases);
+  await loadScripts(exam, cases);
   const transform = target.transform === undefined ? undefined : transformOf(exam);
   const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
   const graders = asksGrader && await (await import("./graders.ts")).openGraders(exam, cases, environment, cache);
@@ -90,13 +90,13 @@ async function brokenProhibitions(testCase: Case, reply: Reply, context: Grading
   return checks.filter(({ passed }) => !passed);
 }
 
-function loadScripts({ suite, target }: Exam, cases: Case[]): void {
+async function loadScripts({ suite, target }: Exam, cases: Case[]): Promise<void> {
   const scripts = new Set(rewritesOf(target));
   for (const { assertions, transform } of cases) {
     if (transform) scripts.add(transform);
     for (const assertion of assertions) assertion.scripts?.forEach((code) => scripts.add(code));
   }
-  for (const code of scripts) loadScript(anchored(code, suite.dir));
+  for (const code of scripts) await loadScript(anchored(code, suite.dir));
 }
 
 function transformOf({ suite, target: { label, transform } }: Exam): Transform {

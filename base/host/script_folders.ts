@@ -23,12 +23,21 @@ export function confineScripts(confinement: Confinement): Disposable {
   return { [Symbol.dispose]: () => void confinements.delete(confinement) };
 }
 
-/** Loads the module at `path` in the working folder of its tree. */
-export function loadInOwnFolder<T>(path: string, load: () => T): T {
-  const confinement = confinementOf(path);
-  if (confinement) hookModules();
-  using _ = leaveWorkingFolder(confinement?.cwd);
-  return load();
+/** Keeps what the script at `path` requires to its own tree. */
+export function confineModules(path: string): void {
+  if (confinementOf(path)) hookModules();
+}
+
+/** The file that `importer` means by `specifier`. `find` gives the one that it would mean from some other importer. */
+export function inOwnTree(importer: string, specifier: string, find: (importer: string) => string): string {
+  const confinement = confinementOf(importer);
+  if (!confinement) return find(importer);
+  try {
+    return confinement.ownCode(find(importer));
+  } catch (error) {
+    if (/^[.#]/.test(specifier) || isAbsolute(specifier)) throw error;
+    return confinement.ownCode(find(join(confinement.top, relative(confinement.root, importer))));
+  }
 }
 
 /** Calls a script from `dir` in the working folder of its tree, and stays there until its promise settles. */
@@ -72,7 +81,8 @@ function hookModules(): void {
       const own = (path: string) => ({ url: pathToFileURL(confinement.ownCode(path)).href, shortCircuit: true });
       try {
         const found = next(specifier, context);
-        return found.url.startsWith("file:") ? { ...found, ...own(fileURLToPath(found.url)) } : found;
+        const path = found.url.startsWith("file:") && fileURLToPath(found.url);
+        return path && confinement.ownCode(path) !== path ? { ...found, ...own(path) } : found;
       } catch (error) {
         if (/^[.#]/.test(specifier) || isAbsolute(specifier)) throw error;
         return own(createRequire(join(confinement.top, relative(confinement.root, importer))).resolve(specifier));

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { requireFile } from "../host/modules.ts";
+import { loadUsersFile } from "../host/modules.ts";
 import { displayPath } from "../host/paths.ts";
-import { callInOwnFolder, loadInOwnFolder } from "../host/script_folders.ts";
+import { callInOwnFolder } from "../host/script_folders.ts";
 import { TimeLimitError, withTimeLimit } from "../host/time_limit.ts";
 import { InputError, messageOf } from "../model/errors.ts";
 
@@ -24,30 +24,34 @@ export function scriptFile(code: string): { path: string; name?: string } | unde
  */
 export function compileScript(code: string, parameters: string[], dir: string = "."): Script {
   const file = scriptFile(code);
-  let script = file ? undefined : inline(code, parameters);
-  const call: Script = (...values) => {
-    const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
-      script ??= exportedBy(resolve(dir, file!.path), file!.name);
-      const result = script(...values);
-      return typeof result === "function" ? result(...values) : result;
+  const call = (script: Script, values: unknown[]): unknown =>
+    callInOwnFolder(dir, () => {
+      const result = withTimeLimit(MAX_SCRIPT_MS, "the script", () => {
+        const result = script(...values);
+        return typeof result === "function" ? result(...values) : result;
+      });
+      return result instanceof Promise ? withDeadline(result) : result;
     });
-    return result instanceof Promise ? withDeadline(result) : result;
-  };
-  return (...values) => callInOwnFolder(dir, () => call(...values));
+  if (file) {
+    let loading: Promise<Script> | undefined;
+    return async (...values) => call(await (loading ??= exportedBy(resolve(dir, file.path), file.name)), values);
+  }
+  const script = inline(code, parameters);
+  return (...values) => call(script, values);
 }
 
 /** Loads the JavaScript file that `code` names, if it names one, so that a broken one is found before it is needed. */
-export function loadScript(code: string): void {
+export async function loadScript(code: string): Promise<void> {
   const file = scriptFile(code);
   try {
-    if (file && !file.path.endsWith(".py")) exportedBy(file.path, file.name);
+    if (file && !file.path.endsWith(".py")) await exportedBy(file.path, file.name);
   } catch (error) {
     const message = `Cannot load script: ${messageOf(error).split("\n")[0]}`;
     throw new InputError({ file: displayPath(file!.path), message, help: "mend it, or install what it imports" });
   }
 }
 
-function withDeadline(pending: Promise<unknown>): Promise<unknown> {
+function withDeadline<T>(pending: Promise<T>): Promise<T> {
   const late = Promise.withResolvers<never>();
   const tooSlow = new TimeLimitError(`the script took over ${MAX_SCRIPT_MS / 1000} s`);
   const timer = setTimeout(() => late.reject(tooSlow), MAX_SCRIPT_MS);
@@ -76,9 +80,9 @@ function inline(code: string, parameters: string[]): Script {
   throw new Error(`the JavaScript does not parse: ${messageOf(failure)}`);
 }
 
-function exportedBy(path: string, name: string | undefined): Script {
+async function exportedBy(path: string, name: string | undefined): Promise<Script> {
   if (!/\.[cm]?[jt]s$/.test(path)) throw new Error(`"${path}" is not a JavaScript file`);
-  const exports = loadInOwnFolder(path, () => requireFile(path));
+  const exports = await withDeadline(loadUsersFile(path, MAX_SCRIPT_MS));
   const script = name === undefined ? exports.default ?? exports : exports[name] ?? Object(exports.default)[name];
   if (typeof script !== "function") throw new Error(`"${path}" exports no function ${name ?? "by default"}`);
   return script as Script;
