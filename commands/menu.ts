@@ -28,6 +28,7 @@ export const menu: Menu = {
   list: { summary: "List the stored runs", load: () => import("./list.ts") },
   show: { summary: "Show one run", load: () => import("./show.ts") },
   trend: { summary: "Show pass rate, scores, cost and latency over the runs", load: () => import("./trend.ts") },
+  calibrate: { summary: "Set a grader beside people's marks", load: () => import("./calibrate.ts") },
   trace: { summary: "Print the steps in a trace file", load: () => import("./trace.ts") },
   cases: { summary: "Turn an incident into a case", load: () => import("./cases.ts") },
   policy: { summary: "Draft, check, test, try, show and backtest policies", load: () => import("./policy.ts") },

@@ -175,6 +175,10 @@ Deno.test("the commit's JavaScript assertions read its modules and files, and th
       await new Promise((resume) => setTimeout(resume, 20));
       return require("same")(output, await fs.promises.readFile("word.txt", "utf8"));
     };`,
+    "imports, after an await": `import same from "same"; import word from "words"; import fs from "node:fs";
+      await new Promise((resume) => setTimeout(resume, 20));
+      const written = fs.readFileSync("word.txt", "utf8");
+      export default (output) => same(output, word) || same(output, written);`,
   };
   const saysAndExpects = (word) => ({
     "reply.json": { output: word },
@@ -183,11 +187,11 @@ Deno.test("the commit's JavaScript assertions read its modules and files, and th
   });
   for (const [name, code] of Object.entries(scripts)) {
     await t.step(name, async () => {
-      const cases = [{ id: "a", input: "a", assertions: [{ type: "javascript", value: "file://check.cjs" }] }];
+      const cases = [{ id: "a", input: "a", assertions: [{ type: "javascript", value: "file://check.js" }] }];
       using folder = await repository({
         ".gitignore": "node_modules",
         "node_modules/same/index.js": "module.exports = (one, other) => one === other;",
-        "check.cjs": code,
+        "check.js": code,
         "driftgate.yaml": suiteOf(["cat", "reply.json"], { cases }),
         ...saysAndExpects("yes"),
       });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { VERSION } from "../../base/model/version.ts";
+import { assertLoadsScripts } from "../assertions/script_modules.ts";
 import { exec, project, ROOT } from "../support/cli.ts";
 import { which } from "../support/programs.ts";
 import { assertMainJob, must } from "./main_job.ts";
@@ -47,6 +48,7 @@ async function useCommand(t, env) {
   await t.step("init, run, promote, a passing check and a blocked one", () => assertMainJob(["driftgate"], env));
   await t.step("a captured agent", () => assertCaptures(runnerOf(env)));
   await t.step("the libraries that load late", () => assertLoadsLibraries(runnerOf(env)));
+  await t.step("scripts that are modules", () => assertLoadsScripts(runnerOf(env)));
 }
 
 Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
