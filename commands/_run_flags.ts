@@ -10,7 +10,12 @@ export const RUN_FLAGS = {
   repeat: { type: "count", min: 1, max: MAX_REPEATS, help: "Samples for each case (default: the suite's repeats)" },
   filter: { type: "list", value: "KEY=VALUE", help: "Only cases with this id, metadata or variable" },
   slice: { type: "list", value: "KEY", help: "Slice by this metadata or variable, in place of the suite's slices" },
-  concurrency: { type: "count", min: 1, max: MAX_CONCURRENCY, help: "Samples at once (default: the suite's, or 8)" },
+  concurrency: {
+    type: "count",
+    min: 1,
+    max: MAX_CONCURRENCY,
+    help: "Samples at once (default: the suite's, or 8 and more)",
+  },
   resume: { type: "boolean", help: "Go on with the last run, taking only missing and errored samples" },
   cache: { type: "boolean", help: "Reuse stored answers to identical requests" },
   "max-calls": { type: "count", help: "Refuse a run that takes more calls, graders' included" },

@@ -3,8 +3,8 @@ import type { Sample } from "../base/model/sample.ts";
 
 /** How jobs are run, and where their samples go. */
 interface ScheduleOptions<Job> {
-  /** How many samples are taken at once. */
-  concurrency: number;
+  /** How many samples are taken at once. A function is asked again whenever one finishes. */
+  concurrency: number | (() => number);
   /** Stops the run: samples under way are dropped, and their processes ended. */
   signal?: AbortSignal;
   take(job: Job, signal: AbortSignal): Promise<Sample>;
@@ -25,8 +25,22 @@ export async function schedule<Job>(jobs: Iterable<Job>, options: ScheduleOption
   const stopped = signal ? AbortSignal.any([signal, failed.signal]) : failed.signal;
   let nextPause = Date.now() + PAUSE_EVERY_MS;
 
+  let running = 0;
+  let onFinish = (): void => {};
+
+  /** The library's own limit cannot change, so it is given each job only when there is room. */
+  async function* admitted(limit: () => number): AsyncGenerator<Job> {
+    for (const job of jobs) {
+      while (running >= limit()) await new Promise<void>((resume) => onFinish = resume);
+      running++;
+      yield job;
+    }
+  }
+
   async function run(job: Job): Promise<void> {
     const sample = await take(job, stopped);
+    running--;
+    onFinish();
     if (stopped.aborted) return;
     onSample(job, sample);
     if (Date.now() < nextPause) return;
@@ -35,7 +49,8 @@ export async function schedule<Job>(jobs: Iterable<Job>, options: ScheduleOption
   }
 
   try {
-    await pMap(jobs, run, { concurrency, signal: stopped });
+    if (typeof concurrency === "number") await pMap(jobs, run, { concurrency, signal: stopped });
+    else await pMap(admitted(concurrency), run, { signal: stopped });
   } catch (error) {
     failed.abort();
     if (!signal?.aborted) throw error;

@@ -2,6 +2,7 @@ import { InputError, Refusal } from "../base/model/errors.ts";
 import type { Provenance } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
 import { count } from "../base/model/text.ts";
+import type { Policy } from "../policy/types.ts";
 import { newShared, type Shared } from "../runners/environment.ts";
 import { OpenSubject, type Subject } from "../runners/open_subject.ts";
 import { borrowsAnswers } from "../runners/sittings.ts";
@@ -11,6 +12,7 @@ import { openStore, type Store } from "../store/store.ts";
 import { underExam } from "../suite/exam/exam.ts";
 import type { Suite } from "../suite/types.ts";
 import { countCalls } from "./count_calls.ts";
+import { mayAdapt } from "./may_adapt.ts";
 import { provenanceOf } from "./provenance.ts";
 import type { Workers } from "./queue/workers.ts";
 import { jobsOf, Recording } from "./recording.ts";
@@ -68,7 +70,8 @@ export class Session {
   readonly store: Store;
   readonly replayed?: StoredRun;
   readonly #options: SamplingOptions;
-  readonly #concurrency: number;
+  readonly #concurrency?: number;
+  readonly #policy: () => Promise<Policy | undefined>;
   readonly #shared: Shared;
   readonly #provenance: Promise<Provenance>;
   readonly #stack = new AsyncDisposableStack();
@@ -79,7 +82,9 @@ export class Session {
   #workers?: Workers;
   #calls = 0;
 
-  constructor(suite: Suite, options: SamplingOptions) {
+  /** `policy` gives what will judge the runs, if it can be opened. It is asked only where the pace could adapt. */
+  constructor(suite: Suite, options: SamplingOptions, policy: () => Promise<Policy | undefined>) {
+    this.#policy = policy;
     this.store = openStore(options.store);
     this.replayed = options.replay === undefined ? undefined : this.store.resolve(options.replay);
     this.#options = options;
@@ -130,6 +135,7 @@ export class Session {
     this.#spend(jobs, "run");
     const recordings = specs.map((spec, i) => this.#stack.use(new Recording(this.store, spec, earlier[i])));
     for (const recording of recordings) this.#recordings.set(recording.spec, recording);
+    this.#shared.pace.adapts = this.#concurrency === undefined && await mayAdapt(specs, this.#policy);
     await this.#take(jobs);
     return recordings;
   }
@@ -143,8 +149,9 @@ export class Session {
 
   async #take(jobs: RunJob[]): Promise<void> {
     this.#progress.total += jobs.length;
+    const { pace } = this.#shared;
     await schedule(jobs, {
-      concurrency: this.#concurrency,
+      concurrency: pace.adapts ? () => pace.limit : this.#concurrency ?? pace.limit,
       signal: this.#signal,
       take: (job, signal) => job.spec.take(job.sitting, job, signal),
       onSample: (job, sample) => {

@@ -3,11 +3,13 @@ import { sleep } from "../base/host/waiting.ts";
 import { InputError } from "../base/model/errors.ts";
 import { Scrubber } from "../base/secrets/scrubber.ts";
 import type { Suite } from "../suite/types.ts";
+import { Pace } from "./pace.ts";
 import { findSecrets } from "./suite_secrets.ts";
 
 /** What all of one command's targets and graders share, whichever commit they come from. */
 export interface Shared {
   scrubber: Scrubber;
+  pace: Pace;
   /** Resolves when the rate limit allows another request. */
   awaitTurn(signal: AbortSignal): Promise<void>;
 }
@@ -24,6 +26,7 @@ export function newShared(requestsPerMinute?: number): Shared {
   let nextTurn = 0;
   return {
     scrubber: new Scrubber(),
+    pace: new Pace(),
     async awaitTurn(signal) {
       if (!requestsPerMinute) return;
       const now = performance.now();

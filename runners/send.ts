@@ -3,9 +3,12 @@ import { readBody, TooLarge } from "../base/host/streams.ts";
 import { millisecondsSince, orAbort, sleep, withDeadline } from "../base/host/waiting.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import type { Environment } from "./environment.ts";
+import type { ServicePace } from "./pace.ts";
 
 const MAX_ATTEMPTS = 5;
 const MAX_REDIRECTS = 5;
+const FAULT_WAIT_MS = 250;
+const RATE_LIMIT_WAIT_MS = 1000;
 /** A longer `Retry-After` is not waited for: the sample is an error, which `--resume` takes again. */
 const MAX_WAIT_MS = 120_000;
 /** After so many samples in a row could not connect, the rest would only fail as slowly. */
@@ -48,6 +51,8 @@ interface Service<T> {
   timeout_ms: number;
   /** A request that may have arrived can be sent again. */
   repeatable: boolean;
+  /** Of a model, whose answers and refusals set the pace. */
+  pace?: ServicePace;
   /** Adds to each attempt what expires, such as a signature. */
   authorize?(request: Outgoing, signal: AbortSignal): Promise<Outgoing>;
   /** Throws a `Transient` to try again, an `InputError` to stop the run, or an `Error` with the reason. */
@@ -65,6 +70,7 @@ export function openSender<T>(
 
   async function attempt(request: Outgoing, signal: AbortSignal): Promise<T> {
     await environment.awaitTurn(signal);
+    const flight = await service.pace?.start(signal);
     const authorized = await service.authorize?.(request, signal) ?? request;
     let received: Received;
     try {
@@ -82,6 +88,8 @@ export function openSender<T>(
     }
     unreached = 0;
     tryConnection = false;
+    if (received.status === 429) flight?.refused(pauseAfter(received));
+    if (received.status === 200) flight?.answered(received.latency_ms, service.timeout_ms);
     return service.read(received);
   }
 
@@ -143,12 +151,22 @@ async function receive({ url, method, headers, body }: Outgoing, signal: AbortSi
 
 /** What the server asks for, or else a doubling wait with jitter. A rate limit takes longer to lift than a fault. */
 function waitAfter({ received }: Transient, attempts: number): number {
-  const after = received?.headers.get("retry-after") ?? "";
-  const asked = [
-    parseFloat(received?.headers.get("retry-after-ms") ?? ""),
+  const first = received?.status === 429 ? RATE_LIMIT_WAIT_MS : FAULT_WAIT_MS;
+  return (received && askedWait(received)) ?? first * 2 ** (attempts - 1) * (1 - Math.random() / 4);
+}
+
+/** How long other requests hold back after a 429. A wait that the refused one will not sit out holds none back. */
+function pauseAfter(received: Received): number {
+  const wait = askedWait(received) ?? RATE_LIMIT_WAIT_MS;
+  return wait <= MAX_WAIT_MS ? wait : 0;
+}
+
+function askedWait({ headers }: Pick<Received, "headers">): number | undefined {
+  const after = headers.get("retry-after") ?? "";
+  return [
+    parseFloat(headers.get("retry-after-ms") ?? ""),
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
   ].find((ms) => ms >= 0);
-  return asked ?? (received?.status === 429 ? 1000 : 250) * 2 ** (attempts - 1) * (1 - Math.random() / 4);
 }
 
 /** Whether the same request may get another answer later. */

@@ -144,7 +144,7 @@ const settings = {
   simulator: provider,
   repeats: v.optional(wholeNumber(1, MAX_REPEATS), 1),
   confirm: v.optional(wholeNumber(0, MAX_REPEATS)),
-  concurrency: v.optional(wholeNumber(1, MAX_CONCURRENCY), 8),
+  concurrency: v.optional(wholeNumber(1, MAX_CONCURRENCY)),
   requests_per_minute: v.optional(wholeNumber(1)),
   slices: names,
   ignore_args: v.optional(v.array(filledText), []),

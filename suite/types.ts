@@ -27,8 +27,8 @@ export interface Suite {
   repeats: number;
   /** Absent means 10 when there are repeats, and otherwise 0. */
   confirm?: number;
-  /** Samples taken at once. */
-  concurrency: number;
+  /** Samples taken at once. Absent means eight, and more while models keep up. */
+  concurrency?: number;
   /** Shared by all targets and graders. */
   requests_per_minute?: number;
   /** Metadata or variable keys. Absent means each metadata key with 2 to 20 values. */

@@ -61,7 +61,7 @@ export async function checkAll(suite: Suite, options: CheckOptions = {}): Promis
 }
 
 async function checkTargets(suite: Suite, options: CheckOptions, all: boolean): Promise<Review[]> {
-  await using session = new Session(suite, options);
+  await using session = new Session(suite, options, () => Promise.resolve(gate.policy));
   const { policyRef, bareCommit, notes: firstNotes } = await readRefs(suite, options);
   const gateOptions = { ...options, policyRef, config: options.config ?? suite.file, suite };
   let gate = await openGate(gateOptions);

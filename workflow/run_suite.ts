@@ -1,6 +1,7 @@
 import { type Regrading, regradings } from "../change/regraded.ts";
 import { selectTarget } from "../engine/select.ts";
 import { type SamplingOptions, Session } from "../engine/session.ts";
+import type { Policy } from "../policy/types.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import { examOf } from "../suite/exam/exam.ts";
 import { refuseMisspeltTools } from "../suite/misspelt_tools.ts";
@@ -31,7 +32,7 @@ export interface FinishedRun extends StoredRun {
 export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<FinishedRun[]> {
   const labels = options.targets === "all" ? suite.targets.map(({ label }) => label) : options.targets ?? [undefined];
   refuseMisspeltTools(suite);
-  await using session = new Session(suite, options);
+  await using session = new Session(suite, options, () => policyOf(suite));
   const specs = [];
   for (const label of new Set(labels)) {
     const target = selectTarget(suite, label);
@@ -46,4 +47,10 @@ export async function runSuite(suite: Suite, options: RunOptions = {}): Promise<
   });
   refuseMisspeltTools(suite, runs);
   return runs;
+}
+
+/** A run judges nothing, so a broken policy is left for a check to report. */
+async function policyOf(suite: Suite): Promise<Policy | undefined> {
+  const { openGate } = await import("../gate/open_gate.ts");
+  return await openGate({ suite }).then(({ policy }) => policy, () => undefined);
 }

@@ -1,20 +1,32 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { approveBaseline, check, floor } from "./checks.ts";
+import type { Strain } from "./strained_model.ts";
 import { type Contender, type Contenders, peer, times, write } from "./workload.ts";
 
-interface Model {
+export interface Model {
   url: string;
   /** Throws unless it answered this many requests since it was last asked. */
   answered(requests: number): void;
+  /** Of all its requests so far. */
+  refusedShare(): number;
 }
 
-/** A chat endpoint on loopback, which repeats the question after a delay. */
-export function serveModel(stack: AsyncDisposableStack, delayMs: number): Model {
-  let served = 0;
+/** A chat endpoint on loopback, which repeats the question after a delay, or as its strain allows. */
+export function serveModel(stack: AsyncDisposableStack, delay: number | Strain): Model {
+  let [served, asked, refused] = [0, 0, 0];
   const server = stack.use(Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { model, messages } = await request.json();
-    if (delayMs > 0) await new Promise((resume) => setTimeout(resume, delayMs));
+    asked++;
+    const wait = typeof delay === "number" ? await (delay > 0 ? sleep(delay) : undefined) : await delay();
+    if (wait !== undefined) {
+      refused++;
+      return Response.json({ error: { message: "Slow down" } }, {
+        status: 429,
+        headers: { "retry-after-ms": `${wait}` },
+      });
+    }
     served++;
     const message = { role: "assistant", content: `You asked: ${messages.at(-1).content}` };
     const usage = { prompt_tokens: 20, completion_tokens: 12, total_tokens: 32 };
@@ -22,6 +34,7 @@ export function serveModel(stack: AsyncDisposableStack, delayMs: number): Model 
   }));
   return {
     url: `http://127.0.0.1:${server.addr.port}/v1`,
+    refusedShare: () => refused / asked,
     answered(requests) {
       assert.equal(served, requests);
       served = 0;

@@ -9,7 +9,7 @@ export default {
   rounds: 3,
   prepare: (dir, stack) => promptContenders(dir, serveModel(stack, DELAY_MS), CASES),
   goals: ({ driftgate, promptfoo }) => [
-    { what: "times the wait", value: driftgate.ms / waitingMs(CASES, DELAY_MS), most: 1.1 },
+    { what: "times the wait of eight at a time", value: driftgate.ms / waitingMs(CASES, DELAY_MS), most: 0.55 },
     { what: "times promptfoo's speed", value: promptfoo.ms / driftgate.ms },
   ],
 } satisfies Workload;

@@ -1,6 +1,7 @@
 import type { Sample } from "../../base/model/sample.ts";
 import { newShared } from "../../runners/environment.ts";
 import { OpenSubject } from "../../runners/open_subject.ts";
+import { USUAL_CONCURRENCY } from "../../runners/pace.ts";
 import type { Sitting } from "../../runners/sittings.ts";
 import { openStore } from "../../store/store.ts";
 import { examOf } from "../../suite/exam/exam.ts";
@@ -77,7 +78,7 @@ export async function serveQueue(suite: Suite, options: WorkerOptions): Promise<
     });
   await consume(address, takeOrWarn, {
     name,
-    concurrency: options.concurrency ?? suite.concurrency,
+    concurrency: options.concurrency ?? suite.concurrency ?? USUAL_CONCURRENCY,
     signal: options.signal,
     onReady: () => options.onReady?.(address.server),
   });

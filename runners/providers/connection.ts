@@ -44,6 +44,7 @@ export async function connect(provider: Provider, environment: Environment): Pro
   }
 
   const timeout_ms = provider.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  const pace = environment.pace.of(`${endpoint.url("")} ${provider.model}`);
   return {
     name,
     request: (path, body) => (
@@ -54,7 +55,7 @@ export async function connect(provider: Provider, environment: Environment): Pro
         body: JSON.stringify(merged(body, provider.extra_body ?? {})),
       }
     ),
-    send: openSender(environment, { name, timeout_ms, repeatable: true, authorize, read }),
+    send: openSender(environment, { name, timeout_ms, repeatable: true, pace, authorize, read }),
   };
 }
 
