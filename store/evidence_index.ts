@@ -2,7 +2,7 @@ import { OpenFile } from "../base/host/open_file.ts";
 import { parseExact } from "../base/model/json.ts";
 import type { CaseEvidence } from "../base/model/run.ts";
 import { FORMAT, migrate } from "./format.ts";
-import { textAt } from "./lines.ts";
+import { textAt } from "../base/host/lines.ts";
 import type { RunLine } from "./run_lines.ts";
 
 /** Where each case's lines are in a run file, so that outputs stay on disk until a report asks for them. */

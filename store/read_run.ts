@@ -7,7 +7,7 @@ import { outcomeOf } from "../base/model/outcome.ts";
 import type { AssertionInfo, RunHeader } from "../base/model/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat, migrate } from "./format.ts";
-import { linesOf, textAt } from "./lines.ts";
+import { linesOf, textAt } from "../base/host/lines.ts";
 import { parseLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
 
 /** Also an empty or damaged one, or one that starts with a merge conflict: exporting again is how those are mended. */

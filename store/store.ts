@@ -9,7 +9,7 @@ import type { RunHeader } from "../base/model/run.ts";
 import { type Approval, promote, type Promotion, readBaseline, readHistory } from "./baselines.ts";
 import { checkFormat, FORMAT } from "./format.ts";
 import { ignoreInGit } from "./git_ignore.ts";
-import { lastLine } from "./lines.ts";
+import { lastLine } from "../base/host/lines.ts";
 import { isRunFile, readHeader, readRun } from "./read_run.ts";
 import type { RunLine, StoredRun, Totals } from "./run_lines.ts";
 import { inStoredOrder, logStored } from "./stored_order.ts";

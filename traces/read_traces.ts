@@ -9,6 +9,7 @@ import { recognise } from "./recognise.ts";
 import { spansByTrace } from "./span_export.ts";
 import { traceOfSpans } from "./span_trace.ts";
 import { spanTree } from "./span_tree.ts";
+import { streamSpans } from "./stream_spans.ts";
 import type { Trace, TraceFile } from "./types.ts";
 import { itemsOf, objectsIn } from "./values.ts";
 
@@ -27,6 +28,8 @@ const HELP = 'any trace can be rewritten as {"output": …, "trace": [{"type": "
  */
 export async function readTraces(path: string | string[]): Promise<TraceFile> {
   const paths = [path].flat();
+  const streamed = streamSpans(paths);
+  if (streamed) return streamed;
   const documents = await readDocuments(paths);
   return naming(paths, () => recognise(documents, { name: basename(paths[0], extname(paths[0])) }));
 }

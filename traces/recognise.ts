@@ -24,16 +24,10 @@ const LOOKED_FOR = [
   'and steps with a "type"',
 ].join(", ");
 
+const TOOL_LOGS: Format[] = [langSmith, inspect, atif, adkEvents, codex, geminiCli];
+
 /** The formats in which a file as a whole says where its traces begin and end. The first that fits wins. */
-const FORMATS: Format[] = [
-  langSmith,
-  inspect,
-  atif,
-  adkEvents,
-  codex,
-  geminiCli,
-  readSpanExport,
-];
+const FORMATS: Format[] = [...TOOL_LOGS, readSpanExport];
 
 /** What is known of a trace from outside it. */
 interface Context {
@@ -58,6 +52,11 @@ export function readExport(items: Json[], name: string): TraceFile | undefined {
     const file = read(items, name);
     if (file) return file;
   }
+}
+
+/** Whether a file that starts with this item is the log of a tool that driftgate knows. */
+export function isToolLog(item: Json): boolean {
+  return TOOL_LOGS.some((read) => read([item], "1"));
 }
 
 function unknownFormat(items: Json[]): Error {

@@ -32,7 +32,7 @@ export function readSpanExport(items: Json[]): TraceFile | undefined {
   throw new Error(`it holds ${count(spans, "span")} and no call of a model or a tool; looked for ${LOOKED_FOR}`);
 }
 
-function batchOf(item: Json): Batch | undefined {
+export function batchOf(item: Json): Batch | undefined {
   if (!isObject(item)) return undefined;
   for (const container of CONTAINERS) {
     const batch = container(item);
@@ -61,7 +61,7 @@ export function spansByTrace(batches: Batch[]): Span[][] {
   return sorted.sort(([a], [b]) => byStart(a, b)).map(joinBeeAiEvents);
 }
 
-function byStart(a: Span, b: Span): number {
+export function byStart(a: Pick<Span, "start">, b: Pick<Span, "start">): number {
   return a.start < b.start ? -1 : a.start > b.start ? 1 : 0;
 }
 

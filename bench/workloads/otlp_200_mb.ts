@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { asOtlp, chat, span, tool } from "../../tests/support/spans.ts";
-import { driftgate, overFloor, parsing, times, type Workload, write } from "../support/workload.ts";
+import { driftgate, overFloor, parsing, prints, times, type Workload, write } from "../support/workload.ts";
 
 const [BATCHES, TRACES_EACH] = [320, 100];
 
@@ -19,19 +19,26 @@ function spansOf(index: number): object[] {
 }
 
 export default {
-  title: "trace, a 200 MB OTLP export",
+  title: "trace and check, 200 MB of OTLP spans a side, as JSON Lines",
   rounds: 3,
   prepare(dir) {
     const batch = (number: number) => asOtlp(times(TRACES_EACH, (i) => spansOf(number * TRACES_EACH + i + 1)).flat());
     write(dir, "spans.jsonl", times(BATCHES, (number) => JSON.stringify(batch(number))).join("\n"));
     assert.ok(Deno.statSync(`${dir}/spans.jsonl`).size >= 200e6);
+    Deno.copyFileSync(`${dir}/spans.jsonl`, `${dir}/before.jsonl`);
+    const target = (file: string) => ({ kind: "trace", file, records: { case: "record.input" } });
+    write(dir, "driftgate.yaml", {
+      targets: { baseline: target("before.jsonl"), candidate: target("spans.jsonl") },
+      defaults: { assertions: [{ type: "tool_called", name: "find" }] },
+    });
     return {
-      driftgate: {
+      check: { command: driftgate("check --baseline-target baseline"), verify: prints(/PASS[^]*32,000/) },
+      trace: {
         command: driftgate("trace spans.jsonl --json"),
         verify: (stdout) => assert.equal(JSON.parse(stdout).traces.length, BATCHES * TRACES_EACH),
       },
       floor: parsing("spans.jsonl", BATCHES),
     };
   },
-  goals: overFloor,
+  goals: (timings) => [...overFloor(timings), { what: "MB of check", value: timings.check.mb, most: 500 }],
 } satisfies Workload;

@@ -16,6 +16,7 @@ import {
   soleReply,
 } from "../../traces/recognise.ts";
 import { readSpanExport } from "../../traces/span_export.ts";
+import { streamSpans } from "../../traces/stream_spans.ts";
 import { agentModel } from "../../traces/transcripts.ts";
 import type { Trace, TraceFile } from "../../traces/types.ts";
 import { itemsOf, nameOf, objectOf, withoutGaps } from "../../traces/values.ts";
@@ -23,6 +24,7 @@ import type { RecordedCase } from "../types.ts";
 import { joinedMetadata, POPULATION_ID } from "./population.ts";
 
 type Settings = NonNullable<TraceTarget["records"]>;
+type Failure = (reason: string, help?: string) => Error;
 
 /** One sample in a file: what CEL sees as `record`, and its trace if that is already read. */
 interface Entry {
@@ -45,8 +47,7 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
       message: `Cannot read records of "${target.label}": ${reason}`,
       help,
     });
-  const documents = await readDocuments(paths);
-  const entries = naming(paths, () => entriesOf(documents, settings, failure));
+  const entries = await readEntries(paths, settings, failure);
 
   /** Compiles one setting. `convert` gives nothing for a value that is not what is `wanted`. */
   async function setting<T>(
@@ -106,7 +107,14 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
   throw failure(`"where" selects none of ${count(entries.length, "record")}`, "nothing would be checked: loosen it");
 }
 
-function entriesOf(documents: Json[], settings: Settings, failure: (reason: string, help?: string) => Error): Entry[] {
+async function readEntries(paths: string[], settings: Settings, failure: Failure): Promise<Entry[]> {
+  const streamed = settings.list ? undefined : streamSpans(paths);
+  if (streamed) return importedEntries(streamed);
+  const documents = await readDocuments(paths);
+  return naming(paths, () => entriesOf(documents, settings, failure));
+}
+
+function entriesOf(documents: Json[], settings: Settings, failure: Failure): Entry[] {
   const { list } = settings;
   const items = itemsOf(documents);
   if (list) {

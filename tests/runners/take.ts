@@ -25,7 +25,7 @@ export async function take(
   const samples = [];
   try {
     const onSample = (job, sample) => samples[jobs.indexOf(job)] = JSON.parse(JSON.stringify(sample));
-    await schedule(jobs, { take: prepared.sample, concurrency: suite.concurrency, signal, onSample });
+    await schedule(jobs, { take: prepared.sample, concurrency: suite.concurrency ?? 8, signal, onSample });
   } finally {
     await prepared.close();
   }

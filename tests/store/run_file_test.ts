@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { InputError } from "../../base/model/errors.ts";
 import { OpenFile } from "../../base/host/open_file.ts";
-import { linesOf, textAt } from "../../store/lines.ts";
+import { linesOf, textAt } from "../../base/host/lines.ts";
 import { reviewRuns } from "../../workflow/review_runs.ts";
 import { project } from "../support/cli.ts";
 import { call, saying, tracedFiles } from "../support/traced.ts";

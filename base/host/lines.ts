@@ -1,7 +1,7 @@
-import { MAX_FILE_BYTES } from "../base/host/files.ts";
-import { OpenFile } from "../base/host/open_file.ts";
-import { displayPath } from "../base/host/paths.ts";
-import { InputError } from "../base/model/errors.ts";
+import { MAX_FILE_BYTES } from "./files.ts";
+import { OpenFile } from "./open_file.ts";
+import { displayPath } from "./paths.ts";
+import { InputError } from "../model/errors.ts";
 
 /** A line of a file, and where its bytes are. */
 interface Line {
@@ -11,10 +11,10 @@ interface Line {
 }
 
 const NEWLINE = 10;
-const decoder = new TextDecoder();
+const lenient = new TextDecoder();
 
 /** Reads a file line by line, so that memory follows the longest line and not the file. */
-export function* linesOf(path: string, chunkBytes: number = 2 ** 18): Generator<Line> {
+export function* linesOf(path: string, chunkBytes: number = 2 ** 18, decoder: TextDecoder = lenient): Generator<Line> {
   using file = new OpenFile(path);
   let offset = 0;
   while (offset < file.size) {
@@ -42,7 +42,7 @@ function wholeLinesAt(file: OpenFile, offset: number, chunkBytes: number, path: 
 
 /** The text of some bytes of an open file. */
 export function textAt(file: OpenFile, offset: number, length: number): string {
-  return decoder.decode(file.readAt(offset, length));
+  return lenient.decode(file.readAt(offset, length));
 }
 
 /** The last line of a file, if it is short. */
