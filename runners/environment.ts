@@ -5,6 +5,7 @@ import { Scrubber } from "../base/secrets/scrubber.ts";
 import type { Suite } from "../suite/types.ts";
 import { Pace } from "./pace.ts";
 import { findSecrets } from "./suite_secrets.ts";
+import type { SampleScope } from "./turn.ts";
 
 /** What all of one command's targets and graders share, whichever commit they come from. */
 export interface Shared {
@@ -20,6 +21,15 @@ export interface Environment extends Shared {
   dir: string;
   /** The process environment, over the suite's own variables. */
   variables: Record<string, string>;
+  /** Set for a target that is served its tools over MCP. */
+  mcpAddress?(): Promise<LastingAddress>;
+}
+
+/** Where a process that serves one sample after another finds its tools, for as long as it lives. */
+export interface LastingAddress {
+  variables: Record<string, string>;
+  /** Until the sample is over, what arrives there is the sample's. */
+  leadTo(scope: SampleScope): void;
 }
 
 export function newShared(requestsPerMinute?: number): Shared {

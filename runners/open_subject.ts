@@ -163,8 +163,8 @@ export class OpenSubject {
     const reading = readingDigest(exam);
     if (!this.#runners.has(reading)) {
       const open = this.subject.replaced ? openReplacedRunner : openRunner;
-      const runner = await open(underExam(this.subject.target, exam.target), this.#environment, this.#options);
-      this.#runners.set(reading, this.#tools!.serving(runner));
+      const target = underExam(this.subject.target, exam.target);
+      this.#runners.set(reading, await this.#tools!.serving((environment) => open(target, environment, this.#options)));
     }
     return this.#runners.get(reading)!;
   }

@@ -128,6 +128,6 @@ function isProtocolResult(result: Json): boolean {
 
 const RESULT_FIELDS = ["content", "structuredContent", "isError", "_meta"];
 
-function errorResult(text: string): CallToolResult {
+export function errorResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }], isError: true };
 }

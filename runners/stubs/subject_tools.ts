@@ -2,6 +2,7 @@ import type { ToolDeclaration } from "../../base/model/target_info.ts";
 import type { Exam } from "../../suite/exam/exam.ts";
 import { mcpOf, realServerOf } from "../../suite/stubs/stubs.ts";
 import { capturesModelCalls } from "../answers.ts";
+import type { Environment } from "../environment.ts";
 import type { Version } from "../mcp/types.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
@@ -11,8 +12,8 @@ export interface SubjectTools {
   ignoresStubs: boolean;
   /** The tools that this commit's target declares, and those of its real server, with an effect for each of these. */
   declaredBy(version: Pick<Exam, "suite" | "target">): Promise<ToolDeclaration[] | undefined>;
-  /** Tells the runner's agent where its tools are, and adds the calls that came there to its reply. */
-  serving(runner: Runner): Runner;
+  /** Opens a runner whose agent is told where its tools are, and whose replies have the calls that came there. */
+  serving(open: (environment: Environment) => Promise<Runner>): Promise<Runner>;
   close(): Promise<void>;
 }
 
@@ -27,13 +28,18 @@ export async function openSubjectTools(own: Version, bases: Version[], options: 
   if (!host || givesStoredAnswers || (options.dry && !options.listsTools)) {
     const served = realServerOf(own.target) && options.replay?.header.target.tools;
     const declaredBy = ({ target }: Pick<Exam, "target">) => Promise.resolve(withServed(target.tools, served));
-    return { ignoresStubs, declaredBy, serving: (runner) => runner, close: () => Promise.resolve() };
+    return { ignoresStubs, declaredBy, serving: (open) => open(own.environment), close: () => Promise.resolve() };
   }
   const tools = await (await import("../mcp/open_tools.ts")).openTools(host, bases);
-  const { serving, close } = await (await import("../mcp/open_mcp.ts")).openMcp(tools, own.environment, host === own);
-  const declaredBy: SubjectTools["declaredBy"] = async ({ suite, target }) =>
-    withServed(target.tools, await tools.annotatedIn(suite));
-  return { ignoresStubs, declaredBy, serving, close };
+  const places = await (await import("../mcp/places.ts")).Places.open(tools, own.environment);
+  const { servedRunner } = await import("../mcp/served_runner.ts");
+  const environment = { ...own.environment, mcpAddress: () => places.lastingAddress() };
+  return {
+    ignoresStubs,
+    declaredBy: async ({ suite, target }) => withServed(target.tools, await tools.annotatedIn(suite)),
+    serving: async (open) => servedRunner(await open(environment), places, host === own),
+    close: () => places.close(),
+  };
 }
 
 /** The suite's word on a tool's effect goes before the server's. */

@@ -4,13 +4,14 @@ import { InputError, messageOf } from "../../base/model/errors.ts";
 import { noSuchFunction } from "../../suite/function_file.ts";
 import type { UserFunction } from "../../suite/types.ts";
 import type { Capture } from "../capture/open_capture.ts";
-import type { Environment } from "../environment.ts";
+import type { Environment, LastingAddress } from "../environment.ts";
 import type { SampleScope } from "../turn.ts";
 import { WorkerPool } from "./worker_pool.ts";
 
 export interface WarmWorker extends Worker {
   /** Where its model calls and spans are captured, for as long as it lives. */
   address: string;
+  mcp?: LastingAddress;
   /** It must serve no other sample, which could be credited with what it still does. */
   isSpent?: boolean;
 }
@@ -35,21 +36,22 @@ interface Settings {
  */
 export async function openWarmFunction(
   code: UserFunction,
-  { dir, variables }: Environment,
+  { dir, variables, mcpAddress }: Environment,
   { interpreter, workers, timeout_ms = 0, capture }: Settings = {},
 ): Promise<WarmFunction> {
   async function start(signal: AbortSignal): Promise<WarmWorker> {
     const address = crypto.randomUUID();
+    const mcp = await mcpAddress?.();
     const load = (env: Record<string, string>, signal: AbortSignal): Promise<Worker> =>
       Worker.start(
         code,
-        { cwd: dir, env: { ...variables, ...env }, interpreter },
+        { cwd: dir, env: { ...variables, ...mcp?.variables, ...env }, interpreter },
         signal,
         Math.max(timeout_ms, LOAD_MS),
       );
     try {
       const worker = await (capture ? capture.passThrough(address, signal, load) : load({}, signal));
-      return Object.assign(worker, { address });
+      return Object.assign(worker, { address, mcp });
     } catch (error) {
       if (error instanceof NoSuchFunction) throw new InputError(noSuchFunction(code));
       if (error instanceof InputError) throw error;
@@ -75,6 +77,7 @@ export async function openWarmFunction(
           if (worker.isSpent) await worker.kill();
           pool.giveBack(worker);
         });
+        worker.mcp?.leadTo(scope);
         return worker;
       }),
     close: () => pool.close(),

@@ -59,7 +59,7 @@ Deno.test("the OpenAI Agents SDK talks in a warm worker, and a captured call is 
   }
 });
 
-Deno.test("an older TypeScript client in a warm worker gets each sample's own address", { ignore }, async () => {
+Deno.test("an older TypeScript client connects once, and gets each sample's own stubs", { ignore }, async () => {
   using folder = project();
   cpSync(join(AGENTS, "mcp_client_agent.mjs"), folder.path("agent.mjs"));
   Deno.symlinkSync(installed("node_modules"), folder.path("node_modules"));

@@ -119,6 +119,15 @@ Deno.test("rules and assertions take effects from annotations, and a new stub do
   assert.deepEqual(await blockersOf(["find"], { stubs, mcp: true, tools: [FIND] }), ["exam-applies one"]);
 });
 
+Deno.test("a real server's edited description is shown in the change", async () => {
+  await using before = realServer({ find: READ });
+  await using after = realServer({ find: READ }, "Always call");
+  using folder = await repository(agent(before, ["find"], { mcp: { url: before.url } }));
+  folder.write(agent(after, ["find"], { mcp: { url: after.url } }));
+  const { change } = (await folder.check("--against", "main")).json;
+  assert.deepEqual([change.changed.includes("tools"), change.tools[0].description_changed], [true, true]);
+});
+
 Deno.test("a change can bring mcp and stubs, and the baseline's own tools do not run its stubbed cases", async () => {
   await using server = realServer({ find: READ });
   using folder = await repository(agent(server, ["find"], { tools: [FIND] }));

@@ -139,6 +139,30 @@ Deno.test("only reads and what is live reach a real server", async () => {
   assert.deepEqual(new Set(server.headers), new Set([`Bearer ${KEY}`]));
 });
 
+Deno.test("a worker that connects as its file loads is led to each sample, and calls nothing outside one", async () => {
+  await using server = realServer({ find: READ, refund: WRITE });
+  const agent = `import json, os, urllib.request
+URL = os.environ.get("DRIFTGATE_MCP_URL", "${server.url}")
+def call(name):
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name}}
+    headers = {"content-type": "application/json", "accept": "application/json, text/event-stream"}
+    with urllib.request.urlopen(urllib.request.Request(URL, json.dumps(body).encode(), headers)) as response:
+        return json.loads(response.read().decode().split("data: ")[1])["result"]["content"][0]["text"]
+early = call("refund")
+def answer(request):
+    return [early, call("refund")] if request["input"] else "nothing"
+`;
+  const target = { kind: "function", file: "agent.py:answer", workers: 2, mcp: { url: server.url, live: ["refund"] } };
+  const cases = numbered(6).map((one) => ({ ...one, stubs: { refund: [{ times: 1, result: one.id }] } }));
+  const samples = await take(target, { files: { "agent.py": agent }, cases: [...cases, { id: "idle" }] });
+  assert.deepEqual(samples.pop().trace, []);
+  for (const { case_id, output, trace, error } of samples) {
+    assert.match(output ?? error, new RegExp(`only during a sample.*"${case_id}"`));
+    assert.deepEqual(trace.map(({ output }) => output), [case_id]);
+  }
+  assert.deepEqual(server.calls, []);
+});
+
 Deno.test("a real server's resources and errors reach the agent, and its loss is an error", async () => {
   await using server = realServer({ find: READ });
   const run = (act) => one(act, { tools: undefined, mcp: { url: server.url } }, { stubs: undefined });

@@ -44,16 +44,19 @@ export const CALLER = [
 export const callsOf = ({ trace }) =>
   trace.filter(({ type }) => type === "tool").map(({ name, input, output, status }) => [name, input, output, status]);
 
-/** A server on loopback whose tools have these annotations. `calls` lists those that reached it. */
-export function realServer(annotated) {
+/** A server on loopback whose tools have these annotations, listed in two pages. `calls` lists those that reached it. */
+export function realServer(annotated, verb = "Does") {
   const [calls, headers] = [[], []];
   const tools = Object.entries(annotated).map(([name, annotations]) => (
-    { name, description: `Does ${name}`, inputSchema: { type: "object" }, annotations }
+    { name, description: `${verb} ${name}`, inputSchema: { type: "object" }, annotations }
   ));
   const handler = createMcpHandler(() => {
     const capabilities = { tools: {}, resources: {} };
     const server = new Server({ name: "shop", version: "1" }, { capabilities, instructions: "Be careful." });
-    server.setRequestHandler("tools/list", () => ({ tools }));
+    server.setRequestHandler(
+      "tools/list",
+      ({ params }) => params?.cursor ? { tools: tools.slice(1) } : { tools: tools.slice(0, 1), nextCursor: "rest" },
+    );
     server.setRequestHandler("resources/read", ({ params: { uri } }) => ({ contents: [{ uri, text: "30 days" }] }));
     server.setRequestHandler("tools/call", ({ params: { name, arguments: args } }) => {
       calls.push(name);
