@@ -49,8 +49,58 @@ jobs:
           name: ${{ matrix.target }}
           path: ${{ env.RELEASED }}
 
+  # The tests install both packages and use them. These are the same bytes, but for the repository's address.
+  packages:
+    needs: ci
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - run: deno task package
+      - name: Check that the tag names this version
+        run: test -f "dist/driftgate-${GITHUB_REF_NAME#v}.tgz"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: npm
+          path: dist/*.tgz
+      - uses: actions/upload-artifact@v6
+        with:
+          name: pypi
+          path: dist/*.whl
+
+  # Each registry trusts this workflow's identity, so the repository holds no token.
+  npm:
+    needs: [build, packages]
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: npm
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: npm publish ./driftgate-*.tgz
+
+  pypi:
+    needs: [build, packages]
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: pypi
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
   jsr:
-    needs: build
+    needs: [build, packages]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -64,8 +114,8 @@ jobs:
           deno-version: 2.9.6
       - run: deno publish
 
-  binaries:
-    needs: jsr
+  release:
+    needs: [jsr, npm, pypi]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -1,14 +1,16 @@
 // What each built package must be able to do. `run(folder, ...args)` runs its command in a project.
 import assert from "node:assert/strict";
 import { agent, CHAT, SPANS } from "../runners/captured_agent.ts";
+import { failing } from "../runners/take.ts";
+import { CALLER } from "../stubs/support.ts";
 import { project } from "../support/cli.ts";
+import { bedrockReply, geminiReply } from "../support/cloud_replies.ts";
 import { completion, modelServer } from "../support/model_server.ts";
+import { NO_VALKEY, startValkey, startWorker } from "../support/valkey.ts";
 
-async function assertPasses(run, folder, passed, ...flags) {
-  const done = await run(folder, "run", "--json", ...flags);
-  assert.equal(done.code, 0, done.stdout + done.stderr);
-  assert.equal(done.stderr, "");
-  assert.equal(done.json.runs[0].passed, passed, done.stdout);
+export function assertPassed(done) {
+  assert.deepEqual([done.code, done.stderr], [0, ""], done.stdout + done.stderr);
+  assert.equal(done.json.runs[0].passed, 1, done.stdout);
 }
 
 /** An agent is heard through the model proxy and through spans. */
@@ -27,7 +29,7 @@ export async function assertCaptures(run) {
       cases: [{ input: "refund", assertions: [{ type: "tool_called", name: "refund" }] }],
     },
   });
-  for (const target of ["proxied", "traced"]) await assertPasses(run, folder, 1, "-t", target);
+  for (const target of ["proxied", "traced"]) assertPassed(await run(folder, "run", "--json", "-t", target));
 }
 
 /** A bundler can break a library that is loaded late, so this uses those that the main job does not. */
@@ -60,3 +62,64 @@ export async function assertLoadsLibraries(run) {
     assert.equal(done.code, code, `${line}\n${done.stdout}${done.stderr}`);
   }
 }
+
+/** Each case meets its fault once. All but a refusal of the request must pass on a later attempt. */
+export async function assertRetries(run) {
+  const faults = {
+    busy: () => failing(429),
+    down: () => failing(500),
+    garbled: () => new Response("<html>gateway</html>"),
+    hung: ({ gone }) => gone,
+    refused: () => failing(400),
+  };
+  const met = new Set();
+  await using server = modelServer((request) => {
+    const name = request.body.messages.at(-1).content;
+    return met.has(name) ? "fine" : (met.add(name), faults[name](request));
+  });
+  for (
+    const [timeout_ms, names, errors] of [[2000, ["hung"], 0], [60_000, ["busy", "down", "garbled", "refused"], 1]]
+  ) {
+    const candidate = { kind: "prompt", text: "Be brief.", provider: { ...server.provider, timeout_ms } };
+    const cases = names.map((input) => ({ input, assertions: [{ type: "equals", value: "fine" }] }));
+    using folder = project({ "driftgate.yaml": { targets: { candidate }, cases } });
+    const [done] = (await run(folder, "run", "--json")).json.runs;
+    assert.deepEqual([done.passed, done.errors], [names.length - errors, errors]);
+  }
+}
+
+const suiteOf = (candidate, more) => ({
+  ".env": "KEY=not-a-real-key",
+  "driftgate.yaml": {
+    targets: { candidate },
+    cases: [{ input: "Hi", assertions: [{ type: "contains", value: "Hello" }], ...more }],
+  },
+});
+
+async function askCloud(run, type, reply) {
+  await using server = modelServer(() => reply([{ text: "Hello" }]));
+  const provider = { type, model: "m", base_url: server.url, api_key_env: "KEY" };
+  using folder = project(suiteOf({ kind: "prompt", text: "Greet.", provider }));
+  return await run(folder, "run", "--json");
+}
+
+/** For each feature whose libraries stay out of the bundle, a run of one case that needs them. */
+export const OPTIONAL_RUNS = {
+  Gemini: (run) => askCloud(run, "gemini", geminiReply),
+  Bedrock: (run) => askCloud(run, "bedrock", bedrockReply),
+  async MCP(run) {
+    const candidate = { kind: "agent", command: CALLER, mcp: true, tools: [{ name: "greet" }] };
+    using folder = project(suiteOf(candidate, { input: [["greet", {}]], stubs: { greet: [{ result: "Hello" }] } }));
+    // The agent runs on the tests' own Deno, and needs its cache.
+    folder.env = { DENO_DIR: Deno.env.get("DENO_DIR") ?? "" };
+    return await run(folder, "run", "--json");
+  },
+  ...!NO_VALKEY && {
+    async "the queue"(run) {
+      await using valkey = await startValkey();
+      using folder = project(suiteOf({ kind: "agent", command: ["echo", '{"output": "Hello"}'] }));
+      await using _worker = await startWorker(folder, valkey.url);
+      return await run(folder, "run", "--json", "--queue", valkey.url);
+    },
+  },
+};

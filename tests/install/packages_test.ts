@@ -7,7 +7,7 @@ import { assertLoadsScripts } from "../assertions/script_modules.ts";
 import { exec, project, ROOT } from "../support/cli.ts";
 import { which } from "../support/programs.ts";
 import { assertMainJob, must } from "./main_job.ts";
-import { assertCaptures, assertLoadsLibraries } from "./package_jobs.ts";
+import { assertCaptures, assertLoadsLibraries, assertPassed, assertRetries, OPTIONAL_RUNS } from "./package_jobs.ts";
 
 const { exports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
 const [NODE_22, NODE_26, VITEST, TSC] = ["node22", "node26", "vitest", "tsc"].map(which)
@@ -18,7 +18,7 @@ const QUIET_NPM = ["--no-audit", "--no-fund", "--no-update-notifier", "--prefer-
 const HOST_TESTS = {
   "tests/engine/resume_test.ts": ["after SIGTERM", "after SIGKILL"],
   "tests/runners/agent_test.ts": ["a time-out ends", "Ctrl-C ends", "the process tree ends"],
-  "tests/runners/providers_test.ts": ["only what can succeed later is retried"],
+  "tests/runners/http_test.ts": ["after a 303"],
   "tests/store/baselines_test.ts": ["processes that run and promote at once"],
 };
 
@@ -68,6 +68,7 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
   });
 
   await t.step("retries, locks, time-outs and signals", async () => {
+    await assertRetries(runnerOf(env));
     const titles = Object.values(HOST_TESTS).flat();
     const test = [
       "deno",
@@ -81,6 +82,18 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
     const DRIFTGATE_TEST_NODE = `${NODE_22}:${app.path("node_modules/driftgate")}`;
     const printed = await must(test, ROOT, { DRIFTGATE_TEST_NODE, NO_COLOR: "1" });
     assert.ok(printed.includes(`ok | ${titles.length} passed`), printed);
+  });
+
+  await t.step("an optional feature says what to install, and works after that", async () => {
+    const wanted = [];
+    for (const [feature, use] of Object.entries(OPTIONAL_RUNS)) {
+      const { code, stderr } = await use(runnerOf(env));
+      const asked = new RegExp(`^Cannot use ${feature}: .*\\nhelp: run "npm install --save-dev (.+?)"`).exec(stderr);
+      assert.ok(code === 2 && asked, stderr);
+      wanted.push(...asked[1].split(" "));
+    }
+    await install(...wanted);
+    for (const use of Object.values(OPTIONAL_RUNS)) assertPassed(await use(runnerOf(env)));
   });
 
   await t.step({
@@ -105,20 +118,39 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
   });
 });
 
-Deno.test("the npm package, installed globally on Node 26", { ignore: !NODE_26 }, async (t) => {
+/** Follows the README's three commands for one installer, beside a clone, and gives what the first printed. */
+async function followReadme(installer, env) {
+  const blocks = Deno.readTextFileSync(join(ROOT, "README.md")).match(/(?<=```console\n)[^`]+/g);
+  const [install, init, check] = blocks.find((block) => block.startsWith(`${installer} install`)).split("\n");
+  using home = project({ "driftgate/README.md": "", "support/.keep": "" });
+  Deno.symlinkSync(await built("."), home.path("driftgate/dist"));
+  const cwd = home.path("support");
+  const printed = await must(["sh", "-c", install], cwd, env);
+  await must(["sh", "-c", init], cwd, env);
+  const { code, stdout, stderr } = await exec(["sh", "-c", check], { cwd, env });
+  assert.deepEqual([code, stdout.split(" ")[0], stderr], [1, "BLOCK", ""]);
+  return printed;
+}
+
+Deno.test("the npm package, installed globally on Node 26", { ignore: !NODE_26 }, async () => {
   using prefix = project();
   const env = machineWith(prefix.path("bin"), dirname(NODE_26));
-  const install = ["npm", "install", "--global", "--prefix", prefix.dir, ...QUIET_NPM];
-  assertAddedAlone(await must([...install, await built(`driftgate-${VERSION}.tgz`)], prefix.dir, env));
-  await useCommand(t, env);
+  const settings = { npm_config_prefix: prefix.dir, npm_config_update_notifier: "false", npm_config_audit: "false" };
+  assertAddedAlone(await followReadme("npm", { ...env, ...settings }));
+  await assertLoadsLibraries(runnerOf(env));
 });
 
 Deno.test("the wheel, on the Deno of PyPI", { ignore: !which("uv") || !which("python3") }, async (t) => {
   using venv = project();
   await must(["uv", "venv", "--seed", "--python", "python3", venv.dir], venv.dir);
   const env = { ...machineWith(venv.path("bin")), DENO_DIR: venv.path("deno-cache") };
-  const pip = ["pip", "install", "--disable-pip-version-check", await built(`driftgate-${VERSION}-py3-none-any.whl`)];
-  assert.doesNotMatch(await must(pip, venv.dir, env), /warning/i);
+  assert.doesNotMatch(await followReadme("pip", { ...env, PIP_DISABLE_PIP_VERSION_CHECK: "1" }), /warning/i);
   await useCommand(t, env);
+  await t.step("the optional features work as they are", async () => {
+    for (const use of Object.values(OPTIONAL_RUNS)) assertPassed(await use(runnerOf(env)));
+    const files = globSync("lib/*/site-packages/driftgate/optional/!(chunk-*).js", { cwd: venv.dir, absolute: true });
+    assert.ok(files.some((file) => file.includes("azure")));
+    await must(["deno", "eval", "--no-config", files.map((file) => `import "${file}";`).join("")], venv.dir, env);
+  });
   assert.deepEqual(globSync("deno-cache/npm/**", { cwd: venv.dir }), [], "it downloads nothing");
 });
