@@ -52,6 +52,9 @@ export async function readMarks(
     );
   }
   if (marked.length === 0) refuse(table, "no row has a mark", "write pass or fail in each row");
+  if (marked.every(({ cells }) => !cells[columns.output].trim())) {
+    refuse(table, `the column "${table.header.cells[columns.output]}" is empty`, "put the outputs in it");
+  }
 
   const taken = Object.values(columns);
   const rows = marked.map((row): MarkedRow => {

@@ -33,7 +33,7 @@ export async function calibrate(suite: Suite, file: string, options: CalibrateOp
 
   const samples: Sample[] = [];
   await schedule(rows.keys(), {
-    concurrency: suite.concurrency,
+    concurrency: suite.concurrency ?? environment.pace.limit,
     signal: options.signal,
     take(index, signal) {
       const reply = { output: rows[index].output, prompt: promptOf(cases[index]) };

@@ -91,6 +91,7 @@ Deno.test("marks that cannot be used are refused with their line, before any cal
   const refusals = [
     ["id,output,human\nlate,a,pass\nlate,b,3\n", /^marks\.csv:3:\d+: .*"3" is neither/],
     ["id,text,human\nlate,a,pass\n", /^marks\.csv:1:\d+: .*no column holds the outputs/],
+    ["id,output,human\nlate,,pass\n", /the column "output" is empty/],
     ["id,output,human\nlate,a,\n", /no row has a mark/],
     ["id,output,human\nlate,a,pass\nlaet,b,pass\n", /^marks\.csv:3:[^]*did you mean "late"/],
     ["id,output,human\nlate,a,pass\nlost,b,pass\n", /the case "lost" has no grader/],
