@@ -19,7 +19,7 @@ Deno.test("plan counts calls with no key, and warns when two things differ", asy
   assert.deepEqual(json.warnings.map(({ message }) => message), [
     '"baseline" and "candidate" differ in prompt and model',
   ]);
-  assert.deepEqual(json.most, { calls: 2 * 2 * 33, grader_calls: 2 * 33 });
+  assert.deepEqual(json.most, { calls: 2 * 2 * 33, grader_calls: 2 * 33, simulator_calls: 0 });
   const part = await folder.cli("plan", "-t", "baseline", "--filter", "tone=warm", "--repeat", "2");
   assert.match(part.stdout, /^1 target × 1 case × 2 repeats = 2 calls, and 0 grader calls/);
   assert.match(part.stdout, /samples further, up to 32 calls/);
