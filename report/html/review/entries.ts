@@ -34,7 +34,7 @@ export function entriesOf({ trace, output, turns }: Sample): Entry[] {
   );
 }
 
-/** Like `openai / gpt-5`. */
+/** Like `openai / gpt-6-luna`. */
 export function speakerOf({ provider, model }: Pick<Step, "provider" | "model">): string {
   return [provider, model].filter(Boolean).join(" / ");
 }
