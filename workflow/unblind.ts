@@ -4,7 +4,6 @@ import { absolutePath, displayPath } from "../base/host/paths.ts";
 import { parseShape } from "../base/lang/shape.ts";
 import { parseYaml, type Path, type Source } from "../base/lang/yaml.ts";
 import { InputError } from "../base/model/errors.ts";
-import { isObject, type Json } from "../base/model/json.ts";
 import { clip } from "../base/model/text.ts";
 import { type BlindKey, countPreferences, type Preferences, type Vote } from "../change/preferences.ts";
 
@@ -65,9 +64,9 @@ function votesIn(file: string, keys: BlindKey[]): Vote[] {
   });
 }
 
-/** `field` is what tells this kind of file from the other, with which it is easily swapped. */
+/** `field` tells this kind of file from the page, the key or the choices, with which it is easily mixed up. */
 function read(file: string, what: string, field: string, help: string): Source {
-  const source = parseYaml(readText(file, what), displayPath(file));
-  if (isObject(source.value as Json) && Object.hasOwn(source.value as object, field)) return source;
-  throw new InputError({ file: source.file, message: `Cannot read ${what}: the file has no "${field}"`, help });
+  const text = readText(file, what);
+  if (new RegExp(`"${field}"\\s*:`).test(text)) return parseYaml(text, displayPath(file));
+  throw new InputError({ file: displayPath(file), message: `Cannot read ${what}: the file has no "${field}"`, help });
 }

@@ -100,6 +100,7 @@ Deno.test("saved files are unblinded by their own keys, and others are refused",
   await Promise.all([
     ["ben.json --key one.key.json", /ben\.json:1.*another page/s],
     ["one.key.json --key ana.json", /Cannot read key: the file has no "runs"/],
+    ["one.html --key one.key.json", /Cannot read preferences: the file has no "preferences"/],
     ["twice.json --key one.key.json", /case "0" has two choices/],
     ["other.json --key one.key.json", /case "nope" was not on the page/],
     ["typo.json --key one.key.json", /choice.* cannot be/],
