@@ -9,7 +9,7 @@ export default command({
   flags: {
     ...ONLY_TARGET_FLAG,
     case: { type: "string", value: "ID", help: "Only this case, with the run and commit at which it began to fail" },
-    last: { type: "count", min: 1, help: "Only each target's newest N runs (default: the store's newest 100 MB)" },
+    last: { type: "count", min: 1, help: "Only each target's newest N runs (default: as many as are quick to read)" },
     output: { type: "string", short: "o", value: "FILE.html", help: "Also write the charts as a page" },
     ...STORE_FLAG,
   },

@@ -3,12 +3,14 @@ import { OpenFile } from "../base/host/open_file.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { InputError } from "../base/model/errors.ts";
 import { tryJson } from "../base/model/json.ts";
-import { outcomeOf } from "../base/model/outcome.ts";
+import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
 import type { AssertionInfo, RunHeader } from "../base/model/run.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { checkFormat, migrate } from "./format.ts";
 import { linesOf, textAt } from "../base/host/lines.ts";
-import { parseLine, type RunLine, sealOfSums, type StoredRun } from "./run_lines.ts";
+import { parseLine, type RunLine, sealOfSums, statedSum, type StoredRun } from "./run_lines.ts";
+
+const OF_A_CASE = /^\{"(case|sample|outcome)"/;
 
 /** Also an empty or damaged one, or one that starts with a merge conflict: exporting again is how those are mended. */
 export function isRunFile(path: string): boolean {
@@ -34,8 +36,11 @@ function readFirstLine(path: string): { header: RunHeader; format: number } {
   return { header, format };
 }
 
-/** Reads a run file or an export. One that was cut short is unfinished; one that was edited is refused. */
-export function readRun(path: string): StoredRun {
+/**
+ * Reads a run file or an export. One that was cut short is unfinished; one that was edited is refused. With `onlyCase`,
+ * lines that cannot be of that case are neither parsed nor checked, which is much quicker.
+ */
+export function readRun(path: string, onlyCase?: string): StoredRun {
   const { header, format } = readFirstLine(path);
   const index = new EvidenceIndex(format);
   const run: StoredRun = {
@@ -47,12 +52,14 @@ export function readRun(path: string): StoredRun {
     evidence: (caseId) => index.read(path, caseId),
   };
   const assertions = new Map<string, AssertionInfo>();
-  const sampleOffsets: number[] = [];
+  /** In the order of the file, with a hole for each that was passed over. */
+  const samples: ({ outcome: Outcome; offset: number } | undefined)[] = [];
 
   const addLine = (line: RunLine, offset: number, length: number): void => {
     if (line.sample || line.outcome) {
-      run.outcomes.push(line.outcome ?? outcomeOf(line.sample!));
-      sampleOffsets.push(offset);
+      const outcome = line.outcome ?? outcomeOf(line.sample!);
+      run.outcomes.push(outcome);
+      samples.push({ outcome, offset });
       if (line.sample) index.add(line.sample.case_id, offset, length);
     } else if (line.case) {
       const { input: _input, variables: _variables, written: _written, ...described } = line.case;
@@ -63,13 +70,14 @@ export function readRun(path: string): StoredRun {
     } else if (line.assertion) assertions.set(line.assertion.id, line.assertion);
     else if (line.latencies) {
       line.latencies.forEach((latency, i) => {
-        if (latency === null || !run.outcomes[i]) return;
-        run.outcomes[i].latency_ms = latency;
-        index.latencies.set(sampleOffsets[i], latency);
+        if (latency === null || !samples[i]) return;
+        samples[i].outcome.latency_ms = latency;
+        index.latencies.set(samples[i].offset, latency);
       });
     }
   };
 
+  const spelling = onlyCase === undefined ? undefined : `id":${JSON.stringify(onlyCase)}`;
   const sums: string[] = [];
   let number = 0;
   let torn = false;
@@ -77,6 +85,11 @@ export function readRun(path: string): StoredRun {
     // A kill or a full disk can tear the last line, and only the last.
     if (torn || run.finished) throw damaged(path, number);
     number++;
+    if (spelling !== undefined && OF_A_CASE.test(text) && !text.includes(spelling)) {
+      if (!text.startsWith('{"case"')) samples.push(undefined);
+      sums.push(statedSum(text));
+      continue;
+    }
     const line = parseLine(text);
     if (!line) torn = true;
     else if (!line.end) {

@@ -47,6 +47,11 @@ export function formatLine(line: RunLine): { text: string; sum: string } {
   return { text: `${open},"sum":"${sum}"}`, sum };
 }
 
+/** The checksum that a line ends in, whether or not it is right. */
+export function statedSum(text: string): string {
+  return text.slice(-SUM_LENGTH).split('"')[3];
+}
+
 /** The line that `text` holds, unless it fails its checksum. */
 export function parseLine(text: string): RunLine | undefined {
   const line = tryExact(text) as RunLine | null | undefined;

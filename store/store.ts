@@ -105,9 +105,9 @@ export class Store {
     return displayPath(this.place("reviews", `${name.replace(/[^\w-]/g, "_")}.html`));
   }
 
-  /** The run with exactly this id. */
-  read(id: string): StoredRun {
-    return readRun(this.#runPath(id));
+  /** The run with exactly this id. With `onlyCase` it is read sooner, and may lack every other case. */
+  read(id: string, onlyCase?: string): StoredRun {
+    return readRun(this.#runPath(id), onlyCase);
   }
 
   /** The runs' headers, the one stored last first, read as they are asked for. */

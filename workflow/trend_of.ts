@@ -15,14 +15,18 @@ export interface TrendOptions {
   last?: number;
 }
 
-/** Without `last`, older runs are read until there are this many bytes, and this many runs. */
-const ENOUGH = { bytes: 100e6, runs: 20 };
+/** Without `last`, older runs are read until there are this many, and this many bytes. One case is quicker to read. */
+const ENOUGH = { runs: 20, bytes: 100e6, bytesForOneCase: 1e9 };
 
 /** Follows each target through its stored runs. One run is in memory at a time, beside each target's last. */
 export function trendOf(store: Store, { target, case: caseId, last }: TrendOptions = {}): Trend {
   const stored = listRuns(store, target);
   const byTarget = Map.groupBy(stored, targetKey);
-  const chosen = new Set(last ? byTarget.values().flatMap((runs) => runs.slice(0, last)) : quickToRead(store, stored));
+  const chosen = new Set(
+    last
+      ? byTarget.values().flatMap((runs) => runs.slice(0, last))
+      : quickToRead(store, stored, caseId === undefined ? ENOUGH.bytes : ENOUGH.bytesForOneCase),
+  );
   const promotions = Map.groupBy(store.history(), ({ run_id }) => run_id);
 
   const histories = new Map<string, TargetHistory>();
@@ -30,7 +34,7 @@ export function trendOf(store: Store, { target, case: caseId, last }: TrendOptio
   for (const listing of stored.filter((run) => chosen.has(run)).reverse()) {
     const history = histories.getOrInsertComputed(targetKey(listing), () => new TargetHistory(caseId));
     const promoted = new Set(promotions.get(listing.id)?.map(({ baseline }) => baseline));
-    const run = history.add(store.read(listing.id), [...promoted]);
+    const run = history.add(store.read(listing.id, caseId), [...promoted]);
     if (run) runs.push(run);
   }
   if (caseId !== undefined && runs.length === 0) throw noSuchCase(caseId, store, [...chosen]);
@@ -47,10 +51,10 @@ function targetKey({ project, target }: { project: string; target: string }): st
   return JSON.stringify([project, target]);
 }
 
-function* quickToRead(store: Store, newestFirst: RunListing[]): Generator<RunListing> {
+function* quickToRead(store: Store, newestFirst: RunListing[], enough: number): Generator<RunListing> {
   let bytes = 0;
   for (const [index, run] of newestFirst.entries()) {
-    if (index >= ENOUGH.runs && bytes >= ENOUGH.bytes) return;
+    if (index >= ENOUGH.runs && bytes >= enough) return;
     bytes += store.sizeOf(run.id);
     yield run;
   }

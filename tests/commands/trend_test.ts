@@ -122,11 +122,29 @@ Deno.test("a large store is read from its newest runs, and says how to reach the
   const store = openStore(folder.path("store"));
   for (let i = 0; i < 60; i++) storeRun(store, { "a b": { fails: i >= 5 ? "no" : undefined } });
   assert.match(renderTrendText(trendOf(store)), /60 runs[^]*Pass rate +███▅▁+ [^]*mean of up to 2 runs/);
-  store.sizeOf = () => 4e6;
+  store.sizeOf = () => 4e7;
   const text = renderTrendText(trendOf(store, { case: "a b" }));
   assert.match(text, /25 runs.* Not read: 35 older runs[^]*It already failed/);
   assert.match(text, /Next: driftgate trend -t agent --case='a b' --last 60$/);
   assert.match(renderTrendText(trendOf(store, { case: "a b", last: 60 })), /still fails, after 55 runs/);
+});
+
+Deno.test("one case is read alone as it is read among all, also where the file is cut short", () => {
+  using folder = project();
+  const store = openStore(folder.path("store"));
+  const ids = ["a", "ab", 'say "a"', "é\n", ""];
+  const trace = [{ type: "tool", name: "find", input: { id: "a" } }];
+  storeRun(store, Object.fromEntries(ids.map((id, i) => [id, { samples: [{ latency_ms: i + 1 }, { trace }] }])));
+  const { path, header } = store.resolve("latest");
+  const of = (
+    id,
+    { cases, outcomes, finished },
+  ) => [cases.find((one) => one.id === id), outcomes.filter(({ case_id }) => case_id === id), finished];
+  for (const kept of [Infinity, 0.7 * store.sizeOf(header.id)]) {
+    Deno.writeFileSync(path, Deno.readFileSync(path).slice(0, kept));
+    for (const id of ids) assert.deepEqual(of(id, store.read(header.id, id)), of(id, store.read(header.id)));
+    assert.equal(store.read(header.id, "ab").cases.length, 1);
+  }
 });
 
 Deno.test("a sparkline keeps every run in order, and the last by itself", () => {
