@@ -6,7 +6,7 @@ import type { CaseChange, Change, Group } from "./types.ts";
 const LANGUAGE_CODE = /^[a-z]{2}([-_][a-z]{2,4})?$/i;
 
 /** The type of an assertion, and the tool that it is about. Tools' names are public. */
-const PUBLIC_START = /^(?:not_)?tool_\w+ "[\w.-]+"|^\w*/;
+const PUBLIC_START = /^(?:not_)?tool_\w+ "[\w.-]+"|^recorded outcome$|^\w*/;
 
 const HIDDEN = "(hidden)";
 

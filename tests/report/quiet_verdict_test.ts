@@ -20,6 +20,7 @@ Deno.test("the tau2 pair's three regressions are explained before anything else"
   for (const shared of [inCiLog(tau.review), renderMarkdown(tau.review)]) {
     assert.match(shared, /45`?:? now calls `?cancel_reservation/);
     assert.doesNotMatch(shared, /user said/);
+    assert.match(shared, /fails recorded outcome/);
   }
 });
 
