@@ -148,7 +148,7 @@ export interface PromptTarget extends TargetBase {
   prompt: Prompt;
   /** The model that answers. */
   provider: Provider;
-  /** Tool calls without text are the output, as the service wrote them, and a `json_schema` reply is its JSON value. */
+  /** The output is what promptfoo makes of the reply: it holds the tool calls, and a `json_schema` reply is a value. */
   calls_as_output?: true;
   /** The most model calls in one turn of a case with stubs. The default is 20. */
   max_steps?: number;

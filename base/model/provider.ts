@@ -17,6 +17,7 @@ export interface Provider {
     | "fireworks"
     | "cerebras"
     | "litellm"
+    | "ollama"
     | "openai-compatible"
     | "mock";
   /** The model's id at that provider. At Azure, the name of a deployment. */

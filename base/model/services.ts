@@ -78,6 +78,7 @@ export const SERVICES: Record<ServiceName, Service> = {
     base_url_envs: ["LITELLM_API_BASE"],
     without_key: "send",
   }),
+  ollama: compatible("http://localhost:11434", "OLLAMA_API_KEY", { without_key: "send" }),
   "openai-compatible": { speaks: "openai", key_envs: [], without_key: "send" },
 };
 

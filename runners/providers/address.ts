@@ -59,6 +59,8 @@ function routeOf(provider: Provider, root: string, variables: Variables): (path:
   switch (provider.type) {
     case "anthropic":
       return (path) => unversioned + path;
+    case "ollama":
+      return (path) => unversioned + (path.startsWith("/api/") ? path : `/v1${path}`);
     case "gemini":
       return (path) => `${unversioned}/${provider.api_version ?? version ?? "v1beta"}${path}`;
     case "vertex": {

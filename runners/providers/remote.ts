@@ -5,6 +5,7 @@ import type { Outgoing } from "../send.ts";
 import { anthropicMessages, withAnthropicSchema } from "./anthropic.ts";
 import { connect } from "./connection.ts";
 import type { Model, Question } from "./model_api.ts";
+import { ollamaChat } from "./ollama_chat.ts";
 import { openaiChat } from "./openai_chat.ts";
 import { openaiEmbeddings } from "./openai_embeddings.ts";
 import { openaiResponses } from "./openai_responses.ts";
@@ -12,10 +13,11 @@ import { replyOf, requireAnswer } from "./reply.ts";
 
 const OPENAI_APIS = { chat: openaiChat, responses: openaiResponses, embeddings: openaiEmbeddings };
 
-/** A model behind one of OpenAI's APIs or Anthropic's. */
+/** A model behind one of OpenAI's APIs, Anthropic's or Ollama's. */
 export async function openRemote(provider: Provider, environment: Environment): Promise<Model> {
   const isAnthropic = formatSpokenBy(provider) === "anthropic";
-  const api = isAnthropic ? anthropicMessages : OPENAI_APIS[provider.api ?? "chat"];
+  const apis = provider.type === "ollama" ? { ...OPENAI_APIS, chat: ollamaChat } : OPENAI_APIS;
+  const api = isAnthropic ? anthropicMessages : apis[provider.api ?? "chat"];
   const asked = isAnthropic ? await withAnthropicSchema(provider) : provider;
   const connection = await connect(provider, environment);
   const requestOf = (question: Question): Outgoing => connection.request(api.path, api.request(asked, question));

@@ -6,6 +6,7 @@ import { unknownInSteps } from "../../traces/printed_steps.ts";
 import { asOutput } from "../../traces/read_reply.ts";
 import { turnOf } from "./history.ts";
 import type { Completion, Question } from "./model_api.ts";
+import { outputWithCalls } from "./promptfoo_output.ts";
 
 /** Finish reasons after which the model has more to say, and those of a limit on tokens. */
 const UNFINISHED = /^(pause_turn|server_timeout|compaction|queued|in_progress)$/;
@@ -32,9 +33,9 @@ export function replyOf(completion: Completion, question: Question, provider: Pr
     { type: "model", provider: provider.type, model, output: text || undefined },
     ...calls.map(({ name, input }) => ({ type: "tool", name, input, turn: calls.length > 1 ? 1 : undefined })),
   ];
-  const givesCalls = question.calls_as_output && !text && calls.length > 0;
+  const givesCalls = question.calls_as_output && calls.length > 0;
   return {
-    ...asOutput(givesCalls ? calls.map((call) => call.raw) : text),
+    ...asOutput(givesCalls ? outputWithCalls(completion, provider) : text),
     trace,
     unknown: trace && unknownInSteps(trace as Json[]),
     usage: usageWithCost(completion, provider),

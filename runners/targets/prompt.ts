@@ -5,8 +5,9 @@ import { compilePrompt } from "../../suite/render_prompt.ts";
 import { DEFAULT_MAX_STEPS } from "../../suite/stubs/shape.ts";
 import type { PromptTarget } from "../../suite/types.ts";
 import type { Environment } from "../environment.ts";
-import { formatOf, type Question } from "../providers/model_api.ts";
+import type { Question } from "../providers/model_api.ts";
 import { openModel } from "../providers/open_model.ts";
+import { parsesReplies } from "../providers/promptfoo_output.ts";
 import type { Turn } from "../turn.ts";
 import type { PrepareOptions, Runner } from "../types.ts";
 
@@ -20,7 +21,7 @@ export async function openPromptTarget(
   // A dry target is never asked, so it needs no key.
   const model = options.dry ? undefined : await openModel(target.provider, environment);
   const { tools, calls_as_output, max_steps = DEFAULT_MAX_STEPS } = target;
-  const givesJson = calls_as_output && formatOf(target.provider)?.type === "json_schema";
+  const givesJson = calls_as_output && parsesReplies(target.provider);
 
   function questionOf(testCase: Turn): Question {
     const { input, variables } = testCase;

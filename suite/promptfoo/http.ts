@@ -30,7 +30,8 @@ export function readRequest(
 ): Omit<HttpTarget, "label" | "timeout_ms"> {
   checkKeys(written, RULES, environment.warnings);
   const config = withAuth(withRawRequest(written, id));
-  const url = config.get("url").text() ?? (/^https?$/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
+  const url = config.get("url").text() ??
+    (/^https?($|:(?!\/\/))/.test(id) ? config.fail('an HTTP provider needs a "url"') : id);
   const pairs = (node: ConfigNode): [string, string][] =>
     node.keys().map((
       name,

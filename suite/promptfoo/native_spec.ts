@@ -22,6 +22,7 @@ export function nativeSpec(assertion: PromptfooAssertion): AssertionSpec {
   const spec = Object.fromEntries(
     Object.entries(assertion).filter(([field, value]) => value !== undefined && isRead(field)),
   );
+  if (/_json$/.test(name) && !spec.value) delete spec.value;
   if (spec.value !== undefined) spec.value = nativeValue(name, spec.value);
   if (/^(not-)?contains$/.test(type)) spec.case_sensitive ??= true;
   return spec as AssertionSpec;

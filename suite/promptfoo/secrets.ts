@@ -4,7 +4,9 @@ import { isSecretName } from "../../base/secrets/names.ts";
 import type { Loading } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 
-const ENV = /\{\{\s*env(?:\.(\w+)|\[["'](\w+)["']\])\s*\}\}/g;
+/** `{{env.X}}` or `{{env["X"]}}`, which may go on with `or "text"` or `| default("text")`. */
+const ENV =
+  /\{\{\s*env(?:\.|\[["'])(\w+)(?:["']\])?\s*(?:(?:or\s|\|\s*default\()\s*("[^"]*"|'[^']*'|[\d.]+)(?:, *true)?\)?\s*)?\}\}/g;
 
 /** A config's use of the environment. A secret is never put in a target, only the name of its variable. */
 export class ConfigEnvironment {
@@ -19,26 +21,25 @@ export class ConfigEnvironment {
 
   constructor(config: ConfigNode, readonly dotEnv: Record<string, string>, readonly loading: Loading = {}) {
     for (const name of config.keys()) {
-      const value = String(config.get(name).value ?? "").replace(ENV, (_, a, b) => this.lookUp(a ?? b) ?? "");
+      const value = this.#replaced(String(config.get(name).value ?? ""), (other) => this.lookUp(other) ?? "");
       if (value) this.defined[name] = value;
     }
   }
 
   /** `{{env.X}}` as the `${ENV:X}` that is filled when a request is sent. */
   deferred(text: string): string {
-    return text.replace(ENV, (_, a, b) => `\${ENV:${a ?? b}}`);
+    return this.#replaced(text, (name) => `\${ENV:${name}}`);
   }
 
   /** A setting, like a model's name, with each `{{env.X}}` filled now. */
   filled(text: string, node: ConfigNode): string {
-    const filled = text.replace(ENV, (_, a, b) => this.#required(a ?? b, node));
+    const filled = this.#replaced(text, (name) => this.#required(name, node));
     return /\{[{%]/.test(filled) ? node.unsupported(`a template in ${node.name}`, "write the value out") : filled;
   }
 
   /** A prompt, variable or assertion with each `{{env.X}}` filled now. Such text is stored, so it may hold no secret. */
   filledInText(text: string, node: ConfigNode): string {
-    return text.replace(ENV, (_, a, b) => {
-      const name = a ?? b;
+    return this.#replaced(text, (name) => {
       if (isSecretName(name)) {
         node.unsupported(`the secret ${name} outside a provider`, "use it in the provider's config");
       }
@@ -49,7 +50,7 @@ export class ConfigEnvironment {
   /** The name of a variable that holds a credential, which is written out or given as `{{env.X}}`. */
   variableFor(node: ConfigNode, text: string = String(node.value)): string {
     const [only] = text.matchAll(ENV);
-    if (only?.[0] === text.trim()) return only[1] ?? only[2];
+    if (only?.[0] === text.trim() && (!only[2] || this.lookUp(only[1]))) return only[1];
     if (!this.#hidden.has(text)) {
       const name = `PROMPTFOO_CONFIG_SECRET_${this.#hidden.size + 1}`;
       this.#hidden.set(text, name);
@@ -65,6 +66,14 @@ export class ConfigEnvironment {
 
   lookUp(name: string): string | undefined {
     return variable(name) ?? this.dotEnv[name] ?? this.defined[name];
+  }
+
+  /** The text with `fill` of each variable that it names, or the default beside one that is not set. */
+  #replaced(text: string, fill: (name: string) => string): string {
+    return text.replace(
+      ENV,
+      (_, name, usual) => usual && !this.lookUp(name) ? usual.replace(/^["']|["']$/g, "") : fill(name),
+    );
   }
 
   #required(name: string, node: ConfigNode): string {

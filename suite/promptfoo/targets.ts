@@ -34,8 +34,9 @@ const PROVIDER_RULES: KeyRules = {
   refused: ["env", "inputs"],
   misplaced: { keys: /url|host|endpoint|^model$|^headers$|^body$/i, help: 'put it under "config"' },
 };
+const HTTP_KEYS = ["url", "method", "body", "request", "queryParams", "transformResponse"];
 const DEFAULT_TIMEOUT_MS = 300_000;
-const isUrl = (id: string): boolean => /^(https?($|:\/\/)|\{\{)/.test(id);
+const isUrl = (id: string): boolean => /^(https?($|:)|\{\{)/.test(id);
 
 /** An entry is an id, `{id, config}`, `{ID: {config}}`, or a file of those. */
 export function readProviders(node: ConfigNode, environment: ConfigEnvironment): NamedProvider[] {
@@ -52,14 +53,22 @@ function readProvider(node: ConfigNode, environment: ConfigEnvironment): NamedPr
   if (isObject(entry.value)) checkKeys(entry, PROVIDER_RULES, environment.warnings);
   const given = (isKeyed ? key : isObject(entry.value) ? entry.get("id").text() : entry.text()) ??
     entry.fail('a provider needs an "id"');
-  const id = isUrl(given) ? given : environment.filled(given, entry);
+  const id = isAddress(given, entry, environment) ? given : environment.filled(given, entry);
   const label = entry.get("label").text() ?? (isKeyed ? entry.get("id").text() : undefined);
   const short = isUrl(id)
     ? "http"
     : id.startsWith("exec:")
     ? "exec"
-    : id.replace(/^\w+:((chat|messages|responses):)?(.*\/)?/, "");
+    : id.replace(/^\w+:((chat|messages|responses|converse):)?(.*\/)?/, "");
   return { id, name: label ?? short, aliases: label === undefined ? [id] : [label, id], entry };
+}
+
+/** An id that starts with a variable may be a model's. An address stays unfilled, since it may hold a secret. */
+function isAddress(id: string, entry: ConfigNode, environment: ConfigEnvironment): boolean {
+  const name = /^\{\{\s*env\W+(\w+)/.exec(id)?.[1];
+  if (name === undefined) return isUrl(id);
+  const value = environment.lookUp(name);
+  return value ? isUrl(value) : HTTP_KEYS.some((key) => entry.get("config").get(key).value !== undefined);
 }
 
 /**

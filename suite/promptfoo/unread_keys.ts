@@ -13,6 +13,8 @@ export interface KeyRules {
   idle?: readonly string[];
   /** They change promptfoo's results, and cannot run here. */
   refused?: readonly string[];
+  /** promptfoo ignores them, and they are no slips, however like another key they look. */
+  ignored?: readonly string[];
   /** promptfoo ignores them, but their author counts on a check or an address. `help` says where those belong. */
   misplaced?: { keys: RegExp; help: string };
 }
@@ -48,7 +50,7 @@ function refusalOf(key: string, rules: KeyRules): { reason: string; help: string
   if (refused.includes(key)) {
     return { reason: `"${key}" is not supported in ${place}`, help: "remove it, or keep that part in promptfoo" };
   }
-  if (NOTES.includes(key)) return undefined;
+  if (NOTES.includes(key) || rules.ignored?.includes(key)) return undefined;
   const meant = nearest(key, [...read, ...refused]);
   const help = meant ? `did you mean "${meant}"?` : misplaced?.keys.test(key) && misplaced.help;
   return help ? { reason: `unknown key "${key}" in ${place}`, help } : undefined;
