@@ -58,7 +58,7 @@ export async function checkOutSuite(today: Suite, ref: string, setup?: string): 
   const dotEnv = await dotEnvOf(dirname(file), today.dir, hasDotEnv);
   const overrides = (env: Record<string, string>) => ({ ...dotEnv.exported, ...isolation.baseline(env) });
   const load = (): Promise<Suite> =>
-    loadSuite(file, { dotEnv: dotEnv.variables, registry: registryOf(trees, today), overrides });
+    loadSuite(file, { dotEnv: dotEnv.variables, registry: registryOf(trees, today), overrides, earlier: true });
   const loaded = await load().catch(async (error) => {
     if (!(error instanceof InputError)) throw error;
     problems.push(...error.diagnostics.map((problem) => describedAt(ref, trees, problem)));

@@ -67,6 +67,8 @@ export interface Suite {
 export interface Loading {
   /** Leaves out what only the suite's own code can work out, as `plan` does. Such a suite is not fit to run. */
   dry?: boolean;
+  /** It is an earlier commit's, which nobody can mend any more. */
+  earlier?: boolean;
   /** The suite's `overrides`, given its own variables. */
   overrides?(env: Record<string, string>): Record<string, string | undefined>;
 }

@@ -21,6 +21,8 @@ export class Assertions {
   readonly #constant = new Map<unknown, Assertion>();
   /** Off while the variables are not all known. */
   fillsTemplates = true;
+  /** The first that leaves its grading to the suite's grader. */
+  needsGrader?: ConfigNode;
   readonly #templates = new Map<string, Promise<Template>>();
 
   /** `usualGrader` is `defaultTest.options.provider`, which becomes the suite's grader and so no part of an assertion. */
@@ -72,6 +74,7 @@ export class Assertions {
       node.get("value").fail("the file has several lines, which would be read as one phrase", help);
     }
     const grading = isJudged(name) || name === "similar" ? gradingOf(name, node, test, this) : {};
+    if (isJudged(name) && !grading.provider) this.needsGrader ??= node;
     const spec = nativeSpec({ ...fields, type, value, context_transform, ...grading as JsonObject });
     if (this.fillsTemplates) requireVariables(spec, node, variables);
     return spec;

@@ -1,5 +1,4 @@
 import { ASSERTION_KINDS, parseType } from "../../assertions/kinds.ts";
-import { DEFAULT_EMBEDDING_MODEL } from "../../assertions/kinds/graded.ts";
 import type { AssertionSpec } from "../../assertions/types.ts";
 import { textOf } from "../../base/lang/template_values.ts";
 import { type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
@@ -8,9 +7,9 @@ import type { Provider } from "../../base/model/provider.ts";
 import type { ConfigNode } from "./config_node.ts";
 import { withFiles } from "./files.ts";
 import type { Test } from "./layers.ts";
-import { defaultOpenAi } from "./models.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { readGrader } from "./targets.ts";
+import { usualEmbedder } from "./unnamed_models.ts";
 
 interface Grading {
   provider?: Provider;
@@ -32,7 +31,7 @@ export function gradingOf(
   const isOwn = node.get("provider").value !== undefined;
   if (name === "similar") {
     const named = readGrader(grader, "embedding", environment, isOwn);
-    return { provider: named ?? defaultOpenAi(DEFAULT_EMBEDDING_MODEL, environment) };
+    return { provider: named ?? usualEmbedder(node, grader, environment) };
   }
   const embeds = name === "answer_relevance";
   return {

@@ -9,18 +9,18 @@ import { readPolicy } from "../gate_settings.ts";
 import { sourceFiles } from "../part.ts";
 import { Problems } from "../problems.ts";
 import { settingsShape } from "../shape.ts";
-import type { Case, Loading, Suite } from "../types.ts";
+import type { Loading, Suite } from "../types.ts";
 import { checkColumns } from "../unread_columns.ts";
 import { Assertions } from "./assertions.ts";
 import { casesOf } from "./cases.ts";
 import { Columns, listedColumns } from "./columns.ts";
 import { ConfigNode } from "./config_node.ts";
-import { defaultOpenAi } from "./models.ts";
 import { runOptions } from "./run_options.ts";
 import { ConfigEnvironment } from "./secrets.ts";
 import { SimulatedUsers } from "./simulated_user.ts";
 import { type Column, readGrader } from "./targets.ts";
 import { checkedDefaults, modelSettings, readTests } from "./tests.ts";
+import { missingGrader } from "./unnamed_models.ts";
 import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 /** driftgate's own keys, which promptfoo ignores. */
@@ -101,7 +101,7 @@ export async function loadPromptfooSuite(
   const delays = [option("delay"), ...columns.map(({ provider }) => provider.entry.get("delay"))];
   const delay = Math.max(...delays.map((node) => node.as(v.number()) ?? 0));
   const isSerial = [defaults, ...tests.flat()].some((test) => test.get("options").get("runSerially").value === true);
-  const grader = namedGrader(cases, columns, usualGrader, environment);
+  const grader = assertions.needsGrader && namedGrader(assertions.needsGrader, columns, usualGrader, environment);
   const suite: Suite = {
     project,
     dir: config.dir,
@@ -148,14 +148,13 @@ function checkConfigKeys(config: ConfigNode, warnings: Diagnostic[]): void {
   checkKeys(config.picked((key) => !HOLDS_DEFINITIONS.test(key)), rules, warnings);
 }
 
-/** With none named, the baseline's model grades. A config that tests no model gets promptfoo's own default. */
+/** With none named, the baseline's model grades. */
 function namedGrader(
-  cases: Case[],
+  assertion: ConfigNode,
   columns: Column[],
   named: ConfigNode,
   environment: ConfigEnvironment,
 ): Provider | undefined {
-  if (!cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0))) return undefined;
   const testsModel = columns.some(({ target }) => target.kind === "prompt" && target.provider.type !== "mock");
-  return readGrader(named, "text", environment) ?? (testsModel ? undefined : defaultOpenAi("gpt-5", environment));
+  return readGrader(named, "text", environment) ?? (testsModel ? undefined : missingGrader(assertion, environment));
 }

@@ -19,7 +19,7 @@ const RULES = {
   ignored: [
     ...["temperature", "max_tokens", "maxTokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"],
     ...["top_p", "topP", "top_k", "topK", "stop", "stop_sequences", "seed", "model", "timeout", "response_format"],
-    ...["reasoning", "reasoning_effort", "thinking", "responseMimeType", "system", "options"],
+    ...["reasoning", "reasoning_effort", "thinking", "responseMimeType", "system", "options", "deployment"],
   ],
   misplaced: { keys: /url|host|endpoint|base$/i, help: 'give the address as "apiBaseUrl"' },
 } satisfies Partial<KeyRules>;

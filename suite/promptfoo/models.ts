@@ -158,9 +158,3 @@ function accountHeaders(config: ModelConfig): string[][] {
   const headers = [["OpenAI-Organization", organization], ["OpenAI-Project", "OPENAI_PROJECT_ID"]];
   return headers.filter(([, variable]) => environment.lookUp(variable));
 }
-
-/** One of OpenAI's models that the config does not name, at the address that the environment gives. */
-export function defaultOpenAi(model: string, environment: ConfigEnvironment): Provider {
-  const nothing = new ConfigNode({ file: "", value: null, locate: () => ({ file: "" }) }, "");
-  return { ...readModel(`openai:embedding:${model}`, nothing, [nothing], environment).provider };
-}

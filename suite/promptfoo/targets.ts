@@ -161,7 +161,13 @@ export function targetOf(
   }
   if (isEmbedding(id)) entry.unsupported(`testing the embedding model "${id}"`);
   const { provider, tools } = readModel(id, entry, [config, ...layers], environment);
-  return { ...common, kind: "prompt", provider: { ...provider, timeout_ms }, tools, calls_as_output: true };
+  return {
+    ...common,
+    kind: "prompt",
+    provider: { ...provider, ...timeout_ms && { timeout_ms } },
+    tools,
+    calls_as_output: true,
+  };
 }
 
 /** What promptfoo passes to an `exec:` command: the prompt, the provider's options and the test's context. */

@@ -87,7 +87,7 @@ Deno.test("a dataset that cannot be read for certain is refused at its line", as
     ["c.jsonl", '{"id": "a"}\n\n{"id": "b",}\n{"variables": {}, "inptu": 1}', /c.jsonl:3:12 /, /:4:20 .*"input"/],
     ["c.json", '[\n{"input": "a", "asertions": []}]', /:2:17 .*"assertions"/],
     ["c.yaml", "rows: []", /must be a list of cases/],
-    ["c.xlsx", "PK", /no kind of dataset/],
+    ["c.ods", "PK", /no kind of dataset/],
   ];
   for (const [name, text, ...expected] of refusals) assertAllMatch(await problemsOf(withDataset(name, text)), expected);
 });

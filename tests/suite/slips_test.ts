@@ -72,7 +72,7 @@ Deno.test("a cell that is nearly a type is refused", async () => {
   }
   const fine =
     "q,__expected\na,Note: done\nb,contains: a\nc,is-json\nd,grade: kind\ne,well-known\nf,equals: Contains: a";
-  assert.deepEqual(await warningsOf(promptfoo(fine)), []);
+  assert.deepEqual(await warningsOf(promptfoo(fine, "defaultTest: { options: { provider: echo } }")), []);
 });
 
 Deno.test("an empty column keeps each id, and promptfoo's can be pinned", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { loadSuite } from "../../../suite/load_suite.ts";
+import { repository } from "../../gate/two_commits.ts";
 import { project } from "../../support/cli.ts";
 import { modelServer } from "../../support/model_server.ts";
 
@@ -24,9 +25,67 @@ Deno.test("similar with a provider that cannot be called is refused, and nothing
   for (const test of tests) {
     const { code, stderr } = await run(config(test), { env: { OPENAI_BASE_URL: openai.url } });
     assert.equal(code, 2);
-    assert.match(stderr, /the provider "(huggingface|file|voyage):/);
+    assert.match(stderr, /(the provider|grading with) "(huggingface|file|voyage):/);
   }
   assert.equal(openai.requests.length, 0);
+});
+
+Deno.test("where no model is named to grade or embed, none of another service is called", async () => {
+  await using openai = modelServer();
+  await using own = modelServer();
+  const local = { id: "openai:chat:local", config: { apiBaseUrl: own.url } };
+  const similar = about("Hi", { type: "similar", value: "Hi" });
+  const configs = [
+    config(about("Hi", { type: "llm-rubric", value: "Is kind" })),
+    config(about("Hi", { type: "assert-set", assert: [{ type: "factuality", value: "Hi" }] }), {
+      providers: [own.url],
+    }),
+    config(similar),
+    config(similar, { providers: [local] }),
+    config({ ...similar, options: { provider: "openai:chat:local" } }, { providers: [local] }),
+    config({ ...similar, options: { provider: { text: local } } }),
+  ];
+  for (const each of configs) {
+    using folder = project({ "promptfooconfig.yaml": each, ".env": `OPENAI_BASE_URL=${openai.url}\n` });
+    await assert.rejects(loadSuite(folder.path("promptfooconfig.yaml")), /the config names none/);
+  }
+});
+
+Deno.test("the change that names a grader for the first time can be checked, and accepted", async () => {
+  await using openai = modelServer();
+  await using grader = modelServer(() => '{"pass": true}');
+  const before = config(about("Hi", { type: "llm-rubric", value: "Is kind" }, { type: "contains", value: "Hi" }));
+  using folder = await repository({ "promptfooconfig.yaml": before });
+  folder.env = { OPENAI_API_KEY: "sk-test-12345", OPENAI_BASE_URL: openai.url };
+  const provider = { id: "openai:chat:judge", config: { apiBaseUrl: grader.url } };
+  folder.write({ "promptfooconfig.yaml": { ...before, defaultTest: { options: { provider } } } });
+  const first = await folder.cli("check", "--against", "HEAD");
+  assert.match(first.stdout, /exam-applies/, first.stderr);
+  await folder.cli("accept", "--reason", "Names a grader");
+  const second = await folder.cli("check", "--against", "HEAD");
+  assert.equal(second.code, 0, second.stdout + second.stderr);
+  assert.deepEqual([openai.requests.length, grader.requests.length > 0], [0, true]);
+});
+
+Deno.test("each of promptfoo's variables for an address moves its service, and the config's own env wins", async () => {
+  const moved = [
+    ["openai:m", "OPENAI_BASE_URL", "http://127.0.0.1:9/v1"],
+    ["anthropic:m", "ANTHROPIC_BASE_URL", "http://127.0.0.1:9"],
+    ["google:m", "GOOGLE_API_HOST", "127.0.0.1:9", "https://127.0.0.1:9"],
+    ["vertex:gemini-m", "VERTEX_API_HOST", "127.0.0.1:9", "https://127.0.0.1:9"],
+    ["azure:chat:m", "AZURE_OPENAI_API_HOST", "https://127.0.0.1:9/"],
+    ["mistral:m", "MISTRAL_API_HOST", "127.0.0.1:9", "https://127.0.0.1:9/v1"],
+    ["xai:m", "XAI_API_BASE_URL", "http://127.0.0.1:9"],
+    ["fireworks:m", "FIREWORKS_API_BASE_URL", "http://127.0.0.1:9"],
+    ["ollama:m", "OLLAMA_BASE_URL", "http://127.0.0.1:9"],
+  ];
+  for (const [id, name, value, expected = value] of moved) {
+    using folder = project({
+      "promptfooconfig.yaml": config(about("Hi"), { providers: [id], env: { [name]: value } }),
+      ".env": `${name}=http://127.0.0.1:1\n`,
+    });
+    assert.equal((await loadSuite(folder.path("promptfooconfig.yaml"))).targets[0].provider.base_url, expected);
+  }
 });
 
 Deno.test("promptfoo's variables for OpenAI apply to the target, the grader and embeddings", async () => {

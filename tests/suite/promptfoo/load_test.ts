@@ -16,7 +16,12 @@ Deno.test("what would affect a result and cannot run is refused by name", async 
   const refused = [
     [{ extensions: ["file://hooks.js:hook"] }, /"extensions" is not supported/],
     [{ defaultTests: {} }, /unknown key "defaultTests"/],
-    [{ providers: ["bedrock:titan"] }, /provider "bedrock:titan"/],
+    [{ providers: ["cohere:command"] }, /provider "cohere:command"/],
+    [{ providers: ["bedrock:kb:K1"] }, /provider "bedrock:kb:K1"/],
+    [{ providers: ["openai:chat"] }, /names no model/],
+    [{ providers: [{ id: "openai:m", config: { baseUrl: "http://127.0.0.1:9" } }] }, /unknown key "baseUrl"/],
+    [{ providers: [{ id: "openai:m", config: { temprature: 1 } }] }, /unknown key "temprature"/],
+    [{ providers: ["{{env.DRIFTGATE_NO_SUCH_MODEL}}"] }, /DRIFTGATE_NO_SUCH_MODEL is not set/],
     [{ providers: ["openai:assistant:a1"] }, /provider "openai:assistant:a1"/],
     [{ providers: [{ id: "openai:gpt-4.1", config: { functionToolCallbacks: {} } }] }, /"functionToolCallbacks"/],
     [{ providers: [{ id: "http://127.0.0.1/", config: { transformRequest: "x" } }] }, /"transformRequest"/],

@@ -114,3 +114,47 @@ Deno.test("an exec: command is given its config, but no secret", async () => {
   assert.equal((await run({ providers: providers({ mode: { fast: true } }), tests })).json.runs[0].passed, 1);
   await assert.rejects(load({ providers: providers({ apiKey: "abc" }) }), /the secret "apiKey"/);
 });
+
+Deno.test("an id or an address may come from a variable, or from the default beside it", async () => {
+  const url = "{{ env.DRIFTGATE_UNSET or 'http://127.0.0.1:9' }}/chat";
+  const providers = ["{{ env.MODEL }}", 'openai:{{ env.DRIFTGATE_UNSET | default("m") }}', {
+    id: "https:mine",
+    config: { url },
+  }];
+  const { targets: [local, usual, http] } = await load({ providers }, { ".env": "MODEL=ollama:chat:qwen3:4b\n" });
+  assert.deepEqual([local.provider, usual.provider.model], [{ type: "ollama", model: "qwen3:4b" }, "m"]);
+  assert.equal(http.url, "http://127.0.0.1:9/chat");
+});
+
+Deno.test("a setting that promptfoo would not send to that model is not sent, and gets a warning", async () => {
+  const providers = [{
+    id: "google:gemini-2.5-flash",
+    config: { max_tokens: 5, top_p: 0.5, topK: 3, showThinking: true },
+  }];
+  const { targets: [{ provider }], warnings } = await load({ providers });
+  assert.deepEqual(provider, {
+    type: "gemini",
+    model: "gemini-2.5-flash",
+    extra_body: { generationConfig: { topK: 3 } },
+  });
+  assert.deepEqual(warnings.map(({ message }) => /"(\w+)"/.exec(message)[1]), ["max_tokens", "top_p"]);
+});
+
+Deno.test("Vertex, Bedrock and Perplexity get their own settings", async () => {
+  const providers = [
+    { id: "vertex:claude-haiku-4-5", config: { projectId: "p", region: "europe-west1", max_tokens: 9 } },
+    { id: "bedrock:us.amazon.nova-lite-v1:0", config: { region: "eu-west-1", interfaceConfig: { max_new_tokens: 9 } } },
+    { id: "perplexity:sonar", config: { search_recency_filter: "week" } },
+  ];
+  assert.deepEqual((await load({ providers })).targets.map(({ provider }) => provider), [
+    { type: "vertex", model: "claude-haiku-4-5", project: "p", region: "europe-west1", temperature: 0, max_tokens: 9 },
+    { type: "bedrock", model: "us.amazon.nova-lite-v1:0", region: "eu-west-1", temperature: 0, max_tokens: 9 },
+    {
+      type: "perplexity",
+      model: "sonar",
+      temperature: 0,
+      max_tokens: 1024,
+      extra_body: { search_recency_filter: "week" },
+    },
+  ]);
+});
