@@ -54,7 +54,7 @@ async function filesNamed(pattern: string, part: Part, dir: string): Promise<str
 }
 
 async function readRows(path: string, problems: Problems, sheet?: string): Promise<Part[]> {
-  return await casesOfTable(await openTable(path, sheet, problems.warnings), problems);
+  return await casesOfTable(await openTable(path, sheet), problems);
 }
 
 function readYaml(path: string, problems: Problems): Promise<Part[]> {

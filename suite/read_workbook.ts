@@ -1,6 +1,6 @@
 import { convertBinary, EncryptionError } from "@borgar/xlsx-convert";
 import { ZipArchive } from "@borgar/zip";
-import { format } from "numfmt";
+import { format, isDateFormat } from "numfmt";
 import { readBytes, sizeOf } from "../base/host/files.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { type Diagnostic, InputError, messageOf } from "../base/model/errors.ts";
@@ -14,15 +14,20 @@ type Sheet = Workbook["sheets"][number];
 type Cell = Sheet["cells"][string];
 
 /** The library holds all of a workbook's XML in memory, at many times its size. */
-const MAX_UNPACKED_MIB = 25;
+const MAX_UNPACKED_MIB = 16;
 /** From A1 to the last row and column that hold anything. */
 const MAX_CELLS = 5_000_000;
+
+const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** A spreadsheet shows these two as its user's region writes dates, so that no one spelling is theirs. */
 const REGIONAL_FORMATS = new Map([["m/d/yy", "yyyy-mm-dd"], ["m/d/yy h:mm", "yyyy-mm-dd hh:mm"]]);
 
-/** One sheet of an `.xlsx` file, as the table that saving it as CSV gives. `chosen` is its name, or its number. */
-export async function readWorkbook(path: string, chosen: string | undefined, warnings: Diagnostic[]): Promise<Table> {
+/**
+ * One sheet of an `.xlsx` file, as the table that saving it as CSV gives. `chosen` is its name, or its number. If there
+ * are several and none is chosen, that is an error, unless there are `warnings` in which to say that the first is read.
+ */
+export async function readWorkbook(path: string, chosen: string | undefined, warnings?: Diagnostic[]): Promise<Table> {
   const file = displayPath(path);
   const workbook = await open(path, file);
   const sheet = chosen === undefined ? firstSheet(workbook, file, warnings) : sheetNamed(workbook, chosen, file);
@@ -57,12 +62,13 @@ function unpackedSize(bytes: ArrayBuffer): number {
 
 const isFilled = ({ v, f }: Cell): boolean => (v ?? f ?? "") !== "";
 
-function firstSheet({ sheets }: Workbook, file: string, warnings: Diagnostic[]): Sheet {
+function firstSheet({ sheets }: Workbook, file: string, warnings?: Diagnostic[]): Sheet {
   const [first = sheets[0], ...others] = sheets.filter((sheet) =>
     !sheet.hidden && Object.values(sheet.cells).some(isFilled)
   );
   if (others.length > 0) {
     const help = `name each sheet that holds cases after the file, like "#${first.name}"`;
+    if (!warnings) throw new InputError(unreadable(file, `it has the sheets ${namesOf([first, ...others])}`, help));
     warnings.push({ file, message: `Only the sheet "${first.name}" is read, and not ${namesOf(others)}`, help });
   }
   return first;
@@ -112,11 +118,13 @@ function placeOf(address: string, file: string): { row: number; column: number }
 }
 
 /** What the spreadsheet shows in a cell, like `01234` or `50%`. */
-function shown({ v: value, s: style }: Cell, { styles }: Workbook): string {
+function shown({ v: value, s: style }: Cell, { styles, calculationProperties }: Workbook): string {
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   if (typeof value !== "number") return withLineFeeds(String(value ?? ""));
   const pattern = styles?.[style ?? 0]?.numberFormat ?? "General";
   // "General" would round to the width of a column. A spreadsheet keeps 15 digits.
   if (/^(general|@)$/i.test(pattern)) return String(Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-  return format(REGIONAL_FORMATS.get(pattern) ?? pattern, value, { nbsp: false }).trim();
+  const isDay = isDateFormat(pattern) && /[dy]/i.test(pattern);
+  const shift = isDay && calculationProperties?.epoch === 1904 ? DAYS_FROM_1900_TO_1904 : 0;
+  return format(REGIONAL_FORMATS.get(pattern) ?? pattern, value + shift, { nbsp: false }).trim();
 }

@@ -19,7 +19,7 @@ function sheetXml(rows) {
   return `<worksheet><sheetData>${body.join("")}</sheetData></worksheet>`;
 }
 
-async function workbook(sheets, more = {}) {
+async function workbook(sheets, more = {}, properties = "") {
   const each = (list, write) => list.map((item, i) => write(item, i + 1)).join("");
   const names = Object.keys(sheets);
   const link = (id, type, to) => `<Relationship Id="${id}" Type="${RELATION}/${type}" Target="${to}"/>`;
@@ -29,7 +29,7 @@ async function workbook(sheets, more = {}) {
   const styles = each(FORMATS, (_, n) => `<xf numFmtId="${200 + n}" applyNumberFormat="1"/>`);
   const parts = {
     "_rels/.rels": `<Relationships>${link("w", "officeDocument", "xl/workbook.xml")}</Relationships>`,
-    "xl/workbook.xml": `<workbook><sheets>${listed}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook>${properties}<sheets>${listed}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${links}</Relationships>`,
     "xl/styles.xml": `<styleSheet><numFmts>${formats}</numFmts><cellXfs>${styles}</cellXfs></styleSheet>`,
     ...Object.fromEntries(names.map((name, i) => [`xl/sheet${i + 1}.xml`, sheetXml(sheets[name])])),
@@ -83,14 +83,20 @@ Deno.test("a sheet gives the cases of the CSV that it would be saved as, in both
   }
 });
 
+Deno.test("a date is the same day in a workbook that counts from 1904", async () => {
+  const sheet = await workbook({ Cases: [["ask"], [number(44592, "m/d/yy")]] }, {}, '<workbookPr date1904="1"/>');
+  assert.deepEqual(asked(await load("c.xlsx", sheet)), ["2026-02-01"]);
+});
+
 Deno.test("a sheet is chosen by name or number, and those that are left out are named", async () => {
   const sheets = await workbook({ Empty: [], Refunds: [["ask"], ["a"]], Orders: [["ask"], ["b"]] });
   for (const suite of Object.keys(SUITES)) {
     for (const file of ["c.xlsx#orders", "c.xlsx#3"]) assert.deepEqual(asked(await load(file, sheets, suite)), ["b"]);
-    const first = await load("c.xlsx", sheets, suite);
-    assert.deepEqual(asked(first), ["a"]);
-    assert(first.warnings.some(({ message }) => message.endsWith('"Refunds" is read, and not "Orders"')));
   }
+  const first = await load("c.xlsx", sheets);
+  assert.deepEqual(asked(first), ["a"]);
+  assert(first.warnings.some(({ message }) => message.endsWith('"Refunds" is read, and not "Orders"')));
+  await assert.rejects(load("c.xlsx", sheets, "driftgate.yaml"), /the sheets "Refunds", "Orders"/);
   await assert.rejects(load("c.xlsx#Other", sheets), /no sheet "Other"/);
 });
 
@@ -100,7 +106,7 @@ Deno.test("a cell without a value, a broken file and one past a limit are refuse
     [await withCell(xml(' t="e"><f>X()</f><v>#NAME?</v>')), /B2 shows the error #NAME\?/],
     [await withCell(xml("><f>A2</f>")), /formula in B2 was never worked out/],
     [await withCell({ ...number(1), address: "XFD1048576" }), /more than 5,000,000 cells/],
-    [await withCell("b", { "xl/large.xml": " ".repeat(26 * 2 ** 20) }), /limit of 25 MiB/],
+    [await withCell("b", { "xl/large.xml": " ".repeat(17 * 2 ** 20) }), /limit of 16 MiB/],
     [(await withCell("b")).slice(0, 400), /no workbook that can be opened/],
     ["ask,__expected\na,b\n", /no workbook that can be opened/],
     [await workbook({ Cases: [] }), /it is empty/],
