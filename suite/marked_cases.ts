@@ -36,7 +36,7 @@ export async function markedCases(rows: MarkedRow[], suite: Suite, { rubric, onl
     }
     const value = rubric ?? row.rubric;
     const graders = (original?.assertions ?? shared).filter((one) => isGrader(one) && isNamed(one, only));
-    const specs = value === undefined ? graders.map(({ spec }) => unweighted(spec)) : [{ type: "llm_rubric", value }];
+    const specs = value === undefined ? graders.map(({ spec }) => forRow(spec, row)) : [{ type: "llm_rubric", value }];
     if (specs.length === 0) {
       const kind = only === undefined ? "grader" : `grader called "${only}"`;
       const help = 'give --rubric TEXT, or name a case that has one in a column "case"';
@@ -67,7 +67,7 @@ function isNamed({ spec }: Assertion, name: string | undefined): boolean {
   return name === undefined || spec.metric === name || parseType(spec.type).name === parseType(name).name;
 }
 
-/** With a weight of 0 it would pass everything. */
-function unweighted({ weight: _, ...spec }: AssertionSpec): AssertionSpec {
-  return spec;
+/** With a weight of 0 it would pass everything. A row has no reply to find a context in, so it may bring its own. */
+function forRow({ weight: _, context_transform, ...spec }: AssertionSpec, row: MarkedRow): AssertionSpec {
+  return context_transform === undefined || "context" in row.variables ? spec : { ...spec, context_transform };
 }

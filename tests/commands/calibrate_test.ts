@@ -105,3 +105,15 @@ Deno.test("marks that cannot be used are refused with their line, before any cal
   }
   assert.equal(server.requests.length, 0);
 });
+
+Deno.test("a row's context stands in for the one that a run finds in the reply", async () => {
+  const responses = [{ when: 'prompt.contains("1. We open at 9")', output: { relevant: [1] } }, {
+    output: { relevant: [] },
+  }];
+  const assertions = [{ type: "context_relevance", context_transform: "context.state.documents" }];
+  using folder = project({
+    "driftgate.yaml": suite({ grader: { type: "mock", responses }, defaults: { assertions } }),
+    "marks.csv": "Query,Context,Output,Human\nWhen?,We open at 9.,At 9,yes\nWhen?,Tea is green.,At 9,no\n",
+  });
+  assert.equal((await folder.cli("calibrate", "marks.csv", "--json")).json.kappa, 1);
+});

@@ -33,7 +33,7 @@ Deno.test("plan runs no script of a suite, and a run does", async () => {
   const plan = await folder.cli("plan");
   assert.equal(plan.code, 0, plan.stderr);
   assert.match(plan.stdout, /1 case × 1 repeat = 1 call/);
-  assert.match(plan.stderr, /"transformVars" was left out/);
+  assert.match(plan.stderr, /"transformVars" is left out/);
   assert.deepEqual(ran(), []);
 
   const run = await folder.cli("run");

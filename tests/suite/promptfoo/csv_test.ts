@@ -26,7 +26,7 @@ Deno.test("a cell reads as promptfoo reads it", () => {
     "tool_order:verify,refund": { type: "tool_order", names: ["verify", "refund"] },
   };
   for (const [cell, spec] of Object.entries(cells)) assert.deepEqual(assertionOfCell(cell), spec, cell);
-  assert.throws(() => assertionOfCell("not-is-refusal"), /"not-is-refusal" is not supported/);
+  assert.throws(() => assertionOfCell("not-is-xml"), /"not-is-xml" is not supported/);
   assert.throws(() => assertionOfCell("similar:cosine(0.5):x"), /"similar:cosine" is not supported/);
   assert.throws(() => assertionOfCell('contains-all:"open,b'), /not closed/);
 });
