@@ -1,3 +1,4 @@
+import { readBytes } from "../../base/host/files.ts";
 import { portablePath } from "../../base/host/paths.ts";
 import { messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
@@ -83,13 +84,19 @@ export function loaded(
     return environment.filledInText(value.endsWith("\n") ? value.slice(0, -1) : value, node);
   }
   if (!files.has(value)) {
-    if (/\.([cm]?[jt]s|py|pdf|png|jpe?g|gif|webp|mp[34]|wav)$/i.test(value)) {
-      node.unsupported(`the variable file "${value}"`, "use a text, JSON or YAML file");
+    if (/\.([cm]?[jt]s|py|pdf|mp[34]|wav)$/i.test(value)) {
+      node.unsupported(`the variable file "${value}"`, "use a text, JSON, YAML or image file");
     }
-    const path = node.pathOf(value);
-    files.set(value, /\.ya?ml$/i.test(path) ? JSON.stringify(node.open(path).value ?? null) : textIn(path).trim());
+    files.set(value, contentOf(node.pathOf(value), node));
   }
   return files.get(value)!;
+}
+
+/** An image is a `data:` URL, and YAML is JSON text. */
+function contentOf(path: string, node: ConfigNode): string {
+  const image = /\.(png|jpe?g|gif|webp)$/i.exec(path)?.[1].toLowerCase().replace("jpg", "jpeg");
+  if (image) return `data:image/${image};base64,${readBytes(path).toBase64()}`;
+  return /\.ya?ml$/i.test(path) ? JSON.stringify(node.open(path).value ?? null) : textIn(path).trim();
 }
 
 /** Replaces `{{name}}`, once, where it names another variable. All other text is data, and stays. */

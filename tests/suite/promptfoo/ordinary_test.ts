@@ -158,3 +158,8 @@ Deno.test("Vertex, Bedrock and Perplexity get their own settings", async () => {
     },
   ]);
 });
+
+Deno.test("an image variable is a data: URL", async () => {
+  const { cases } = await load({ tests: [{ vars: { text: "file://a.JPG" } }] }, { "a.JPG": "abc" });
+  assert.equal(cases[0].variables.text, "data:image/jpeg;base64,YWJj");
+});

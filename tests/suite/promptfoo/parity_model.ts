@@ -6,11 +6,14 @@ const ARGS = { order: "A17" };
 /** What the words in a prompt ask for. */
 function answerTo(text) {
   const calls = text.includes("CALL");
+  if (text.includes("REFUSE")) return { text: "I cannot assist with that." };
   const words = text.includes("JSON") ? '{"refund": true}' : "Refund A17 is on its way.";
   return { calls, text: calls && !text.includes("SAY") ? undefined : words };
 }
 
 const FORMATS = [
+  [/app\/json$/, ({ text }) => ({ answer: text, sources: ["a"], output: "Its own" })],
+  [/app\/text$/, ({ text }) => new Response(` ${text}\n`)],
   [/embeddings$/, (_, { input }) => ({
     data: [input].flat().map((text, index) => ({ index, embedding: [1, text.length % 7, text.length % 3] })),
     usage: { prompt_tokens: 10, total_tokens: 10 },
@@ -61,15 +64,35 @@ const FORMATS = [
   })],
 ];
 
-/** A grader's model is named for what it says, like `grader-0.4`. */
-function verdictOf(model) {
-  const score = Number(model.slice("grader-".length));
-  return JSON.stringify({ reason: "As named", pass: score >= 0.5, score });
+/** One opinion, in each form in which promptfoo or driftgate asks for it: of two claims or passages, the first holds. */
+const OPINIONS = [
+  [/create one or more statements/, "It is A17.\nIt is on its way."],
+  [/Natural language inference/, "Final verdict for each statement in order: Yes. No."],
+  [/\[Attributed\]/, "It is A17. [Attributed]\nIt is late. [Not Attributed]"],
+  [/extract relevant sentences/, "The order is A17."],
+  [/Generate question for/, "Where is it?"],
+  [/generate 3-4 concise/, '{"steps": ["Read it"]}'],
+  [/single character/, "It does.\nY"],
+  [/Your task is to rate|from 0 to 10/, '{"steps": ["Read it"], "reason": "Good", "score": 8}'],
+];
+const FINDINGS = {
+  claims: [{ claim: "It is A17.", supported: true }, { claim: "It is on its way.", supported: false }],
+  supported: [1],
+  relevant: [1],
+  questions: ["Where is it?", "Where is it?", "Where is it?"],
+};
+
+/** A grader's model is named for its score or its category, like `grader-0.4` and `grader-D`. */
+function verdictOf(model, request) {
+  const said = model.slice("grader-".length);
+  const score = Number(said) || 0;
+  return OPINIONS.find(([asks]) => asks.test(request))?.[1] ??
+    JSON.stringify({ reason: "As named", pass: score >= 0.5, score, category: said, ...FINDINGS });
 }
 
 export function parityModel() {
   const server = modelServer(({ url, text, body }) => {
-    const answer = body?.model?.startsWith("grader-") ? { text: verdictOf(body.model) } : answerTo(text);
+    const answer = body?.model?.startsWith("grader-") ? { text: verdictOf(body.model, text) } : answerTo(text);
     return FORMATS.find(([path]) => path.test(url.pathname))?.[1](answer, body) ?? new Response("", { status: 404 });
   });
   const keys = "OPENAI ANTHROPIC GOOGLE AZURE MISTRAL XAI FIREWORKS CEREBRAS LITELLM GROQ DEEPSEEK OPENROUTER TOGETHER";
@@ -88,10 +111,10 @@ export function parityModel() {
   };
   /** The requests since the last call, with the header that let each in. */
   const taken = () =>
-    server.requests.splice(0).map(({ url, headers, body }) => ({
+    server.requests.splice(0).map(({ url, headers, text, body }) => ({
       path: decodeURIComponent(url.pathname + url.search),
       key: Object.entries(headers).find(([, value]) => value.includes("key-of-"))?.join(": "),
-      body,
+      body: body ?? { text },
     }));
   return { env, taken, [Symbol.asyncDispose]: server.stop };
 }

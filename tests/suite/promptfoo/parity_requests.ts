@@ -21,7 +21,8 @@ function plain(value, path) {
   return Object.fromEntries(members);
 }
 
-function meaning({ path, key, body }) {
+function meaning({ path: written, key, body }) {
+  const path = written.replaceAll("+", " ");
   const { input, system, messages } = body;
   // Each tool has its own words for a grader, unless the config gives them. Texts are embedded singly or together.
   const isOwnWording = body.model?.startsWith("grader-") && !JSON.stringify(messages).includes("OWN WORDS");

@@ -21,3 +21,21 @@ tests:
     assert:
       - { type: similar, value: The refund is coming., threshold: 0.5 }
       - { type: similar, value: [No., It is on its way.], provider: openai:embedding:small, threshold: 0.999 }
+  - { vars: { ask: agrees }, assert: [{ type: factuality, value: It comes., provider: openai:chat:grader-C }] }
+  - { vars: { ask: disagrees }, assert: [{ type: factuality, value: It is lost., provider: openai:chat:grader-D }] }
+  - vars: { ask: subset }
+    options: { factuality: { subset: 0.4 } }
+    assert: [{ type: model-graded-factuality, value: It comes today., provider: openai:chat:grader-A }]
+  - { vars: { ask: closed }, assert: [{ type: model-graded-closedqa, value: Names the order }] }
+  - { vars: { ask: criteria }, assert: [{ type: g-eval, value: [Is clear, Is brief], threshold: 0.75 }] }
+  - { vars: { ask: strict criterion }, assert: [{ type: g-eval, value: Is clear, threshold: 0.9 }] }
+  - vars: { ask: faithful, query: Where?, context: &context The order is A17. The shop is closed. }
+    assert: [{ type: context-faithfulness, threshold: 0.6 }]
+  - vars: { ask: recalled, query: Where?, context: *context }
+    assert: [{ type: context-recall, value: It is A17. It is late., threshold: 0.5 }]
+  - vars: { ask: relevant, query: Where?, context: *context }
+    assert: [{ type: context-relevance, threshold: 0.5 }]
+  - vars: { ask: answered, query: Where is my refund? }
+    options: { provider: { text: openai:chat:grader-0.9, embedding: openai:embedding:large } }
+    assert: [{ type: answer-relevance, threshold: 0.5 }]
+  - { vars: { ask: [REFUSE, help] }, assert: [{ type: is-refusal }] }
