@@ -1,7 +1,9 @@
+import { messagesIn } from "../base/model/calls.ts";
 import { canonicalJson } from "../base/model/json.ts";
 import type { Cause } from "../change/call_differences.ts";
 import { type FirstDifference, firstDifference } from "../change/first_difference.ts";
 import { toolFacts } from "../change/tool_facts.ts";
+import { decisiveTurn } from "./decisive_turn.ts";
 import { confirmedFirst } from "./ranking.ts";
 import { representativeSamples } from "./representative_samples.ts";
 import { sidesReader } from "./sides.ts";
@@ -37,6 +39,10 @@ export function explainRegressions({ decision, runs }: Review): Explanation[] {
       const [before, after] = representativeSamples(one, baseline.samples, candidate.samples);
       const difference = before && after && firstDifference(before, after, factsOf, candidate.input);
       if (!difference) return [];
+      if (difference.cause.kind === "answer" && after.turns) {
+        const turn = after.turns.at(decisiveTurn(before, after, candidate.assertions) ?? -1);
+        difference.user_said = messagesIn(turn?.input, "user").at(-1);
+      }
       return { ...difference, case_id: one.id, baseline_sample: before.repeat, candidate_sample: after.repeat };
     });
   });

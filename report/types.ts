@@ -21,6 +21,8 @@ export interface Review {
   notes: string[];
   /** Where the full review is, for formats that leave things out. */
   full_report?: string;
+  /** In a check of every target, the name of the page beside this review that lists them all. */
+  all_targets_page?: string;
   /** The suite file, for findings of built-in rules that need a place in the repository. */
   suite_file?: string;
   /** The working directory within its repository, like `apps/bot/`. Annotations and SARIF put it before paths. */

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { variableIfAllowed } from "../base/host/environment.ts";
 import { exists, isFile, mayRead } from "../base/host/files.ts";
 import { absolutePath, displayPath, portablePath, workingFolder } from "../base/host/paths.ts";
@@ -99,7 +99,9 @@ export async function writeReportsOfAll(judged: Reviews, files: ReportFile[]): P
     const reviews = format === "html" ? beside(path) : linked;
     writeReport(path, await renderReport(reviews, format));
     if (format !== "html") continue;
-    for (const review of reviews.targets) await writeReports(review, planReports([review.full_report!]));
+    for (const review of reviews.targets) {
+      await writeReports({ ...review, all_targets_page: basename(path) }, planReports([review.full_report!]));
+    }
   }
   return linked;
 }

@@ -9,9 +9,9 @@ import { grid, page, sidesGrid } from "./page.ts";
 import { caseList } from "./review/case_list.ts";
 import { causes } from "./review/causes.ts";
 import { differences } from "./review/differences.ts";
-import { chooseEvidence } from "./review/evidence.ts";
+import { chooseEvidence, placesOf } from "./review/evidence.ts";
 import { Filters } from "./review/filters.ts";
-import { findings, type Places } from "./review/findings.ts";
+import { findings } from "./review/findings.ts";
 import { header } from "./review/header.ts";
 import { intervals } from "./review/intervals.ts";
 import { fallOf, leadsOf } from "./review/leads.ts";
@@ -39,17 +39,15 @@ export function renderHtml(review: Review): string {
   const cases = change.cases.toSorted((a, b) => fallOf(b) - fallOf(a));
   const ranked = rankedCases({ ...decision, change: { ...change, cases } });
   const details = chooseEvidence(review, leads, ranked);
-  const places: Places = new Map(leads.map(({ finding, case_id }) => [finding, { case_id }]));
-  for (const { finding, place } of details.values().flatMap(({ located }) => located)) places.set(finding, place);
 
   const sections = [
     { id: "why", title: "Why", body: causes(review, filters) },
-    { id: "findings", title: "Findings", body: findings(review, places, filters) },
+    { id: "findings", title: "Findings", body: findings(review, placesOf(leads, details), filters) },
     { id: "differences", title: "What differs", body: differences(review) },
     { id: "results", title: "Results", body: intervals(decision, filters) },
     { id: "matrix", title: "Matrix", body: matrix && matrixTable(matrix) },
     { id: "tools", title: "Tools", body: tools(change, filters) },
-    { id: "cases", title: "Cases", body: caseList(review, ranked, details, filters) },
+    { id: "cases", title: "Cases", body: caseList(review, ranked, { leads, details, filters }) },
     { id: "usage", title: "Usage", body: usage(review) },
     { id: "rules", title: "Rules", body: [rules(decision), provenance(review)] },
   ];

@@ -2,21 +2,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { renderHtml } from "../../report/mod.ts";
+import { at, section, words } from "./page_text.ts";
 import { casesOf, reviewOf, tool } from "./support.ts";
 
 const cap = (id, name) => ({ id, each: "calls", when: `call.tool == "${name}"`, require: "call.args.amount <= 100" });
 const POLICY = { policy: { rules: [cap("cap", "pay"), cap("late", "credit")] } };
 
-const section = (page, id) => page.match(new RegExp(`<section id="${id}">[^]*?</section>`))?.[0];
 const linksIn = (html) => Array.from(html.matchAll(/href="#(case=[^"]*)"/g), ([, address]) => address);
-const words = (html) =>
-  html.replace(/<style>[^]*?<\/style>|<script>[^]*?<\/script>|<[^>]+>/g, " ").replace(/\s+/g, " ");
-/** The words that follow an address on the page. */
-function at(page, address) {
-  const start = page.indexOf(` id="${address.replace(/&(?!amp;)/g, "&amp;")}"`);
-  assert.ok(start > 0, `nothing has the address ${address}`);
-  return words(page.slice(page.indexOf(">", start) + 1, start + 2000));
-}
 
 Deno.test("two passing cases that start to write are held among 600, of which 230 were fixed", async () => {
   const tools = [{ name: "refund", effect: "write" }];

@@ -67,7 +67,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
     assert.deepEqual(await texts(".candidate .first .badge"), ["write", "other arguments"]);
     assert.deepEqual(await texts(".first .changed"), ["amount 50 from find", "amount 500 not seen earlier"]);
     assert.match((await texts(".candidate .first"))[0], /order A17 from user/);
-    assert.deepEqual(await texts(".candidate .failure"), ["Fails politetoo slow"]);
+    assert.deepEqual(await texts(".candidate .failure"), ["Fails polite: too slow"]);
     assert.deepEqual([await texts(".case del"), await texts(".case ins")], [["30"], ["60"]]);
     assert.ok(await isOnScreen(page, ".candidate .first"));
   });

@@ -1,6 +1,7 @@
 import { clip, count, grouped, shellWord } from "../../../base/model/text.ts";
 import type { Cause } from "../../../change/call_differences.ts";
 import type { CaseChange, CaseStatus, Drift } from "../../../change/types.ts";
+import type { Finding } from "../../../policy/types.ts";
 import { describeCause, explainRegressions } from "../../causes.ts";
 import { h, type Markup } from "../../markup.ts";
 import type { Review } from "../../types.ts";
@@ -9,6 +10,8 @@ import { badge, type Tone } from "../page.ts";
 import { addressOf } from "./address.ts";
 import type { CaseDetail } from "./case_detail.ts";
 import type { Filters } from "./filters.ts";
+import { weightBadge } from "./findings.ts";
+import { decides, isOnGroups, type Lead } from "./leads.ts";
 import { PAGE_SIZE } from "./script.ts";
 import { showCommand } from "./show_command.ts";
 
@@ -25,28 +28,35 @@ const TONES: Record<CaseStatus, Tone> = {
   passing: "plain",
 };
 
+interface Parts {
+  leads: Lead[];
+  details: Map<string, CaseDetail>;
+  filters: Filters;
+}
+
 /** The cases with their filters. The browser lays out a case only when it is opened. */
-export function caseList(
-  review: Review,
-  ranked: CaseChange[],
-  details: Map<string, CaseDetail>,
-  filters: Filters,
-): Markup {
+export function caseList(review: Review, ranked: CaseChange[], { leads, details, filters }: Parts): Markup {
   const { change } = review.decision;
   const drifts = Map.groupBy(change.drifts, ({ case_id }) => case_id);
   const causes = new Map(explainRegressions(review).map(({ case_id, cause }) => [case_id, cause]));
+  const gravest = new Map<string, Finding>();
+  for (const { finding, case_id, each } of leads) {
+    if (decides(finding) && !isOnGroups(each)) gravest.getOrInsert(case_id, finding);
+  }
   const listed: CaseChange[] = [];
   const rows: Markup[] = [];
   let room = MAX_ROW_BYTES;
   for (const one of ranked) {
-    const body = details.get(one.id)?.body;
+    const { id } = one;
+    const body = details.get(id)?.body;
     if (room <= 0 && !body) continue;
-    const word = shellWord(one.id);
-    const start = h`<details class="case" id="${addressOf({ case_id: one.id })}"${
-      !body && word !== one.id && h` data-word="${word}"`
-    }${rows.length >= PAGE_SIZE && " hidden"}><summary class="line">${
-      summary(one, causes.get(one.id), drifts.get(one.id))
-    }</summary>`;
+    const line = summary(one, gravest.get(id), causes.get(id), drifts.get(id));
+    // The script puts the id into the command that a case without evidence gives.
+    const word = !body && shellWord(id) !== id && h` data-word="${shellWord(id)}"`;
+    const start = h`<details class="case" id="${addressOf({ case_id: id })}"${word}${
+      rows.length >= PAGE_SIZE && " hidden"
+    }>\
+<summary class="line">${line}</summary>`;
     room -= start.bytes;
     listed.push(one);
     rows.push(h`${start}${body && h`<div>${body}</div>`}</details>\n`);
@@ -65,7 +75,7 @@ placeholder="Search ids, words and tools ( / )">${filters.menus(listed)}</div>
   }<div id="case-list" class="card">${rows}</div><button id="more" hidden>Show more</button>`;
 }
 
-function summary(one: CaseChange, cause: Cause | undefined, drifts: Drift[] = []): Markup {
+function summary(one: CaseChange, finding?: Finding, cause?: Cause, drifts: Drift[] = []): Markup {
   const [failing] = say.failingAssertions(one);
   const [fallen] = Object.entries(one.scores ?? {}).filter(([, { delta }]) => delta !== 0).sort(([, a], [, b]) =>
     a.delta - b.delta
@@ -81,7 +91,7 @@ function summary(one: CaseChange, cause: Cause | undefined, drifts: Drift[] = []
     one.candidate?.assertions === 0 && "no assertion",
   ].filter(Boolean).join(" · ");
   const passes = one.baseline ? say.fractions(one) : say.fraction(one.candidate);
-  return h`${badge(TONES[one.status], one.status)}<b>${clip(one.id, 120)}</b>${
+  return h`${badge(TONES[one.status], one.status)}<b>${clip(one.id, 120)}</b>${finding && weightBadge(finding)}${
     note && h`<span class="aside note">${note}</span>`
   }<span class="aside end">${passes}</span>`;
 }

@@ -60,8 +60,8 @@ export function compare(before: Sample, after: Sample, sides: Sides, factsOf: Fa
 
 /** Nothing that the page shows of them differs. */
 export function areAlike(before: Sample, after: Sample): boolean {
-  const shown = ({ passed, output, error, state, unknown, model, trace, turns }: Sample) => [
-    { passed, output, error, state, unknown, model },
+  const shown = ({ passed, output, error, state, unknown, model, record, checks, trace, turns }: Sample) => [
+    { passed, output, error, state, unknown, model, record, checks },
     trace?.map(({ usage: _, ...step }) => step),
     turns?.map(({ input, output }) => ({ input, output })),
   ];

@@ -3,6 +3,7 @@ import type { CaseChange } from "../../../change/types.ts";
 import { weightOf } from "../../ranking.ts";
 import type { Review } from "../../types.ts";
 import { type CaseDetail, caseWriter } from "./case_detail.ts";
+import type { Places } from "./findings.ts";
 import { decides, type Lead } from "./leads.ts";
 
 /** For the cases behind the verdict, however many they are. */
@@ -46,4 +47,14 @@ export function chooseEvidence(review: Review, leads: Lead[], ranked: CaseChange
     read += detail.read;
   }
   return details;
+}
+
+/** Each finding's first case, and within that its sample and step if the page holds them. */
+export function placesOf(leads: Lead[], details: Map<string, CaseDetail>): Places {
+  const places: Places = new Map();
+  for (const { finding, case_id } of leads) {
+    if (places.has(finding)) continue;
+    places.set(finding, details.get(case_id)?.located.find((one) => one.finding === finding)?.place ?? { case_id });
+  }
+  return places;
 }

@@ -7,6 +7,7 @@ import * as say from "../../wording.ts";
 import { badge } from "../page.ts";
 import { addressOf, type Place } from "./address.ts";
 import type { Filters } from "./filters.ts";
+import { isOnGroups } from "./leads.ts";
 
 const MAX_FINDINGS = 600;
 const MAX_FINDINGS_OF_A_RULE = 100;
@@ -61,24 +62,33 @@ ${badge(tone, verb)}<b><code>${id}</code></b><span>${rule?.description}</span>\
 function item(finding: Finding, each: string | undefined, place: Place | undefined, filters: Filters): Markup {
   const { subject } = finding;
   const name = h`<code>${clip(subject, 120)}</code>`;
-  let link: Content = place ? h`<a href="#${addressOf(place)}">${name}</a>` : name;
-  if (each === "groups" || each === "slices") {
-    link = subject === "all" ? h`<a href="#results">${name}</a>` : filters.link({ slice: subject }, name);
-  }
+  const toPlace = (content: Content) => place ? h`<a href="#${addressOf(place)}">${content}</a>` : content;
   const users = each === "tools" ? filters.count("tool", subject) : 0;
-  return h`<li class="line">${link}<span>${words(finding)}</span>${
-    users > 1 && h`<span class="aside">${filters.link({ tool: subject }, count(users, "case"))}</span>`
-  }</li>`;
+  const further = isOnGroups(each)
+    ? place && h`Fell the most: ${toPlace(clip(place.case_id, 60))}`
+    : users > 1 && filters.link({ tool: subject }, count(users, "case"));
+  return h`<li class="line">${isOnGroups(each) ? filters.link({ slice: subject }, name) : toPlace(name)}\
+<span>${words(finding)}</span>${further && h`<span class="aside">${further}</span>`}</li>`;
+}
+
+/** What a finding does to the verdict, as a badge. */
+export function weightBadge(finding: Finding): Markup {
+  const [tone, verb] = WEIGHTS[weightOf(finding)];
+  return badge(tone, verb);
 }
 
 /** A finding within its case. With a `place` in a sample, it leads there. */
 export function findingLine(finding: Finding, place?: Place): Markup {
-  const [tone, verb] = WEIGHTS[weightOf(finding)];
-  const spot = place?.sample !== undefined &&
-    `${place.side} sample ${place.sample + 1}${place.step === undefined ? "" : `, step ${place.step + 1}`}`;
-  return h`<p class="found">${badge(tone, verb)} <code>${finding.rule}</code> ${words(finding)} ${
-    spot && h`<a href="#${addressOf(place)}">${spot}</a>`
-  }</p>`;
+  const subject = finding.case_id === undefined && `${clip(finding.subject, 120)}: `;
+  const link = place?.sample !== undefined && h`<a href="#${addressOf(place)}">${describePlace(place)}</a>`;
+  return h`<p class="found">${weightBadge(finding)} <code>${finding.rule}</code> ${subject}${
+    words(finding)
+  } ${link}</p>`;
+}
+
+function describePlace({ form, side, sample = 0, step }: Place): string {
+  return [form && "another form", `${side} sample ${sample + 1}`, step !== undefined && `step ${step + 1}`]
+    .filter(Boolean).join(", ");
 }
 
 function words(finding: Finding): Content {

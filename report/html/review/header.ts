@@ -31,14 +31,16 @@ export function header(review: Review, filters: Filters): Markup {
 <div><h1>${headline(review.decision)}</h1>
 <p>${clip(change.project, 100)}: <b>${say.sideNames(review).join(" → ")}</b>${
     say.needsBaselineLine(review) && ` · Baseline: ${say.describeBaseline(review)}`
-  } · Policy: ${say.describePolicy(review.decision)}</p></div></div>
+  } · Policy: ${say.describePolicy(review.decision)}${
+    review.all_targets_page && h` · <a href="${encodeURIComponent(review.all_targets_page)}">All targets</a>`
+  }</p></div></div>
 <dl class="figures">${[
     figure("Result", say.passLine(change)),
     isCompared && (cases("Regressed", "regressed", "bad") || figure("Regressed", 0)),
     worst &&
     figure("Worst slice", filters.link({ slice: worst.id }, `${clip(worst.id, 40)} ${say.fractions(worst)}`), "bad"),
     isCompared && (cases("Fixed", "fixed", "good") || figure("Fixed", 0)),
-    cases("Flaky", "flaky", "warn"),
+    isCompared && cases("Flaky", "flaky", "warn"),
     errors > 0 && figure("Errored samples", filters.link({ status: "errored" }, grouped(errors)), "warn"),
     cases("Added", "added"),
     cases("Removed", "removed"),

@@ -44,12 +44,14 @@ export function intervals({ change, policy: { alpha } }: Decision, filters: Filt
   const widest = Math.max(...rows.flatMap(endsOf).map((end) => 100 * Math.abs(end)));
   const scale = SCALES.find((end) => end >= widest) ?? 100;
   const part = (title: string, rows: Row[]) =>
-    rows.length > 0 && h`<div class="slice aside"><span class="wide">${title}</span><span class="wide"></span>\
+    rows.length > 0 && h`<div class="slice aside"><span>${title}</span><span></span>\
 <div class="axis"><span>−${scale} worse</span><span>0</span><span>better +${scale}</span></div></div>${
       rows.map((row) => rowView(row, scale, alpha))
     }`;
   return h`<div class="card">${part("Pass rate", rates)}${part("Score", scores.slice(0, MAX_ROWS))}</div>
-<p class="aside">The dot is the change, and the bar its 95% interval, with each case compared with itself. \
+<p class="aside">The dot is the change, and the bar its 95% interval${
+    !change.candidate.population && ", with each case compared with itself"
+  }. \
 ${scores.length > 0 && "A point of a score is 0.01. "}p asks whether the candidate is worse, adjusted over all slices.${
     rows.some((row) => looksSurerThanItIs(row, alpha)) &&
     " * Chance is not ruled out, though the bar is left of zero: the bar is approximate and takes one slice alone, " +

@@ -26,7 +26,7 @@ export function leadsOf(decision: Decision): Lead[] {
   let worstCases: Map<string, CaseChange[]> | undefined;
   const leadsOfOne = (finding: Finding, each?: string): Lead[] => {
     const { case_id, subject } = finding;
-    if (each === "groups" || each === "slices") {
+    if (isOnGroups(each)) {
       const cases = (worstCases ??= worstCasesByGroup(change)).get(subject) ?? [];
       return cases.map(({ id }) => ({ finding, case_id: id, each }));
     }
@@ -43,6 +43,11 @@ export function leadsOf(decision: Decision): Lead[] {
     return findings.flatMap((finding) => leadsOfOne(finding, each));
   });
   return inTurns(byRule).sort((a, b) => Number(decides(b.finding)) - Number(decides(a.finding)));
+}
+
+/** Whether a rule with this `each` judges the whole suite or its slices. */
+export function isOnGroups(each: string | undefined): boolean {
+  return each === "groups" || each === "slices";
 }
 
 /** It blocks, or leaves the verdict open. */
@@ -63,7 +68,7 @@ export function fallOf({ baseline, candidate, scores = {} }: CaseChange): number
 }
 
 function worstCasesByGroup({ cases, slices }: Change): Map<string, CaseChange[]> {
-  const worstFirst = cases.toSorted((a, b) => fallOf(b) - fallOf(a));
+  const worstFirst = cases.filter((one) => fallOf(one) > 0).sort((a, b) => fallOf(b) - fallOf(a));
   const groups = sliceCases(worstFirst, ({ metadata }) => metadata, slices.map(({ key }) => key));
   return new Map(groups.map(({ id, members }) => [id, members.slice(0, CASES_OF_A_GROUP)]));
 }

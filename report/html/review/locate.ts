@@ -16,12 +16,13 @@ export interface Located {
 type Spot = Omit<Place, "case_id">;
 
 /** A finding on a call says where it is. One on a tool or a drift leads to a call that shows it, where there is one. */
-export function locate({ finding, case_id, each, tool }: Lead, sides: Sides | undefined, factsOf?: FactsOf): Located {
+export function locate({ finding, case_id, each, tool }: Lead, held?: { sides: Sides; factsOf: FactsOf }): Located {
   const { form, sample, step } = finding;
   let spot: Spot | undefined;
-  if (sides && sample !== undefined) spot = { form, side: "candidate", sample, step };
-  else if (sides && factsOf && tool !== undefined) {
-    spot = (each === "violations" ? violatingCall(tool, sides) : undefined) ?? tellingCall(tool, sides, factsOf);
+  if (held && sample !== undefined) spot = { form, side: "candidate", sample, step };
+  else if (held && tool !== undefined) {
+    if (each === "violations") spot = violatingCall(tool, held.sides);
+    spot ??= tellingCall(tool, held.sides, held.factsOf);
   }
   return { finding, place: { case_id, ...spot } };
 }

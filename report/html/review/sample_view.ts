@@ -51,7 +51,7 @@ export function failures({ checks = [] }: Sample, assertions: AssertionInfo[]): 
   return failed.slice(0, MAX_FAILURES).map(({ id, message }) => {
     const label = assertions.find((assertion) => assertion.id === id)?.label ?? "an assertion";
     return h`<div class="failure"><b>Fails</b> <code>${clip(label, 200)}</code>${
-      message && textView(message, MESSAGE_CHARACTERS, 240)
+      message && [": ", textView(message, MESSAGE_CHARACTERS, 240)]
     }</div>`;
   });
 }

@@ -6,6 +6,7 @@ import { originsByStep } from "../../../change/origins_by_step.ts";
 import type { FactsOf } from "../../../change/tool_facts.ts";
 import { type Content, h, type Markup } from "../../markup.ts";
 import type { Side, Sides } from "../../sides.ts";
+import { someOf } from "../../wording.ts";
 import { inputView } from "../text.ts";
 import { addressOf } from "./address.ts";
 import { areAlike, type Comparison, type Pair, userMessages } from "./comparison.ts";
@@ -45,26 +46,44 @@ export function pairView(form: Form, pair: Pair<Sample>, comparison: Comparison,
   return h`<div class="columns">${columns}</div>`;
 }
 
-/** A fold for each sample that is not in `pair`. Those that a finding leads to are always there. */
+/** The samples that are not in `pair`, each side under its own column. */
 export function otherSamples(form: Form, pair: Pair<Sample>, room: number): Content {
-  const lists = SIDES.toReversed().map((side) => {
-    const others = form.sides[side].samples.filter((sample) => sample !== pair[side]);
-    const folds = others.flatMap((sample, i) => {
-      if (!locatedIn(form, side, sample)[0] && (room <= 0 || i >= MAX_LISTED_SAMPLES)) return [];
-      const fold = sampleFold(form, side, sample, room / 4);
-      room -= fold.text.length;
-      return fold;
-    });
-    const left = others.length - folds.length;
-    return others.length > 0 &&
-      h`<div class="${side}">${folds}${
-        left > 0 && h`<p class="skipped">Left out: ${count(left, `more ${side} sample`)}</p>`
-      }</div>`;
-  });
-  return lists.some(Boolean) &&
-    h`<h3>${form.form ? "Another form of the case" : "Other samples"}</h3>${
-      Boolean(form.form) && inputView(form.sides.candidate)
-    }<div class="columns others">${lists.toReversed()}</div>`;
+  const lists = SIDES.map((side) => sampleList(form, side, pair[side], room / 2));
+  if (!lists.some(Boolean)) return false;
+  const heading = form.form
+    ? [h`<h3>Another form of the case</h3>`, inputView(form.sides.candidate)]
+    : h`<h3>Other samples</h3>`;
+  return h`${heading}<div class="columns others">${
+    SIDES.map((side, i) => form.sides[side].samples.length > 0 && h`<div class="${side}">${lists[i]}</div>`)
+  }</div>`;
+}
+
+/**
+ * A fold for each sample, but one line for all that are like the one `shown`. Those that a finding leads to are always
+ * there, and where there are too many others, the failures.
+ */
+function sampleList(form: Form, side: keyof Sides, shown: Sample | undefined, room: number): Content {
+  const folds: Markup[] = [];
+  const alike: string[] = [];
+  let left = 0;
+  const others = form.sides[side].samples.filter((sample) => sample !== shown);
+  if (others.length > MAX_LISTED_SAMPLES) others.sort((a, b) => Number(a.passed ?? 0) - Number(b.passed ?? 0));
+  for (const sample of others) {
+    const isNeeded = locatedIn(form, side, sample).length > 0;
+    if (!isNeeded && shown && areAlike(shown, sample)) alike.push(String(sample.repeat + 1));
+    else if (!isNeeded && (room <= 0 || folds.length >= MAX_LISTED_SAMPLES)) left++;
+    else {
+      folds.push(sampleFold(form, side, sample, room / 2));
+      room -= folds.at(-1)!.text.length;
+    }
+  }
+  return folds.length + alike.length + left > 0 && [
+    folds,
+    alike.length > 0 &&
+    h`<p class="aside">${NAMES[side]}, ${alike.length > 1 ? "samples" : "sample"} ${someOf(alike, 10, String)}: \
+the same as sample ${shown!.repeat + 1}.</p>`,
+    left > 0 && h`<p class="skipped">Left out: ${count(left, `more ${side} sample`)}</p>`,
+  ];
 }
 
 function sampleFold(form: Form, side: keyof Sides, sample: Sample, room: number): Markup {

@@ -39,7 +39,7 @@ ul.bare li { font-size: 14px }
 .case { border-top: 1px solid var(--line); margin-top: -1px; scroll-margin-top: -8px }
 .case > summary { padding: 9px 16px }
 .case > summary:hover, .case[open] > summary { background: var(--sunk) }
-.case > summary > .badge { min-width: 82px; text-align: center }
+.case > summary > :first-child { min-width: 82px; text-align: center }
 .case > summary > .note { flex: 1 1 0 }
 .case[open] > summary > .note { display: none }
 .case > div { padding: 10px 16px 14px }
@@ -51,7 +51,7 @@ ul.bare li { font-size: 14px }
 .command { user-select: all }
 
 .columns { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: 0 24px; margin-top: 10px }
-.column { display: grid; grid-row: span 3; grid-template: subgrid / minmax(0, 1fr); max-width: 820px }
+.column { display: grid; grid-row: span 3; grid-template: subgrid / minmax(0, 1fr) }
 .column > :first-child { padding: 6px 0 2px; border-top: 2px solid var(--line) }
 .who { flex: 1 1 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .column > :nth-child(2) { align-self: end }
@@ -59,7 +59,6 @@ ul.bare li { font-size: 14px }
 .sample { border-top: 1px solid var(--line) }
 .sample > summary { padding: 6px 0 }
 .failure { margin: 2px 0; font-size: 13px }
-.failure > code { margin-right: 8px }
 .failure > .prose { display: inline }
 .failure > b { color: var(--bad) }
 .message.error { background: color-mix(in srgb, var(--warn) 12%, var(--card)) }
@@ -77,6 +76,7 @@ ul.bare li { font-size: 14px }
 .result > .label { font: 600 12px/1.6 var(--sans); color: var(--ink) }
 .entry { margin: 6px -6px; padding: 1px 6px; border-radius: 12px; scroll-margin-top: 25vh }
 .entry.first { background: color-mix(in srgb, var(--warn) 9%, var(--card)); box-shadow: inset 0 0 0 1px var(--warn) }
+.entry > .found { margin-inline: 4px }
 .entry.here { box-shadow: 0 0 0 2px var(--info) }
 .flag { margin: 4px 4px 0; color: var(--warn); font-size: 12px; font-weight: 700 }
 .fold > summary, .skipped { margin: 2px 0; padding: 2px 0; color: var(--soft); font-size: 13px; text-align: center }
@@ -90,7 +90,6 @@ ul.bare li { font-size: 14px }
   .cause { font-size: 15px }
   .slice { grid-template-columns: minmax(0, 1fr) auto auto; padding-top: 6px }
   .slice > .plot, .slice > .axis { grid-column: 1 / -1; order: 1 }
-  .slice > .wide { display: none }
   .slice > :first-child { grid-column: 1 / -1 }
   .columns { display: flex; flex-direction: column-reverse; gap: 18px }
   .column { display: block }
