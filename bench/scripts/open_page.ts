@@ -6,7 +6,7 @@ const [file, id] = Deno.args;
 await using browser = await startBrowser();
 const { page, problems } = await browser.open(Deno.realPathSync(file));
 await page.fill("#search", id);
-await page.click(".case:not([hidden]) > summary");
+await page.click(".case > summary");
 // The second frame starts once the first is painted.
 const ms = await page.evaluate(
   "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))",

@@ -93,6 +93,13 @@ Deno.test("huge outputs and traces give a small page that says what it left out"
   assert.match(page, /Left out: [\d,]+ steps[^]*characters left out/);
 });
 
+Deno.test("users' text cannot end the list of cases", async () => {
+  const text = '</noscript><details class="case" id="x">';
+  const page = renderHtml(await reviewOf({ [text]: {} }, { [text]: { output: text, trace: [tool(text, { text })] } }));
+  const list = page.match(/<noscript>[^]*<\/noscript>/)[0];
+  assert.deepEqual([list.split("</noscript>").length, list.split('<details class="case"').length], [2, 2]);
+});
+
 Deno.test("steps beside a trace that was not recorded are not called new", async () => {
   const page = words(renderHtml(await reviewOf({ a: {} }, { a: { trace: [tool("find")] } })));
   assert.match(page, /Baseline passed .* No trace was recorded\. Candidate passed find step 1/);

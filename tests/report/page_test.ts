@@ -123,6 +123,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
     const found = async (query) => (await page.fill("#search", query), texts(IDS));
     assert.deepEqual(await found("45"), ["45"]);
     assert.deepEqual(await found('"45"'), ["145", "45"]);
+    assert.deepEqual(await found("G & C"), ["greeting & co"]);
     assert.deepEqual(await found("locale=fr"), ["refund", "greeting & co"]);
     assert.deepEqual([await found("nowhere"), await texts("#shown")], [[], ["No case matches"]]);
     await page.goBack();
@@ -147,6 +148,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
     assert.deepEqual(await texts(".sample[open] .prose"), ["salut"]);
     await page.press(".case[open] > summary", "Space");
     assert.deepEqual([await texts(OPEN), hashOf(page)], [[], "#q=SALUT"]);
+    assert.ok(await page.evaluate(() => document.activeElement.matches(".case > summary")));
     await page.press("#why a", "Enter");
     assert.match(await page.evaluate(() => document.activeElement.textContent), /^regressedrefund/);
   });
@@ -256,9 +258,9 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
   }
 
   await step("cases open without a script", review, async (page) => {
-    await page.click("#why a");
     await page.click("[id='case=refund'] > summary");
     assert.ok(await page.isVisible(".candidate .first"));
+    assert.ok(!await page.isVisible("#search"));
   }, { javaScriptEnabled: false });
 
   const metadata = { [MARKUP]: MARKUP };
@@ -292,7 +294,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
   }, PHONE);
 
   const many = (broken) => ({
-    ...casesOf(9999, (i) => ({ trace: [tool("find")], output: "語".repeat(900), fails: broken(i) ? "no" : undefined })),
+    ...casesOf(9999, (i) => ({ trace: [tool("find")], fails: broken(i) ? "no" : undefined })),
     "it's last": {},
   });
   await step(
@@ -307,7 +309,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
       await page.click("#more");
       assert.deepEqual(await texts("#shown"), ["Showing 250 of 10,000"]);
       await page.fill("#search", "s last");
-      await page.click(".case:not([hidden]) > summary");
+      await page.click(".case > summary");
       assert.deepEqual(await texts(".case .command"), [String.raw`driftgate show run-new --case='it'\''s last'`]);
     },
   );

@@ -12,7 +12,6 @@ import type { CaseDetail } from "./case_detail.ts";
 import type { Filters } from "./filters.ts";
 import { weightBadge } from "./findings.ts";
 import { decides, isOnGroups, type Lead } from "./leads.ts";
-import { PAGE_SIZE } from "./script.ts";
 import { showCommand } from "./show_command.ts";
 
 const MAX_ROW_BYTES = 4_000_000;
@@ -34,7 +33,10 @@ interface Parts {
   filters: Filters;
 }
 
-/** The cases with their filters. The browser lays out a case only when it is opened. */
+/**
+ * The cases with their filters. A browser that runs scripts keeps what is in `noscript` as one text, and the script
+ * builds only the rows that it shows. So a long list opens quickly, and still works where scripts are forbidden.
+ */
 export function caseList(review: Review, ranked: CaseChange[], { leads, details, filters }: Parts): Markup {
   const { change } = review.decision;
   const drifts = Map.groupBy(change.drifts, ({ case_id }) => case_id);
@@ -53,9 +55,7 @@ export function caseList(review: Review, ranked: CaseChange[], { leads, details,
     const line = summary(one, gravest.get(id), causes.get(id), drifts.get(id));
     // The script puts the id into the command that a case without evidence gives.
     const word = !body && shellWord(id) !== id && h` data-word="${shellWord(id)}"`;
-    const start = h`<details class="case" id="${addressOf({ case_id: id })}"${word}${
-      rows.length >= PAGE_SIZE && " hidden"
-    }>\
+    const start = h`<details class="case" id="${addressOf({ case_id: id })}"${word}>\
 <summary class="line">${line}</summary>`;
     room -= start.bytes;
     listed.push(one);
@@ -72,7 +72,7 @@ placeholder="Search ids, words and tools ( / )">${filters.menus(listed)}</div>
     details.size < ranked.length &&
     h`<p id="left-out" class="aside">To keep this file small, it leaves out ${lacks}. This prints any case: ${command}</p>
 <template id="no-evidence"><div><p>This file leaves out the evidence of this case. This prints it: ${command}</p></div></template>`
-  }<div id="case-list" class="card">${rows}</div><button id="more" hidden>Show more</button>`;
+  }<div id="case-list" class="card"><noscript>${rows}</noscript></div><button id="more" hidden>Show more</button>`;
 }
 
 function summary(one: CaseChange, finding?: Finding, cause?: Cause, drifts: Drift[] = []): Markup {

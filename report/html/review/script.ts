@@ -1,38 +1,36 @@
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 
-/**
- * Keeps the list of cases in step with the address, which is the page's only state. Every link and control just goes to
- * another address, so reloading, copying the link and Back need no code of their own.
- */
-export const SCRIPT = `
-const byId = (id) => document.getElementById(id);
-const rows = [...byId("case-list").children];
-const menus = [...document.querySelectorAll("#filters select")];
-const filterNames = ["q", ...menus.map(({ name }) => name)];
+/** Which rows of the list of cases are shown. A row is known by its number, and is HTML until it is first needed. */
+const LIST = `
+const sources = byId("case-list").textContent.split(/(?=<details class="case")/).filter(Boolean);
+const ids = sources.map((html) => html.match(/id="([^"]*)"/)[1]);
+const [elements, texts] = [[], []];
 const keptBy = new Map(menus.flatMap(({ options }) => [...options].slice(1)).map(
   (option) => [option, JSON.parse("[" + option.dataset.rows + "]")],
 ));
-const texts = [];
 let limit = ${PAGE_SIZE};
-let openRow;
 
-const address = () => new URLSearchParams(location.hash.slice(1));
-const joined = (...parts) => parts.filter(Boolean).join("&");
-/** The parts of the address that have these names, in that order. */
-const partsOf = (names, from = address()) =>
-  String(new URLSearchParams(names.filter((name) => from.get(name)).map((name) => [name, from.get(name)])));
+function rowAt(i) {
+  return elements[i] ??= document.createRange().createContextualFragment(sources[i]).firstChild;
+}
+
+function textAt(i) {
+  const characters = { lt: "<", gt: ">", quot: '"', amp: "&" };
+  return texts[i] ??= sources[i].replace(/<[^>]*>|&(\\w+);/g, (_, name) => characters[name] ?? "").toLowerCase();
+}
 
 /** A query that is the name of a case or of a filter's choice finds just that. Any other is looked for in the text. */
 function search(query) {
-  const isNamed = (name) => name.toLowerCase() === query;
-  const named = [...keptBy].flatMap(([option, kept]) => isNamed(option.dataset.name) ? kept : []);
-  rows.forEach((row, i) => isNamed(row.firstChild.children[1].textContent) && named.push(i));
+  const named = [...keptBy].flatMap(([option, kept]) => option.dataset.name.toLowerCase() === query ? kept : []);
+  const id = String(new URLSearchParams({ case: query })).toLowerCase();
+  ids.forEach((other, i) => other.toLowerCase() === id && named.push(i));
   if (named.length > 0) return { found: named, hint: ', by name. Put it in "quotes" to search the text' };
   const words = query.replace(/^"|"$/g, "");
-  return { found: rows.flatMap((row, i) => (texts[i] ??= row.textContent.toLowerCase()).includes(words) ? i : []) };
+  return { found: [...ids.keys()].filter((i) => textAt(i).includes(words)) };
 }
 
-function showList() {
+/** Sets the controls from the address. Each choice counts the rows that the other filters leave it. */
+function applyFilters() {
   const query = address().get("q") ?? "";
   if (byId("search").value !== query) byId("search").value = query;
   const { found, hint = "" } = query.trim() ? search(query.trim().toLowerCase()) : {};
@@ -45,18 +43,45 @@ function showList() {
   menus.forEach(({ options }, i) => [...options].slice(1).forEach((option) => {
     option.text = option.dataset.name + " (" + keptBy.get(option).filter((row) => isKept(row, i)).length + ")";
   }));
-  let matches = 0;
-  rows.forEach((row, i) => row.toggleAttribute("hidden", (!isKept(i) || ++matches > limit) && row !== openRow));
-  const [shown, all] = [Math.min(limit, matches), matches].map((amount) => amount.toLocaleString("en"));
-  byId("shown").textContent = address().get("case") && !openRow
-    ? "This page has no case " + address().get("case")
-    : (matches ? "Showing " + shown + " of " + all : "No case matches") + hint;
-  byId("more").hidden = matches <= limit;
-  byId("clear").hidden = !partsOf(filterNames);
+  return { matches: [...ids.keys()].filter((row) => isKept(row)), hint };
 }
 
+/** The case that the address names is shown whatever the filters say. */
+function showList() {
+  const { matches, hint } = applyFilters();
+  const named = ids.indexOf(partsOf(["case"]));
+  const rows = [...new Set([...matches.slice(0, limit), named])].filter((i) => i >= 0).sort((a, b) => a - b).map(rowAt);
+  const list = byId("case-list");
+  const isSame = rows.length === list.children.length && rows.every((row, i) => row === list.children[i]);
+  if (!isSame) list.replaceChildren(...rows);
+  const [shown, all] = [Math.min(limit, matches.length), matches.length].map((amount) => amount.toLocaleString("en"));
+  byId("shown").textContent = named < 0 && address().get("case")
+    ? "This page has no case " + address().get("case")
+    : (matches.length > 0 ? "Showing " + shown + " of " + all : "No case matches") + hint;
+  byId("more").hidden = matches.length <= limit;
+  byId("clear").hidden = !partsOf(filterNames);
+}
+`;
+
+/**
+ * Keeps the list of cases in step with the address, which is the page's only state. Every link and control just goes to
+ * another address, so reloading, copying the link and Back need no code of their own.
+ */
+export const SCRIPT = `
+const byId = (id) => document.getElementById(id);
+const menus = [...document.querySelectorAll("#filters select")];
+const filterNames = ["q", ...menus.map(({ name }) => name)];
+let openRow;
+
+const address = () => new URLSearchParams(location.hash.slice(1));
+const joined = (...parts) => parts.filter(Boolean).join("&");
+/** The parts of the address that have these names, in that order. */
+const partsOf = (names, from = address()) =>
+  String(new URLSearchParams(names.filter((name) => from.get(name)).map((name) => [name, from.get(name)])));
+${LIST}
 /** Shows what the address says, and gives the element that it points at. */
 function show() {
+  showList();
   const row = byId(partsOf(["case"]));
   if (openRow && openRow !== row) openRow.open = false;
   openRow = row;
@@ -68,7 +93,6 @@ function show() {
   for (let fold = place?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   document.querySelector(".here")?.classList.remove("here");
   if (place !== row) place.classList.add("here");
-  showList();
   const section = [...document.querySelectorAll("section")].find(({ id }) => address().has(id));
   return place ?? section ?? (location.hash.includes("=") ? byId("cases") : null);
 }
@@ -98,7 +122,7 @@ byId("more").onclick = () => {
   const next = limit;
   limit += 4 * ${PAGE_SIZE};
   showList();
-  rows.filter((row) => !row.hidden)[next].firstChild.focus();
+  byId("case-list").children[next].firstChild.focus();
 };
 addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
@@ -108,7 +132,7 @@ addEventListener("click", (event) => {
   if (row?.open) {
     row.open = false;
     go(partsOf(filterNames) || "cases");
-    return row.scrollIntoView({ block: "nearest" });
+    return row.firstChild.focus();
   }
   const keepsFilters = row || link.closest("nav, .case");
   arriveAt(go(joined(row?.id ?? link.hash.slice(1), keepsFilters && partsOf(filterNames))));

@@ -94,5 +94,5 @@ ul.bare li { font-size: 14px }
   .columns { display: flex; flex-direction: column-reverse; gap: 18px }
   .column { display: block }
 }
-@media print { #filters { display: none } }
+@media print, (scripting: none) { #filters { display: none } }
 `;
