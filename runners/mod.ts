@@ -23,3 +23,4 @@ export { readTraces } from "../traces/read_traces.ts";
 export type { Trace, TraceFile } from "../traces/types.ts";
 export { prepareTarget } from "./prepare_target.ts";
 export type { Job, PreparedTarget, PrepareOptions } from "./types.ts";
+export type { PromptParts } from "../base/model/rendered_prompt.ts";
