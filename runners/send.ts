@@ -1,4 +1,4 @@
-import { networkReason, whyUnreachable } from "../base/host/network.ts";
+import { fetchUrl, networkReason, whyUnreachable } from "../base/host/network.ts";
 import { readBody, TooLarge } from "../base/host/streams.ts";
 import { millisecondsSince, orAbort, sleep, withDeadline } from "../base/host/waiting.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
@@ -129,7 +129,7 @@ function untrusted(service: string, reason: string): InputError {
 async function receive({ url, method, headers, body }: Outgoing, signal: AbortSignal): Promise<Received> {
   const start = performance.now();
   for (let redirects = 0;; redirects++) {
-    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const response = await fetchUrl(url, { method, headers, body, signal, redirect: "manual" });
     const { status } = response;
     const text = await readBody(response);
     const location = status >= 300 && status < 400 ? response.headers.get("location") : null;

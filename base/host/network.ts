@@ -2,7 +2,7 @@ import { messageOf } from "../model/errors.ts";
 import { variable } from "./environment.ts";
 import { lacksPermission } from "./failures.ts";
 import { runtime } from "./runtime.ts";
-import type { Handler } from "./runtime/types.ts";
+import type { Handler, Runtime } from "./runtime/types.ts";
 
 /** An HTTP server that only this machine can reach. */
 export interface LoopbackServer {
@@ -15,6 +15,9 @@ export async function serveOnLoopback(handle: Handler): Promise<LoopbackServer> 
   const { port, close } = await runtime.serve("127.0.0.1", handle);
   return { origin: `http://127.0.0.1:${port}`, close };
 }
+
+/** `fetch`, the same on each runtime. */
+export const fetchUrl: Runtime["fetch"] = runtime.fetch;
 
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
 

@@ -1,4 +1,4 @@
-import { networkReason } from "../../base/host/network.ts";
+import { fetchUrl, networkReason } from "../../base/host/network.ts";
 import { MAX_REPLY_BYTES, readStream } from "../../base/host/streams.ts";
 import { withDeadline } from "../../base/host/waiting.ts";
 import { InputError } from "../../base/model/errors.ts";
@@ -78,7 +78,7 @@ async function relay(
   signal: AbortSignal,
 ): Promise<Forwarded> {
   const { request, bytes } = call;
-  const response = await fetch(endpoint.url(request.path), {
+  const response = await fetchUrl(endpoint.url(request.path), {
     method: request.method,
     headers: withKey(call.headers, endpoint),
     body: bytes.length > 0 ? bytes : null,

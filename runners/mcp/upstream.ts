@@ -1,5 +1,5 @@
 import { Client, type PriorDiscovery, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { networkReason } from "../../base/host/network.ts";
+import { fetchUrl, networkReason } from "../../base/host/network.ts";
 import { OWNER_MARK, updateWatchdog } from "../../base/host/watchdog.ts";
 import { VERSION } from "../../base/model/version.ts";
 import type { Listing, ToolServer } from "./types.ts";
@@ -62,7 +62,10 @@ async function connect(address: Address, prior?: PriorDiscovery): Promise<Connec
   const client = new Client({ name: "driftgate", version: VERSION }, { versionNegotiation });
   let stderr = "";
   const transport = "url" in address
-    ? new StreamableHTTPClientTransport(new URL(address.url), { requestInit: { headers: address.headers } })
+    ? new StreamableHTTPClientTransport(new URL(address.url), {
+      requestInit: { headers: address.headers },
+      fetch: fetchUrl,
+    })
     : await commandTransport(address, (text) => stderr = (stderr + text).slice(-MAX_STDERR_CHARACTERS));
   async function close(): Promise<void> {
     if ("terminateSession" in transport) await transport.terminateSession().catch(() => {});

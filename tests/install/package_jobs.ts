@@ -7,6 +7,7 @@ import { project } from "../support/cli.ts";
 import { bedrockReply, geminiReply } from "../support/cloud_replies.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { NO_VALKEY, startValkey, startWorker } from "../support/valkey.ts";
+import { workbook } from "../support/workbook.ts";
 
 export function assertPassed(done) {
   assert.deepEqual([done.code, done.stderr], [0, ""], done.stdout + done.stderr);
@@ -37,13 +38,21 @@ export async function assertLoadsLibraries(run) {
   const schema = (draft) => ({ $schema: draft, required: ["day"], properties: { day: { format: "date" } } });
   const drafts = [undefined, ...["2019-09", "2020-12"].map((name) => `https://json-schema.org/draft/${name}/schema`)];
   using folder = project({
-    "cases/days.csv": "id,input\ngood,2027-01-04\nbad,never\n",
+    "cases/good.csv": "id,input\ngood,2027-01-04\n",
+    "bad.xlsx": await workbook({ Cases: [["id", "input"], ["bad", "never"]] }),
+    "check.js": 'import { has } from "./has"; export default (output) => has(output);',
+    "has.ts": 'export const has = (output: unknown): boolean => JSON.stringify(output).includes("day");',
     "agent.ts": "export const answer = ({ input }: { input: string }) => ({ output: { day: input } });",
     "policy.yaml": "rules: [{ id: never, each: cases, require: case.id.matches('^g') }]",
     "driftgate.yaml": {
       targets: { candidate: { kind: "function", file: "agent.ts:answer" } },
-      defaults: { assertions: drafts.map((draft) => ({ type: "json_schema", schema: schema(draft) })) },
-      cases: [{ file: "cases/*.csv" }],
+      defaults: {
+        assertions: [...drafts.map((draft) => ({ type: "json_schema", schema: schema(draft) })), {
+          type: "javascript",
+          value: "file://check.js",
+        }],
+      },
+      cases: [{ file: "cases/*.csv" }, { file: "bad.xlsx" }],
     },
   });
   const { json } = await run(folder, "run", "--json");
@@ -95,6 +104,18 @@ const suiteOf = (candidate, more) => ({
     cases: [{ input: "Hi", assertions: [{ type: "contains", value: "Hello" }], ...more }],
   },
 });
+
+/** The proxy of `HTTP_PROXY` is asked in the model's place, unless `NO_PROXY` names the model's host. */
+export async function assertUsesProxy(run) {
+  await using model = modelServer(() => "Hello");
+  await using proxy = modelServer(() => "Hello");
+  using folder = project(suiteOf({ kind: "prompt", text: "Greet.", provider: model.provider }));
+  for (const NO_PROXY of ["", "127.0.0.1"]) {
+    folder.env = { HTTP_PROXY: proxy.url, NO_PROXY };
+    assertPassed(await run(folder, "run", "--json"));
+    assert.deepEqual([proxy.requests.length, model.requests.length], [1, NO_PROXY ? 1 : 0]);
+  }
+}
 
 async function askCloud(run, type, reply) {
   await using server = modelServer(() => reply([{ text: "Hello" }]));

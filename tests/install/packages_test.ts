@@ -7,7 +7,14 @@ import { assertLoadsScripts } from "../assertions/script_modules.ts";
 import { exec, project, ROOT } from "../support/cli.ts";
 import { which } from "../support/programs.ts";
 import { assertMainJob, must } from "./main_job.ts";
-import { assertCaptures, assertLoadsLibraries, assertPassed, assertRetries, OPTIONAL_RUNS } from "./package_jobs.ts";
+import {
+  assertCaptures,
+  assertLoadsLibraries,
+  assertPassed,
+  assertRetries,
+  assertUsesProxy,
+  OPTIONAL_RUNS,
+} from "./package_jobs.ts";
 
 const { exports } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
 const [NODE_22, NODE_26, VITEST, TSC] = ["node22", "node26", "vitest", "tsc"].map(which)
@@ -47,6 +54,7 @@ function assertAddedAlone(printed) {
 async function useCommand(t, env) {
   await t.step("init, run, promote, a passing check and a blocked one", () => assertMainJob(["driftgate"], env));
   await t.step("a captured agent", () => assertCaptures(runnerOf(env)));
+  await t.step("a proxy", () => assertUsesProxy(runnerOf(env)));
   await t.step("the libraries that load late", () => assertLoadsLibraries(runnerOf(env)));
   await t.step("scripts that are modules", () => assertLoadsScripts(runnerOf(env)));
 }
@@ -96,6 +104,15 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
     for (const use of Object.values(OPTIONAL_RUNS)) assertPassed(await use(runnerOf(env)));
   });
 
+  await t.step("every chunk loads, so none has syntax that is too new", async () => {
+    const cwd = app.path("node_modules/driftgate");
+    const imports = ["polyfills.js", ...globSync("bundle/!(cli).js", { cwd })].map((file) =>
+      `await import("./${file}");`
+    );
+    assert.ok(imports.length > 100);
+    assert.equal(await must(["node", "--input-type=module", "-e", imports.join("")], cwd, env), "");
+  });
+
   await t.step({
     name: "a team's test passes under vitest, and has types",
     ignore: !VITEST || !TSC,
@@ -137,7 +154,7 @@ Deno.test("the npm package, installed globally on Node 26", { ignore: !NODE_26 }
   const env = machineWith(prefix.path("bin"), dirname(NODE_26));
   const settings = { npm_config_prefix: prefix.dir, npm_config_update_notifier: "false", npm_config_audit: "false" };
   assertAddedAlone(await followReadme("npm", { ...env, ...settings }));
-  await assertLoadsLibraries(runnerOf(env));
+  for (const job of [assertCaptures, assertUsesProxy, assertLoadsLibraries]) await job(runnerOf(env));
 });
 
 Deno.test("the wheel, on the Deno of PyPI", { ignore: !which("uv") || !which("python3") }, async (t) => {

@@ -14,7 +14,7 @@ async function take({ definition, env, options }) {
   const work = async () => {
     for (const [index, job] of jobs) samples[index] = await prepared.sample(job, new AbortController().signal);
   };
-  await Promise.all(Array.from({ length: suite.concurrency }, work)).finally(() => prepared.close());
+  await Promise.all(Array.from({ length: suite.concurrency ?? 8 }, work)).finally(() => prepared.close());
   return { samples };
 }
 

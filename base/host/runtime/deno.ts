@@ -67,6 +67,7 @@ export function denoRuntime(): Runtime {
     runNow: ([program, ...args]) => void new Deno.Command(program, { args }).outputSync(),
     kill: (pid) => Deno.kill(pid, "SIGKILL"),
 
+    fetch: (url, options) => fetch(url, options),
     serve(hostname, handle) {
       const server = Deno.serve({ hostname, port: 0, onListen() {} }, handle);
       return Promise.resolve({ port: server.addr.port, close: () => server.shutdown() });

@@ -35,6 +35,7 @@ export function nodeRuntime(): Runtime {
     runNow: ([program, ...args]) => void builtin("node:child_process").spawnSync(program, args, { stdio: "ignore" }),
     kill: (pid) => void process.kill(pid, "SIGKILL"),
 
+    fetch: async (url, options) => (await import("./node_fetch.ts")).fetchAsDeno(url, options),
     serve: async (hostname, handle) => (await import("./node_network.ts")).serve(hostname, handle),
     connect: async (hostname, port) => (await import("./node_network.ts")).connect(hostname, port),
   };

@@ -33,6 +33,8 @@ export interface Runtime extends Files {
   /** Sends `SIGKILL` to a process, or to the group whose id is negated. */
   kill(pid: number): void;
 
+  /** Goes through the proxy that `HTTPS_PROXY` and the like name, and has no time limit but the signal. */
+  fetch(url: string | URL, options?: RequestInit): Promise<Response>;
   /** Serves HTTP on a free port of this address. `close` lets the requests under way finish. */
   serve(hostname: string, handle: Handler): Promise<{ port: number; close(): Promise<void> }>;
   /** Opens a TCP connection and closes it at once. */
