@@ -7,8 +7,8 @@ import sys
 
 from deno import find_deno_bin
 
-# No deno.json or lock file of the user's applies, and Deno never writes to their node_modules.
-FLAGS = ["-A", "--quiet", "--no-config", "--no-lock", "--node-modules-dir=manual"]
+# No deno.json or lock file of the user's applies. Their node_modules is left to driftgate, as on Node.
+FLAGS = ["-A", "--quiet", "--no-config", "--no-lock", "--node-modules-dir=none"]
 
 
 def main() -> None:
