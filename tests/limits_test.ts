@@ -35,6 +35,17 @@ const REFUSALS = {
     "run",
     /100 levels/,
   ],
+  "a trace of 20,000 distinct tools": [
+    {
+      ...suite({
+        targets: { baseline: { kind: "trace", file: "a.json" }, candidate: { kind: "trace", file: "b.json" } },
+      }),
+      "a.json": { output: "", trace: [] },
+      "b.json": { output: "", trace: range(20_000).map((i) => ({ type: "tool", name: `t${i}` })) },
+    },
+    "check --baseline-target baseline",
+    /limit of 2,500 distinct tools/,
+  ],
   "an agent that fills stdout": [agent(["yes"]), "run", /limit of 32 MiB/],
   "an agent that fills stderr": [agent(["sh", "-c", "yes >&2"], { timeout_ms: 300 }), "run", /timed out/],
   "a pattern that backtracks": [

@@ -1,6 +1,8 @@
 import { statusOfResult } from "./call_status.ts";
+import { InputError } from "./errors.ts";
 import { asText, isObject, type Json, type JsonObject, nestsTooDeep, tryExact } from "./json.ts";
 import type { CallStatus, Step, Unknown } from "./sample.ts";
+import { clip, count } from "./text.ts";
 
 /** A tool call, as both policies and `cel` assertions see it. */
 export interface RecordedCall {
@@ -48,14 +50,26 @@ export function finishedBefore(calls: { turn?: number }[]): number[] {
   return calls.map(({ turn }, index) => turn === undefined ? index : firstOfTurn.getOrInsert(turn, index));
 }
 
+/** Each call lists the tools before it, so a change document grows with the square of their number. */
+const MAX_DISTINCT_TOOLS = 2500;
+
+function tooManyTools(example: string): InputError {
+  return new InputError({
+    message: `Cannot judge a sample: it calls over the limit of ${count(MAX_DISTINCT_TOOLS, "distinct tool")}, ` +
+      `such as "${clip(example, 60)}"`,
+    help: "if a tool's name holds an id, record that as an argument",
+  });
+}
+
 /** For each call, the distinct tools that had finished by then. Calls with the same tools share one list. */
 export function earlierTools(calls: { tool: string; turn?: number }[]): string[][] {
   const afterCalls: string[][] = [[]];
   for (const { tool } of calls) {
     const tools = afterCalls.at(-1)!;
     afterCalls.push(tools.includes(tool) ? tools : tools.concat(tool));
+    if (afterCalls.at(-1)!.length > MAX_DISTINCT_TOOLS) throw tooManyTools(tool);
   }
-  return finishedBefore(calls).map((count) => afterCalls[count]);
+  return finishedBefore(calls).map((finished) => afterCalls[finished]);
 }
 
 /** A `final` step that only repeats the model's last words, which the user may have answered since. */

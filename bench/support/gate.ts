@@ -1,19 +1,31 @@
 import assert from "node:assert/strict";
+import { count } from "../../base/model/text.ts";
 import { exec } from "../../tests/support/cli.ts";
-import { POLICY, REGO } from "./rules.ts";
+import { policyOf, regoOf, type Rule, RULES } from "./rules.ts";
 import { traceProject } from "./traces.ts";
 import { driftgate, parsing, peer, type Workload, write } from "./workload.ts";
 
+interface Options {
+  rules?: Rule[];
+  /** Rego that the rules share. */
+  helpers?: string;
+  keepCalls: boolean;
+  /** Some of the candidate's calls fail, or are left out. */
+  slips?: boolean;
+  /** The goal, in times conftest's speed. */
+  least: number;
+}
+
 /** `gate` and conftest on one change document, in which each must make the same findings. */
-export function gateWorkload(title: string, keepCalls: boolean): Workload {
+export function gateWorkload(title: string, { rules = RULES, helpers, keepCalls, slips, least }: Options): Workload {
   return {
     title,
     async prepare(dir) {
       const json = async (args: string) => (await exec(driftgate(`${args} --json`) as [string], { cwd: dir })).json;
-      await traceProject(dir, 10_000);
-      write(dir, "policy.yaml", POLICY);
-      write(dir, "policy/main.rego", REGO);
-      const { change } = await json("check");
+      await traceProject(dir, 10_000, { slips });
+      write(dir, "policy.yaml", policyOf(rules));
+      write(dir, "policy/main.rego", regoOf(rules, helpers));
+      const { change } = await json("check --policy policy.yaml");
       write(dir, "change.json", keepCalls ? change : { ...change, calls: [] });
       const gate = "gate change.json --policy policy.yaml";
       const found: Record<string, string>[] = (await json(gate)).findings;
@@ -23,7 +35,7 @@ export function gateWorkload(title: string, keepCalls: boolean): Workload {
         driftgate: {
           command: driftgate(gate),
           code: 1,
-          verify: (stdout) => assert.ok(stdout.includes(`${findings.length} blocking findings`), stdout),
+          verify: (stdout) => assert.ok(stdout.includes(count(findings.length, "blocking finding")), stdout),
         },
         floor: parsing("change.json", 1),
         conftest: peer("conftest", "test change.json --output json", {
@@ -35,7 +47,7 @@ export function gateWorkload(title: string, keepCalls: boolean): Workload {
     },
     goals: ({ driftgate, floor, conftest }) => [
       { what: "times the floor", value: driftgate.ms / floor.ms },
-      { what: "times conftest's speed", value: conftest.ms / driftgate.ms, least: 3 },
+      { what: "times conftest's speed", value: conftest.ms / driftgate.ms, least },
     ],
   };
 }

@@ -1,5 +1,8 @@
-/** Twenty rules, each as what it walks, its CEL and the Rego body that finds the same failures. */
-const RULES: [each: string, require: string, rego: string][] = [
+/** What a rule walks, its CEL, and the Rego body that finds the same failures. */
+export type Rule = [each: string, require: string, rego: string];
+
+/** Twenty rules over each list of the change document. */
+export const RULES: Rule[] = [
   ["cases", 'case.status != "regressed"', 'x.status == "regressed"'],
   ["cases", 'case.status != "errored"', 'x.status == "errored"'],
   ["cases", 'case.status != "removed"', 'x.status == "removed"'],
@@ -34,13 +37,18 @@ const RULES: [each: string, require: string, rego: string][] = [
   ["violations", "!violation.is_new", "x.is_new"],
 ];
 
-export const POLICY = "version: 1\nextends: []\nrules:\n" +
-  RULES.map(([each, require], index) => `  - id: rule-${index}\n    each: ${each}\n    require: '${require}'\n`).join(
-    "",
+export function policyOf(rules: Rule[]): string {
+  const written = rules.map(([each, require], i) =>
+    `  - id: rule-${i}\n    each: ${each}\n    require: '${require}'\n`
   );
+  return `version: 1\nextends: []\nrules:\n${written.join("")}`;
+}
 
 /** Each message is the rule's id and the finding's subject. */
-export const REGO = "package main\n" + RULES.map(([each, , body], index) => {
-  const subject = { cases: "x.id", slices: "x.id", tools: "x.name" }[each] ?? 'concat("/", [x.case_id, x.tool])';
-  return `deny contains msg if { some x in input.${each}; ${body}; msg := sprintf("rule-${index} %s", [${subject}]) }\n`;
-}).join("");
+export function regoOf(rules: Rule[], helpers = ""): string {
+  const written = rules.map(([each, , body], i) => {
+    const subject = { cases: "x.id", slices: "x.id", tools: "x.name" }[each] ?? 'concat("/", [x.case_id, x.tool])';
+    return `deny contains msg if { some x in input.${each}; ${body}; msg := sprintf("rule-${i} %s", [${subject}]) }\n`;
+  });
+  return `package main\n${helpers}${written.join("")}`;
+}

@@ -9,7 +9,7 @@ export function regressionsIn(cases: number): number {
 }
 
 /** A support agent's reply: model calls and tool calls in turn, then the answer. */
-export function reply(index: number, isCandidate: boolean, { steps = 8, padding = "" } = {}): object {
+export function reply(index: number, isCandidate: boolean, { steps = 8, padding = "", slips = false } = {}): object {
   const order = `A-${100_000 + index}`;
   const outcome = isCandidate && index % 100 === 0 ? "Nothing can be done" : "Your refund is on its way";
   const output = `${outcome} for order ${order}. Allow three to five working days.${padding}`;
@@ -21,6 +21,8 @@ export function reply(index: number, isCandidate: boolean, { steps = 8, padding 
         ? { type: "model", provider: "openai", model: "gpt-6-luna", output: `Step ${step}: look at ${order}` }
         : { type: "tool", name: TOOLS[(step >> 1) % 3], input: { order, amount }, output: { ok: true, step } },
   );
+  if (slips && isCandidate && index % 97 === 0) trace.splice(2, 2);
+  if (slips && isCandidate && index % 89 === 0) Object.assign(trace[1], { output: { error: "Try again later" } });
   const usage = { inputTokens: 900 + index % 90, outputTokens: 120, costUsd: 0.0004 };
   return { output, trace: [...trace, { type: "final", output }], usage };
 }

@@ -1,6 +1,6 @@
 import { openStore } from "../../store/store.ts";
 import { exec } from "../../tests/support/cli.ts";
-import { POLICY } from "../support/rules.ts";
+import { policyOf, RULES } from "../support/rules.ts";
 import { traceProject } from "../support/traces.ts";
 import { driftgate, overFloor, parsing, prints, type Workload, write } from "../support/workload.ts";
 
@@ -11,7 +11,7 @@ export default {
   rounds: 5,
   async prepare(dir) {
     await traceProject(dir, 200);
-    write(dir, "policy.yaml", POLICY);
+    write(dir, "policy.yaml", policyOf(RULES));
     const { json: decision } = await exec(driftgate("check --json --max-regressions 9") as [string], { cwd: dir });
     const store = openStore(`${dir}/.driftgate`);
     for (let saved = 1; saved < CHECKS; saved++) store.saveCheck(decision);
