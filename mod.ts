@@ -15,6 +15,7 @@ export * from "./suite/mod.ts";
 export * from "./workflow/mod.ts";
 
 export type { Output } from "./base/host/program.ts";
+export type { FunctionFile } from "./base/host/workers/protocol.ts";
 export type { Conversation, ScriptedTurn, SimulatedUser } from "./base/model/conversation.ts";
 export { type Diagnostic, InputError, type Position, Refusal } from "./base/model/errors.ts";
 export type { Json, JsonObject } from "./base/model/json.ts";
@@ -35,4 +36,5 @@ export type {
   RunHeader,
   RunWithEvidence,
 } from "./base/model/run.ts";
+export type { Stub, Stubs } from "./base/model/stubs.ts";
 export type { TargetInfo, ToolDeclaration } from "./base/model/target_info.ts";

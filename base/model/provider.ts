@@ -70,9 +70,12 @@ export interface Message {
   native?: { api: string; content: Json };
 }
 
-/** A tool call in a chat. `arguments` is JSON text. */
+/** A tool call in a chat. */
 export interface MessageCall {
+  /** The message with its result names it. */
   id: string;
+  /** The kind of call. */
   type: "function";
+  /** The tool, and its arguments as JSON text. */
   function: { name: string; arguments: string };
 }
