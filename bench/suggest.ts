@@ -1,4 +1,4 @@
-// Measures `policy suggest` on tau-bench's 200 recorded airline runs. docs/policy-suggest.md has the last results.
+// Measures `policy suggest` on tau-bench's 200 recorded airline runs. docs/policy-cookbook.md has the last results.
 //
 //   deno run -A bench/suggest.ts tau-bench-gpt-4o-airline.json
 import { table } from "../base/model/text.ts";

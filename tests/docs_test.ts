@@ -5,7 +5,7 @@
 // An excerpt is whole lines that follow each other. A line of "…" skips lines, and any run id, time or commit matches any other.
 // A diagram has no language.
 import assert from "node:assert/strict";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseShape } from "../base/lang/shape.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
@@ -33,17 +33,44 @@ Deno.test("an excerpt may skip lines and differ in times, and in nothing else", 
   }
 });
 
+const prose = (page) => Deno.readTextFileSync(join(ROOT, page)).replace(/^```[^]*?^```$/gm, "");
+const linksOf = (page) =>
+  Array.from(prose(page).replace(/`[^`\n]*`/g, "").matchAll(/\]\((?!https?:)([^)]+)/g), ([, link]) => link);
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  Array.from(
+    prose(page).matchAll(/^#+ (.*)/gm),
+    ([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+  );
+
+Deno.test("every link leads to a file, and to one heading of it", () => {
+  const broken = [...pages, ...globSync("examples/*/README.md", { cwd: ROOT })].flatMap((page) =>
+    linksOf(page).filter((link) => {
+      const [file, anchor] = link.split("#");
+      const target = file ? join(dirname(page), file) : page;
+      if (!existsSync(join(ROOT, target))) return true;
+      return anchor && anchorsOf(target).filter((one) => one === anchor).length !== 1;
+    }).map((link) => `${page}: ${link}`)
+  );
+  assert.deepEqual(broken, []);
+});
+
+/** An author for the examples' commits, and none of this machine's settings. */
+const GIT = {
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.invalid",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.invalid",
+};
+
 for (const page of pages) {
   const text = Deno.readTextFileSync(join(ROOT, page));
 
-  Deno.test(`${page}: its links lead somewhere and its examples run`, async () => {
-    for (const [, link] of text.replace(/^```[^]*?^```$|`[^`\n]*`/gm, "").matchAll(/\]\((?!https?:)([^)#]+)/g)) {
-      assert.ok(existsSync(join(ROOT, dirname(page), link)), `${page} links to ${link}`);
-    }
-
+  Deno.test(`${page}: its examples run`, async () => {
     using bin = driftgateOnPath();
     using folder = project();
-    const env = { PATH: bin.PATH };
+    const env = { PATH: bin.PATH, ...GIT };
     let printed = "";
 
     for (const [, language, info, body] of text.matchAll(/^```(\w*)(.*)\n([^]*?)^```$/gm)) {

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Serves two real models on loopback, and gates changes on them. See docs/local-model.md for what it needs.
+# Serves two real models on loopback, and gates changes on them. See docs/providers.md for what it needs.
 # Usage: run.sh [TRIALS]
 set -euo pipefail
 cd "$(dirname "$0")"
-command -v llama-server > /dev/null || { echo "llama-server is not on PATH: see docs/local-model.md" >&2; exit 2; }
+command -v llama-server > /dev/null || { echo "llama-server is not on PATH: see docs/providers.md" >&2; exit 2; }
 trials=${1:-1}
 models=${MODELS:-.driftgate/models}
 stores=$(mktemp -d)
