@@ -34,10 +34,10 @@ Deno.test("a newer format is refused by name, in each kind of file", async () =>
     using folder = await registryOf("one");
     await folder.evaluate(1, "pass");
     const [{ name }] = Deno.readDirSync(folder.path(`prompt-registry/triage/${part}`));
-    folder.edit(`${part}/${name}`, (text) => text.replace(/"format": ?1/, '"format":2'));
+    folder.edit(`${part}/${name}`, (text) => text.replace(/"format": ?1/, '"format":3'));
     const { code, stderr } = await folder.main("list", "triage");
     assert.equal(code, 2);
-    assert.match(stderr, new RegExp(`${name}.*format 2 is newer than this driftgate, which knows format 1`));
+    assert.match(stderr, new RegExp(`${name}.*format 3 is newer than this driftgate, which knows format 2`));
   }
 });
 
