@@ -91,12 +91,9 @@ td code, .sides { overflow-wrap: anywhere }
 del, ins { border-radius: 3px; text-decoration: none; background: color-mix(in srgb, var(--tone) 20%, transparent) }
 del { --tone: var(--bad) } ins { --tone: var(--good) }
 
-.filters { display: flex; flex-wrap: wrap; gap: 8px; margin-bottom: 10px }
 input[type=search], select, button { padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px;
   background: var(--card); color: inherit; font: inherit; font-size: 14px; max-width: 100% }
-input[type=search] { flex: 1 1 220px }
 button, label { cursor: pointer }
-button[aria-pressed=true] { background: var(--ink); color: var(--card); border-color: var(--ink) }
 
 @media (max-width: 700px) {
   main { padding: 12px 12px 60px }
@@ -112,5 +109,5 @@ button[aria-pressed=true] { background: var(--ink); color: var(--card); border-c
   summary:not(.more > *) { min-height: 36px; align-content: center }
   main a { min-width: 32px; padding: 6px 0; margin: -3px 0 }
 }
-@media print { nav, .filters, button { display: none } }
+@media print { nav, button { display: none } }
 `;

@@ -33,7 +33,7 @@ Deno.test("a tool that is new, or no longer called, leads to a call of it", asyn
     "case=a&amp;sample=2&amp;step=1",
     "case=b&amp;side=baseline&amp;sample=1&amp;step=1",
   ]);
-  assert.match(at(page, "case=a&sample=2&step=1"), /blocks no-new-write-tools .* refund write new call/);
+  assert.match(at(page, "case=a&sample=2&step=1"), /blocks no-new-write-tools refund write new call/);
   assert.match(at(page, "case=b&side=baseline&sample=1&step=1"), /verify no longer made/);
 });
 

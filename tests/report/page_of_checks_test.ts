@@ -60,6 +60,17 @@ Deno.test("stubbed calls show their results, and origins reach across turns", as
   );
 });
 
+Deno.test("a forbidden call in the middle of a long trace is held, though no finding names its step", async () => {
+  const reads = Array.from({ length: 1000 }, (_, page) => ({ type: "tool", name: "get_page", input: { page } }));
+  const trace = [...reads, { type: "tool", name: "get_secret", input: { key: "K1" } }, ...reads];
+  const cases = [{ id: "a", input: "Look", assertions: [{ type: "tool_not_called", name: "get_secret" }] }];
+  using folder = await repository({ "notes.txt": "No suite yet" });
+  folder.write({ ...suite({ agent: { kind: "trace", file: "a.json" } }, cases), "a.json": { output: "Done", trace } });
+  await folder.git("add", "-A");
+  const { page } = await check(folder, "--against", "main");
+  assert.match(words(page), /Nothing was compared.* get_secret an assertion on it fails step 1001 key K1/);
+});
+
 Deno.test("a redacted baseline still shows which call differs", async () => {
   const pays = (name) => agent([calls(name, { order: "A17" }, "size(results) == 0"), { output: name }], { tools });
   const cases = [{ id: "a", input: "Where is A17?", assertions: [{ type: "contains", value: "find" }], stubs }];

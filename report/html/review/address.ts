@@ -11,8 +11,8 @@ export interface Place {
 }
 
 /** Like `slice=locale%3Dfr`. The page's script encodes in the same way. */
-export function addressPart(name: string, value: string | number): string {
-  return new URLSearchParams({ [name]: String(value) }).toString();
+export function addressPart(name: string, value: string): string {
+  return /^[\w.-]*$/.test(value) ? `${name}=${value}` : new URLSearchParams({ [name]: value }).toString();
 }
 
 /** Like `case=45&sample=1&step=15`, which is also the id of the element. It counts from 1, as the page does. */

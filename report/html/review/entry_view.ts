@@ -11,7 +11,7 @@ import { badge } from "../page.ts";
 import { message, textView } from "../text.ts";
 import { argumentsView } from "./arguments.ts";
 import type { Entry } from "./entries.ts";
-import { findingLine } from "./findings.ts";
+import { findingAtStep } from "./findings.ts";
 
 /** All that the page says of one entry of a conversation. */
 export interface Marks {
@@ -21,6 +21,8 @@ export interface Marks {
   is_first?: boolean;
   /** It is the last call that had finished by the entry that the conversation opens at. */
   is_last_seen?: boolean;
+  /** An assertion about its tool failed. */
+  is_suspect?: boolean;
   /** How it differs from the other side. */
   causes: Cause[];
   findings: Finding[];
@@ -54,7 +56,7 @@ export function entryView(entry: Entry, marks: Marks, factsOf: FactsOf, held: nu
   if (!id && !is_first && findings.length === 0) return body;
   return h`<div class="entry${is_first && " first"}"${id && h` id="${id}" tabindex="-1"`}>${
     is_first && h`<div class="flag">First difference</div>`
-  }${findings.map((finding) => findingLine(finding))}${body}</div>`;
+  }${findings.map(findingAtStep)}${body}</div>`;
 }
 
 function speechView({ step, handed_to }: Entry, { marked_text }: Marks, held: number): Markup {
@@ -72,9 +74,10 @@ function callView({ step, index }: Entry, marks: Marks, factsOf: FactsOf, held: 
     harm === "known" && badge("bad", factsOf(name).effect),
     harm === "possible" && badge("warn", "may write"),
     status && status !== "ok" && badge("bad", status),
+    marks.is_suspect && badge("bad", "an assertion on it fails"),
     marks.causes.filter(isMarked).map(({ kind }) => badge("info", CAUSES[kind]!)),
   ];
-  const isContext = marks.is_last_seen && marks.findings.length === 0;
+  const isContext = marks.is_last_seen && marks.findings.length === 0 && !marks.is_suspect;
   const result = output === undefined ? false : textView(asText(output), held, marks.is_last_seen ? 280 : 120);
   return h`<div class="call ${harm}"><div class="line"><code>${clip(name || "(no name)", 120)}</code>${badges}\
 <span class="aside end">step ${index! + 1}</span></div>${

@@ -77,10 +77,16 @@ export function weightBadge(finding: Finding): Markup {
   return badge(tone, verb);
 }
 
-/** A finding within its case. With a `place` in a sample, it leads there. */
-export function findingLine(finding: Finding, place?: Place): Markup {
+/** A finding at the step that shows it. Its message is said again only if it is about that very call. */
+export function findingAtStep(finding: Finding): Markup {
+  const message = finding.step !== undefined && words(finding);
+  return h`<p class="found">${weightBadge(finding)} <code>${finding.rule}</code> ${message}</p>`;
+}
+
+/** A finding within its case, with a link to its sample and step. */
+export function findingLine(finding: Finding, place: Place): Markup {
   const subject = finding.case_id === undefined && `${clip(finding.subject, 120)}: `;
-  const link = place?.sample !== undefined && h`<a href="#${addressOf(place)}">${describePlace(place)}</a>`;
+  const link = place.sample !== undefined && h`<a href="#${addressOf(place)}">${describePlace(place)}</a>`;
   return h`<p class="found">${weightBadge(finding)} <code>${finding.rule}</code> ${subject}${
     words(finding)
   } ${link}</p>`;
@@ -92,7 +98,7 @@ function describePlace({ form, side, sample = 0, step }: Place): string {
 }
 
 function words(finding: Finding): Content {
-  const remark = say.describeWaiver(finding) ?? (finding.unconfirmed && "unconfirmed");
+  const remark = say.describeWaiver(finding);
   return [clip(finding.message, 1000), remark && h` <span class="aside">${clip(remark, 300)}</span>`];
 }
 

@@ -1,5 +1,6 @@
 // From a finding to its sample and step within a case.
 import { canonicalJson } from "../../../base/model/json.ts";
+import type { AssertionInfo } from "../../../base/model/run.ts";
 import type { Sample, Step } from "../../../base/model/sample.ts";
 import { callDifferences } from "../../../change/call_differences.ts";
 import type { FactsOf } from "../../../change/tool_facts.ts";
@@ -55,6 +56,16 @@ function tellingCall(tool: string, sides: Sides, factsOf: FactsOf): Spot | undef
   }
   const user = after.find((sample) => callsOf(tool, sample).length > 0);
   return user && { side: "candidate", sample: user.repeat, step: callsOf(tool, user)[0] };
+}
+
+/** For each assertion about a tool that the sample fails, its first call of that tool: in that turn, if it names one. */
+export function suspectCalls(sample: Sample, assertions: AssertionInfo[]): number[] {
+  const failed = new Set(sample.checks?.filter(({ passed }) => !passed).map(({ id }) => id));
+  return assertions.flatMap(({ id, needs_trace, spec }) => {
+    if (!failed.has(id) || !needs_trace || typeof spec?.name !== "string") return [];
+    const [start, end] = sample.turns?.[Number(spec.turn) - 1]?.steps ?? [0, Infinity];
+    return callsOf(spec.name, sample).find((step) => step >= start && step < end) ?? [];
+  });
 }
 
 /** The steps at which a sample called a tool. */

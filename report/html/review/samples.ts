@@ -10,9 +10,9 @@ import { someOf } from "../../wording.ts";
 import { inputView } from "../text.ts";
 import { addressOf } from "./address.ts";
 import { areAlike, type Comparison, type Pair, userMessages } from "./comparison.ts";
-import type { Located } from "./locate.ts";
+import { type Located, suspectCalls } from "./locate.ts";
 import { failures, sampleEnding, sampleTitle } from "./sample_view.ts";
-import { transcript } from "./transcript.ts";
+import { type Annotated, transcript } from "./transcript.ts";
 
 /** Of each side, beside those that a finding leads to. */
 const MAX_LISTED_SAMPLES = 40;
@@ -104,12 +104,14 @@ function conversation(
   // A record of a population has an input of its own.
   const input = sample.record?.input;
   const evidence: Side = input === undefined ? sides[side] : { ...sides[side], input };
-  const origins = originsByStep(sample, evidence, runs[side]);
-  const [leadUp, rest] = transcript(
-    { sample, located: locatedIn(form, side, sample), origins, ...compared },
-    factsOf,
-    room,
-  );
+  const annotated: Annotated = {
+    sample,
+    located: locatedIn(form, side, sample),
+    suspects: suspectCalls(sample, evidence.assertions),
+    origins: originsByStep(sample, evidence, runs[side]),
+    ...compared,
+  };
+  const [leadUp, rest] = transcript(annotated, factsOf, room);
   const isTraceExpected = SIDES.some((side) => sides[side].samples.some(({ trace }) => trace?.length));
   return [
     [userMessages(sample) === 0 && inputView({ input }), leadUp],

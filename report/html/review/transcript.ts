@@ -27,6 +27,8 @@ export interface Annotated {
   sample: Sample;
   /** The findings that lead into it, the gravest first. */
   located: Located[];
+  /** The steps of the calls that its failed assertions are about. */
+  suspects: number[];
   origins: Map<number, CallOrigins>;
   /** How its calls differ from those of the sample beside it. */
   changes?: { step: number; cause: Cause }[];
@@ -44,7 +46,7 @@ export function transcript(annotated: Annotated, factsOf: FactsOf, room: number)
     entries.flatMap((entry, i) => holds(marks[i], entry) ? i : []);
   const writes = ({ step }: Entry) => step.type === "tool" && harmOf(step.name ?? "", factsOf) !== "none";
 
-  const judged = where(({ findings }) => findings.length > 0);
+  const judged = where(({ findings, is_suspect }) => findings.length > 0 || is_suspect);
   const opening = where(({ is_first }) => is_first)[0] ?? judged[0] ?? 0;
   const { said, seen } = contextOf(entries, opening);
   if (seen >= 0) marks[seen].is_last_seen = true;
@@ -81,8 +83,11 @@ export function transcript(annotated: Annotated, factsOf: FactsOf, room: number)
   ];
 }
 
-function marksOf(entries: Entry[], { located, origins, changes = [], first, answer = {} }: Annotated): Marks[] {
-  const marks = entries.map(({ index }): Marks => ({ causes: [], findings: [], origins: origins.get(index!) }));
+function marksOf(entries: Entry[], annotated: Annotated): Marks[] {
+  const { located, suspects, origins, changes = [], first, answer = {} } = annotated;
+  const marks = entries.map(({ index = -1 }): Marks => (
+    { causes: [], findings: [], origins: origins.get(index), is_suspect: suspects.includes(index) }
+  ));
   const byStep = new Map(entries.map(({ index }, i) => [index, marks[i]]));
   for (const { step, cause } of changes) byStep.get(step)?.causes.push(cause);
   for (const { finding, place } of located) {
