@@ -7,6 +7,8 @@ import { CLI, exec, project, ROOT } from "../support/cli.ts";
 
 const ARGUMENTS = {
   "init": "new",
+  "mcp": "-c graded.yaml",
+  "calibrate": "marks.csv -c graded.yaml",
   "schema": "suite",
   "accept": "--reason test --store blocked",
   "merge": "shard.jsonl",
@@ -78,6 +80,13 @@ Deno.test("each command needs exactly the permissions that the manual gives it",
   folder.write({ "never.yaml": { rules: [{ id: "never", require: "summary.cases == 0" }] } });
   await folder.cli(..."check --baseline-target baseline --policy never.yaml --store blocked".split(" "));
   folder.write({
+    "marks.csv": "output,human\nSorry.,pass\nGo away.,fail\n",
+    "graded.yaml": {
+      grader: { type: "mock", responses: [{ output: '{"pass": true, "score": 1, "reason": "Fine"}' }] },
+      targets: { agent: { kind: "agent", command: ["true"], mcp: true, tools: [{ name: "find" }] } },
+      defaults: { stubs: { find: [{ result: "Found" }] } },
+      cases: [{ input: "Hi", assertions: [{ type: "llm_rubric", value: "Is polite" }] }],
+    },
     "call.json": { output: "Hello", trace: [{ type: "tool", name: "find" }] },
     "traced.yaml": { targets: { agent: { kind: "agent", command: ["cat", "call.json"] } }, cases: [{ input: "Hi" }] },
   });
