@@ -52,7 +52,9 @@ export async function openHttpTarget(
       if (output === undefined || output === null) {
         throw unreadableReply(`the response transform gave no value\nbody: ${clip(text, 500)}`);
       }
-      return readEvidence(json ?? null, found, asOutput(output));
+      // As in promptfoo, where assertions read it as `context.metadata`.
+      const state = isObject(value) && "output" in value ? value.metadata : undefined;
+      return { ...readEvidence(json ?? null, found, asOutput(output)), ...state !== undefined && { state } };
     }
     try {
       if (json === undefined && paths.output_path !== "") throw unreadableReply("it is not JSON");

@@ -7,7 +7,7 @@ providers:
       method: POST
       headers: { Content-Type: application/json, Authorization: "Bearer {{env.OPENAI_API_KEY}}" }
       body: { message: "{{prompt}}", count: "{{count}}", nested: [{ ask: "{{ask}}" }], fixed: 1 }
-      transformResponse: json.answer
+      transformResponse: "(function () { if (json) return json.answer; return text; })()"
   - { id: http, config: { url: "{{env.MODEL_URL}}/app/json", method: POST, body: { message: "{{ask}}" } } }
   - id: http
     config:
@@ -34,4 +34,6 @@ providers:
       transformResponse: text.trim()
 tests:
   - vars: { ask: "Is \"A17\" & B2\non its way?", count: 2 }
-    assert: [{ type: contains, value: A17 }]
+    assert:
+      - { type: contains, value: A17 }
+      - { type: javascript, value: 'context.metadata?.sources?.[0] === "a"', weight: 2 }
