@@ -14,7 +14,7 @@ import type { ConfigEnvironment } from "./secrets.ts";
 const ID = /^(\w+):(?:(chat|messages|responses|converse|embeddings?|(?<=ollama:)completion)(?::|$))?(.*)$/;
 const OTHER_ENDPOINT = new RegExp(
   "^(completion|assistant|image|video|audio|speech|tts|voice|moderation|realtime|transcription|live|interactions|" +
-    "decisions|agents?(-api)?|foundry-agent|kb|knowledge-base|runtime|chatkit|codex[\\w-]*|claude-(agent-sdk|code))(:|$)",
+    "decisions|agent(?=:)|agents(-api)?|foundry-agent|kb|knowledge-base|runtime|chatkit|codex[\\w-]*|claude-(agent-sdk|code))(:|$)",
 );
 
 /** Without `chat:` in the id, promptfoo calls these through Responses. */
@@ -34,7 +34,10 @@ export function readModel(
   if (id === "echo") return { provider: { type: "mock", model: "echo" } };
   const [, word, endpoint, named] = ID.exec(id) ?? [];
   const service = SERVICES.get(word);
-  if (!service || OTHER_ENDPOINT.test(named) || (word === "vertex" && !/^(gemini|gemma|claude)/.test(named))) {
+  const isOtherApi = word === "vertex"
+    ? !/^(gemini|gemma|claude)/.test(named)
+    : !endpoint && OTHER_ENDPOINT.test(named);
+  if (!service || isOtherApi) {
     const help = `use ${[...SERVICES.keys()].join(", ")}, a URL, a script or echo; openai: takes any "apiBaseUrl"`;
     return entry.unsupported(`the provider "${id}"`, help);
   }

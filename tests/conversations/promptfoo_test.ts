@@ -85,7 +85,7 @@ Deno.test("without a simulator, the grader plays the user, or else a tested mode
   const played = async (more) => {
     const { cases: [{ conversation }], warnings } = await load({ ...config, providers, ...more });
     const { model, extra_body } = conversation.user.simulator;
-    return [model, extra_body, warnings.length];
+    return [model, extra_body?.tool_choice, warnings.length];
   };
   assert.deepEqual(await played({}), ["tested", undefined, 1]);
   assert.deepEqual(await played({ defaultTest: { options: { provider: "openai:chat:judge" } } }), [

@@ -163,3 +163,8 @@ Deno.test("an image variable is a data: URL", async () => {
   const { cases } = await load({ tests: [{ vars: { text: "file://a.JPG" } }] }, { "a.JPG": "abc" });
   assert.equal(cases[0].variables.text, "data:image/jpeg;base64,YWJj");
 });
+
+Deno.test("a chat model may be named like one of a service's other endpoints", async () => {
+  const { targets } = await load({ providers: ["openai:chat:assistant", "litellm:agent", "azure:chat:voice"] });
+  assert.deepEqual(targets.map(({ provider }) => provider.model), ["assistant", "agent", "voice"]);
+});
