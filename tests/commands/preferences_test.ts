@@ -65,7 +65,7 @@ Deno.test("the manual's example is what such choices print", async () => {
   const { key } = renderBlindReview(await reviewOf(side("old"), side("new")), "id", () => true);
   const votes = key.cases.map(({ id }, i) => ({ id, side: i < 20 ? "candidate" : i < 28 ? "baseline" : "tie" }));
   const printed = renderPreferences(countPreferences([key], [...votes, ...votes], 0.05));
-  assert.ok(Deno.readTextFileSync(`${ROOT}/docs/blind-review.md`).includes(`json\n${printed}\n`), printed);
+  assert.ok(Deno.readTextFileSync(`${ROOT}/docs/review.md`).includes(`json\n${printed}\n`), printed);
 });
 
 Deno.test("saved files are unblinded by their own keys, and others are refused", async () => {
