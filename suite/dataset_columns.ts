@@ -1,6 +1,6 @@
 import type { AssertionSpec } from "../assertions/types.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
-import { isObject, type Json, type JsonObject, tryJson } from "../base/model/json.ts";
+import { asText, isObject, type Json, type JsonObject, tryJson } from "../base/model/json.ts";
 import { nearest } from "../base/model/nearest.ts";
 import { splitList } from "../base/model/text.ts";
 import { holdsConversation } from "./conversation_shape.ts";
@@ -46,6 +46,8 @@ const EASILY_MISSPELT = [...ASSERTION_FIELDS.keys(), "assertions", "variables", 
 /** A cell that starts like a conversation's field must parse, or its case would be run as a single question. */
 const CONVERSATION_CELL = /^[\s[{"'-]*(input|assertions|persona|max_turns)["']?\s*:|^\s*[[{][^]*"(input|persona)"\s*:/;
 
+const TURN_OR_STUB = /[[{-][^]*\b(input|result|error)["']?\s*:/;
+
 const PROMPTFOO_NAMES = new Map([["assert", "assertions"], ["vars", "variables"], ["_expected", "__expected"]]);
 
 /** What a column means, unless it is a plain variable. `assertionOfCell` reads promptfoo's `__expected` cells. */
@@ -63,6 +65,10 @@ export function columnNamed(name: string, assertionOfCell?: (cell: string) => As
   const readField = CASE_FIELDS.get(field);
   if (readField) return unlessBlank((draft, cell) => draft[field] = readField(cell));
   if (key === "__threshold") return unlessBlank((draft, cell) => draft.threshold = number(cell));
+  if (key === "user.persona" || key === "user.max_turns") {
+    const read = key === "user.persona" ? text : number;
+    return unlessBlank((draft, cell) => draft.user = { ...draft.user as JsonObject, [key.slice(5)]: read(cell) });
+  }
   if (key === "stubs") return unlessBlank((draft, cell) => draft.stubs = structured(cell));
   if (key === "assertions") return unlessBlank((draft, cell) => draft.assertions.push(...[structured(cell)].flat()));
   if (key === "metadata" || key === "variables") {
@@ -95,7 +101,14 @@ function partsOf(type: string, cell: Json): Json[] {
 
 export function variableColumn(name: string): Column {
   const field = name.toLowerCase();
-  if (field !== "turns" && field !== "user") return (draft, cell) => put(draft.variables, name, cell);
+  if (field !== "turns" && field !== "user") {
+    // These names are near to ordinary words, so only the cell shows a slip.
+    const meant = nearest(field.split(".")[0], ["turns", "stubs"]);
+    return (draft, cell) => {
+      if (meant && TURN_OR_STUB.test(asText(cell))) throw slip(name, meant);
+      put(draft.variables, name, cell);
+    };
+  }
   return (draft, cell) => {
     const value = typeof cell === "string" && CONVERSATION_CELL.test(cell) ? structured(cell) : cell;
     if (holdsConversation(field, value)) draft[field] = value;
@@ -106,8 +119,12 @@ export function variableColumn(name: string): Column {
 function refuseSlip(name: string, key: string): void {
   const meant = PROMPTFOO_NAMES.get(key) ?? nearest(key.split(/[.:]/)[0], EASILY_MISSPELT);
   if (!meant && (!key.startsWith("__") || key === "__proto__")) return;
+  throw slip(name, meant);
+}
+
+function slip(name: string, meant: string | undefined): Error {
   const help = `${meant ? `did you mean "${meant}"? ` : ""}For a variable of that name, write "variables.${name}"`;
-  throw new Error(`unknown column "${name}"\n${help}`);
+  return new Error(`unknown column "${name}"\n${help}`);
 }
 
 function unlessBlank(column: Column): Column {

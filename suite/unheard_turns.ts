@@ -1,4 +1,5 @@
 import { mostTurns } from "../base/model/conversation.ts";
+import type { Json } from "../base/model/json.ts";
 import { codeOfTarget, reads } from "./exam/variable_use.ts";
 import type { Part } from "./part.ts";
 import type { Problems } from "./problems.ts";
@@ -8,7 +9,7 @@ import type { Case, Suite } from "./types.ts";
 export function checkTurnsAreHeard({ targets, cases }: Suite, written: Part, problems: Problems): void {
   const locate = problems.columns.get("turns");
   const isMute = ({ input, conversation, variables }: Case): boolean =>
-    input === undefined && !conversation && Array.isArray(variables.turns);
+    input === undefined && !conversation && isWords(variables.turns);
   const live = targets.filter(({ kind }) => kind !== "trace");
   if (locate && live.length > 0 && cases.some(isMute) && !live.some((one) => reads(codeOfTarget(one), "turns"))) {
     const help = 'write it like [{"input": "Hi"}, {"input": "Yes"}], or name it "variables.turns" to keep a variable';
@@ -26,4 +27,9 @@ export function checkTurnsAreHeard({ targets, cases }: Suite, written: Part, pro
       help: 'put "{{messages}}" or "{{conversation_id}}" in its request',
     });
   }
+}
+
+/** A list, or text that is no count. */
+function isWords(turns: Json | undefined): boolean {
+  return Array.isArray(turns) || (typeof turns === "string" && /\p{L}/u.test(turns));
 }

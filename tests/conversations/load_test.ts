@@ -83,8 +83,31 @@ Deno.test("a row holds a conversation beside other columns, under a name in any 
   }
 });
 
+Deno.test("a table may give a user's fields a column each", async () => {
+  const files = { "a.csv": "id,input,User.Persona,user.max_turns\na,Hi,Angry,3\nb,Hi,,\n" };
+  const { cases: [a, b] } = await load("- file: a.csv", files);
+  assert.deepEqual([a.conversation.user.persona, a.conversation.user.max_turns], ["Angry", 3]);
+  assert.deepEqual([b.conversation, b.variables], [undefined, {}]);
+});
+
+Deno.test("turns or stubs under a misspelt name are refused, and other values there are variables", async () => {
+  const slips = [
+    [{ "a.jsonl": { turn: says("Hi") } }, "turns"],
+    [{ "a.jsonl": { input: "Hi", stub: { refund: [{ error: "Timed out" }] } } }, "stubs"],
+    [{ "a.csv": "input,stubs.refund\nHi,- error: Timed out\n" }, "stubs"],
+  ];
+  for (const [files, meant] of slips) {
+    const { diagnostics: [{ help }] } = await load(`- file: ${Object.keys(files)}`, files).catch((error) => error);
+    assert.match(help, new RegExp(`did you mean "${meant}"`));
+  }
+  const { cases } = await load("- file: a.csv", { "a.csv": "input,turn,stub\nHi,2,error: none\n" });
+  assert.deepEqual(cases[0].variables, { turn: "2", stub: "error: none" });
+});
+
 Deno.test("turns that would never be said are refused, and a service that cannot join them gets a warning", async () => {
-  for (const turns of [["Hi", "Bye"], [{ imput: "Hi" }], [{ role: "user", content: "Hi" }]]) {
+  for (
+    const turns of [["Hi", "Bye"], [{ imput: "Hi" }], [{ role: "user", content: "Hi" }], "Hi\nBye", "[{“input”: “Hi”}]"]
+  ) {
     await assert.rejects(load("- file: a.jsonl", { "a.jsonl": { turns } }), /no item of "turns" has an "input"/);
   }
   await load("- file: a.jsonl", { "a.jsonl": { "variables.turns": ["Hi"] } });
