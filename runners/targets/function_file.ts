@@ -1,7 +1,9 @@
 import { SETTLE_MS, type WorkerReply } from "../../base/host/workers/protocol.ts";
 import { valueOf } from "../../base/host/workers/worker.ts";
 import { messageOf } from "../../base/model/errors.ts";
+import { asText, isObject, type Json } from "../../base/model/json.ts";
 import type { RawReply } from "../../base/model/sample.ts";
+import { clip } from "../../base/model/text.ts";
 import { compilePrompt } from "../../suite/render_prompt.ts";
 import type { FileFunctionTarget } from "../../suite/types.ts";
 import { readReturned } from "../../traces/read_reply.ts";
@@ -14,6 +16,8 @@ import { openWarmFunction, type WarmWorker } from "./warm_function.ts";
 const LEFT_RUNNING =
   `a thread, task, timer or connection of the function's was still open ${SETTLE_MS / 1000} s after ` +
   "it returned; end it in the function, or start it when the file loads";
+
+const REPLY_FIELDS = ["error", "trace", "usage", "state"];
 
 /** Calls a function of a Python or JavaScript file in long-lived workers. It may have acted, so it is never retried. */
 export async function openFileFunctionTarget(
@@ -50,7 +54,10 @@ export async function openFileFunctionTarget(
 
   function replyOf(answer: WorkerReply): RawReply {
     const value = valueOf(answer) ?? null;
-    return { ...readReturned(adapter ? adapter.reply(value) : value), latency_ms: Math.round(answer.ms! * 10) / 10 };
+    return {
+      ...readReturned(adapter ? adapter.reply(value) : unlessFailed(value)),
+      latency_ms: Math.round(answer.ms! * 10) / 10,
+    };
   }
 
   return {
@@ -74,4 +81,14 @@ export async function openFileFunctionTarget(
       await capture?.close();
     },
   };
+}
+
+/** A mapping with no `output` is the answer itself, unless it is plainly a reply that lacks one. */
+function unlessFailed(value: Json): Json {
+  if (!isObject(value) || "output" in value) return value;
+  const keys = Object.keys(value);
+  const isReply = Array.isArray(value.trace) || (value.error && keys.every((key) => REPLY_FIELDS.includes(key)));
+  if (!isReply) return value;
+  const what = value.error ? `the error ${clip(asText(value.error), 500)}` : clip(keys.join(", "), 200);
+  throw new Error(`it returned ${what}, and no "output"\nhelp: if that is its answer, return it under "output"`);
 }

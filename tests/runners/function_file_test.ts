@@ -228,3 +228,19 @@ Deno.test("replies are read whole, whatever is printed between their lines and h
   );
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
+
+Deno.test("a reply that lacks its output is an error, and any other mapping is the answer", needsPython, async () => {
+  const files = { "agent.py": 'def answer(request): return request["input"]' };
+  const cases = asking({ error: "Rate limited" }, { ouptut: "Hi", trace: [] }, { valid: false, error: "Too short" });
+  const [failed, misspelt, answer] = await take(inFile("agent.py:answer", { workers: 1 }), { files, cases });
+  assert.match(failed.error, /returned the error Rate limited, and no "output"/);
+  assert.match(misspelt.error, /returned ouptut, trace, and no "output"/);
+  assert.deepEqual([answer.error, JSON.parse(answer.output).valid], [undefined, false]);
+});
+
+Deno.test("Python's decimals, dates and ids are text", needsPython, async () => {
+  const source = `import datetime, decimal, uuid
+def answer(request): return [decimal.Decimal("0.10"), datetime.date(2026, 1, 2), uuid.UUID(int=0)]`;
+  const { output } = await takeOne(inFile("agent.py:answer"), { files: { "agent.py": source } });
+  assert.deepEqual(JSON.parse(output), ["0.10", "2026-01-02", "00000000-0000-0000-0000-000000000000"]);
+});

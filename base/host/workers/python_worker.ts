@@ -33,6 +33,11 @@ def plain(value: Any) -> Any:
         return {name: getattr(value, name) for name in value.__dataclass_fields__}
     if hasattr(value, "tolist"):
         return value.tolist()
+    # As Pydantic spells them. A float would round an amount of money.
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    if type(value).__name__ in ("Decimal", "UUID"):
+        return str(value)
     raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")
 
 
