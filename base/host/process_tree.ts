@@ -123,10 +123,21 @@ export function killTree(pid: number): void {
   [pid, ...descendantsOf(pid)].forEach(killGroup);
 }
 
+/** Ends a process with `end`, and then the descendants that it had, with those that they have started since. */
+export async function endWithDescendants(pid: number, end: () => Promise<void>): Promise<void> {
+  const descendants = descendantsOf(pid);
+  await end();
+  descendants.flatMap((one) => [one, ...descendantsOf(one)]).forEach(kill);
+}
+
 function killGroup(leader: number): void {
+  kill(-leader);
+}
+
+function kill(pid: number): void {
   try {
-    runtime.kill(-leader);
-  } catch { /* It leads no group, or has ended. */ }
+    runtime.kill(pid);
+  } catch { /* It has ended, or leads no group. */ }
 }
 
 /** Linux tells of descendants that started a group of their own. */

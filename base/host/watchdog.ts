@@ -7,11 +7,18 @@ const MARK = `DRIFTGATE_OWNER_${crypto.randomUUID().replaceAll("-", "")}`;
 /** The variable to start a user's command with. */
 export const OWNER_MARK: Record<string, string> = { [MARK]: "1" };
 
-/** Each line of input lists the process groups under way. The input ends when driftgate does, however that happens. */
+/**
+ * Each line of input lists the process groups under way. The input ends when driftgate does, however that happens. A
+ * marked process may start another before its end reaches it, so one sweep is not enough.
+ */
 const WATCH = `
 while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
-for file in $(grep -ls "$0=" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"; done
+for sweep in 1 2 3 4 5 6 7 8 9; do
+  files=$(grep -ls "$0=" /proc/[0-9]*/environ)
+  [ -n "$files" ] || break
+  for file in $files; do pid=\${file#/proc/}; kill -s KILL "\${pid%/environ}"; done
+done
 `;
 
 let watchdog: Promise<WritableStreamDefaultWriter<Uint8Array>> | undefined;

@@ -1,5 +1,6 @@
 import { Client, type PriorDiscovery, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { fetchUrl, networkReason } from "../../base/host/network.ts";
+import { endWithDescendants } from "../../base/host/process_tree.ts";
 import { OWNER_MARK, updateWatchdog } from "../../base/host/watchdog.ts";
 import { VERSION } from "../../base/model/version.ts";
 import type { Listing, ToolServer } from "./types.ts";
@@ -69,7 +70,9 @@ async function connect(address: Address, prior?: PriorDiscovery): Promise<Connec
     : await commandTransport(address, (text) => stderr = (stderr + text).slice(-MAX_STDERR_CHARACTERS));
   async function close(): Promise<void> {
     if ("terminateSession" in transport) await transport.terminateSession().catch(() => {});
-    await client.close();
+    // The SDK ends only the process that it started, which may be a wrapper such as npx.
+    const pid = "pid" in transport && transport.pid;
+    await (pid ? endWithDescendants(pid, () => client.close()) : client.close());
   }
   try {
     await client.connect(transport, { prior });
