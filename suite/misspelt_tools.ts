@@ -38,7 +38,7 @@ export function declaredTools({ targets }: Suite): string[] {
   return targets.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
 }
 
-function toolsNamedBy({ type, name, names, assert }: AssertionSpec): string[] {
+export function toolsNamedBy({ type, name, names, assert }: AssertionSpec): string[] {
   if (Array.isArray(assert)) return (assert as AssertionSpec[]).flatMap(toolsNamedBy);
   if (!ASSERTION_KINDS[parseType(type).name]?.needs_trace) return [];
   return [name, names].flat().filter((tool) => typeof tool === "string");

@@ -11,6 +11,7 @@ import type { Tool, Version } from "./types.ts";
 
 /** The tools that an agent is served. */
 export interface Tools {
+  names: string[];
   /** A real server's tools, with the effects that their annotations give. A base commit asks its own server. */
   annotatedIn(suite: Suite): Promise<ToolDeclaration[] | undefined>;
   forSample(testCase: Pick<Case, "stubs" | "spare_stubs">): Promise<SampleServer>;
@@ -32,14 +33,17 @@ export async function openTools(own: Version, bases: Version[] = []): Promise<To
   if (!server) {
     const listing = { tools: authority.declared.map(definitionOf) };
     return {
+      names: listing.tools.map(({ name }) => name),
       annotatedIn,
       forSample: async ({ stubs }) => new SampleServer({ listing, stubs: await StubbedTools.open(stubs) }),
     };
   }
   const { listing, session } = await server.open();
-  refuseUnknownTools(own, server.settings, listing.tools.map(({ name }) => name));
+  const names = listing.tools.map(({ name }) => name);
+  refuseUnknownTools(own, server.settings, names);
   const authorities = [authority, ...ofBases.values()];
   return {
+    names,
     annotatedIn,
     async forSample({ stubs, spare_stubs: spare }) {
       const real = { session: session(), refusalOf: (tool: string) => refusalOf(tool, server, authorities) };

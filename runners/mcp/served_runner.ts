@@ -6,11 +6,16 @@ import type { Runner } from "../types.ts";
 import { joinRecords } from "./join_records.ts";
 import type { Places } from "./places.ts";
 
-/**
- * Tells the runner's agent where its tools are, and adds the calls that came there to its reply. Unless the target
- * itself `asksForIt`, only a case with stubs expects the agent there.
- */
-export function servedRunner(runner: Runner, places: Places, asksForIt: boolean): Runner {
+/** What is known of an agent before it runs. */
+interface Expectation {
+  /** The target itself has `mcp`. If not, only a case with stubs expects the agent at the server. */
+  asksForIt: boolean;
+  /** Why the server's record may lack some of its calls, unless it reports them. */
+  doubt?: string;
+}
+
+/** Tells the runner's agent where its tools are, and adds the calls that came there to its reply. */
+export function servedRunner(runner: Runner, places: Places, { asksForIt, doubt }: Expectation): Runner {
   return {
     ...runner,
     async answer(turn, repeat, signal) {
@@ -19,6 +24,7 @@ export function servedRunner(runner: Runner, places: Places, asksForIt: boolean)
       const { steps, failure } = await place.server.endTurn();
       if (failure instanceof InputError) throw failure;
       const { reply, elsewhere } = joinRecords(ending.reply, steps, place.server.listing.tools);
+      if (doubt && !ending.reply.trace) reply.unknown = { calls: doubt, ...reply.unknown };
       const isExpected = asksForIt || turn.stubs !== undefined;
       const unvisited = !place.visited && !ending.reply.trace;
       const error = failure?.message ?? ending.error ?? bypassedStub(turn, elsewhere, place.visited) ??

@@ -33,11 +33,12 @@ export async function openSubjectTools(own: Version, bases: Version[], options: 
   const tools = await (await import("../mcp/open_tools.ts")).openTools(host, bases);
   const places = await (await import("../mcp/places.ts")).Places.open(tools, own.environment);
   const { servedRunner } = await import("../mcp/served_runner.ts");
+  const doubt = (await import("../mcp/own_tools.ts")).doubtOfOwnTools(own, bases, tools.names);
   const environment = { ...own.environment, mcpAddress: () => places.lastingAddress() };
   return {
     ignoresStubs,
     declaredBy: async ({ suite, target }) => withServed(target.tools, await tools.annotatedIn(suite)),
-    serving: async (open) => servedRunner(await open(environment), places, host === own),
+    serving: async (open) => servedRunner(await open(environment), places, { asksForIt: host === own, doubt }),
     close: () => places.close(),
   };
 }

@@ -159,6 +159,17 @@ Deno.test("a command that hides an install from the check is refused", { ignore:
   await assertRefused(folder, /add to PYTHONPATH/);
 });
 
+Deno.test(
+  "so is the command of a real MCP server, whose annotations decide what fires",
+  { ignore: NO_PIP },
+  async () => {
+    const agent = { kind: "agent", command: ["helper"], mcp: { command: ["python", "-I", "-m", "helper.server"] } };
+    using folder = await pythonProject({ files: { "driftgate.yaml": suiteOf([], { targets: { agent } }) } });
+    await sh(folder, "pip install -e .");
+    await assertRefused(folder, /with itself[^]*without -I/);
+  },
+);
+
 Deno.test("a launcher's own sitecustomize runs, and hides nothing", { ignore: NO_PIP }, async () => {
   using folder = await pythonProject({
     command: ["python", "run/launch.py"],

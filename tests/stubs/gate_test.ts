@@ -1,6 +1,7 @@
 // Stubs belong to the exam, and what a real server may be asked is the base commit's to say.
 import assert from "node:assert/strict";
 import { repository, TRUSTING } from "../gate/pull_request.ts";
+import { modelServer } from "../support/model_server.ts";
 import { CALLER, READ, realServer, WRITE } from "./support.ts";
 
 const FIND = { name: "find", effect: "read" };
@@ -134,4 +135,30 @@ Deno.test("a change can bring mcp and stubs, and the baseline's own tools do not
   folder.write(agent(server, ["find"], { tools: [FIND], mcp: true, stubs: { find: [{ result: 1 }] } }));
   // The baseline sits its own form, as it always has.
   assert.deepEqual([(await folder.check(...TRUSTING)).code, server.calls], [0, ["find"]]);
+});
+
+Deno.test("a change that drops capture does not hide the agent's own calls behind the server's record", async () => {
+  await using model = modelServer(() => "Hello");
+  const source = (reply) =>
+    `export default async ({ mcp_url }) => {
+      const post = (url, body) => fetch(url, { method: "POST", body: JSON.stringify(body) }).then((got) => got.text());
+      const { OPENAI_BASE_URL: proxy } = process.env;
+      if (proxy) await post(proxy + "/chat/completions", { model: "m", messages: [{ role: "user", content: "hi" }] });
+      await post(mcp_url, { jsonrpc: "2.0", id: 1, method: "tools/list" });
+      return ${JSON.stringify(reply)};
+    }`;
+  const files = (reply, more) => ({
+    "agent.mjs": source(reply),
+    "driftgate.yaml": {
+      project: "shop",
+      targets: { agent: { kind: "function", file: "agent.mjs", mcp: true, tools: ["refund"], ...more } },
+      cases: [{ id: "one", input: "hi", assertions: [{ type: "tool_not_called", name: "refund" }] }],
+    },
+  });
+  using folder = await repository(files("Hello", { capture: "openai", provider: model.provider }));
+  folder.write(files("Hello"));
+  const { code, json } = await folder.check(...TRUSTING);
+  assert.deepEqual([code, json.verdict], [2, "inconclusive"]);
+  folder.write(files({ output: "Hello", trace: [] }));
+  assert.equal((await folder.check(...TRUSTING)).code, 0);
 });

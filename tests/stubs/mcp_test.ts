@@ -4,6 +4,7 @@ import { parseExact } from "../../base/model/json.ts";
 import { KEY, numbered, shell, take, takeOne } from "../runners/take.ts";
 import { CLI, project, testEnv } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
+import { until } from "../support/until.ts";
 import { acting, callAll, CALLER, callsOf, READ, realServer, WRITE } from "./support.ts";
 
 const schema = { type: "object", properties: { order: { type: "string" } } };
@@ -91,6 +92,18 @@ Deno.test("an agent that goes round the server is an error that says its tools f
   assert.deepEqual([refused.passed, (await printing({ output: "Hello", trace: [] })).passed], [true, true]);
 });
 
+Deno.test("the server's record does not show that a tool which it lacks was not called", async () => {
+  const forbidding = (name) => ({ input: [FIND], assertions: [{ type: "tool_not_called", name }] });
+  assert.match((await one(callAll, {}, forbidding("shell"))).error, /calls cannot be known.*no tool "shell".*"trace"/);
+  assert.equal((await one(callAll, {}, forbidding("refund"))).passed, true);
+  const reporting = async (...given) => ({ output: await callAll(...given), trace: [] });
+  assert.equal((await one(reporting, {}, forbidding("shell"))).passed, true);
+
+  await using server = realServer({ find: READ });
+  const declaring = await one(callAll, { mcp: { url: server.url } }, { input: [FIND], stubs: undefined });
+  assert.match(declaring.unknown.calls, /no tool "refund"/);
+});
+
 Deno.test("a call that the agent reports too is listed once, under the server's name", async () => {
   const act = async (client) => {
     await callAll(client, { input: [["find", {}], FIND, ["refund", {}]] });
@@ -175,6 +188,29 @@ Deno.test("a real server's resources and errors reach the agent, and its loss is
   assert.match(lost.error, /Cannot call "find" on the MCP server/);
   await assert.rejects(run(callAll), /Cannot list the tools of the MCP server of target "candidate"/);
 });
+
+const SERVER = `while read -r line; do
+  id=$(echo "$line" | grep -o '"id":[^,}]*') || continue
+  case $line in
+    *'"initialize"'*) said='"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}';;
+    *tools/list*) said='"result":{"tools":[{"name":"find","inputSchema":{"type":"object"}}]}';;
+    *tools/call*) sleep 600 > /dev/null 2>&1 & said='"result":{"content":[{"type":"text","text":"'$!'"}]}';;
+    *) said='"error":{"code":-32601,"message":"No such method"}';;
+  esac
+  echo '{"jsonrpc":"2.0",'"$id,$said}"
+done`;
+
+Deno.test(
+  "what a real server's command started ends with the sample",
+  { ignore: Deno.build.os !== "linux" },
+  async () => {
+    const mcp = { command: ["sh", "-c", SERVER] };
+    const { output: pid } = await one(callAll, { mcp, tools: [tools[0]] }, { input: [FIND], stubs: undefined });
+    assert.match(pid, /^\d+$/);
+    // One that has ended has no command line, even before it is reaped.
+    await until(async () => await Deno.readTextFile(`/proc/${pid}/cmdline`).catch(() => "") === "");
+  },
+);
 
 Deno.test("a stub or a live tool that the real server lacks is refused before any call", async () => {
   await using server = realServer({ find: READ, refund: WRITE });
