@@ -1,9 +1,12 @@
 // Times driftgate against its floors and peers. docs/performance.md has the method and the last results.
 //
-//   deno task bench [NAME…] [--rounds N] [--keep DIR]
+//   deno task bench [NAME…] [--rounds N] [--keep DIR] [--source]
+//
+// It builds the packages and times the bundle as the wheel runs it. With --source, it times cli.ts.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { table } from "../base/model/text.ts";
+import { bundleFolder, useBundle } from "./support/bundle.ts";
 import { rerunIsolated } from "./support/isolation.ts";
 import { measure, type Timing } from "./support/measure.ts";
 import type { Goal, Workload } from "./support/workload.ts";
@@ -11,13 +14,20 @@ import type { Goal, Workload } from "./support/workload.ts";
 const { values: flags, positionals: filters } = parseArgs({
   args: Deno.args,
   allowPositionals: true,
-  options: { rounds: { type: "string" }, keep: { type: "string" } },
+  options: { rounds: { type: "string" }, keep: { type: "string" }, source: { type: "boolean" } },
 });
-await rerunIsolated();
 
 const all = Array.from(Deno.readDirSync(join(import.meta.dirname!, "workloads")), ({ name }) => name.slice(0, -3));
 const names = all.filter((name) => filters.length === 0 || filters.some((filter) => name.includes(filter))).sort();
 if (names.length === 0) throw new Error(`Cannot find a workload by "${filters}": there are ${all.sort().join(", ")}`);
+
+// The build may need the network, so it comes before the isolation.
+if (!flags.source && !bundleFolder()) {
+  const built = Deno.makeTempDirSync({ prefix: "driftgate-bench-" });
+  addEventListener("unload", () => Deno.removeSync(built, { recursive: true }));
+  useBundle(built);
+}
+await rerunIsolated();
 
 for (const name of names) {
   const workload: Workload = (await import(`./workloads/${name}.ts`)).default;

@@ -1,10 +1,16 @@
 // Uses the library as an application would, and prints how many results it got.
+import type * as library from "../../mod.ts";
+
+const [call, size, bundle] = Deno.args;
+
+/** One of the library's entry points, from the bundle in that folder or else from the source. */
+function load(name: string): Promise<typeof library> {
+  return import(bundle ? `${bundle}/${name}_mod.js` : `../../${name}/mod.ts`);
+}
+
 const CALLS: Record<string, (size: number) => Promise<number>> = {
   async check(size) {
-    const [{ defineSuite }, { checkSuite }] = [
-      await import("../../suite/mod.ts"),
-      await import("../../workflow/mod.ts"),
-    ];
+    const [{ defineSuite }, { checkSuite }] = [await load("suite"), await load("workflow")];
     const suite = await defineSuite({
       targets: { baseline: () => "Your order has left.", candidate: () => "Your order is on its way." },
       defaults: { assertions: [{ type: "contains", value: "order" }] },
@@ -14,14 +20,14 @@ const CALLS: Record<string, (size: number) => Promise<number>> = {
     return decision.change.summary.candidate.passed;
   },
   async judge() {
-    const [{ openStore }, { compareRuns }] = [await import("../../store/mod.ts"), await import("../../change/mod.ts")];
-    const policy = await (await import("../../policy/mod.ts")).compilePolicy("version: 1");
+    const [{ openStore }, { compareRuns }] = [await load("store"), await load("change")];
+    const policy = await (await load("policy")).compilePolicy("version: 1");
     const store = openStore();
     const change = compareRuns(store.resolve("baseline"), store.resolve("candidate"));
     return policy.judge(change, new Date()).change.summary.cases;
   },
   async render(size) {
-    const { addVersion, openRegistry, renderPrompt } = await import("../../prompts/mod.ts");
+    const { addVersion, openRegistry, renderPrompt } = await load("prompts");
     const registry = openRegistry();
     await addVersion(registry, "greeting", "Welcome back, ${name}.");
     const texts = new Set<string>();
@@ -32,4 +38,4 @@ const CALLS: Record<string, (size: number) => Promise<number>> = {
   },
 };
 
-console.log(String(await CALLS[Deno.args[0]](Number(Deno.args[1]))));
+console.log(String(await CALLS[call](Number(size))));

@@ -36,7 +36,13 @@ export const ORDER_RULES: Rule[] = [
   about(REFUND, "size(call.before) <= 2 && call.result.step == 5", "[count(before) <= 2, x.result.step] != [true, 5]"),
 ];
 
-/** A change document does not repeat each call's earlier calls, so Rego indexes them by case, once. */
-export const ORDER_HELPERS = `by_case[c.case_id] contains c if { some c in input.calls }
+/**
+ * A change document does not repeat each call's earlier calls, so Rego groups them by case. OPA indexes a comprehension
+ * of this form and builds it once. A partial rule, `by_case[id] contains c`, would walk all the calls for each case.
+ */
+export const ORDER_HELPERS = `by_case := {id: calls |
+  id := input.cases[_].id
+  calls := [c | c := input.calls[_]; c.case_id == id]
+}
 earlier(x) := [c | some c in by_case[x.case_id]; c.step < x.step]
 `;

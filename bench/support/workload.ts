@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { CLI, exec, ROOT } from "../../tests/support/cli.ts";
+import { program } from "./bundle.ts";
 import { ISOLATED, succeeds } from "./isolation.ts";
 import type { Timing } from "./measure.ts";
 
@@ -36,10 +37,10 @@ export interface Workload {
 
 /** The real CLI. Its arguments are split at spaces. */
 export function driftgate(args: string): string[] {
-  return [...CLI, ...args.split(" ")];
+  return [...program(), ...args.split(" ")];
 }
 
-/** A script of bench/scripts, started as the CLI is. */
+/** A script of bench/scripts, started as the source of the CLI is. */
 export function script(name: string, ...args: string[]): string[] {
   return [...CLI.slice(0, -1), join(ROOT, "bench/scripts", name), ...args];
 }
@@ -54,10 +55,10 @@ export async function arrange(cwd: string, ...commands: string[]): Promise<void>
 
 /** Another tool, from PATH or from the variable of its name in capitals. It never runs where it could call out. */
 export function peer(name: string, args: string, rest: Omit<Contender, "command">): Contenders[string] {
-  const program = Deno.env.get(name.toUpperCase()) ?? name;
-  if (!succeeds("sh", "-c", 'command -v "$0"', program)) return { skipped: `set ${name.toUpperCase()} to its path` };
+  const path = Deno.env.get(name.toUpperCase()) ?? name;
+  if (!succeeds("sh", "-c", 'command -v "$0"', path)) return { skipped: `set ${name.toUpperCase()} to its path` };
   if (!ISOLATED) return { skipped: "it needs Linux's unshare" };
-  return { command: [program, ...args.split(" ")], ...rest };
+  return { command: [path, ...args.split(" ")], ...rest };
 }
 
 /** A value that is not text is written as JSON. */

@@ -12,7 +12,7 @@ export default {
     return { driftgate: check(dir, CASES, regressionsIn(CASES)), floor: floor(dir, CASES) };
   },
   goals: ({ driftgate, floor }) => [
-    { what: "times the floor", value: driftgate.ms / floor.ms, most: 2.7 },
+    { what: "times the floor", value: driftgate.ms / floor.ms, most: 2.3 },
     { what: "MB", value: driftgate.mb, most: 250 },
   ],
 } satisfies Workload;

@@ -9,5 +9,5 @@ export default {
     await traceProject(dir, 10);
     return { driftgate: check(dir, 10, regressionsIn(10)), floor: floor(dir, 10) };
   },
-  goals: ({ driftgate, floor }) => [{ what: "times the floor", value: driftgate.ms / floor.ms, most: 3 }],
+  goals: ({ driftgate, floor }) => [{ what: "times the floor", value: driftgate.ms / floor.ms, most: 3.2 }],
 } satisfies Workload;

@@ -7,6 +7,6 @@ export default {
   prepare: (dir, stack) => promptContenders(dir, serveModel(stack, 0), 2000, " --max-concurrency 8"),
   goals: ({ driftgate, floor, promptfoo }) => [
     { what: "times the floor", value: driftgate.ms / floor.ms },
-    { what: "times promptfoo's speed", value: promptfoo.ms / driftgate.ms, least: 20 },
+    { what: "times promptfoo's speed", value: promptfoo.ms / driftgate.ms, least: 27 },
   ],
 } satisfies Workload;

@@ -1,3 +1,4 @@
+import { bundleFolder } from "../support/bundle.ts";
 import { traceProject } from "../support/traces.ts";
 import { arrange, prints, script, type Workload } from "../support/workload.ts";
 
@@ -7,7 +8,7 @@ export default {
   async prepare(dir) {
     await arrange(await traceProject(dir, 10_000), "run");
     const call = (name: string, size: number) => ({
-      command: script("library.ts", name, String(size)),
+      command: script("library.ts", name, String(size), bundleFolder() ?? ""),
       verify: prints(new RegExp(`^${size}$`, "m")),
     });
     return {

@@ -8,7 +8,7 @@ import { CLI, exec, project, ROOT } from "../support/cli.ts";
 const bench = (...args) => exec([...CLI.slice(0, -1), join(ROOT, "bench/main.ts"), ...args], { cwd: ROOT });
 
 Deno.test("the benchmark runs the workloads that a name picks", async () => {
-  const { code, stdout, stderr } = await bench("10_traces", "--rounds", "1");
+  const { code, stdout, stderr } = await bench("10_traces", "--rounds", "1", "--source");
   assert.equal(code, 0, stderr);
   assert.match(stdout, /^check_10_traces: [^]*driftgate +\d+ ms[^]*floor +\d+ ms[^]*times the floor: [\d.]+ \(goal/m);
   assert.doesNotMatch(stdout, /gate_cases/);
