@@ -14,7 +14,7 @@ import { type Locate, type Merged, mergeLayers } from "./merge_layers.ts";
 import { PACKS } from "./packs.ts";
 import { type Param, resolveParams } from "./params.ts";
 import { lackingDetails } from "./reads.ts";
-import { checkRule, diagnosticsOf, neverApplies, type Rule } from "./rule.ts";
+import { checkRule, diagnosticsOf, isBuiltIn, neverApplies, type Rule } from "./rule.ts";
 import { itemScope, policyScope, type Scope, valuesOf, type Variable } from "./scope.ts";
 import { isDigest, loadDigester } from "./subject_digest.ts";
 import { misspeltTools, type NamedTool, toolsNamedIn } from "./tool_names.ts";
@@ -133,7 +133,7 @@ function toolsNamedBy(
     ...[...variables].flatMap(([name, { ast }]) =>
       named(`variable "${name}"`, merged.variables.get(name)!.locate, ast)
     ),
-    ...rules.flatMap((rule) =>
+    ...rules.filter((rule) => !isBuiltIn(rule)).flatMap((rule) =>
       (["when", "require"] as const).flatMap((key) =>
         named(`rule "${rule.spec.id}"`, rule.places[key]!, rule[key]?.ast)
       )

@@ -58,6 +58,32 @@ export function checkExpression(text: string, scope: Scope, wanted?: Wanted): Ex
   };
 }
 
+/** For an expression that is known to be sound and to read no detail, and that may never be needed. */
+export function checkedOnUse(check: () => Expression | Problem[]): Expression {
+  let result: Expression | Problem[] | undefined;
+  const checked = (): Expression => {
+    result ??= check();
+    if (Array.isArray(result)) throw new Error(result[0].reason);
+    return result;
+  };
+  return {
+    get ast() {
+      return checked().ast;
+    },
+    get type() {
+      return checked().type;
+    },
+    get readsArguments() {
+      return checked().readsArguments;
+    },
+    get readsTraces() {
+      return checked().readsTraces;
+    },
+    reads: [],
+    run: (values) => checked().run(values),
+  };
+}
+
 /** Whether it has this result, and does not fail. `false && x` is false even where `x` cannot be evaluated. */
 export function gives(expression: Expression | undefined, result: boolean, values: Values): boolean {
   try {

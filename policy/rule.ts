@@ -3,7 +3,7 @@ import { isPack } from "../base/model/text.ts";
 import type { Detail } from "../change/types.ts";
 import type { Problem } from "./diagnose.ts";
 import { explainer } from "./explain.ts";
-import { checkExpression, type Expression, gives } from "./expression.ts";
+import { checkedOnUse, checkExpression, type Expression, gives } from "./expression.ts";
 import type { Locate, MergedRule } from "./merge_layers.ts";
 import { checkMessage, type Message } from "./message.ts";
 import { LIST_DETAILS } from "./reads.ts";
@@ -31,7 +31,9 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   const action = `Cannot check rule "${spec.id}"`;
   const check = (key: "when" | "require" | "allow"): Expression | undefined => {
     if (spec[key] === undefined) return undefined;
-    const result = key === "allow" ? checkExpression(spec[key], outer, INT) : checkExpression(spec[key], scope, BOOL);
+    const text = spec[key];
+    const checkNow = () => key === "allow" ? checkExpression(text, outer, INT) : checkExpression(text, scope, BOOL);
+    const result = isBuiltIn(rule) ? checkedOnUse(checkNow) : checkNow();
     if (!Array.isArray(result)) return result;
     problems.push(...diagnosticsOf(result, action, places[key]!));
   };
@@ -52,6 +54,11 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   problems.push(...diagnosticsOf(found, action, places.message!));
   const shows = message?.flatMap((part) => typeof part === "string" ? [] : part.reads) ?? [];
   return { ...checked, shows, message: () => message ??= checkMessage(spec.message!, scope, []) };
+}
+
+/** It is as the packs have it. Tests show that such a rule is sound, reads no detail and names no tool. */
+export function isBuiltIn({ origins }: MergedRule): boolean {
+  return origins.every(({ file }) => isPack(file));
 }
 
 /** Its `when` gives false even where nothing that it names has a value. */

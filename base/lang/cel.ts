@@ -76,7 +76,13 @@ export function isLoop(node: ASTNode): node is ASTNode & { op: "rcall" } {
 /** A node's operands, the receiver of a method first. */
 export function childrenOf(node: ASTNode): ASTNode[] {
   if (node.op === "value" || node.op === "id") return [];
-  return [node.args as unknown].flat(2).filter((part): part is ASTNode => typeof part !== "string");
+  return nodesAmong(node.args, []);
+}
+
+function nodesAmong(part: unknown, found: ASTNode[]): ASTNode[] {
+  if (Array.isArray(part)) part.forEach((inner) => nodesAmong(inner, found));
+  else if (typeof part !== "string") found.push(part as ASTNode);
+  return found;
 }
 
 /** A node and all below it, parents first. */

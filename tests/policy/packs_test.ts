@@ -12,7 +12,10 @@ Deno.test("each pack, as policy show prints it, is a valid policy with the same 
   const bare = ({ rules }) => rules.map(({ origins: _, ...rule }) => rule);
   for (const name of PACKS.keys()) {
     const pack = await openPolicy(name);
-    assert.deepEqual(bare(await compilePolicy(policyYaml(pack))), bare(pack));
+    // A pack is not checked when it is opened, and its copy is.
+    const copy = await compilePolicy(policyYaml(pack));
+    assert.deepEqual(bare(copy), bare(pack));
+    assert.deepEqual(copy.reads, pack.reads);
   }
 });
 
