@@ -1,6 +1,7 @@
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions, type Metafile, type Plugin } from "esbuild";
+import { fewChunks } from "./chunks.ts";
 import { featureOf } from "./optional.ts";
 import { deno, ENTRY_POINTS, type Files, pathFrom } from "./project.ts";
 
@@ -51,7 +52,7 @@ function keepExports(stage: string): Plugin {
   };
 }
 
-/** The one bundle of both packages. Each `await import()` is a chunk, so a command loads only what it needs. */
+/** The one bundle of both packages. What an `await import()` needs is in chunks that are loaded only then. */
 export async function bundle(stage: string): Promise<Bundle> {
   const specifiers = new Set<string>();
   const leaveOptional: Plugin = {
@@ -63,15 +64,17 @@ export async function bundle(stage: string): Promise<Bundle> {
         return { path: `../optional/${fileOf(path)}`, external: true };
       }),
   };
-  const built = await compile(stage, {
+  const plugins = [builtins, leaveOptional, keepExports(stage)];
+  const options = {
     entryPoints: [
       { in: "cli.ts", out: "cli" },
       { in: "packaging/npm/load_optional.ts", out: "load_optional" },
       ...ENTRY_POINTS.map(([, module]) => ({ in: `${module}.ts`, out: module.replace("/", "_") })),
     ],
     define: { "import.meta.main": "true" },
-    plugins: [builtins, leaveOptional, keepExports(stage)],
-  });
+  };
+  const { inputs } = await compile(stage, { ...options, plugins });
+  const built = await compile(stage, { ...options, plugins: [fewChunks(stage, inputs), ...plugins] });
   const optional = [...specifiers].sort().map(async (specifier) => (
     { specifier, file: fileOf(specifier), names: await exportsOf(stage, specifier) }
   ));
@@ -93,7 +96,7 @@ export function bundlePolyfills(stage: string): Promise<Built> {
   return compile(stage, { entryPoints: ["packaging/npm/polyfills.js"] });
 }
 
-async function compile(stage: string, options: BuildOptions): Promise<Built> {
+async function compile(stage: string, options: BuildOptions): Promise<Built & Pick<Metafile, "inputs">> {
   const outdir = join(stage, "out");
   const { outputFiles, metafile, warnings } = await build({
     absWorkingDir: stage,
@@ -118,6 +121,7 @@ async function compile(stage: string, options: BuildOptions): Promise<Built> {
   return {
     files: Object.fromEntries(outputFiles.map(({ path, text }) => [pathFrom(outdir, path), text])),
     libraries: [...new Set(inputs.flatMap((input) => libraryOf(input) ?? []))].map((path) => join(stage, path)),
+    inputs: metafile.inputs,
   };
 }
 

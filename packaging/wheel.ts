@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { zipSync } from "fflate";
 import { type Bundle, bundleOptional } from "./bundle.ts";
+import { withHiddenImports } from "./chunks.ts";
 import { noticesOf } from "./notices.ts";
 import { type Files, LICENSE, NAME, read, SUMMARY, under, VERSION } from "./project.ts";
 
@@ -29,7 +30,7 @@ export async function wheel(stage: string, bundle: Bundle): Promise<Uint8Array> 
       "__main__.py": read(stage, "packaging/wheel/launcher.py"),
       // Deno would otherwise ask the user's package.json whether these files are modules.
       "package.json": '{ "type": "module" }\n',
-      ...under("bundle", bundle.files),
+      ...under("bundle", withHiddenImports(bundle.files)),
       ...under("optional", optional.files),
     }),
     ...under(INFO, {
