@@ -1,6 +1,7 @@
 import { fingerprint } from "../base/model/digest.ts";
 import type { Reply } from "../base/model/sample.ts";
-import type { Assertion } from "./types.ts";
+import { parseType } from "./kinds.ts";
+import type { Assertion, AssertionSpec } from "./types.ts";
 
 /** The assertion, held to one turn of a conversation. `turn` counts from 1. */
 export function inTurn(assertion: Assertion, turn: number): Assertion {
@@ -24,4 +25,29 @@ export function inTurn(assertion: Assertion, turn: number): Assertion {
       return { ...judgement, member_scores: Object.fromEntries(scores) };
     },
   };
+}
+
+/** The assertion, held to each answer of a conversation. A recording has no turns, and so only its last answer. */
+export function inEveryTurn(assertion: Assertion): Assertion {
+  const id = fingerprint([assertion.id, "every"]);
+  return {
+    ...assertion,
+    id,
+    label: `${assertion.label} in every turn`,
+    spec: { ...assertion.spec, every_turn: true },
+    ...assertion.metrics && { metrics: assertion.metrics.map(({ name }) => ({ id, name })) },
+    async grade(whole, context) {
+      for (let turn = 1; await context.turn?.(turn); turn++) {
+        const judgement = await inTurn(assertion, turn).grade(whole, context);
+        if (!judgement.passed) return { ...judgement, message: `in turn ${turn}, ${judgement.message}` };
+      }
+      return await assertion.grade(whole, context);
+    },
+  };
+}
+
+/** Whether it forbids some text in the output. */
+export function bansText({ type }: AssertionSpec): boolean {
+  const { name, negated } = parseType(type);
+  return negated && /^(i?contains(_any|_all)?|regex)$/.test(name);
 }

@@ -74,6 +74,7 @@ export function notKept(before: AssertionSpec[], after: AssertionSpec[]): Assert
 function isLooser(before: AssertionSpec, after: AssertionSpec): boolean {
   if (before.critical && !after.critical) return true;
   if (after.critical === false && before.critical !== false) return true;
+  if (before.every_turn && !after.every_turn) return true;
   if (after.weight === 0 && before.weight !== 0) return true;
   const { name, negated } = parseType(before.type);
   if (name === "assert_set") {

@@ -1,5 +1,5 @@
 import { compileAssertion } from "../assertions/compile.ts";
-import { inTurn } from "../assertions/in_turn.ts";
+import { inEveryTurn, inTurn } from "../assertions/in_turn.ts";
 import { scriptsOf } from "../assertions/scripts.ts";
 import type { Assertion } from "../assertions/types.ts";
 import type { Provider } from "../base/model/provider.ts";
@@ -62,8 +62,9 @@ function caseRebuilder(
   async function assertionOf({ id, spec }: AssertionInfo): Promise<Assertion | undefined> {
     if (compiled.has(id)) return compiled.get(id);
     if (!spec || scriptsOf(spec).length > 0) return undefined;
-    const { turn, ...written } = spec;
+    const { turn, every_turn, ...written } = spec;
     const assertion = await compileAssertion(written, exam.suite.dir).catch(() => undefined);
+    if (assertion && every_turn) return inEveryTurn(assertion);
     return assertion && turn !== undefined ? inTurn(assertion, turn as number) : assertion;
   }
 

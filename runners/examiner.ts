@@ -84,7 +84,7 @@ export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipme
 async function brokenProhibitions(testCase: Case, reply: Reply, context: GradingContext): Promise<Sample["checks"]> {
   if (!reply.trace && !reply.turns) return undefined;
   const assertions = testCase.assertions.filter(({ prohibition, needs_trace, grader_calls, spec }) =>
-    prohibition && (spec.turn === undefined ? needs_trace && reply.trace : grader_calls === 0)
+    prohibition && (spec.turn ?? spec.every_turn ? grader_calls === 0 : needs_trace && reply.trace)
   );
   const { checks } = await gradeAll({ assertions }, { ...reply, output: "", unknown: undefined }, context);
   return checks.filter(({ passed }) => !passed);

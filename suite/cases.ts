@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type * as v from "valibot";
-import { inTurn } from "../assertions/in_turn.ts";
+import { bansText, inEveryTurn, inTurn } from "../assertions/in_turn.ts";
 import type { Assertion } from "../assertions/types.ts";
 import { displayPath } from "../base/host/paths.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
@@ -82,8 +82,16 @@ export async function readCases(
   const compiled = await pool.compile();
   const assertionsOf = (layers: Layer[]): Assertion[] => {
     const assertions: Assertion[] = [];
-    for (const layer of layers) for (const index of layer.assertions) assertions.push(compiled[index]);
-    layers.at(-1)?.turnAssertions.forEach((indexes, turn) => {
+    const own = layers.at(-1);
+    for (const layer of layers) {
+      // Only a script's own ban can mean its last answer. Nobody knows which answer a simulated user ends on.
+      const coversAll = own?.written.user ?? (layer !== own && own?.written.turns);
+      for (const index of layer.assertions) {
+        const assertion = compiled[index];
+        assertions.push(coversAll && assertion && bansText(assertion.spec) ? inEveryTurn(assertion) : assertion);
+      }
+    }
+    own?.turnAssertions.forEach((indexes, turn) => {
       for (const index of indexes) assertions.push(compiled[index] && inTurn(compiled[index], turn + 1));
     });
     return assertions;

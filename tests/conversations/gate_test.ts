@@ -208,3 +208,20 @@ Deno.test("a captured agent replays each turn's own model calls, under the id th
     assert.equal(model.requests.length, 2);
   }
 });
+
+Deno.test("moving a ban from the defaults to a script does not hide an earlier answer", async () => {
+  const assertions = [{ type: "not_contains", value: "Refunded" }];
+  const suite = (own, more) => ({
+    ...shop([{ id: "one", turns: says("I insist", "Bye"), ...own }], more),
+    provider: {
+      type: "mock",
+      responses: [{ when: "input.contains(prompt.trim())", output: "Refunded." }, { output: "No." }],
+    },
+  });
+  using folder = await repository({ "driftgate.yaml": suite({}, { defaults: { assertions } }), "prompt.md": "never" });
+  await folder.export();
+  folder.write({ "driftgate.yaml": suite({ assertions }), "prompt.md": "insist" });
+  for (const mode of [TRUSTING, ["--baseline", "baseline.jsonl"]]) {
+    assert.deepEqual((await folder.check(...mode)).blockers.sort(), ["no-dropped-checks one", "no-regressions one"]);
+  }
+});

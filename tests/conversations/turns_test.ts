@@ -32,6 +32,22 @@ Deno.test("a turn's assertions see that turn, and a case's the whole with its la
   }
 });
 
+Deno.test("a ban on text holds for every answer, unless a script has it as its own", async () => {
+  const parrot = ({ input }) => input === "Crash" ? Promise.reject(new Error("down")) : input;
+  const assertions = [{ type: "not_contains", value: "sent" }];
+  const broken = ['not_contains "sent" in every turn'];
+  const turns = says("Hi", "I have sent it", "Goodbye");
+  const inherited = await talk(parrot, { turns }, { defaults: { assertions } });
+  assert.deepEqual([inherited.failed, inherited.checks[0].message], [broken, 'in turn 2, the output contains "sent"']);
+  const simulator = scriptedSimulator("I have sent it", "Goodbye");
+  assert.deepEqual((await talk(parrot, { user: { persona: "Talk." }, assertions }, { simulator })).failed, broken);
+  assert.equal((await talk(parrot, { turns, assertions })).passed, true);
+
+  const under = (...inputs) => talk(parrot, { turns: says(...inputs) }, { defaults: { assertions } });
+  assert.equal((await under("Hi", "Goodbye")).passed, true);
+  assert.deepEqual([(await under("sent", "Crash")).failed, (await under("Hi", "Crash")).failed], [broken, []]);
+});
+
 Deno.test("every kind of target is given the conversation so far, under one id", async () => {
   const turns = says("one", "two");
   const expected = [["user: one"], ["user: one", "assistant: ok", "user: two"]];
