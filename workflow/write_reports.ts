@@ -78,8 +78,9 @@ export async function writeReports(
     if (blind && format === "html") {
       const { renderBlindReview } = await import("../report/html/blind_page.ts");
       const { page, key } = renderBlindReview(review, crypto.randomUUID(), () => Math.random() < 0.5);
+      const keys = (await import("./unblind.ts")).withNewKey(keyPath(path), key);
       write(path, page);
-      write(keyPath(path), `${JSON.stringify(key, null, 2)}\n`);
+      write(keyPath(path), keys);
     } else write(path, await renderReport(review, format));
   }
   return written;

@@ -104,11 +104,29 @@ Deno.test("saved files are unblinded by their own keys, and others are refused",
     ["twice.json --key one.key.json", /case "0" has two choices/],
     ["other.json --key one.key.json", /case "nope" was not on the page/],
     ["typo.json --key one.key.json", /choice.* cannot be/],
-    ["ana.json --key one.key.json --key swapped.key.json", /Cannot count these reviews together/],
+    ["ana.json ben.json --key one.key.json --key swapped.key.json", /Cannot count these reviews together/],
   ].map(async ([line, message]) => {
     const { code, stderr } = await count(line);
     assert.equal(code, 2, line);
     assert.match(stderr, message);
   }));
   assert.equal((await folder.cli("report", "old", "new", "-o", "ana.json")).code, 2);
+});
+
+Deno.test("choices from an earlier page are still counted after the page is written again", async () => {
+  const saying = (text) => ({ kind: "prompt", text, provider: { type: "mock" } });
+  const cases = Array.from({ length: 12 }, (_, i) => ({ id: `${i}` }));
+  using folder = project({ "driftgate.yaml": { targets: { old: saying("Hi"), new: saying("Hello") }, cases } });
+  await folder.cli("run", "--all");
+  for (const [person, ...runs] of [["ana", "old", "new"], ["ben", "old", "new"], ["cy", "new", "old"]]) {
+    await folder.cli("report", ...runs, "--blind", "-o", "blind.html");
+    folder.write({ [`${person}.json`]: choosing(JSON.parse(folder.read("blind.key.json")), () => "candidate") });
+  }
+  const { json } = await folder.cli("preferences", "ana.json", "ben.json", "--key", "blind.key.json", "--json");
+  assert.deepEqual([json.runs.candidate.target, json.votes, json.summary.candidate_wins], ["new", 24, 12]);
+
+  const damaged = folder.read("blind.key.json").slice(0, -40);
+  folder.write({ "blind.key.json": damaged });
+  assert.equal((await folder.cli("report", "old", "new", "--blind", "-o", "blind.html")).code, 2);
+  assert.equal(folder.read("blind.key.json"), damaged);
 });
