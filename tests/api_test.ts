@@ -12,9 +12,7 @@ Deno.test("the reference lists only functions, classes and constants that exist 
 });
 
 Deno.test("the manual names everything that the library exports", () => {
-  const manual = ["library", "prompt-registry", "serving-prompts"].map((page) =>
-    Deno.readTextFileSync(`${ROOT}/docs/${page}.md`)
-  ).join();
+  const manual = ["library", "prompt-registry"].map((page) => Deno.readTextFileSync(`${ROOT}/docs/${page}.md`)).join();
   assert.deepEqual(Object.keys(library).filter((name) => !new RegExp(`\\b${name}\\b`).test(manual)), []);
 });
 

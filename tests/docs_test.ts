@@ -55,6 +55,11 @@ Deno.test("every link leads to a file, and to one heading of it", () => {
   assert.deepEqual(broken, []);
 });
 
+Deno.test("the README leads to every page", () => {
+  const linked = linksOf("README.md");
+  assert.deepEqual(pages.filter((page) => page !== "README.md" && !linked.includes(page)), []);
+});
+
 /** An author for the examples' commits, and none of this machine's settings. */
 const GIT = {
   GIT_CONFIG_GLOBAL: "/dev/null",
