@@ -1,10 +1,8 @@
 import { InputError, messageOf } from "../base/model/errors.ts";
 import { type Check, type Reply, sumUsage, type Usage } from "../base/model/sample.ts";
 import { reaches } from "./kind.ts";
-import { compileTransform, type Transform } from "./transform.ts";
+import { sharedTransform } from "./transform.ts";
 import type { Assertion, Grade, Grading, GradingContext } from "./types.ts";
-
-const transforms = new Map<string, Transform>();
 
 /**
  * Grades one reply. What cannot be told becomes the grade's `error`. Only an `InputError` or an abort from
@@ -21,10 +19,8 @@ export async function gradeReply(grading: Grading, reply: Reply, context: Gradin
   const { transform } = grading;
   const untransformed = reply;
   if (transform !== undefined) {
-    const { dir = "." } = context;
     try {
-      const rewrite = transforms.getOrInsertComputed(`${dir}\0${transform}`, () => compileTransform(transform, dir));
-      reply = await rewrite(reply, context);
+      reply = await sharedTransform(transform, context.dir)(reply, context);
     } catch (error) {
       return { error: `Cannot grade: ${unlessFatal(error).message}`, checks: [] };
     }

@@ -8,6 +8,13 @@ import type { GradingContext } from "./types.ts";
 /** Gives the reply with its output rewritten. */
 export type Transform = (reply: Reply, context: GradingContext) => Promise<Reply>;
 
+const shared = new Map<string, Transform>();
+
+/** A case's transform. Many cases have the same one, which is compiled once. */
+export function sharedTransform(code: string, dir: string = "."): Transform {
+  return shared.getOrInsertComputed(`${dir}\0${code}`, () => compileTransform(code, dir));
+}
+
 /** JavaScript over `output` and `context`, or a JavaScript or Python file. */
 export function compileTransform(code: string, dir: string): Transform {
   const javascript = !scriptFile(code)?.path.endsWith(".py") && compileScript(code, ["output", "context"], dir);

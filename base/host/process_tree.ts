@@ -2,6 +2,7 @@ import { messageOf } from "../model/errors.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { failureCode } from "./failures.ts";
 import { namesIn } from "./files.ts";
+import { LogTail } from "./log_tail.ts";
 import { feed } from "./processes.ts";
 import { runtime } from "./runtime.ts";
 import type { Child } from "./runtime/types.ts";
@@ -9,11 +10,8 @@ import { MAX_REPLY_BYTES, readStream } from "./streams.ts";
 import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
 import { mayEndProcesses, OWNER_MARK, running, updateWatchdog } from "./watchdog.ts";
 
-/** How much of the end of standard error an error message shows. */
-const MAX_STDERR_CHARACTERS = 2000;
-
 /** How long a command's output may stay open after it exits, held by a process that it left behind. */
-const LINGER_MS = 250;
+export const LINGER_MS = 250;
 
 /** One run of a command. */
 interface Invocation {
@@ -47,12 +45,10 @@ runtime.onExit(() => running.forEach(killTree));
 /** Runs a command to its end. When it exits, times out, prints too much or is aborted, so do those that it started. */
 export async function runCommand(invocation: Invocation, signal: AbortSignal): Promise<Printed> {
   const { command, cwd, env, stdin, timeout_ms } = invocation;
-  let stderr = "";
+  const log = new LogTail();
   let stdout = "";
-  const failure = (reason: string): Error => {
-    const log = stderr.trim() && `\nstderr: ${stderr.trim()}`;
-    return new CommandFailed(`Cannot get an answer from the agent: ${reason}${log}`, stdout);
-  };
+  const failure = (reason: string): Error =>
+    new CommandFailed(log.after(`Cannot get an answer from the agent: ${reason}`), stdout);
 
   async function watch(child: Child, deadline: AbortSignal): Promise<Printed> {
     const start = performance.now();
@@ -76,7 +72,7 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       const decoder = new TextDecoder();
       const keep = (chunk: Uint8Array) => void (stdout += decoder.decode(chunk, { stream: true }));
       const reading = readStream(chunksOf(pipes[0]), MAX_REPLY_BYTES, keep);
-      const [status] = await orAbort(Promise.all([exited, reading, keepEnd(pipes[1])]), deadline);
+      const [status] = await orAbort(Promise.all([exited, reading, log.follow(chunksOf(pipes[1]))]), deadline);
       if (status.code !== 0) {
         throw new Error(status.signal ? `it was ended by ${status.signal}` : `it exited with code ${status.code}`);
       }
@@ -90,13 +86,6 @@ export async function runCommand(invocation: Invocation, signal: AbortSignal): P
       // Windows finds a command's children only while the command lives.
       if (running.delete(child.pid) && !IS_WINDOWS && mayEndProcesses()) killGroup(child.pid);
       updateWatchdog();
-    }
-  }
-
-  async function keepEnd(pipe: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
-    const decoder = new TextDecoder();
-    for await (const chunk of chunksOf(pipe)) {
-      stderr = (stderr + decoder.decode(chunk, { stream: true })).slice(-MAX_STDERR_CHARACTERS);
     }
   }
 

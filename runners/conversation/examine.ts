@@ -1,4 +1,4 @@
-import { compileTransform, type Transform } from "../../assertions/transform.ts";
+import { sharedTransform, type Transform } from "../../assertions/transform.ts";
 import type { GradingContext, SeenTurn } from "../../assertions/types.ts";
 import type { Json } from "../../base/model/json.ts";
 import type { RawTurn, Reply } from "../../base/model/sample.ts";
@@ -7,8 +7,6 @@ import type { Case } from "../../suite/types.ts";
 import { isStoredAnswer } from "../answers.ts";
 import { type Contract, underContract } from "../tool_contract.ts";
 import { type CheckedTurn, joinTurns, saidIn, transcriptOf } from "./join_turns.ts";
-
-const transforms = new Map<string, Transform>();
 
 /** The turns of one sample on their way to being graded. */
 export class ExaminedTurns {
@@ -66,15 +64,11 @@ export class ExaminedTurns {
     let reply: Partial<Reply> | undefined = turnOf(this.whole, number);
     if (!reply) return undefined;
     const asked = this.#askedIn(number - 1);
-    for (const rewrite of reply.output === undefined ? [] : [this.#unapplied, this.#caseTransform(context)]) {
+    const { transform } = this.testCase;
+    const rewrites = [this.#unapplied, transform && sharedTransform(transform, context.dir)];
+    for (const rewrite of reply.output === undefined ? [] : rewrites) {
       if (rewrite) reply = await rewrite(reply as Reply, { ...context, ...asked });
     }
     return { reply, ...asked };
-  }
-
-  #caseTransform({ dir = "." }: GradingContext): Transform | undefined {
-    const code = this.testCase.transform;
-    if (code === undefined) return undefined;
-    return transforms.getOrInsertComputed(`${dir}\0${code}`, () => compileTransform(code, dir));
   }
 }

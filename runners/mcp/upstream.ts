@@ -1,4 +1,5 @@
 import { Client, type PriorDiscovery, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { LogTail } from "../../base/host/log_tail.ts";
 import { fetchUrl, networkReason } from "../../base/host/network.ts";
 import { endWithDescendants } from "../../base/host/process_tree.ts";
 import { OWNER_MARK, updateWatchdog } from "../../base/host/watchdog.ts";
@@ -17,8 +18,6 @@ export interface Upstream {
   session(): ToolServer;
 }
 
-/** How much of the end of standard error an error message shows. */
-const MAX_STDERR_CHARACTERS = 2000;
 /** An older server may never answer the question of which revision it speaks. */
 const PROBE_MS = 10_000;
 /** The sample's own time limit ends a call. */
@@ -61,13 +60,13 @@ interface Connection {
 async function connect(address: Address, prior?: PriorDiscovery): Promise<Connection> {
   const versionNegotiation = { mode: "auto", probe: { timeoutMs: PROBE_MS } } as const;
   const client = new Client({ name: "driftgate", version: VERSION }, { versionNegotiation });
-  let stderr = "";
+  const log = new LogTail();
   const transport = "url" in address
     ? new StreamableHTTPClientTransport(new URL(address.url), {
       requestInit: { headers: address.headers },
       fetch: fetchUrl,
     })
-    : await commandTransport(address, (text) => stderr = (stderr + text).slice(-MAX_STDERR_CHARACTERS));
+    : await commandTransport(address, log);
   async function close(): Promise<void> {
     if ("terminateSession" in transport) await transport.terminateSession().catch(() => {});
     // The SDK ends only the process that it started, which may be a wrapper such as npx.
@@ -79,18 +78,18 @@ async function connect(address: Address, prior?: PriorDiscovery): Promise<Connec
     return { client, close };
   } catch (error) {
     await transport.close();
-    throw new Error(networkReason(error) + (stderr.trim() && `\nstderr: ${stderr.trim()}`));
+    throw new Error(log.after(networkReason(error)));
   }
 }
 
 async function commandTransport(
   { command: [command, ...args], cwd, env }: Extract<Address, { command: string[] }>,
-  onStderr: (text: string) => void,
+  log: LogTail,
 ) {
   const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
   // With the mark, what the command starts ends when driftgate does.
   updateWatchdog();
   const transport = new StdioClientTransport({ command, args, cwd, env: { ...env, ...OWNER_MARK }, stderr: "pipe" });
-  transport.stderr!.on("data", (chunk) => onStderr(String(chunk)));
+  transport.stderr!.on("data", (chunk) => log.add(String(chunk)));
   return transport;
 }

@@ -2,19 +2,14 @@ import { messageOf } from "../../model/errors.ts";
 import { exactly } from "../../model/json.ts";
 import { IS_WINDOWS } from "../environment.ts";
 import { failureCode } from "../failures.ts";
-import { chunksOf, killTree } from "../process_tree.ts";
+import { LogTail, MAX_LOG_CHARACTERS } from "../log_tail.ts";
+import { chunksOf, killTree, LINGER_MS } from "../process_tree.ts";
 import { runtime } from "../runtime.ts";
 import type { Child } from "../runtime/types.ts";
 import { orAbort, withDeadline } from "../waiting.ts";
 import { OWNER_MARK, running, updateWatchdog } from "../watchdog.ts";
 import { type Call, type FunctionFile, type Opening, repliesIn, type WorkerReply } from "./protocol.ts";
 import { workerCommand } from "./worker_command.ts";
-
-/** How much of the end of a worker's log, or of a stack, an error message shows. */
-const MAX_LOG_CHARACTERS = 2000;
-
-/** How long a worker's output may stay open after it exits, held by a process that it left behind. */
-const LINGER_MS = 250;
 
 /** How long a worker that is no longer needed has to run its exit handlers. */
 const EXIT_MS = 2000;
@@ -40,8 +35,8 @@ export class Worker {
   readonly #mark = crypto.randomUUID();
   /** Settles when it has exited, and all that it printed has been read. */
   readonly #ended: Promise<void>;
+  readonly #log = new LogTail();
   #awaited?: PromiseWithResolvers<WorkerReply>;
-  #log = "";
 
   private constructor(child: Child) {
     this.#child = child;
@@ -49,7 +44,7 @@ export class Worker {
     running.add(child.pid);
     updateWatchdog();
     const pipes = [child.stdout.getReader(), child.stderr.getReader()];
-    const drained = Promise.all([this.#readReplies(chunksOf(pipes[0])), this.#readLog(chunksOf(pipes[1]))]);
+    const drained = Promise.all([this.#readReplies(chunksOf(pipes[0])), this.#log.follow(chunksOf(pipes[1]))]);
     this.#ended = child.status.then(async ({ code, signal }) => {
       this.#kill();
       const linger = setTimeout(() => pipes.forEach((pipe) => pipe.cancel().catch(() => {})), LINGER_MS);
@@ -111,7 +106,7 @@ export class Worker {
 
   async #exchange(message: Opening | Call, ms: number, signal: AbortSignal): Promise<WorkerReply> {
     // What it printed for an earlier sample does not explain this one.
-    if ("args" in message) this.#log = "";
+    if ("args" in message) this.#log.clear();
     try {
       return await withDeadline(ms, signal, (deadline) => {
         if (!this.isAlive) throw new Error("its worker has ended");
@@ -121,28 +116,18 @@ export class Worker {
       });
     } catch (error) {
       await this.kill();
-      const log = this.#log.trim();
-      throw new Error(messageOf(error) + (log && `\nstderr: ${log}`));
+      throw new Error(this.#log.after(messageOf(error)));
     }
   }
 
   async #readReplies(stdout: AsyncIterable<Uint8Array>): Promise<void> {
     try {
-      for await (const reply of repliesIn(stdout, this.#mark, (text) => this.#addToLog(text))) {
+      for await (const reply of repliesIn(stdout, this.#mark, (text) => this.#log.add(text))) {
         this.#awaited?.resolve(reply);
       }
     } catch (error) {
       this.#awaited?.reject(error);
     }
-  }
-
-  async #readLog(stderr: AsyncIterable<Uint8Array>): Promise<void> {
-    const decoder = new TextDecoder();
-    for await (const chunk of stderr) this.#addToLog(decoder.decode(chunk, { stream: true }));
-  }
-
-  #addToLog(text: string): void {
-    this.#log = (this.#log + text).slice(-MAX_LOG_CHARACTERS);
   }
 }
 
