@@ -1,4 +1,4 @@
-import { asText, canonicalJson, isObject, type Json } from "../base/model/json.ts";
+import { asText, canonicalJson, isObject, type Json, tryJson } from "../base/model/json.ts";
 import type { Step } from "../base/model/sample.ts";
 import type { Stub, Stubs } from "../base/model/stubs.ts";
 
@@ -45,8 +45,14 @@ function inOrder(answers: Stub[]): Stub[] {
 }
 
 function answerOf({ output = "", status = "ok" }: Step): Stub {
-  if (status === "ok") return { result: output };
+  if (status === "ok") return { result: asMapping(output) ?? output };
   return { error: asText(output).trim() || (status === "rejected" ? "The call was rejected" : "The call failed") };
+}
+
+/** An MCP client may read a result as structured content, which only a mapping has. Its text must stay the same. */
+function asMapping(output: Json): Json | undefined {
+  const value = typeof output === "string" ? tryJson(output) : undefined;
+  return isObject(value) && asText(value) === output ? value : undefined;
 }
 
 /** The arguments whose value the user, or a tool's result, had said before a call used it. */

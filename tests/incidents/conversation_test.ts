@@ -137,6 +137,12 @@ Deno.test("whatever was called, the stubs give each call its recorded result", a
   await fc.assert(fc.asyncProperty(steps, (steps) => replay(steps, recordedStubs(steps))), { seed: 1, numRuns: 150 });
 });
 
+Deno.test("a result that was a mapping is one again, where its text stays the same", () => {
+  const resultOf = (output) => recordedStubs([{ type: "tool", name: "find", output }]).find[0].result;
+  assert.deepEqual(resultOf('{"total":40}'), { total: 40 });
+  for (const text of ['{"total": 40}', '{"total":4.10}', "40", "[1]"]) assert.equal(resultOf(text), text);
+});
+
 Deno.test("real recordings become cases that load, and whose stubs replay", { ignore: NO_CORPUS }, async () => {
   const files = [
     ...["tau2-airline-before", "tau2-telecom-user-tools", "tau-bench-gpt-4o-airline", "anthropic-messages"]
