@@ -18,7 +18,7 @@ export default command({
   async run({ args: [dir = "."], flags, warn }) {
     const project = await initProject(dir, flags);
     const { from, suite, created, kept } = project;
-    suite.warnings.forEach(warn);
+    suite?.warnings.forEach(warn);
     const files = [...created.map((path) => `Created ${path}`), ...kept.map((path) => `Kept your ${path}`)];
     const steps = table(nextSteps(project).map(([args, does]) => [`driftgate ${args}`, does]));
     const paragraphs = [
@@ -31,15 +31,15 @@ export default command({
   },
 });
 
-function introduction({ from, suite: { file, targets, cases } }: NewProject): string | undefined {
+function introduction({ from, suite }: NewProject): string | undefined {
+  if (from === "starter") return undefined;
+  const { file, targets, cases } = suite!;
   if (from === "suite") {
     const size = `${count(targets.length, "target")} and ${count(cases.length, "case")}`;
     return `${displayPath(file!)} is your suite, as it stands. It has ${size}.`;
   }
-  if (from === "traces") {
-    const sides = targets.map((target) => `${target.label} is ${"file" in target && target.file}`).join(", and ");
-    return `The suite reads your traces: ${sides}. Check that, and the effect that it guesses for each tool.`;
-  }
+  const sides = targets.map((target) => `${target.label} is ${"file" in target && target.file}`).join(", and ");
+  return `The suite reads your traces: ${sides}. Check that, and the effect that it guesses for each tool.`;
 }
 
 function nextSteps({ from, suite }: NewProject): Step[] {
@@ -53,10 +53,10 @@ function nextSteps({ from, suite }: NewProject): Step[] {
   if (from === "suite") {
     return [
       ["plan", "See what a run would call"],
-      [`check${usualTarget(suite) ? "" : " --all"} --against HEAD`, "After an edit, judge it against the last commit"],
+      [`check${usualTarget(suite!) ? "" : " --all"} --against HEAD`, "After an edit, judge it against the last commit"],
     ];
   }
-  const compare: Step[] = suite.targets.length > 1 ? [["check --baseline-target baseline", "Judge the change"]] : [
+  const compare: Step[] = suite!.targets.length > 1 ? [["check --baseline-target baseline", "Judge the change"]] : [
     ["run", "Read the traces"],
     ["promote latest", "Make them the baseline"],
     ["check", "After you record them again, judge the change"],

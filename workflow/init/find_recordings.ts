@@ -1,6 +1,6 @@
-import { basename, dirname, extname } from "node:path";
-import { filesMatching, sizeOf } from "../../base/host/files.ts";
-import { portablePath } from "../../base/host/paths.ts";
+import { basename, dirname, extname, join } from "node:path";
+import { isFile, isFolder, namesIn, sizeOf } from "../../base/host/files.ts";
+import { absolutePath, portablePath } from "../../base/host/paths.ts";
 import type { Step } from "../../base/model/sample.ts";
 import { readRecords } from "../../runners/targets/records.ts";
 import type { TraceTarget } from "../../suite/types.ts";
@@ -12,8 +12,9 @@ export interface Recording extends Pick<TraceTarget, "file" | "records"> {
   calls: Map<string, string[][]>;
 }
 
-const SEARCHED = ["*", "*/*", "*/*/*"].map((depth) => `${depth}.{json,jsonl,ndjson,traj}`);
-const INSTALLED = /(^|\/)(node_modules|site-packages|vendor)\//;
+const TRACE_FILE = /\.(jsonl?|ndjson|traj)$/i;
+const NOT_THE_USERS = /^(\.|(node_modules|site-packages|vendor)$)/;
+const MAX_DEPTH = 2;
 const MAX_SEARCHED_BYTES = 200 * 2 ** 20;
 
 /** The ways to sort a file of many traces into cases. The first that fits is used. */
@@ -31,7 +32,10 @@ const LAYOUTS: TraceTarget["records"][] = [
  */
 export async function findRecordings(dir: string): Promise<Recording[]> {
   const recordings = new Map<string, Recording>();
-  for (const path of await filesToSearch(dir)) {
+  let bytes = 0;
+  for (const path of filesToSearch(absolutePath(dir))) {
+    if (bytes + sizeOf(path) > MAX_SEARCHED_BYTES) continue;
+    bytes += sizeOf(path);
     const file = portablePath(path, dir);
     // Most JSON files of a project are no traces.
     const traces = await readTraces(path).then(({ traces }) => traces, () => []);
@@ -47,11 +51,23 @@ export async function findRecordings(dir: string): Promise<Recording[]> {
   return [...recordings.values()].filter(({ calls }) => [...calls.values()].flat(2).length > 0);
 }
 
-async function filesToSearch(dir: string): Promise<string[]> {
-  const paths = (await Promise.all(SEARCHED.map((pattern) => filesMatching(pattern, dir)))).flat();
-  let bytes = 0;
-  return paths.filter((path) => !INSTALLED.test(portablePath(path, dir)))
-    .filter((path) => (bytes += sizeOf(path)) <= MAX_SEARCHED_BYTES);
+/** The files of a folder come before those below it. */
+function* filesToSearch(folder: string, depth: number = 0): Generator<string> {
+  const paths = readableNames(folder).filter((name) => !NOT_THE_USERS.test(name)).sort().map((name) =>
+    join(folder, name)
+  );
+  yield* paths.filter((path) => TRACE_FILE.test(path) && isFile(path));
+  if (depth === MAX_DEPTH) return;
+  for (const path of paths.filter(isFolder)) yield* filesToSearch(path, depth + 1);
+}
+
+/** A folder of another user's, such as a database's, is no reason to stop. */
+function readableNames(folder: string): string[] {
+  try {
+    return namesIn(folder);
+  } catch {
+    return [];
+  }
 }
 
 async function recordsIn(path: string, file: string): Promise<Recording | undefined> {

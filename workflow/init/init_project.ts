@@ -16,7 +16,8 @@ import { POLICY_FILES, STARTER_FILES } from "./starter.ts";
 export interface NewProject {
   /** Where the suite comes from: one that was there, the folder's traces, or else the starter. */
   from: "suite" | "traces" | "starter";
-  suite: Suite;
+  /** The starter is not loaded for its own sake, which would need access to the environment. */
+  suite?: Suite;
   created: string[];
   kept: string[];
 }
@@ -43,12 +44,14 @@ export async function initProject(dir: string, { github }: { github?: boolean })
   const fromTraces = found ? undefined : await filesFromTraces(dir);
   const files = found ? {} : { ...fromTraces ?? STARTER_FILES, ...await schemaFiles() };
   for (const [name, content] of Object.entries(files)) write(join(dir, name), content);
+  const from = found ? "suite" : fromTraces ? "traces" : "starter";
+  if (from === "starter" && !github) return { from, created, kept };
   const suite = await loadSuite(found ?? join(dir, "driftgate.yaml"), { dry: true });
   if (github) {
     const top = await repositoryTop(suite.dir) ?? suite.dir;
     write(join(top, ".github/workflows/driftgate.yml"), githubWorkflow(suite, top));
   }
-  return { from: found ? "suite" : fromTraces ? "traces" : "starter", suite, created, kept };
+  return { from, suite, created, kept };
 }
 
 async function filesFromTraces(dir: string): Promise<Record<string, string> | undefined> {
