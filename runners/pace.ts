@@ -53,8 +53,8 @@ export class ServicePace {
   /** Resolves when the request may go. */
   async start(signal: AbortSignal): Promise<Flight | undefined> {
     if (!this.pace.adapts) return undefined;
-    while (this.#nextStart - performance.now() > SLACK_MS) await sleep(this.#nextStart - performance.now(), signal);
-    const now = performance.now();
+    let now: number;
+    while (this.#nextStart - (now = performance.now()) > SLACK_MS) await sleep(this.#nextStart - now, signal);
     // Requests are spread out, so that a 429 is back before many more have gone.
     const spread = (this.#usual() ?? 0) / (2 * this.pace.limit);
     this.#nextStart = Math.max(this.#nextStart, now) + Math.max(this.#gap, spread);
