@@ -8,7 +8,8 @@ import sys
 from deno import find_deno_bin
 
 # No deno.json or lock file of the user's applies. Their node_modules is left to driftgate, as on Node.
-FLAGS = ["-A", "--quiet", "--no-config", "--no-lock", "--node-modules-dir=none"]
+# Deno keeps only the code that V8 compiles at load, so --no-lazy spares each later start the compiling of the rest.
+FLAGS = ["-A", "--quiet", "--no-config", "--no-lock", "--node-modules-dir=none", "--v8-flags=--no-lazy"]
 
 
 def main() -> None:
