@@ -23,7 +23,8 @@ export function fewChunks(stage: string, inputs: Inputs): Plugin {
   const needs = ROOTS.map((root) => neededBy(root, inputs));
   const groupOf = (file: string): string => ROOTS.filter((_, index) => needs[index].has(file)).join();
   const own = Object.keys(inputs).filter((file) => file.endsWith(".ts") && !file.includes("node_modules/"));
-  const groups = Map.groupBy(own.filter(groupOf), groupOf);
+  // A root is in no group, since to import cli.ts is to run it.
+  const groups = Map.groupBy(own.filter((file) => groupOf(file) && !ROOTS.includes(file)), groupOf);
   const additions = new Map(own.map((file) => {
     const others = importsOf(file, inputs).map(groupOf).filter((group) => groups.has(group) && group !== groupOf(file));
     return [join(stage, file), importsAll(others.map((group) => `group:${group}`))];

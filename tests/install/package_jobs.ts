@@ -1,5 +1,6 @@
 // What each built package must be able to do. `run(folder, ...args)` runs its command in a project.
 import assert from "node:assert/strict";
+import { menu } from "../../commands/menu.ts";
 import { agent, CHAT, SPANS } from "../runners/captured_agent.ts";
 import { failing } from "../runners/take.ts";
 import { CALLER } from "../stubs/support.ts";
@@ -31,6 +32,12 @@ export async function assertCaptures(run) {
     },
   });
   for (const target of ["proxied", "traced"]) assertPassed(await run(folder, "run", "--json", "-t", target));
+}
+
+/** A chunk that waits for the one that imports it would never load. */
+export async function assertLoadsCommands(run) {
+  using folder = project();
+  for (const name of Object.keys(menu)) assert.match((await run(folder, name, "--help")).stdout, /^Usage: /, name);
 }
 
 /** A bundler can break a library that is loaded late, so this uses those that the main job does not. */

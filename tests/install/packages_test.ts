@@ -9,6 +9,7 @@ import { which } from "../support/programs.ts";
 import { assertMainJob, must } from "./main_job.ts";
 import {
   assertCaptures,
+  assertLoadsCommands,
   assertLoadsLibraries,
   assertPassed,
   assertRetries,
@@ -55,6 +56,7 @@ async function useCommand(t, env) {
   await t.step("init, run, promote, a passing check and a blocked one", () => assertMainJob(["driftgate"], env));
   await t.step("a captured agent", () => assertCaptures(runnerOf(env)));
   await t.step("a proxy", () => assertUsesProxy(runnerOf(env)));
+  await t.step("every command loads", () => assertLoadsCommands(runnerOf(env)));
   await t.step("the libraries that load late", () => assertLoadsLibraries(runnerOf(env)));
   await t.step("scripts that are modules", () => assertLoadsScripts(runnerOf(env)));
 }
