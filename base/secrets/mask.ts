@@ -1,4 +1,4 @@
-import { asText, isLongInteger, type Json } from "../model/json.ts";
+import { asText, isLongInteger, type Json, nestsTooDeep, tryExact } from "../model/json.ts";
 import { mapJson } from "../model/map_json.ts";
 import { knownTokensIn } from "./known_tokens.ts";
 import { isSecretName } from "./names.ts";
@@ -120,8 +120,15 @@ function takeOut({ pattern, accepts }: Kind, text: string, onFound: (found: stri
 
 /** Each text, number and key in a JSON value, after the name of its field. */
 function fieldsOf(value: unknown, name: string = ""): [name: string, text: string][] {
+  if (!namesSecret(name)) value = spelledIn(value) ?? value;
   if (typeof value === "string" || typeof value === "number" || isLongInteger(value)) return [[name, asText(value)]];
   return Object.entries(value ?? {}).flatMap(([key, member]) => [...fieldsOf(key), ...fieldsOf(member, key)]);
+}
+
+/** The mapping or list that a text spells, as a tool's result often does. Masked as text, it might no longer parse. */
+function spelledIn(value: unknown): Json | undefined {
+  const json = typeof value === "string" && /^\s*[[{]/.test(value) ? tryExact(value) : undefined;
+  return json === undefined || nestsTooDeep(json) ? undefined : json;
 }
 
 /** A copy of `value` in which each private value is its stand-in, the same one everywhere. */
@@ -132,10 +139,16 @@ export function masked<T>(value: T, masks: Masks): T {
   const alternatives = longestFirst.map((text) => /^[a-z]+$/i.test(text) ? `\\b${text}\\b` : RegExp.escape(text));
   const pattern = new RegExp(alternatives.join("|"), "g");
   const inText = (text: string): string => text.replace(pattern, (found) => masks.get(found)!.standIn);
-  const inLeaf = (leaf: Json): Json =>
-    typeof leaf === "string" ? inText(leaf) : masks.get(asText(leaf))?.standIn ?? leaf;
   // A key that is a plain word is a field's name, even if it is someone's password too.
-  return mapJson(value, inLeaf, (key) => /^[a-z_]+$/i.test(key) ? key : inText(key));
+  const inValue = <V>(value: V): V => mapJson(value, inLeaf, (key) => /^[a-z_]+$/i.test(key) ? key : inText(key));
+  function inLeaf(leaf: Json): Json {
+    if (typeof leaf !== "string" || masks.has(leaf)) return masks.get(asText(leaf))?.standIn ?? leaf;
+    const json = spelledIn(leaf);
+    if (json === undefined) return inText(leaf);
+    const text = asText(inValue(json));
+    return text === asText(json) ? leaf : text;
+  }
+  return inValue(value);
 }
 
 function passesLuhn(digits: string): boolean {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { findPrivate, masked } from "../../base/secrets/mask.ts";
 import { addCase } from "../../incidents/add_case.ts";
 import { recordedStubs } from "../../incidents/recorded_stubs.ts";
 import { loadSuite } from "../../mod.ts";
@@ -170,4 +171,16 @@ Deno.test("in a promptfoo config whose tests are turns, the case starts a conver
   using folder = project({ "promptfooconfig.yaml": config, "bad.json": { input: "Refund it", output: "No" } });
   const [from, assertions] = [[folder.path("bad.json")], [{ type: "contains", value: "sorry" }]];
   assert.equal((await addCase({ from, assertions, config: folder.path("promptfooconfig.yaml") })).in_suite, true);
+});
+
+Deno.test("a result that is JSON text still parses once it is masked", async () => {
+  const mask = async (text) => masked(text, await findPrivate(text));
+  const result = '{"card": 4111111111111111, "next_token": null, "note": "{\\"password\\": 98761234}"}';
+  assert.deepEqual(JSON.parse(await mask(result)), {
+    card: "XXXX-XXXX-XXXX-0001",
+    next_token: null,
+    note: '{"password":"MASKED_SECRET_1"}',
+  });
+  const plain = '{"total": 4.10}';
+  assert.deepEqual(await mask([plain, "ann@corp.test"]), [plain, "person1@example.com"]);
 });
