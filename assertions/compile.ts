@@ -70,7 +70,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
   const id = fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]);
   const scoreName = metric as string | undefined ?? (core.scored ? name : undefined);
-  const grade = withNegation(core.check, { negated, advisory: weight === 0, scored: Boolean(scoreName) });
+  const grade = withNegation(core.check, negated, weight === 0, Boolean(scoreName));
   const metrics = [...scoreName ? [{ id, name: scoreName }] : [], ...core.metrics ?? []];
   return {
     id,
@@ -129,13 +129,11 @@ async function compileSet({ assert, threshold }: JsonObject, dir: string): Promi
  * Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. A `scored`
  * one that gives no score of its own scores 1 or 0.
  */
-function withNegation(
-  check: Checker,
-  { negated, advisory, scored }: Record<"negated" | "advisory" | "scored", boolean>,
-): Checker {
-  const scoring = (score: number) => scored ? { score } : {};
-  const failure = (message?: string) => ({ passed: advisory, ...scoring(0), message });
+function withNegation(check: Checker, negated: boolean, advisory: boolean, scored: boolean): Checker {
+  // A table can have an assertion for each row, so the helpers are not kept with each.
   return async (reply, context) => {
+    const scoring = (score: number) => scored ? { score } : {};
+    const failure = (message?: string) => ({ passed: advisory, ...scoring(0), message });
     try {
       const { passed, score, ...rest } = await check(reply, context);
       const holds = passed !== negated;

@@ -5,7 +5,7 @@ import { mapJson } from "../base/model/map_json.ts";
 import type { Reply } from "../base/model/sample.ts";
 import { clip } from "../base/model/text.ts";
 import type { Likeness } from "./matching_arguments.ts";
-import type { Assertion, GradingContext, Judgement } from "./types.ts";
+import type { Assertion, GradingContext } from "./types.ts";
 
 /** Says what is so of a reply. The message states the fact either way, so that it also explains a failed `not_`. */
 export type Checker = Assertion["grade"];
@@ -59,11 +59,12 @@ export function quote(value: unknown): string {
   return typeof value === "string" ? `"${clip(value, 80)}"` : clip(JSON.stringify(value) ?? "nothing", 80);
 }
 
-/** A checker for a plain question about the output, with its two answers worded once. */
-export function outputChecker(holds: (output: string) => boolean, yes: string, no: string): Checker {
-  const found: Judgement = { passed: true, message: `the output ${yes}` };
-  const missed: Judgement = { passed: false, message: `the output ${no}` };
-  return (reply) => holds(reply.output) ? found : missed;
+/** A checker for a plain question about the output. Its two answers are worded once, and each ends in `object`. */
+export function outputChecker(holds: (output: string) => boolean, yes: string, no: string, object: string): Checker {
+  return ({ output }) => {
+    const passed = holds(output);
+    return { passed, message: `the output ${passed ? yes : no} ${object}` };
+  };
 }
 
 /** What a user's script is told besides the output, under promptfoo's names. */

@@ -106,7 +106,7 @@ function readCase(
       const unknown = unknownFields(call, lacksText ? { ...outcome.unknown, results: "not stored" } : outcome.unknown);
       if (lacksText) unknown.push("user_said");
       if (summary.unknown_fields) unknown.push("before", "earlier");
-      if (unknown.length > 0) listed.unknown_fields = unknown;
+      if (unknown.length > 0) listed.unknown_fields = unknown.slice();
       return listed;
     });
     return { summary, calls, told: stored && toldIn(stored, evidence!, run) };

@@ -35,7 +35,9 @@ export function isShared(pair: CasePair): pair is SharedPair {
 
 export function resultsByCase({ header, cases, outcomes }: Run): Map<string, CaseResults> {
   const byCase = Map.groupBy(outcomes, (outcome) => outcome.case_id);
-  return new Map(cases.map((one) => [one.id, resultsOf(one, byCase.get(one.id) ?? [], header.target.kind)]));
+  const results = new Map<string, CaseResults>();
+  for (const one of cases) results.set(one.id, resultsOf(one, byCase.get(one.id) ?? [], header.target.kind));
+  return results;
 }
 
 function resultsOf(definition: RunCase, outcomes: Outcome[], kind: string): CaseResults {

@@ -74,10 +74,14 @@ function counterpartFinder(
   before: Map<string, CaseResults>,
   matcher: FormMatcher,
 ): (definition: RunCase) => CaseResults | undefined {
-  const byWrittenId = Map.groupBy(before.values(), ({ definition }) => writtenIdOf(definition));
+  const isOld = ({ definition }: CaseResults) => definition.form?.old_form_of !== undefined;
+  const oldForms = Map.groupBy(before.values().filter(isOld), ({ definition }) => writtenIdOf(definition));
   return (definition) => {
-    const same = byWrittenId.get(writtenIdOf(definition))?.filter((one) => matcher.isSame(one.definition, definition));
-    return same?.find((one) => one.definition.form?.reading === definition.form?.reading) ?? same?.[0];
+    const id = writtenIdOf(definition);
+    const own = before.get(id);
+    const forms = [...own && !isOld(own) ? [own] : [], ...oldForms.get(id) ?? []];
+    const same = forms.filter((one) => matcher.isSame(one.definition, definition));
+    return same.find((one) => one.definition.form?.reading === definition.form?.reading) ?? same[0];
   };
 }
 

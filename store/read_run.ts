@@ -43,14 +43,7 @@ function readFirstLine(path: string): { header: RunHeader; format: number } {
 export function readRun(path: string, onlyCase?: string): StoredRun {
   const { header, format } = readFirstLine(path);
   const index = new EvidenceIndex(format);
-  const run: StoredRun = {
-    path,
-    header,
-    cases: [],
-    outcomes: [],
-    finished: false,
-    evidence: (caseId) => index.read(path, caseId),
-  };
+  const run: StoredRun = { path, header, cases: [], outcomes: [], finished: false, evidence: index.readerOf(path) };
   const assertions = new Map<string, AssertionInfo>();
   /** In the order of the file, with a hole for each that was passed over. */
   const samples: ({ outcome: Outcome; offset: number } | undefined)[] = [];

@@ -19,6 +19,9 @@ export class RunWriter {
   readonly #index = new EvidenceIndex();
   readonly #assertions = new Set<string>();
   readonly #sums: string[] = [];
+  /** Lines that wait to be written together. Only a draft has any, since a kill loses all of a draft anyway. */
+  readonly #pending = new Uint8Array(2 ** 16);
+  #pendingBytes = 0;
   #draft: string | undefined;
   #offset = 0;
   #failure: unknown;
@@ -27,8 +30,7 @@ export class RunWriter {
     makeFolder(dirname(path));
     this.#draft = draftFor(path);
     this.#file = new OpenFile(this.#draft, "new");
-    const evidence: StoredRun["evidence"] = (caseId) => this.#index.read(path, caseId);
-    this.run = { path, header, cases: [], outcomes: [], finished: false, evidence };
+    this.run = { path, header, cases: [], outcomes: [], finished: false, evidence: this.#index.readerOf(path) };
     try {
       this.#write({ format: FORMAT, run: header });
     } catch (error) {
@@ -64,6 +66,7 @@ export class RunWriter {
 
   /** Gives the draft its real name, in one step. */
   publish(): void {
+    this.#flush();
     if (this.#draft) rename(this.#draft, this.run.path);
     this.#draft = undefined;
   }
@@ -82,18 +85,31 @@ export class RunWriter {
   }
 
   #write(line: RunLine, caseId?: string): void {
-    // Nothing may follow a torn line.
-    if (this.#failure) throw this.#failure;
     const { text, sum } = formatLine(line);
     const bytes = borrowUtf8(`${text}\n`);
+    if (this.#pendingBytes + bytes.length > this.#pending.length) this.#flush();
+    if (this.#draft && bytes.length <= this.#pending.length) {
+      this.#pending.set(bytes, this.#pendingBytes);
+      this.#pendingBytes += bytes.length;
+    } else this.#writeNow(bytes);
+    if (caseId !== undefined) this.#index.add(caseId, this.#offset, bytes.length);
+    this.#offset += bytes.length;
+    this.#sums.push(sum);
+  }
+
+  #flush(): void {
+    if (this.#pendingBytes > 0) this.#writeNow(this.#pending.subarray(0, this.#pendingBytes));
+    this.#pendingBytes = 0;
+  }
+
+  #writeNow(bytes: Uint8Array): void {
+    // Nothing may follow a torn line.
+    if (this.#failure) throw this.#failure;
     try {
       this.#file.write(bytes);
     } catch (error) {
       throw this.#failure = this.#draft ? error : withResumeAdvice(error);
     }
-    if (caseId !== undefined) this.#index.add(caseId, this.#offset, bytes.length);
-    this.#offset += bytes.length;
-    this.#sums.push(sum);
   }
 }
 

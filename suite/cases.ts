@@ -63,7 +63,7 @@ export async function readCases(
     parts[MAX_CASES - stacks.length]?.fail(tooManyCases(), "split the suite");
     for (const part of parts) {
       const own = readLayer(part, dir, CASE_SHAPES.one);
-      if (own) stacks.push([...below, own]);
+      if (own) stacks.push(below.concat(own));
     }
   };
   for (const entry of suite.get("cases").items()) {
@@ -94,7 +94,8 @@ export async function readCases(
     own?.turnAssertions.forEach((indexes, turn) => {
       for (const index of indexes) assertions.push(compiled[index] && inTurn(compiled[index], turn + 1));
     });
-    return assertions;
+    // A list that was pushed to keeps room for more items, and its copy does not.
+    return assertions.slice();
   };
   const own = stacks.map((layers) => layers.at(-1)!);
   const cases = own.map((layer, index) => ownCase(layer, assertionsOf(stacks[index]), labels, problems));

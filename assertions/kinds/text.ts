@@ -10,11 +10,13 @@ import type { Judgement } from "../types.ts";
 /** Text that was pasted from a page has these, and they look like any other space. */
 const FIXED_SPACES = /[\u00a0\u202f]/g;
 
+const lower = (text: string): string => text.toLowerCase().replace(FIXED_SPACES, " ");
+const lowerAndComposed = (text: string): string => lower(text).normalize();
+
 /** How texts are made comparable. Accents can be composed in two ways, which matters only if a wanted text has one. */
 function folding(caseSensitive: boolean, wanted: string[]): (text: string) => string {
-  if (caseSensitive) return (text) => text;
-  const lower = (text: string): string => text.toLowerCase().replace(FIXED_SPACES, " ");
-  return /\P{ASCII}/u.test(wanted.join()) ? (text) => lower(text).normalize() : lower;
+  if (caseSensitive) return String;
+  return /\P{ASCII}/u.test(wanted.join()) ? lowerAndComposed : lower;
 }
 
 export const contains: AssertionKind = defineKind({
@@ -24,7 +26,7 @@ export const contains: AssertionKind = defineKind({
     const fold = folding(case_sensitive, [value]);
     const wanted = fold(value);
     const holds = (output: string) => fold(output).includes(wanted);
-    return outputChecker(holds, `contains ${quote(value)}`, `does not contain ${quote(value)}`);
+    return outputChecker(holds, "contains", "does not contain", quote(value));
   },
 });
 
@@ -65,7 +67,7 @@ export const equals: AssertionKind = defineKind({
       const parsed = isStructure ? tryJson(output) : undefined;
       return parsed === undefined || nestsTooDeep(parsed) ? output : canonicalJson(parsed);
     };
-    return outputChecker((output) => normalized(output) === wanted, `is ${quote(value)}`, `is not ${quote(value)}`);
+    return outputChecker((output) => normalized(output) === wanted, "is", "is not", quote(value));
   },
 });
 
@@ -74,8 +76,9 @@ export const startsWith: AssertionKind = defineKind({
   compile: ({ value }) =>
     outputChecker(
       (output) => output.startsWith(value),
-      `starts with ${quote(value)}`,
-      `does not start with ${quote(value)}`,
+      "starts with",
+      "does not start with",
+      quote(value),
     ),
 });
 
@@ -86,7 +89,7 @@ export const regex: AssertionKind = defineKind({
   subject: ({ value, pattern, flags }) => `/${quote(value ?? pattern).slice(1, -1)}/${flags}`,
   compile({ value, pattern, flags }) {
     const compiled = compilePattern((value ?? pattern)!, flags);
-    return outputChecker(compiled.test, `matches ${compiled}`, `does not match ${compiled}`);
+    return outputChecker(compiled.test, "matches", "does not match", String(compiled));
   },
 });
 

@@ -31,7 +31,7 @@ export function fingerprint(value: unknown): string {
     low ^= low >>> 13;
   }
   high = avalanche(high + low | 0);
-  return hex(high) + hex(avalanche(low ^ high));
+  return hex(high, avalanche(low ^ high));
 }
 
 function avalanche(word: number): number {
@@ -40,6 +40,14 @@ function avalanche(word: number): number {
   return word ^ (word >>> 16);
 }
 
-function hex(word: number): string {
-  return (word >>> 0).toString(16).padStart(8, "0");
+const DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
+
+/** Made in one piece: joined texts keep their parts, and a run keeps several of these for each case. */
+function hex(high: number, low: number): string {
+  const codes = new Array<number>(16);
+  for (let at = 0; at < 8; at++) {
+    codes[at] = DIGITS[high >>> 28 - 4 * at & 15];
+    codes[at + 8] = DIGITS[low >>> 28 - 4 * at & 15];
+  }
+  return String.fromCharCode(...codes);
 }

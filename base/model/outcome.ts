@@ -2,6 +2,7 @@ import { statusOfResult } from "./call_status.ts";
 import { fingerprint } from "./digest.ts";
 import type { Json, JsonObject } from "./json.ts";
 import { digestOffered, type OfferedDigests } from "./offered.ts";
+import { shared } from "./shared.ts";
 import type { CallStatus, Check, Sample, Unknown, Usage, Violation } from "./sample.ts";
 
 /** The part of a sample that comparing needs. It is small whatever the size of the output. */
@@ -48,6 +49,8 @@ export interface Outcome {
   reused?: "cache" | "replay";
 }
 
+const AS_IN_SAMPLE = ["confirming", "from_format", "violations", "grader_usage", "simulator_usage", "reused"] as const;
+
 /** Reduces a sample to what comparing needs. */
 export function outcomeOf(sample: Sample): Outcome {
   const models: string[] = [];
@@ -63,29 +66,27 @@ export function outcomeOf(sample: Sample): Outcome {
   }
   appendChanged(models, sample.model);
   appendChanged(providers, sample.provider);
-  // A list that was pushed to keeps room for more items, and its copy does not. Every outcome stays in memory.
-  return {
+  const outcome: Outcome = {
     case_id: sample.case_id,
     repeat: sample.repeat,
-    confirming: sample.confirming,
     passed: sample.error === undefined ? sample.passed : undefined,
-    failed: sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? [],
-    scores: scoresOf(sample.checks ?? []),
-    metadata: sample.record?.metadata,
+    failed: shared(sample.checks?.filter((check) => !check.passed).map((check) => check.id) ?? []),
     output_digest: sample.output === undefined ? undefined : fingerprint(sample.output),
+    // A list that was pushed to keeps room for more items, and its copy does not.
     calls: calls?.slice(),
-    unknown: sample.unknown,
-    offered: sample.offered && digestOffered(sample.offered),
-    from_format: sample.from_format,
-    models: models.slice(),
-    providers: providers.slice(),
-    violations: sample.violations,
+    models: shared(models),
+    providers: shared(providers),
     usage: sample.usage,
-    grader_usage: sample.grader_usage,
-    ...sample.simulator_usage && { simulator_usage: sample.simulator_usage },
     latency_ms: sample.latency_ms,
-    reused: sample.reused,
   };
+  // Every outcome stays in memory, and most have none of the rest.
+  const scores = scoresOf(sample.checks ?? []);
+  if (scores) outcome.scores = scores;
+  if (sample.record?.metadata) outcome.metadata = sample.record.metadata;
+  if (sample.offered) outcome.offered = digestOffered(sample.offered);
+  if (sample.unknown) outcome.unknown = shared(sample.unknown);
+  for (const key of AS_IN_SAMPLE) if (sample[key]) Object.assign(outcome, { [key]: sample[key] });
+  return outcome;
 }
 
 /** The scores of these checks and of their members, if there are any. */

@@ -1,5 +1,5 @@
 const encoder = new TextEncoder();
-const scratch = new Uint8Array(2 ** 16);
+const scratch = new Uint8Array(2 ** 18);
 
 /** The bytes of a text, good only until the next call. A new buffer costs more than encoding a short text does. */
 export function borrowUtf8(text: string): Uint8Array {
