@@ -30,7 +30,7 @@ const TOOL_LOGS: Format[] = [langSmith, inspect, atif, adkEvents, codex, geminiC
 const FORMATS: Format[] = [...TOOL_LOGS, readSpanExport];
 
 /** What is known of a trace from outside it. */
-interface Context {
+export interface Context {
   /** The id of a trace that has none of its own. */
   name?: string;
   model?: string;

@@ -40,7 +40,8 @@ export function reconcile(recording: Recording): Trace {
     error,
     unknown: Object.keys(unknown).length > 0 ? unknown : undefined,
     offered,
-    steps,
+    // A list that was pushed to keeps room for more items, and all the traces of a file stay in memory.
+    steps: steps.slice(),
     turns: userTurns(steps),
     usage,
     embeddings,

@@ -16,9 +16,11 @@ const lenient = new TextDecoder();
 /** Reads a file line by line, so that memory follows the longest line and not the file. */
 export function* linesOf(path: string, chunkBytes: number = 2 ** 18, decoder: TextDecoder = lenient): Generator<Line> {
   using file = new OpenFile(path);
+  let buffer = new Uint8Array(chunkBytes);
   let offset = 0;
   while (offset < file.size) {
-    const chunk = wholeLinesAt(file, offset, chunkBytes, path);
+    const chunk = wholeLines(file.readAt(offset, buffer), buffer.length);
+    if (chunk.length === 0) buffer = larger(buffer, path);
     for (let start = 0; start < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, start);
       const end = newline < 0 ? chunk.length : newline;
@@ -30,19 +32,20 @@ export function* linesOf(path: string, chunkBytes: number = 2 ** 18, decoder: Te
   }
 }
 
-function wholeLinesAt(file: OpenFile, offset: number, chunkBytes: number, path: string): Uint8Array {
-  for (let size = chunkBytes; size < MAX_FILE_BYTES; size *= 2) {
-    const chunk = file.readAt(offset, size);
-    const end = chunk.length < size ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) return chunk.subarray(0, end);
-  }
+/** Fewer bytes than were `asked` for end the file, and so its last line. */
+function wholeLines(bytes: Uint8Array, asked: number): Uint8Array {
+  return bytes.length < asked ? bytes : bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+}
+
+function larger({ length }: Uint8Array, path: string): Uint8Array<ArrayBuffer> {
+  if (2 * length < MAX_FILE_BYTES) return new Uint8Array(2 * length);
   const message = `Cannot read run: a line is over the limit of ${MAX_FILE_BYTES / 2 ** 21} MiB`;
   throw new InputError({ file: displayPath(path), message, help: "check that driftgate wrote this file" });
 }
 
 /** The text of some bytes of an open file. */
 export function textAt(file: OpenFile, offset: number, length: number): string {
-  return lenient.decode(file.readAt(offset, length));
+  return lenient.decode(file.readAt(offset, new Uint8Array(length)));
 }
 
 /** The last line of a file, if it is short. */

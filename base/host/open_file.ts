@@ -23,11 +23,10 @@ export class OpenFile {
     return this.#file.read(buffer);
   }
 
-  /** The bytes from `offset`: fewer than `length` only where the file ends. */
-  readAt(offset: number, length: number): Uint8Array {
-    const bytes = new Uint8Array(length);
+  /** Fills `bytes` from `offset`, and gives the part that was filled: less than all only where the file ends. */
+  readAt(offset: number, bytes: Uint8Array): Uint8Array {
     let filled = 0;
-    while (filled < length) {
+    while (filled < bytes.length) {
       const read = this.#file.read(bytes.subarray(filled), offset + filled);
       if (read === 0) break;
       filled += read;

@@ -35,8 +35,11 @@ export function exactly(_key: string, value: unknown): unknown {
   return typeof value === "bigint" ? integerOf(String(value)) : value;
 }
 
-/** Sixteen digits that start a value. Spelling out the first eight lets V8 skip through text ten times as fast. */
-const LONG_DIGITS = /\d\d\d\d\d\d\d\d\d{8}(?<=(?:^|[:,[])\s*-?\d{16})/;
+/**
+ * Sixteen digits that start a value. Spelling out the first eight lets V8 skip through text ten times as fast, and the
+ * first look back gives up early on the quoted ids and times that spans are full of.
+ */
+const LONG_DIGITS = /\d\d\d\d\d\d\d\d(?<![\d"]\d{8})\d{8}(?<=(?:^|[:,[])\s*-?\d{16})/;
 
 /** `JSON.parse`, except that integers keep all their digits. Only text that may hold a long one pays for that. */
 export function parseExact(text: string): Json {

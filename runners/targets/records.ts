@@ -9,6 +9,7 @@ import { readDocuments } from "../../traces/read_documents.ts";
 import { naming } from "../../traces/read_traces.ts";
 import {
   agentTraces,
+  type Context,
   readExport,
   recognise,
   type RecordedReply,
@@ -33,9 +34,20 @@ interface Entry {
   model?: string;
 }
 
-/** A case with its samples, each read when it is asked for, so that a broken one is an error of that sample alone. */
+/** A sample of a case. A `source` that is still to be read is a function, so that a broken one fails that sample alone. */
+interface SampleRecord {
+  source: RecordedReply | (() => RecordedReply);
+  passed?: boolean;
+  record?: RecordedReply["record"];
+}
+
+/** A case with its samples. It holds nothing else of the file, since it stays in memory. */
 interface CaseRecords extends Omit<RecordedCase, "samples"> {
-  replies: (() => RecordedReply)[];
+  replies: SampleRecord[];
+}
+
+export function replyOf({ source, passed, record }: SampleRecord): RecordedReply {
+  return { ...typeof source === "function" ? source() : source, passed, ...record && { record } };
 }
 
 /** Sorts the many samples of some files into cases, as a target's `records` says. */
@@ -91,20 +103,24 @@ export async function readRecords(paths: string[], target: TraceTarget): Promise
     const id = caseOf?.(index) ?? POPULATION_ID;
     const verdict = passed?.(index);
     const value = traceOf?.(index) ?? record;
-    const context = { model, paths: target.response };
     const describe = () => withoutGaps({ input: input?.(index), metadata: metadata?.(index) });
     const own = caseOf ? undefined : describe();
     if (own) population.push(own.metadata ?? {});
-    if (!cases.has(id)) cases.set(id, { id, ...caseOf && describe(), replies: [] });
-    cases.get(id)!.replies.push(() => {
-      const reply = trace && value === record ? replyOfTrace(trace) : naming(paths, () => soleReply([value], context));
-      return { ...reply, passed: verdict, ...own && { record: own } };
-    });
+    const source = trace && value === record
+      ? replyOfTrace(trace)
+      : unread(value, paths, { model, paths: target.response });
+    const reply = { source, passed: verdict, record: own };
+    if (cases.has(id)) cases.get(id)!.replies.push(reply);
+    else cases.set(id, { id, ...caseOf && describe(), replies: [reply] });
   }
   if (population.length > 0) cases.get(POPULATION_ID)!.metadata = joinedMetadata(population);
   if (cases.size > 0) return cases;
   if (entries.length === 0) throw failure("the file holds none", "check that the agent wrote its traces");
   throw failure(`"where" selects none of ${count(entries.length, "record")}`, "nothing would be checked: loosen it");
+}
+
+function unread(value: Json, paths: string[], context: Context): () => RecordedReply {
+  return () => naming(paths, () => soleReply([value], context));
 }
 
 async function readEntries(paths: string[], settings: Settings, failure: Failure): Promise<Entry[]> {

@@ -26,7 +26,7 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
   // Reading a file that is not there gives the error.
   const paths = found.length > 0 ? found : [resolve(environment.dir, target.file)];
   if (!target.records) return { answer: (testCase) => answerFrom(paths, target, testCase) };
-  const { readRecords } = await import("./records.ts");
+  const { readRecords, replyOf } = await import("./records.ts");
   const records = await readRecords(paths, target);
   const cases = Array.from(records.values(), ({ replies, ...rest }) => ({ ...rest, samples: replies.length }));
   return {
@@ -35,7 +35,7 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
       const reply = records.get(testCase.id)?.replies[repeat];
       try {
         if (!reply) throw new Error(`no record is of case "${testCase.id}"`);
-        return gradable(reply(), testCase, paths);
+        return gradable(replyOf(reply), testCase, paths);
       } catch (error) {
         throw sampleError(error, paths);
       }

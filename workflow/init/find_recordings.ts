@@ -2,7 +2,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { isFile, isFolder, namesIn, sizeOf } from "../../base/host/files.ts";
 import { absolutePath, portablePath } from "../../base/host/paths.ts";
 import type { Step } from "../../base/model/sample.ts";
-import { readRecords } from "../../runners/targets/records.ts";
+import { readRecords, replyOf } from "../../runners/targets/records.ts";
 import type { TraceTarget } from "../../suite/types.ts";
 import { readTraces } from "../../traces/read_traces.ts";
 
@@ -83,7 +83,7 @@ async function recordsIn(path: string, file: string): Promise<Recording | undefi
       });
       const calls = Array.from(cases.values(), ({ id, replies }): [string, string[][]] => [
         id,
-        replies.map((reply) => toolsCalled((reply().trace ?? []) as Step[])),
+        replies.map((reply) => toolsCalled((replyOf(reply).trace ?? []) as Step[])),
       ]);
       return { file, records, calls: new Map(calls) };
     } catch {
