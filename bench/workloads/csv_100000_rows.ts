@@ -1,9 +1,10 @@
-import { driftgate, overFloor, prints, script, times, type Workload, write } from "../support/workload.ts";
+import { check } from "../support/checks.ts";
+import { arrange, driftgate, overFloor, prints, script, times, type Workload, write } from "../support/workload.ts";
 
 export default {
-  title: "plan and run, a 100,000-row CSV on the mock provider",
+  title: "plan, run and check, a 100,000-row CSV on the mock provider",
   rounds: 3,
-  prepare(dir) {
+  async prepare(dir) {
     const rows = times(
       100_000,
       (index) => `"Where is order ${index}, please?",${["free", "pro"][index % 2]},${index}\n`,
@@ -15,11 +16,13 @@ export default {
       targets: { candidate: { kind: "prompt", file: "prompt.md" } },
       cases: [{ file: "cases.csv" }],
     });
+    await arrange(dir, "run", "promote latest --baseline production");
     return {
       plan: { command: driftgate("plan --json"), verify: prints(/"cases":100000/) },
       run: { command: driftgate("run --json"), verify: prints(/"passed":100000/) },
+      check: check(dir, 100_000, 0),
       floor: { command: script("csv.ts", "cases.csv"), verify: prints(/^100000$/m) },
     };
   },
-  goals: overFloor,
+  goals: (timings) => [...overFloor(timings), { what: "MB of check", value: timings.check.mb, most: 400 }],
 } satisfies Workload;
