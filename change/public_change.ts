@@ -8,11 +8,31 @@ const LANGUAGE_CODE = /^[a-z]{2}([-_][a-z]{2,4})?$/i;
 /** The type of an assertion, and the tool that it is about. Tools' names are public. */
 const PUBLIC_START = /^(?:not_)?tool_\w+ "[\w.-]+"|^recorded outcome$|^\w*/;
 
+const IN_TURN = / in turn \d+$/;
+
+/** A field's name, like `address2`, or a place in a list. Any other key, such as an email or an id, is data. */
+const FIELD_NAME = /^(?:[\p{L}_$][\p{L}_-]*\d{0,2}[\p{L}_-]*|\d{1,3})$/u;
+
+/** The path and the key in what a JSON Schema says of a call's arguments. */
+const PATH_IN_VIOLATION = /(?<=got invalid arguments: )(?!the value must )[^]*(?= must )|(?<= \(")[^]*(?="\)$)/g;
+
 const HIDDEN = "(hidden)";
 
-/** An assertion's label without its values, like `not_contains`. */
+/** An assertion's label without its values, like `not_contains` or `contains in turn 2`. */
 export function publicLabel(label: string): string {
-  return label.match(PUBLIC_START)![0];
+  return label.match(PUBLIC_START)![0] + (label.match(IN_TURN)?.[0] ?? "");
+}
+
+/** An argument's path, or like `amounts.*` where it leads through a mapping whose keys are data. */
+export function publicPath(path: string): string {
+  const keys = path.split(".");
+  if (path === "" || keys.every((key) => FIELD_NAME.test(key))) return path;
+  // Data may hold dots, so the keys before the one that gave it away may be part of it.
+  return keys.length > 1 && FIELD_NAME.test(keys[0]) ? `${keys[0]}.*` : "*";
+}
+
+export function publicPaths(paths: string[]): string[] {
+  return [...new Set(paths.map(publicPath))];
 }
 
 /** The same document with nothing private in its names. Its lists keep their order. Arguments and results stay. */
@@ -20,12 +40,31 @@ export function publicChange(change: Change): Change {
   const ids = publicIds(change.cases);
   const variables = change.candidate.sliced_variables ?? [];
   const cases = change.cases.map((one) => publicCase(one, ids.get(one.id) ?? one.id, variables));
-  const copy: Record<string, unknown> = { ...change, cases, slices: publicSlices(change, cases, variables) };
-  for (const [name, items] of Object.entries(change)) {
+  const copy: Record<string, unknown> = {
+    ...change,
+    ...withPublicPaths(change),
+    cases,
+    slices: publicSlices(change, cases, variables),
+  };
+  for (const [name, items] of Object.entries(copy)) {
     if (ids.size === 0 || !isListAboutCases(items)) continue;
     copy[name] = items.map((item) => ({ ...item, case_id: ids.get(item.case_id) ?? item.case_id }));
   }
   return copy as Change;
+}
+
+/** The lists that name arguments. One that hides nothing stays the same list. */
+function withPublicPaths(change: Change): Partial<Change> {
+  const rewritten = <T, K extends keyof T>(items: T[], field: K, rewrite: (value: T[K]) => T[K]): T[] =>
+    items?.some((item) => `${rewrite(item[field])}` !== `${item[field]}`)
+      ? items.map((item) => ({ ...item, [field]: rewrite(item[field]) }))
+      : items;
+  return {
+    drifts: rewritten(change.drifts, "paths", publicPaths),
+    violations: rewritten(change.violations, "message", (message) => message.replace(PATH_IN_VIOLATION, publicPath)),
+    arguments: rewritten(change.arguments!, "path", publicPath),
+    baseline_arguments: rewritten(change.baseline_arguments!, "path", publicPath),
+  };
 }
 
 function isListAboutCases(value: unknown): value is { case_id: string }[] {
