@@ -35,6 +35,7 @@ export async function compileContract(label: string, tools?: ToolDeclaration[]):
     if (nestsTooDeep(reported)) throw new Error(`Cannot read the trace: it nests over ${MAX_DEPTH} levels deep`);
     const trace: Step[] = [];
     const violations: Violation[] = [];
+    let calls = 0;
     for (let index = 0; index < reported.length; index++) {
       const entry = reported[index];
       const step = stepOf(entry);
@@ -45,8 +46,10 @@ export async function compileContract(label: string, tools?: ToolDeclaration[]):
       }
       if (!step) continue;
       trace.push(step);
-      const breach = step.type === "tool" && breachOf(step);
-      if (breach) violations.push(breach);
+      if (step.type !== "tool") continue;
+      const breach = breachOf(step);
+      if (breach) violations.push({ ...breach, call: calls });
+      calls++;
     }
     return { trace, violations: violations.length > 0 ? violations : undefined };
   };

@@ -75,6 +75,8 @@ export interface Violation {
   kind: "undeclared_tool" | "invalid_args" | "malformed_step" | "missing_tool_name";
   /** It holds no argument values. */
   message: string;
+  /** Which of the sample's tool calls it is of, from 0. */
+  call?: number;
 }
 
 /** What a target answered to one case. */

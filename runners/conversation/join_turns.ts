@@ -1,7 +1,14 @@
 import { messagesIn } from "../../base/model/calls.ts";
 import { asText } from "../../base/model/json.ts";
 import type { Message } from "../../base/model/provider.ts";
-import { type Reply, type Step, totalUsage, type TurnRecord, type Unknown } from "../../base/model/sample.ts";
+import {
+  type Reply,
+  type Step,
+  totalUsage,
+  type TurnRecord,
+  type Unknown,
+  type Violation,
+} from "../../base/model/sample.ts";
 import { mergeOffered } from "../capture/merge_recordings.ts";
 import { messagesOf } from "../turn.ts";
 
@@ -19,7 +26,7 @@ export function joinTurns(turns: CheckedTurn[]): Partial<Reply> {
   });
   const isTraced = turns.some((turn) => turn.trace);
   const latencies = turns.flatMap(({ latency_ms }) => latency_ms ?? []);
-  const violations = turns.flatMap((turn) => turn.violations ?? []);
+  const violations = violationsIn(turns);
   const { output, output_is_json, state, provider, model, finish_reason, refusal, reused } = turns.at(-1) ?? {};
   return {
     output,
@@ -50,6 +57,16 @@ function stepsOf({ input, trace = [] }: CheckedTurn, offset: number): Step[] {
   const renumbered = (step: Step): Step =>
     step.turn === undefined ? step : { ...step, turn: numbers.getOrInsert(step.turn, offset + numbers.size + 1) };
   return [...said, ...trace.filter(({ type }) => type !== "user").map(renumbered)];
+}
+
+/** Each turn counts its calls from 0, and the conversation counts on. */
+function violationsIn(turns: CheckedTurn[]): Violation[] {
+  let calls = 0;
+  return turns.flatMap(({ violations = [], trace = [] }) => {
+    const earlier = calls;
+    calls += trace.filter(({ type }) => type === "tool").length;
+    return violations.map((one) => one.call === undefined ? one : { ...one, call: earlier + one.call });
+  });
 }
 
 function highestTurn(trace: Step[]): number {

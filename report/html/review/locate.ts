@@ -22,18 +22,25 @@ export function locate({ finding, case_id, each, tool }: Lead, held?: { sides: S
   let spot: Spot | undefined;
   if (held && sample !== undefined) spot = { form, side: "candidate", sample, step };
   else if (held && tool !== undefined) {
-    if (each === "violations") spot = violatingCall(tool, held.sides);
+    if (each === "violations") spot = violatingCall(tool, finding.message, held.sides);
     spot ??= tellingCall(tool, held.sides, held.factsOf);
   }
   return { finding, place: { case_id, ...spot } };
 }
 
-function violatingCall(tool: string, { candidate }: Sides): Spot | undefined {
-  const sample = candidate.samples.find(({ violations }) => violations?.some((one) => one.tool === tool));
-  if (!sample) return undefined;
-  const steps = callsOf(tool, sample);
-  // A violation does not say which of a tool's calls it is of.
-  return { side: "candidate", sample: sample.repeat, step: steps.length === 1 ? steps[0] : undefined };
+/** The violation of that tool that the finding's `message` quotes, or else the first. */
+function violatingCall(tool: string, message: string, { candidate }: Sides): Spot | undefined {
+  const all = candidate.samples.flatMap((sample) =>
+    sample.violations?.filter((one) => one.tool === tool).map((violation) => ({ sample, violation })) ?? []
+  );
+  const found = all.find(({ violation }) => message.includes(violation.message)) ?? all[0];
+  if (!found) return undefined;
+  const { sample, violation: { call } } = found;
+  const steps = sample.trace?.flatMap(({ type }, step) => type === "tool" ? step : []);
+  // A run of version 0.1 does not say which call it was.
+  const own = callsOf(tool, sample);
+  const step = call === undefined ? own.length === 1 ? own[0] : undefined : steps?.[call];
+  return { side: "candidate", sample: sample.repeat, step };
 }
 
 /** A call that the baseline never made, else one that differs from its first sample's, else any call of the tool. */
