@@ -7,7 +7,7 @@ import { InputError } from "../base/model/errors.ts";
 import type { RunWithEvidence } from "../base/model/run.ts";
 import { shortCommit } from "../base/model/text.ts";
 import type { Review } from "../report/types.ts";
-import { readRun } from "../store/read_run.ts";
+import { readRunFile } from "../store/read_run.ts";
 import type { StoredRun } from "../store/run_lines.ts";
 import type { Store } from "../store/store.ts";
 
@@ -24,7 +24,9 @@ export function namesFile(name: string): boolean {
 
 /** Opens any REF as the baseline. With the commit of `--policy-ref`, a file is read as that commit had it. */
 export async function openBaseline(store: Store, ref: string, commit?: string): Promise<Baseline> {
-  if (namesFile(ref)) return { run: readRun(commit ? await copyFromCommit(store, ref, commit) : absolutePath(ref)) };
+  if (namesFile(ref)) {
+    return { run: readRunFile(commit ? await copyFromCommit(store, ref, commit) : absolutePath(ref)) };
+  }
   if (!ref.startsWith("baseline:")) return { run: store.resolve(ref) };
   const { run, promotion } = store.baseline(ref.slice("baseline:".length));
   return { run, promoted: { name: promotion.baseline } };

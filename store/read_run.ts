@@ -36,6 +36,11 @@ function readFirstLine(path: string): { header: RunHeader; format: number } {
   return { header, format };
 }
 
+/** Reads a run that was named by its path. */
+export function readRunFile(path: string): StoredRun {
+  return { ...readRun(path), file: displayPath(path) };
+}
+
 /**
  * Reads a run file or an export. One that was cut short is unfinished; one that was edited is refused. With `onlyCase`,
  * lines that cannot be of that case are neither parsed nor checked, which is much quicker.

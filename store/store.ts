@@ -10,7 +10,7 @@ import { type Approval, promote, type Promotion, readBaseline, readHistory } fro
 import { checkFormat, FORMAT } from "./format.ts";
 import { ignoreInGit } from "./git_ignore.ts";
 import { lastLine } from "../base/host/lines.ts";
-import { isRunFile, readHeader, readRun } from "./read_run.ts";
+import { isRunFile, readHeader, readRun, readRunFile } from "./read_run.ts";
 import type { RunLine, StoredRun, Totals } from "./run_lines.ts";
 import { inStoredOrder, logStored } from "./stored_order.ts";
 
@@ -129,7 +129,7 @@ export class Store {
   /** Finds `latest`, `previous`, `baseline:NAME`, a file, a run id, a target's newest run, or an id's unique start. */
   resolve(ref: string): StoredRun {
     if (ref.startsWith("baseline:")) return this.baseline(ref.slice("baseline:".length)).run;
-    if (/\.jsonl?$/.test(ref) && exists(ref)) return readRun(ref);
+    if (/\.jsonl?$/.test(ref) && exists(ref)) return readRunFile(ref);
     const ids = this.#ids("runs");
     const missing = (reason: string, help: string): InputError =>
       new InputError({ message: `Cannot find run "${ref}": ${reason}`, help });
@@ -146,7 +146,7 @@ export class Store {
       if (target.label === ref) return this.read(id);
       labels.add(target.label);
     }
-    if (isFile(ref)) return readRun(ref);
+    if (isFile(ref)) return readRunFile(ref);
     const started = ids.filter((id) => id.startsWith(ref));
     if (started.length === 1) return this.read(started[0]);
     if (started.length > 1) throw missing(`${started.length} run ids start with it`, "type more of the id");

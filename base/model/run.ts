@@ -224,6 +224,8 @@ export interface CaseEvidence extends CaseText {
 
 /** A run whose inputs, outputs and traces can be fetched case by case. */
 export interface RunWithEvidence extends Run {
+  /** Set where it was opened as a file, since no store need know its id. */
+  file?: string;
   /** Reads the input and the samples of one case. */
   evidence(caseId: string): CaseEvidence;
 }

@@ -144,7 +144,8 @@ function commands({ sides, runs }: Pick<Form, "sides" | "runs">): Content {
   const lines = (["candidate", "baseline"] as const).flatMap((side) => {
     const { stored_id, redacted } = sides[side];
     if (stored_id === undefined || redacted) return [];
-    return h`<p class="aside">All of the ${side}'s: ${showCommand(runs[side].header.id, shellWord(stored_id))}</p>`;
+    const { file, header } = runs[side];
+    return h`<p class="aside">All of the ${side}'s: ${showCommand(file ?? header.id, shellWord(stored_id))}</p>`;
   });
   return h`<div class="commands">${lines}</div>`;
 }

@@ -62,7 +62,7 @@ export function caseList(review: Review, ranked: CaseChange[], { leads, details,
     rows.push(h`${start}${body && h`<div>${body}</div>`}</details>\n`);
   }
 
-  const command = showCommand(change.candidate.run_id, h`<var>ID</var>`);
+  const command = showCommand(review.runs?.candidate.file ?? change.candidate.run_id, h`<var>ID</var>`);
   const lacks = `the evidence of ${count(ranked.length - details.size, "case")}${
     rows.length < ranked.length ? `, and the rows of ${grouped(ranked.length - rows.length)}` : ""
   }`;
