@@ -331,7 +331,7 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
         await page.click(`#why a:text-is('${id}')`);
         const parts = [".cause", ".candidate > div > .user", ".candidate .first"].map((part) => `.case[open] ${part}`);
         for (const [i, part] of parts.entries()) assert.match((await texts(part))[0], patterns[i]);
-        for (const part of name === "phone" ? parts.slice(0, 2) : parts) assert.ok(await isOnScreen(page, part), part);
+        for (const part of parts) assert.ok(await isOnScreen(page, part), part);
       }
       assert.deepEqual(await texts(".case[open] :is(ins, del)"), [], "no reworded reply is marked");
       assert.match((await texts(".candidate .result"))[0], /^The last result that it had seen.*basic_economy/);

@@ -103,6 +103,9 @@ function arriveAt(place) {
   if (place.matches("section")) place.tabIndex = -1;
   focused.focus({ preventScroll: true });
   place.scrollIntoView();
+  // On a small screen, what led up to the first difference can fill the view.
+  const first = place.matches(".case") && place.querySelector(".candidate .first");
+  if (first && first.getBoundingClientRect().top > innerHeight - 160) first.scrollIntoView({ block: "nearest" });
 }
 
 function go(hash, replaces = location.hash === "#" + hash) {
