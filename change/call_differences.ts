@@ -4,7 +4,7 @@ import type { CallStatus, Sample, Step } from "../base/model/sample.ts";
 import { changedPaths, type ComparedCall, matchCalls } from "./match_calls.ts";
 import type { FactsOf } from "./tool_facts.ts";
 
-/** How the candidate behaved differently. It holds only the names of tools and arguments, so it may be shared. */
+/** How the candidate behaved differently. It holds only the names of tools and the paths of arguments. */
 export type Cause =
   /** It calls a tool that the baseline's sample did not, or calls it more often. */
   | { kind: "added" | "more"; tool: string }
@@ -57,8 +57,9 @@ export function callDifferences(baseline: Sample, candidate: Sample, factsOf: Fa
     const { tool, step, match } = call;
     const turnsLater = isScripted ? now.at(step) - old.at(match!.step) : 0;
     const causes = changesOf(call, match!);
-    if (overtaken.has(call)) causes.push({ kind: "order", tool, ahead_of: overtaken.get(call)!.tool });
+    // A call that moved to an earlier turn overtakes those between, which is no second difference.
     if (turnsLater !== 0) causes.push({ kind: turnsLater < 0 ? "early" : "late", tool });
+    else if (overtaken.has(call)) causes.push({ kind: "order", tool, ahead_of: overtaken.get(call)!.tool });
     return causes.map((cause) => ({ cause, baseline_step: match!.step, candidate_step: step }));
   });
   return [...hasAllCalls(baseline) ? added : [], ...hasAllCalls(candidate) ? removed : [], ...changed]

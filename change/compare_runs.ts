@@ -60,11 +60,18 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
     cases,
     tools: compareTools(answers, factsOf, compareDefinitions(answers, baseline.header, candidate.header), absent),
     ...callLists(answers, { baseline, candidate }, factsOf, reads),
-    drifts: answers.filter(isShared).flatMap((pair) =>
-      weighDrifts(findDrifts(pair, factsOf, standard), pair, factsOf, standard)
+    drifts: once(
+      answers.filter(isShared).flatMap((pair) =>
+        weighDrifts(findDrifts(pair, factsOf, standard), pair, factsOf, standard)
+      ),
     ),
-    violations: answers.flatMap(violationsOf),
+    violations: once(answers.flatMap(violationsOf)),
   };
+}
+
+/** Two forms of an edited case often show the same thing. */
+function once<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
 function summarise({ header, finished }: Run, cases: (CaseResults | undefined)[]): RunSummary {

@@ -30,6 +30,8 @@ export function rowOf({ decision: { change, verdict, findings } }: Review): stri
   const waived = findings.filter((finding) => finding.waived).length;
   const result = [
     change.baseline.absent && "new, so nothing was compared",
+    !change.baseline.absent && change.baseline.target !== change.candidate.target &&
+    `compared with ${clip(change.baseline.target, 60)}`,
     say.passLine(change),
     change.summary.regressed > 0 && `${change.summary.regressed} regressed`,
     blocking.length > 0 && `blocked by ${say.someOf(blocking, 2, (rule) => clip(rule, 40))}`,

@@ -9,7 +9,7 @@ import { representativeSamples } from "./representative_samples.ts";
 import { sidesReader } from "./sides.ts";
 import type { Review } from "./types.ts";
 
-/** Why one case regressed. Only its `cause` is free of private text. */
+/** Why one case regressed. It holds private text. */
 export interface Explanation extends FirstDifference {
   case_id: string;
   /** The repeats that were compared, from 0. */
@@ -87,7 +87,7 @@ export function describeCause<T>(cause: Cause, cases: number, code: (name: strin
         tool,
       ];
     case "order":
-      return [`now call${s} `, tool, " before ", code(cause.ahead_of)];
+      return [`now call${s} `, tool, " before a call of ", code(cause.ahead_of), " that used to come first"];
     case "early":
       return [`now call${s} `, tool, " in an earlier turn"];
     case "late":

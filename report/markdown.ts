@@ -5,6 +5,7 @@ import type { Decision } from "../policy/types.ts";
 import { type Alike, alikeFindings } from "./alike_findings.ts";
 import { blockedSlice, describeBlockedSlice } from "./blocked_slice.ts";
 import { describeCause } from "./causes.ts";
+import { type ErrorCause, errorCauses } from "./error_causes.ts";
 import { evidenceLines } from "./evidence.ts";
 import { code, text } from "./markdown_text.ts";
 import { nextStep } from "./next_step.ts";
@@ -64,9 +65,10 @@ export function renderMarkdown(
     say.mainFigures(change).join(" · "),
     ...gathered ? [`**${describeBlockedSlice(gathered, code)}**`] : [],
   ].join("\n\n");
+  const errors = section("**Errors**", errorCauses(review), errorLine);
   const sections = [
     section("**Regressed**", sharedCauses(whole, review), causeLine),
-    ...findingSections(decision),
+    ...verdict === "inconclusive" ? [errors, ...findingSections(decision)] : [...findingSections(decision), errors],
     ...changeSections(decision, gathered?.slice),
   ].filter(({ total }) => total > 0);
   const bottom = (part ? ownLines(review) : ["---\n", ...ownLines(review), ...closingItems(review)]).join("\n");
@@ -77,6 +79,10 @@ function causeLine({ cause, names }: SharedCause): string {
   const words = describeCause(cause, names.length, code).join("");
   if (names.length === 1) return `- ${code(names[0])} ${words}`;
   return `- ${count(names.length, "case")} ${words}: ${say.someOf(names, 3, code)}`;
+}
+
+function errorLine({ ids, side, cause }: ErrorCause): string {
+  return `- ${say.someOf(ids, 3, code)} (${side}): ${text(cause)}`;
 }
 
 /** What the policy found and what it could not tell, the gravest first. */
@@ -114,7 +120,8 @@ function changeSections(decision: Decision, named: Group | undefined): Section[]
   if (change.baseline.absent) return [];
   const told = new Set(findings.map(({ subject }) => subject));
   const cases = rankedCases(decision)
-    .filter(({ id, status }) => status !== "passing" && status !== "failing" && !told.has(id));
+    .filter(({ id, status }) => status !== "passing" && status !== "failing" && !told.has(id))
+    .filter(({ status, baseline, candidate }) => status !== "errored" || !(baseline?.errors || candidate?.errors));
   const slices = rankedSlices(change).filter((slice) => slice.delta && slice !== named);
   const drifts = change.drifts.filter(({ case_id, tool }) => !told.has(`${case_id}/${tool}`));
   return [

@@ -1,10 +1,10 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
-import { sameList } from "../change/sets.ts";
 import type { Change, Group } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision } from "../policy/types.ts";
 import { type Alike, alikeFindings } from "./alike_findings.ts";
 import { blockedSlice, describeBlockedSlice } from "./blocked_slice.ts";
+import { errorCauses } from "./error_causes.ts";
 import { evidenceLines } from "./evidence.ts";
 import { nextStep } from "./next_step.ts";
 import { offeredChanges } from "./offered.ts";
@@ -126,32 +126,15 @@ function caveatLines(decision: Decision, paint: Paint): string[] {
   ];
 }
 
-/** One line for each cause of an error on each side, or one for both where they failed alike. */
-function errorLines({ decision: { change }, runs }: Review): string[] {
-  const [candidate, baseline] = (["candidate", "baseline"] as const).map((side) => {
-    const errored = change.cases.filter((one) => one[side]?.errors).map(({ id }) => id);
-    const causeOf = (id: string) => runs?.[side].evidence(id).samples.find(({ error }) => error !== undefined)?.error;
-    return Map.groupBy(errored, (id) => briefCause(causeOf(id)));
-  });
-  const isOnBoth = (cause: string) => sameList(candidate.get(cause) ?? [], baseline.get(cause) ?? []);
-  const lines = (causes: [string, string[]][], side: string) => [
-    ...causes.slice(0, SHOWN).map(([cause, ids]) =>
-      `${say.someOf(ids, SHOWN, (id) => clip(id, 60))} (${isOnBoth(cause) ? "both sides" : side}): ${cause}`
+/** The first few causes on each side. */
+function errorLines(review: Review): string[] {
+  const bySide = Map.groupBy(errorCauses(review), ({ side }) => side === "baseline");
+  return [...bySide.values()].flatMap((causes) => [
+    ...causes.slice(0, SHOWN).map(({ ids, side, cause }) =>
+      `${say.someOf(ids, SHOWN, (id) => clip(id, 60))} (${side}): ${cause}`
     ),
-    ...say.andMore(causes.slice(SHOWN).flatMap(([, ids]) => ids).length, "case"),
-  ];
-  return [
-    ...lines([...candidate], "candidate"),
-    ...lines([...baseline].filter(([cause]) => !isOnBoth(cause)), "baseline"),
-  ];
-}
-
-/** A stack trace has its cause at the end. A program's colours would be printed as codes. */
-function briefCause(error: string | undefined): string {
-  if (!error) return "the cause is in the stored run";
-  // deno-lint-ignore no-control-regex
-  const cause = error.replace(/\x1b\[[\d;]*m/g, "");
-  return cause.length > 300 ? `${clip(cause, 100)} ${clip(cause.slice(-200), 200)}` : clip(cause, 300);
+    ...say.andMore(causes.slice(SHOWN).flatMap(({ ids }) => ids).length, "case"),
+  ]);
 }
 
 /** What else differs: tools, models and slices, less the slice that was `named` already. */

@@ -1,4 +1,5 @@
 // Why cases regressed, as the terminal says it.
+import { asText } from "../base/model/json.ts";
 import { clip, count, printable } from "../base/model/text.ts";
 import type { CaseChange } from "../change/types.ts";
 import { describeCause, explainRegressions, type Explanation, groupByCause } from "./causes.ts";
@@ -39,7 +40,9 @@ export function causeLines(review: Review, paint: Paint): string[] {
     const line = causeLine({ cause: group.cause, names: cases.map(({ id }) => id) });
     // A changed call need not be what broke the prohibition.
     const breach = isCritical(first) && failure ? [`  ${cases.length > 1 ? named(first.id, failure) : failure}`] : [];
-    return [line + (cases.length === 1 ? context(group.cases[0]) : ""), ...breach].map(printable);
+    if (cases.length > 1) return [line, ...breach].map(printable);
+    const [only] = group.cases;
+    return [line + context(only), ...withoutTheCall(only, sidesOf(first)), ...breach].map(printable);
   });
   return [...lines, ...andMore(regressed.length - shown.flat().length, "case")];
 }
@@ -56,6 +59,17 @@ function named(id: string, words: string | undefined): string {
 
 function context({ user_said }: Explanation): string {
   return user_said ? `, after the user said "${clip(user_said, 70)}"` : "";
+}
+
+/** Where a reply took the place of a call: what the call used to give, and what is said without it. */
+function withoutTheCall(explanation: Explanation, { baseline, candidate }: Sides): string[] {
+  const { cause, baseline_sample, baseline_step, candidate_sample, candidate_step } = explanation;
+  if (cause.kind !== "removed" && cause.kind !== "fewer") return [];
+  const result = baseline.samples.find(({ repeat }) => repeat === baseline_sample)?.trace?.[baseline_step]?.output;
+  const sample = candidate.samples.find(({ repeat }) => repeat === candidate_sample);
+  const reply = sample?.trace?.[candidate_step] ?? { type: "final", output: sample?.output };
+  if (result === undefined || reply.type === "tool" || !reply.output) return [];
+  return [`  that gave ${clip(asText(result), 60)}; without it, it says "${clip(asText(reply.output), 120)}"`];
 }
 
 /** The two answers of a regressed case, and the message of its worst new failure. */

@@ -23,7 +23,7 @@ export function isNothingPassing({ rule, waived }: Finding): boolean {
 /** Why the verdict is what it is. */
 export function reason(decision: Decision): string {
   const { verdict, findings, rules } = decision;
-  if (verdict === "inconclusive") return "The gate could not decide, so the change may not go through";
+  if (verdict === "inconclusive") return "The gate could not decide, so it does not pass the change";
   const blocking = findings.filter(blocks);
   if (verdict === "block") {
     return `${count(blocking.length, "blocking finding")} from ${count(rulesOf(blocking).length, "rule")}`;

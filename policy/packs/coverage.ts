@@ -1,5 +1,5 @@
 // Rules about how much a check can tell.
-import { passesInAll } from "./regressions.ts";
+import { inAll, passesInAll } from "./regressions.ts";
 
 /** Reports give a finding of this rule more room than other warnings. */
 export const SOMETHING_PASSES_ID = "something-passes";
@@ -24,7 +24,9 @@ export const COVERAGE_RULES = `
     when: "!candidate.population"
     require: case.status != "flaky"
     message: >-
-      is flaky: passed \${${passesInAll("baseline")}}, now
+      \${${inAll("candidate", "passed")} > 0 ? "is flaky" : "never passes now, which may be chance"}: passed \${${
+  passesInAll("baseline")
+}}, now
       \${${passesInAll("candidate")}}
   - id: cases-have-assertions
     description: A case with no assertion passes whatever the answer.

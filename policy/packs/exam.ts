@@ -21,7 +21,7 @@ export const EXAM_RULES = `
     require: size(case.dropped) == 0 && (case.status != "removed" || case.baseline.passed == 0)
     message: >-
       \${case.status == "removed" && case.baseline.passed > 0 ? "passed in the baseline and was removed" :
-      "removes or loosens " + case.dropped.join(", ")}
+      "removes or loosens what it checked: " + case.dropped.join(", ")}
   - id: ${REMOVED_TARGETS_ID}
     description: A check of all targets still has each target that the base has.
     each: removed_targets

@@ -46,3 +46,13 @@ Deno.test("the three regressions of the tau2 pair are explained", { ignore: NO_C
   assert.match(user_said, /^Alright, just go ahead and cancel it then/);
   assert.deepEqual([last_call.tool, last_call.result.cabin], ["get_reservation_details", "basic_economy"]);
 });
+
+Deno.test("a call that moved to an earlier turn is not said to come before a call that it still follows", async () => {
+  const [ask, agree] = ["Refund it", "Yes"].map((input) => ({ type: "user", input }));
+  const [find, pay] = [tool("find"), tool("pay")];
+  const review = await reviewOf(
+    { a: { trace: [ask, find, agree, find, pay] } },
+    { a: { fails: "no", trace: [ask, find, pay, agree, find] } },
+  );
+  assert.equal(sentence(explainRegressions(review)[0].cause, 1), "now calls <pay> in an earlier turn");
+});

@@ -128,3 +128,9 @@ Deno.test("a change document alone has findings and cases, and says what it lack
   const page = renderHtml({ ...await reviewOf({ a: {} }, { a: { fails: "no" } }), runs: undefined });
   assert.match(at(page, linksIn(page)[0]), /blocks no-regressions .* holds no inputs, outputs or traces/);
 });
+
+Deno.test("an inconclusive page starts with the cause of its errors", async () => {
+  const page = renderHtml(await reviewOf({ a: {}, b: {} }, { a: { error: "<b>disk</b> on fire" }, b: {} }));
+  assert.match(words(section(page, "why")), /1 case ended in an error \(candidate\): &lt;b&gt;disk.* on fire/);
+  assert.deepEqual(linksIn(section(page, "why")), ["case=a"]);
+});

@@ -162,3 +162,53 @@ Deno.test("records of a population are each shown with their own question, and a
   assert.match(words(page), /Candidate, sample 60 failed/);
   assert.doesNotMatch(words(page), /First difference|Flaky|compared with itself/);
 });
+
+Deno.test("each violation leads to its own call, in whichever turn", async () => {
+  const args_schema = { properties: { order: { type: "string" } }, required: ["order"] };
+  const answering = (...inputs) =>
+    `export const answer = ({ messages }) => ({ output: "Hi", trace: [{ order: "A17" }, ${
+      JSON.stringify(inputs)
+    }[messages.length > 1 ? 1 : 0]].map((input) => ({ type: "tool", name: "find", input })) });`;
+  const cases = [{
+    id: "a",
+    turns: [{ input: "One" }, { input: "Two" }],
+    assertions: [{ type: "contains", value: "Hi" }],
+  }];
+  const target = (file) => ({ kind: "function", file: `${file}:answer`, tools: [{ name: "find", args_schema }] });
+  using folder = project({
+    ...suite({ baseline: target("old.mjs"), candidate: target("new.mjs") }, cases),
+    "old.mjs": answering({ order: "B" }, { order: "C" }),
+    "new.mjs": answering({ order: 7 }, { id: "C" }),
+  });
+  const { page } = await check(folder, "--baseline-target", "baseline", "--confirm", "0");
+  const links = section(page, "findings").matchAll(/href="#(case=[^"]*)"(?:(?!<li).)*? must (be|have)/g);
+  const shown = Array.from(links, ([, link, must]) => `${must}: ${at(page, link).match(/step \d+ \w+ \w+/)}`);
+  assert.deepEqual(shown.sort(), ["be: step 3 order 7", "have: step 6 id C"]);
+});
+
+Deno.test("the commands of a page work where the baseline is a file from another store", async () => {
+  const cases = [{ id: "a", input: "Hi", assertions: [{ type: "contains", value: "e" }] }];
+  using folder = project(
+    suite({ baseline: agent([{ output: "Before" }]), candidate: agent([{ output: "After" }]) }, cases),
+  );
+  await folder.cli("run", "-t", "baseline", "--store", "elsewhere");
+  await folder.cli("export", "latest", "--store", "elsewhere", "-o", "baseline.jsonl");
+  const { page } = await check(folder, "--baseline", "baseline.jsonl");
+  for (const [side, answer] of [["baseline", /Before/], ["candidate", /After/]]) {
+    const [, command] = words(page).match(new RegExp(`${side}'s: driftgate (show \\S+ \\S+)`));
+    assert.match((await folder.cli(...command.split(" "))).stdout, answer);
+  }
+});
+
+Deno.test("what both forms of an edited case show is one finding, and a renamed target says so", async () => {
+  const files = (name, input, ...more) =>
+    suite({ [name]: agent([...more, { output: "Done" }], { tools }) }, [
+      { id: "a", input, assertions: [{ type: "contains", value: "Done" }], stubs },
+    ]);
+  using folder = await repository(files("old", "Hi"));
+  folder.write(files("new", "Hello", calls("find", {}, "size(results) == 0")));
+  const { stdout } = await folder.cli("check", "--all", ...TRUSTING, "-o", "decision.json", "-o", "review.html");
+  const [{ findings }] = JSON.parse(folder.read("decision.json")).targets;
+  assert.deepEqual(findings.map(({ rule }) => rule).sort(), ["no-redefined-cases", "no-tool-drift"]);
+  assert.match(stdout, /new +pass +compared with old, /);
+});

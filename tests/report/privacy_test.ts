@@ -1,5 +1,6 @@
 // Every private text here holds "zelda", and no shared report may.
 import assert from "node:assert/strict";
+import { publicLabel, publicPath } from "../../change/public_change.ts";
 import { project } from "../support/cli.ts";
 
 const REPORTS = ["comment.md", "junit.xml", "results.sarif"];
@@ -110,6 +111,7 @@ Deno.test("an error's cause is told by its kind", async () => {
       const { code, log } = await inCi(folder, ...args);
       assert.deepEqual([code, told.test(log)], [2, true], log);
     }
+    assert.match(folder.read("comment.md").replaceAll("\\", ""), told);
   }));
 });
 
@@ -169,4 +171,46 @@ Deno.test("a baseline that cannot start is refused with the kind of its error", 
   await repo.git("commit", "-m", "Base");
   const { code, log } = await inCi(repo, "check", "--against", "main");
   assert.deepEqual([code, /No module named 'acme'[^]*--setup/.test(log)], [2, true], log);
+});
+
+Deno.test("a key that is data is no argument's name", async () => {
+  const paths = [
+    "to",
+    "flights.0.date",
+    "address2",
+    "x-api_key",
+    "to.ada.l@example.com",
+    "by.4111111111.sum",
+    "A-4711",
+  ];
+  assert.deepEqual(paths.map(publicPath), ["to", "flights.0.date", "address2", "x-api_key", "to.*", "by.*", "*"]);
+
+  const shares = { type: "object", additionalProperties: { type: "number" } };
+  const tools = [{ name: "pay", args_schema: { properties: { shares }, additionalProperties: false } }];
+  const paying = (output, ...calls) => ({
+    ...printing({ output, trace: calls.map((input) => ({ type: "tool", name: "pay", input })) }),
+    tools,
+  });
+  using folder = project({
+    "p.yaml": { rules: [{ id: "paths", each: "arguments", require: "false", message: "at ${argument.path}" }] },
+    "driftgate.yaml": {
+      policy: "p.yaml",
+      targets: {
+        baseline: paying("Done", { shares: { "zelda.b@example.com": 1 } }, {}),
+        candidate: paying("No", { shares: { "zelda.b@example.com": "all" } }, { "Ms Zelda": 1 }),
+      },
+      cases: [{ id: "a", input: "Hi", assertions: [{ type: "contains", value: "Done" }] }],
+    },
+  });
+  const { shared } = await inCi(folder, "check", "--baseline-target", "baseline", "--confirm", "0");
+  for (
+    const told of ["with another shares.*", "other arguments: *, shares.*", "shares.* must be number", "at shares.*"]
+  ) {
+    assert.ok(shared.includes(told), `${told} is not in ${shared}`);
+  }
+});
+
+Deno.test("a shared label keeps its turn", () => {
+  const labels = ['tool_not_called "pay" in turn 1', 'contains "zelda in turn 2"'];
+  assert.deepEqual(labels.map(publicLabel), ['tool_not_called "pay" in turn 1', "contains"]);
 });

@@ -13,13 +13,14 @@ Deno.test("the tau2 pair's three regressions are explained before anything else"
   const lines = renderTerminal(tau.review).split("\n");
   assert.equal(lines[3], "Regressed");
   assert.match(lines[4], /^ {2}18: no longer calls calculate, after the user said "/);
-  assert.match(lines[5], /^ {2}29: now calls transfer_to_human_agents where it called update_reservation_flights, af/);
-  assert.match(lines[6], /^ {2}45: now calls cancel_reservation/);
+  assert.match(lines[5], /^ {4}that gave 23553(\.0)?; without it, it says ".*\$14,190/);
+  assert.match(lines[6], /^ {2}29: now calls transfer_to_human_agents where it called update_reservation_flights, af/);
+  assert.match(lines[7], /^ {2}45: now calls cancel_reservation/);
   assert.doesNotMatch(lines.join("\n"), /\[-|\{\+/);
   assert.equal(times(lines.join("\n"), "no-regressions"), 1);
   for (const shared of [inCiLog(tau.review), renderMarkdown(tau.review)]) {
     assert.match(shared, /45`?:? now calls `?cancel_reservation/);
-    assert.doesNotMatch(shared, /user said/);
+    assert.doesNotMatch(shared, /user said|23553|14,190/);
     assert.match(shared, /fails recorded outcome/);
   }
 });
@@ -178,4 +179,11 @@ Deno.test("a comment gives the policy's commit once, and no path outside the pro
   const comment = renderMarkdown(review);
   assert.deepEqual(comment.match(/012\w+/g), ["0123456"]);
   assert.match(comment, /Full report: `review.html`/);
+});
+
+Deno.test("a case that no longer passes at all is not called flaky", async () => {
+  const passing = (passes) => ({ samples: Array.from({ length: 3 }, (_, i) => i < passes ? {} : FAILS) });
+  const comment = renderMarkdown(await reviewOf({ a: passing(2), b: passing(3) }, { a: passing(0), b: passing(2) }));
+  assert.match(comment, /`a`: never passes now, which may be chance: passed 2\/3, now 0\/3/);
+  assert.match(comment, /`b`: is flaky: passed 3\/3, now 2\/3/);
 });
