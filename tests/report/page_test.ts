@@ -333,6 +333,10 @@ Deno.test({ name: "the review in a browser", ignore: NO_BROWSER }, async (t) => 
         for (const [i, part] of parts.entries()) assert.match((await texts(part))[0], patterns[i]);
         for (const part of parts) assert.ok(await isOnScreen(page, part), part);
       }
+      const link = page.url();
+      await page.goto("about:blank");
+      await page.goto(link);
+      assert.ok(await isOnScreen(page, ".case[open] .candidate .first"), "by a link");
       assert.deepEqual(await texts(".case[open] :is(ins, del)"), [], "no reworded reply is marked");
       assert.match((await texts(".candidate .result"))[0], /^The last result that it had seen.*basic_economy/);
       const replies = await texts(".case[open] .candidate .message .prose");

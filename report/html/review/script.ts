@@ -1,4 +1,6 @@
 const PAGE_SIZE = 50;
+/** The pixels of the screen that the navigation bar and the start of a first difference need. */
+const KEPT_IN_VIEW = 200;
 
 /** Which rows of the list of cases are shown. A row is known by its number, and is HTML until it is first needed. */
 const LIST = `
@@ -102,10 +104,11 @@ function arriveAt(place) {
   const focused = place.matches("details") ? place.firstChild : place;
   if (place.matches("section")) place.tabIndex = -1;
   focused.focus({ preventScroll: true });
-  place.scrollIntoView();
-  // On a small screen, what led up to the first difference can fill the view.
+  // What led up to the first difference can fill a small screen. The browser's own jump to an id heeds a margin too.
   const first = place.matches(".case") && place.querySelector(".candidate .first");
-  if (first && first.getBoundingClientRect().top > innerHeight - 160) first.scrollIntoView({ block: "nearest" });
+  const depth = first ? first.getBoundingClientRect().top - place.getBoundingClientRect().top : 0;
+  place.style.scrollMarginTop = depth > innerHeight - ${KEPT_IN_VIEW} ? innerHeight - ${KEPT_IN_VIEW} - depth + "px" : "";
+  place.scrollIntoView();
 }
 
 function go(hash, replaces = location.hash === "#" + hash) {

@@ -44,7 +44,7 @@ ul.bare li { font-size: 14px }
 .case[open] > summary > .note { display: none }
 .case > div { padding: 10px 16px 14px }
 .case .heading { margin: 8px 0 4px }
-.cause { margin: 0 0 4px; font-size: 17px }
+.cause { position: sticky; top: 44px; margin: 0; padding: 4px 0; background: var(--card); font-size: 17px }
 .found { margin: 4px 0; font-size: 14px }
 .found .badge, .found code { margin-right: 4px }
 .commands { margin-top: 12px }
@@ -74,7 +74,7 @@ ul.bare li { font-size: 14px }
 .call:not(.none) .unseen { color: var(--warn); font-weight: 600 }
 .result { margin-top: 4px; padding-top: 4px; border-top: 1px dashed var(--line); color: var(--soft) }
 .result > .label { font: 600 12px/1.6 var(--sans); color: var(--ink) }
-.entry { margin: 6px -6px; padding: 1px 6px; border-radius: 12px; scroll-margin: 25vh 0 12px }
+.entry { margin: 6px -6px; padding: 1px 6px; border-radius: 12px; scroll-margin-top: 25vh }
 .entry.first { background: color-mix(in srgb, var(--warn) 9%, var(--card)); box-shadow: inset 0 0 0 1px var(--warn) }
 .entry > .found { margin-inline: 4px }
 .entry.here { box-shadow: 0 0 0 2px var(--info) }
@@ -87,7 +87,7 @@ ul.bare li { font-size: 14px }
 @media (max-width: 700px) {
   .case > summary, .case > div { padding-inline: 12px }
   .case > summary > .note { order: 1; flex-basis: 100% }
-  .cause { position: sticky; top: 44px; z-index: 1; padding: 6px 0; background: var(--card); font-size: 15px }
+  .cause { font-size: 15px }
   .slice { grid-template-columns: minmax(0, 1fr) auto auto; padding-top: 6px }
   .slice > .plot, .slice > .axis { grid-column: 1 / -1; order: 1 }
   .slice > :first-child { grid-column: 1 / -1 }
