@@ -22,7 +22,8 @@ export function program(): string[] {
   const folder = bundleFolder();
   if (!folder) return CLI;
   const flags = JSON.parse(Deno.readTextFileSync(join(folder, "../__main__.py")).match(/^FLAGS = (\[[^]*?\])/m)![1]);
-  return [Deno.execPath(), "run", ...flags, join(folder, "cli.js")];
+  // It has a cache of its own: a floor, with other V8 flags, would replace Deno's compiled built-ins in each turn.
+  return ["env", `DENO_DIR=${join(folder, "../../cache")}`, Deno.execPath(), "run", ...flags, join(folder, "cli.js")];
 }
 
 function run(command: string, ...args: string[]): void {
