@@ -1,7 +1,6 @@
 import { command } from "../base/cli/command.ts";
 import { variable } from "../base/host/environment.ts";
 import { MCP_URL } from "../suite/stubs/stubs.ts";
-import { relayMcp, serveMcp } from "../workflow/serve_mcp.ts";
 import { SUITE_FLAGS } from "./_flags.ts";
 
 export default command({
@@ -13,6 +12,8 @@ export default command({
     case: { type: "string", value: "ID", help: "Outside a run: whose stubs answer (default: the suite's defaults)" },
   },
   async run({ flags }) {
+    // The npm package asks for the MCP libraries, which --help does not need.
+    const { relayMcp, serveMcp } = await import("../workflow/serve_mcp.ts");
     const url = variable(MCP_URL);
     if (url) await relayMcp(url);
     else await serveMcp(await (await import("../workflow/open_suite.ts")).openSuite(flags), flags);
