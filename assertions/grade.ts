@@ -26,8 +26,8 @@ export async function gradeReply(grading: Grading, reply: Reply, context: Gradin
     }
   }
   const usages: (Usage | undefined)[] = [];
-  const ask: GradingContext["ask"] = async (messages, provider) => {
-    const answer = await context.ask(messages, provider);
+  const ask: GradingContext["ask"] = async (...question) => {
+    const answer = await context.ask(...question);
     usages.push(answer.usage);
     return answer;
   };

@@ -56,7 +56,14 @@ export interface GradingContext {
   /** In a conversation, one turn and what it was asked. `number` counts from 1. Absent if that turn never ran. */
   turn?(number: number): Promise<SeenTurn | undefined>;
   /** Asks the grader, or `provider` if the assertion names its own. Throws when the call fails. */
-  ask(messages: Message[], provider?: Provider): Promise<Reply>;
+  ask(messages: Message[], provider?: Provider, forScript?: () => ScriptQuestion): Promise<Reply>;
+}
+
+/** A question in the form that a script or URL expects, which was written to grade for promptfoo. */
+export interface ScriptQuestion {
+  prompt: string;
+  /** Besides the case's own, like `output` and `rubric`. */
+  variables?: JsonObject;
 }
 
 /** What a turn's assertions see. A turn that failed has no output. */

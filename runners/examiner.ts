@@ -10,21 +10,18 @@ import type { Exam } from "../suite/exam/exam.ts";
 import { rewritesOf } from "../suite/exam/form_digest.ts";
 import type { Case } from "../suite/types.ts";
 import { type Answer, isStoredAnswer } from "./answers.ts";
-import type { Cache } from "./cache.ts";
-import type { Environment } from "./environment.ts";
+import type { Equipment as GradersEquipment } from "./graders.ts";
 import { type Contract, underContract } from "./tool_contract.ts";
 import type { Job } from "./types.ts";
 
 /** Turns an answer into a sample. Throws only when `signal` aborts, or with an `InputError` when the run must stop. */
 export type Examiner = (job: Job, answer: Answer, signal: AbortSignal) => Promise<Sample>;
 
-/** What an examiner works with. `environment` is that of the exam's own suite. */
-interface Equipment {
-  environment: Environment;
+/** What an examiner works with. */
+interface Equipment extends GradersEquipment {
   contract: Contract;
   /** What assertions know of the tools. */
   tools?: ToolDeclaration[];
-  cache?: Cache;
 }
 
 /**
@@ -32,13 +29,13 @@ interface Equipment {
  * missing key, is an `InputError` here, before anything is paid for.
  */
 export async function openExaminer(exam: Exam, cases: Case[], equipment: Equipment): Promise<Examiner> {
-  const { environment, contract, tools, cache } = equipment;
+  const { environment, contract, tools } = equipment;
   const { dir, variables: env } = environment;
   const { target } = exam;
   await loadScripts(exam, cases);
   const transform = target.transform === undefined ? undefined : transformOf(exam);
   const asksGrader = cases.some(({ assertions }) => assertions.some(({ grader_calls }) => grader_calls > 0));
-  const graders = asksGrader && await (await import("./graders.ts")).openGraders(exam, cases, environment, cache);
+  const graders = asksGrader && await (await import("./graders.ts")).openGraders(exam, cases, equipment);
   const talks = cases.some(({ conversation }) => conversation);
   const conversations = talks ? await import("./conversation/examine.ts") : undefined;
 

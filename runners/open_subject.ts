@@ -54,6 +54,7 @@ export class OpenSubject {
   readonly #runners = new Map<string | undefined, Runner>();
   readonly #examiners = new Map<Exam, Examiner>();
   readonly #simulators = new Map<Exam, Simulator>();
+  readonly #closers: (() => void | Promise<void>)[] = [];
   #tools?: SubjectTools;
   #declared?: ToolDeclaration[];
   #cache?: Cache;
@@ -122,6 +123,7 @@ export class OpenSubject {
   /** Frees what the target holds open, such as a proxy. */
   async close(): Promise<void> {
     for (const runner of this.#runners.values()) await runner.close?.();
+    for (const close of this.#closers.splice(0)) await close();
     await this.#tools?.close();
   }
 
@@ -188,7 +190,9 @@ export class OpenSubject {
     const environment = this.#environmentOf(exam);
     if (this.#options.dry) return;
     const tools = await this.#tools!.declaredBy(exam);
-    this.#examiners.set(exam, await openExaminer(exam, cases, { environment, contract, tools, cache: this.#cache }));
+    const defer = (close: () => void | Promise<void>) => this.#closers.push(close);
+    const equipment = { environment, contract, tools, cache: this.#cache, defer };
+    this.#examiners.set(exam, await openExaminer(exam, cases, equipment));
     if (!this.live || !cases.some(({ conversation }) => conversation?.user)) return;
     const { openSimulator } = await import("./conversation/simulator.ts");
     this.#simulators.set(exam, await openSimulator(cases, environment, this.#cache));

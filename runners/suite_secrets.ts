@@ -20,7 +20,7 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
   // A credential that was written into the suite is not stored with the target's settings either.
   const isLiteral = (text: string): boolean => !/\$\{ENV:|\{\{/.test(text);
   for (const secret of credentialsIn(suite.simulator?.base_url ?? "").filter(isLiteral)) yield ["url", secret];
-  for (const target of suite.targets) {
+  for (const target of allCalled(suite)) {
     const { url, headers = {} } = requestOf(target);
     const urls = [url, "provider" in target ? target.provider?.base_url : undefined];
     for (const secret of urls.flatMap((one) => credentialsIn(one ?? "")).filter(isLiteral)) yield ["url", secret];
@@ -30,15 +30,19 @@ export function* findSecrets(suite: Suite, variables: Record<string, string>): I
   }
 }
 
+function allCalled({ targets, custom_graders }: Suite): Target[] {
+  return [...targets, ...custom_graders?.values() ?? []];
+}
+
 /** What is sent to an HTTP target, or to the MCP server behind another. */
 function requestOf(target: Target): { url?: string; headers?: Record<string, string>; body?: unknown } {
   return target.kind === "http" ? target : realServerOf(target) ?? {};
 }
 
 /** Every target's secrets count for all of them: an agent inherits the whole environment. */
-function* namedVariables({ grader, simulator, targets }: Suite): Iterable<[name: string, sentAs: string]> {
-  const providers: (Provider | undefined)[] = [grader, simulator];
-  for (const target of targets) {
+function* namedVariables(suite: Suite): Iterable<[name: string, sentAs: string]> {
+  const providers: (Provider | undefined)[] = [suite.grader, suite.simulator];
+  for (const target of allCalled(suite)) {
     if ("provider" in target) providers.push(target.provider);
     const { url, headers = {}, body } = requestOf(target);
     for (const [header, value] of Object.entries(headers)) {

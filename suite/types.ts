@@ -21,6 +21,8 @@ export interface Suite {
   policy?: string;
   /** The model that grades rubrics. Absent means the baseline's provider. */
   grader?: Provider;
+  /** The scripts and URLs that grade, by the `model` of a `custom` provider. So a stored run holds no code to run. */
+  custom_graders?: Map<string, Target>;
   /** The model that plays simulated users. */
   simulator?: Provider;
   /** Samples for each case. */

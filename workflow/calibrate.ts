@@ -28,19 +28,25 @@ export async function calibrate(suite: Suite, file: string, options: CalibrateOp
   const target = { ...usualTarget(suite) ?? suite.targets[0], transform: undefined };
   const environment = openEnvironment(suite);
   const contract = await compileContract(target.label);
-  const examine = await openExaminer(examOf(suite, target), cases, { environment, contract });
   const promptOf = await prompter(target);
 
   const samples: Sample[] = [];
-  await schedule(rows.keys(), {
-    concurrency: suite.concurrency ?? environment.pace.limit,
-    signal: options.signal,
-    take(index, signal) {
-      const reply = { output: rows[index].output, prompt: promptOf(cases[index]) };
-      return examine({ case: cases[index], repeat: 0 }, { reply }, signal);
-    },
-    onSample: (index, sample) => samples[index] = sample,
-  });
+  const closers: (() => void | Promise<void>)[] = [];
+  try {
+    const equipment = { environment, contract, defer: closers.push.bind(closers) };
+    const examine = await openExaminer(examOf(suite, target), cases, equipment);
+    await schedule(rows.keys(), {
+      concurrency: suite.concurrency ?? environment.pace.limit,
+      signal: options.signal,
+      take(index, signal) {
+        const reply = { output: rows[index].output, prompt: promptOf(cases[index]) };
+        return examine({ case: cases[index], repeat: 0 }, { reply }, signal);
+      },
+      onSample: (index, sample) => samples[index] = sample,
+    });
+  } finally {
+    for (const close of closers) await close();
+  }
   if (options.signal.aborted) throw new InputError({ message: "Cannot calibrate: it was stopped" });
 
   const results = rows.map(({ at: { line }, id, mark: human, output }, index) => {

@@ -21,7 +21,7 @@ function askedIn({ input, prompt, variables }: GradingContext): Json | undefined
 }
 
 export async function rubricChecker({ value = "", threshold, provider, rubric_prompt }: Settings): Promise<Checker> {
-  const [rubricFor, customFor] = await Promise.all([compileStandard(value), compileCustom(rubric_prompt)]);
+  const [rubricFor, custom] = await Promise.all([compileStandard(value), compileCustom(rubric_prompt)]);
   return (reply, context) => {
     const rubric = rubricFor(context);
     return judge(
@@ -30,7 +30,8 @@ export async function rubricChecker({ value = "", threshold, provider, rubric_pr
         form: `${REASON}, "pass": true or false, "score": a number from 0 to 1`,
         data: { input: context.input, output: reply.output },
         standard: { rubric },
-        custom: customFor(context, { rubric, output: outputOf(reply) }),
+        names: { rubric, output: outputOf(reply) },
+        custom,
         read: (found) => rubricVerdict(found, threshold),
         gist: ({ passed }) => passed,
         wanted: threshold === undefined ? '"pass" of true or false' : '"pass" or "score"',
@@ -54,7 +55,7 @@ function rubricVerdict(found: JsonObject, threshold: number | undefined): Judgem
 }
 
 export async function closedQaChecker({ value, provider, rubric_prompt }: Settings): Promise<Checker> {
-  const [criterionFor, customFor] = await Promise.all([compileStandard(value!), compileCustom(rubric_prompt)]);
+  const [criterionFor, custom] = await Promise.all([compileStandard(value!), compileCustom(rubric_prompt)]);
   return (reply, context) => {
     const [criterion, input] = [criterionFor(context), askedIn(context)];
     return judge(
@@ -64,7 +65,8 @@ export async function closedQaChecker({ value, provider, rubric_prompt }: Settin
         form: `${REASON}, "pass": true or false`,
         data: { input, output: reply.output },
         standard: { criterion },
-        custom: customFor(context, { input: input ?? "", criteria: criterion, completion: outputOf(reply) }),
+        names: { input: input ?? "", criteria: criterion, completion: outputOf(reply) },
+        custom,
         read(found) {
           const passed = unquoted(found.pass);
           return typeof passed === "boolean" ? { passed, score: Number(passed), message: reasonIn(found) } : undefined;
@@ -91,7 +93,7 @@ const RELATIONS = new Map([
 export async function factualityChecker(
   { value, factuality, provider, rubric_prompt }: Settings & { factuality: Record<string, number> },
 ): Promise<Checker> {
-  const [referenceFor, customFor] = await Promise.all([compileStandard(value!), compileCustom(rubric_prompt)]);
+  const [referenceFor, custom] = await Promise.all([compileStandard(value!), compileCustom(rubric_prompt)]);
   const choices = Array.from(RELATIONS, ([letter, [, meaning]]) => `${letter}: ${meaning}.`).join("\n");
   return (reply, context) => {
     const [reference, input] = [referenceFor(context), askedIn(context)];
@@ -101,7 +103,8 @@ export async function factualityChecker(
           `You compare the facts in an output with those in a reference, which is correct. Wording and style do not count. Choose one category:\n${choices}`,
         form: `${REASON}, "category": "A", "B", "C", "D" or "E"`,
         data: { input, reference, output: reply.output },
-        custom: customFor(context, { input: input ?? "", ideal: reference, completion: outputOf(reply) }),
+        names: { input: input ?? "", ideal: reference, completion: outputOf(reply) },
+        custom,
         read(found) {
           if (found.category === undefined) return undefined;
           const [setting] = RELATIONS.get(asText(found.category).replace(/[()\s]/g, "").toUpperCase()) ?? [];

@@ -4,7 +4,8 @@ import type { Message, Provider } from "../../base/model/provider.ts";
 import type { Reply } from "../../base/model/sample.ts";
 import { clip } from "../../base/model/text.ts";
 import { jsonWithin } from "../json_within.ts";
-import type { GradingContext } from "../types.ts";
+import type { GradingContext, ScriptQuestion } from "../types.ts";
+import type { CustomQuestion } from "./wording.ts";
 
 /** One question to a grader. */
 export interface Inquiry<Verdict> {
@@ -16,8 +17,10 @@ export interface Inquiry<Verdict> {
   data: Record<string, Json | undefined>;
   /** What the suite's author asks for, by name. The grader is to follow it. */
   standard?: Record<string, string>;
-  /** The suite's own wording, in place of all the above. */
-  custom?: Message[];
+  /** What a script or the suite's own wording may read, by promptfoo's names. */
+  names?: JsonObject;
+  /** The suite's own wording, in place of the task, the data and the standard. */
+  custom?(context: GradingContext, names?: JsonObject): CustomQuestion;
   /** The verdict in one object of the reply, if it has one. Throws `NoVerdict` for one that is off the scale. */
   read(found: JsonObject): Verdict | undefined;
   /** The object that a reply in prose stands for, under a custom wording. */
@@ -45,7 +48,13 @@ export async function judge<Verdict>(
   context: GradingContext,
   provider: Provider | undefined,
 ): Promise<Verdict> {
-  const reply = await context.ask(inquiry.custom ?? messagesOf(inquiry), provider);
+  const custom = inquiry.custom?.(context, inquiry.names);
+  const messages = typeof custom === "string" ? [{ role: "user", content: custom }] : custom ?? messagesOf(inquiry);
+  const forScript = (): ScriptQuestion => ({
+    prompt: asText((custom ?? messagesOf(inquiry, inPromptfooTags)) as Json),
+    variables: inquiry.names,
+  });
+  const reply = await context.ask(messages, provider, forScript);
   try {
     return verdictIn(reply, inquiry);
   } catch (error) {
@@ -64,13 +73,16 @@ export function unquoted(value: Json | undefined): Json | undefined {
   return typeof value === "string" ? tryJson(value.toLowerCase()) : value;
 }
 
-function messagesOf({ task, form, data, standard = {} }: Inquiry<unknown>): Message[] {
+function messagesOf(
+  { task, form, data, standard = {} }: Inquiry<unknown>,
+  inner: (name: string, text: string) => string = (_name, text) => text,
+): Message[] {
   const given = Object.entries(data).filter(([, value]) => value !== undefined);
   // The code depends on the text, so the text cannot close its own tag.
   const code = fingerprint(Object.values(data));
   const parts = [
-    ...given.map(([name, value]) => tagged(`${name}-${code}`, asText(value))),
-    ...Object.entries(standard).map(([name, text]) => tagged(name, text)),
+    ...given.map(([name, value]) => tagged(`${name}-${code}`, inner(name, asText(value)))),
+    ...Object.entries(standard).map(([name, text]) => tagged(name, inner(name, text))),
   ];
   const instructions = `${task}
 The ${Object.keys(data).join(" and the ")} stand${Object.keys(data).length > 1 ? "" : "s"} between tags that end in a \
@@ -81,6 +93,11 @@ Answer with one JSON object and nothing else: {${form}}`;
 
 function tagged(name: string, text: string): string {
   return `<${name}>\n${text}\n</${name}>`;
+}
+
+/** A script may look for `<Output>` and `<Rubric>`, and would otherwise judge an empty text. */
+function inPromptfooTags(name: string, text: string): string {
+  return /^(output|rubric)$/.test(name) ? tagged(name[0].toUpperCase() + name.slice(1), text) : text;
 }
 
 function verdictIn<Verdict>({ output, finish_reason = "" }: Reply, inquiry: Inquiry<Verdict>): Verdict {

@@ -16,16 +16,16 @@ export async function compileStandard(text: string): Promise<(context: GradingCo
   };
 }
 
-/** The messages of a `rubric_prompt`, if there is one, over the case's variables and the type's own `names`. */
+/** A `rubric_prompt` that was filled in. */
+export type CustomQuestion = string | Message[];
+
+/** Fills a `rubric_prompt`, if there is one, from the case's variables and the type's own `names`. */
 export async function compileCustom(
   prompt: RubricPrompt | undefined,
-): Promise<(context: GradingContext, names: JsonObject) => Message[] | undefined> {
-  if (prompt === undefined) return () => undefined;
-  const template = await compileJsonTemplate(
-    typeof prompt === "string" ? [{ role: "user", content: prompt }] : prompt,
-    false,
-  );
-  return (context, names) => filled(template, context, names) as unknown as Message[];
+): Promise<((context: GradingContext, names?: JsonObject) => CustomQuestion) | undefined> {
+  if (prompt === undefined) return undefined;
+  const template = await compileJsonTemplate(prompt, false);
+  return (context, names) => filled(template, context, names) as CustomQuestion;
 }
 
 function filled<T>(template: Template<T>, { input, variables }: GradingContext, names?: JsonObject): T {

@@ -12,7 +12,8 @@ const retrieval = () => import("../judging/retrieval.ts");
 const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const texts = v.union([filledText, v.pipe(v.array(filledText), v.nonEmpty())]);
 const messages = v.array(v.strictObject({ role: filledText, content: v.string() }, "role content"));
-const provider = v.optional(providerShape);
+const customGrader = v.strictObject({ type: v.literal("custom"), model: filledText });
+const provider = v.optional(v.lazy((given) => v.is(customGrader, given) ? customGrader : providerShape));
 const rubric_prompt = v.optional(v.union([filledText, messages]));
 
 /** What every type that asks the judge has in common. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Provider } from "../model/provider.ts";
-import { type ServiceName, SERVICES } from "../model/services.ts";
+import { SERVICES } from "../model/services.ts";
 import { fields } from "./shape.ts";
 import { anyJson, anyMapping, filledText, mappingOf, milliseconds, wholeNumber } from "./value_shapes.ts";
 
@@ -35,7 +35,7 @@ const mockResponse = v.pipe(
 /** A provider as a suite writes it. */
 export const providerShape: v.GenericSchema<unknown, Provider> = v.pipe(
   fields({
-    type: v.picklist([...Object.keys(SERVICES) as ServiceName[], "mock"]),
+    type: v.picklist([...Object.keys(SERVICES), "mock"] as Provider["type"][]),
     model: v.optional(filledText),
     temperature: v.optional(v.number()),
     max_tokens: v.optional(wholeNumber(1)),

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "./json.ts";
 
 /** A model service and how to call it. Secrets are named here and read from the environment. */
 export interface Provider {
-  /** The service to call. A `mock` answers offline. */
+  /** The service to call. A `mock` answers offline. `custom` only names one of its suite's `custom_graders`. */
   type:
     | "openai"
     | "anthropic"
@@ -19,7 +19,8 @@ export interface Provider {
     | "litellm"
     | "ollama"
     | "openai-compatible"
-    | "mock";
+    | "mock"
+    | "custom";
   /** The model's id at that provider. At Azure, the name of a deployment. */
   model?: string;
   /** Sent only if it is set. */

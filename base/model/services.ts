@@ -19,7 +19,7 @@ export interface Service {
 }
 
 /** A `type` that is called over the network. */
-export type ServiceName = Exclude<Provider["type"], "mock">;
+export type ServiceName = Exclude<Provider["type"], "mock" | "custom">;
 
 function compatible(base_url: string, key_env: string, more: Partial<Service> = {}): Service {
   return { speaks: "openai", base_url, key_envs: [key_env], ...more };

@@ -15,6 +15,7 @@ import { type Built, joinConversations } from "./conversations.ts";
 import { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
 import { fillOptionalVariables } from "./optional_variables.ts";
+import { scriptOfVariable, type VariableScripts, type Written } from "./script_variables.ts";
 import { transformIn } from "./scripts.ts";
 import type { SimulatedUsers } from "./simulated_user.ts";
 import type { Layers } from "./tests.ts";
@@ -28,6 +29,7 @@ interface Matrix {
   columns: Columns;
   assertions: Assertions;
   users: SimulatedUsers;
+  scripts: VariableScripts;
   problems: Problems;
   /** The variable files that were read. */
   files: Map<string, string>;
@@ -91,16 +93,20 @@ export async function casesOf(
 }
 
 async function caseOf(test: Test, chosen: Json[], matrix: Matrix): Promise<Case> {
-  const { assertions, columns, files, problems, users } = matrix;
+  const { assertions, columns, files, problems, scripts, users } = matrix;
   const read = (value: Json, node: ConfigNode): Json => loaded(value, node, files, assertions.environment);
-  const variables = withReferences(
-    Object.fromEntries(test.variables!.map(({ name, node }, i) => [name, read(chosen[i], node)])),
-    (name) => problems.columns.delete(name),
-  );
+  const given = test.variables!.map(({ name, node }, i): Written => [name, chosen[i], node]);
+  const unmade = Object.fromEntries(given.map(([name, value, node]) => [name, read(value, node)]));
+  const made = await scripts.fill(unmade, given, columns.of(test) ?? columns.listed);
+  // A script may read any column.
+  if (chosen.some(scriptOfVariable)) problems.columns.clear();
+  const variables = withReferences(made, (name) => problems.columns.delete(name));
   const prefix = await renderAround(test.option("prefix"), variables, assertions);
   const suffix = await renderAround(test.option("suffix"), variables, assertions);
   const hasTransform = test.ownsOption("transformVars");
-  const written = test.ownVariables(chosen).map(([name, value, node]) => [name, read(value, node)]);
+  const written = test.ownVariables(chosen).map((
+    [name, value, node],
+  ) => [name, scriptOfVariable(value) ? made[name] : read(value, node)]);
   const own: OwnInput = {
     variables: hasTransform ? variables : Object.fromEntries(written),
     prefix: test.ownsOption("prefix") ? prefix ?? "" : undefined,
@@ -135,17 +141,18 @@ async function caseOf(test: Test, chosen: Json[], matrix: Matrix): Promise<Case>
 async function withShared(
   own: OwnInput,
   defaults: ConfigNode,
-  { assertions, files }: Matrix,
+  { assertions, columns, files, scripts }: Matrix,
 ): ReturnType<Suite["withShared"]> {
   const options = defaults.get("options");
   let given = new Map(await variablesIn(defaults.get("vars")));
   for (const [name, value] of Object.entries(own.variables)) given.set(name, { value, node: defaults });
   if (!own.transformed) given = await transformed(given, options.get("transformVars"));
-  const read = Array.from(given, ([name, { value, node }]) => {
-    // The case's own were read in its own commit.
-    return [name, value === own.variables[name] ? value : loaded(value, node, files, assertions.environment)];
-  });
-  const variables = withReferences(Object.fromEntries(read), () => {});
+  // The case's own were read in its own commit.
+  const shared = Array.from(given, ([name, { value, node }]): Written => [name, value, node])
+    .filter(([name, value]) => value !== own.variables[name]);
+  const read = Object.fromEntries(Array.from(given, ([name, { value }]) => [name, value]));
+  for (const [name, value, node] of shared) read[name] = loaded(value, node, files, assertions.environment);
+  const variables = withReferences(await scripts.fill(read, shared, columns.listed), () => {});
   return {
     variables,
     prefix: own.prefix ?? await renderAround(options.get("prefix"), variables, assertions),

@@ -16,6 +16,7 @@ import { casesOf } from "./cases.ts";
 import { Columns, listedColumns } from "./columns.ts";
 import { ConfigNode } from "./config_node.ts";
 import { runOptions } from "./run_options.ts";
+import { VariableScripts } from "./script_variables.ts";
 import { ConfigEnvironment } from "./secrets.ts";
 import { SimulatedUsers } from "./simulated_user.ts";
 import { type Column, readGrader } from "./targets.ts";
@@ -78,16 +79,18 @@ export async function loadPromptfooSuite(
   const tests = await readTests(config, problems, environment).catch(problems.record) ?? [];
   const usualGrader = option("grader").value === undefined ? defaults.get("options").get("provider") : option("grader");
   const assertions = new Assertions(environment, defaults.get("options").get("provider"));
+  const scripts = new VariableScripts(environment);
   const { cases, expansions, warnings, withShared, variables_unknown } = await casesOf(tests, defaults, {
     dir: config.dir,
     columns: matrix,
     assertions,
     users: new SimulatedUsers([config.get("simulator"), usualGrader], listed, assertions),
+    scripts,
     problems,
     files: new Map(),
     dotEnv,
     dry,
-  });
+  }).finally(() => scripts.close());
   const columns = matrix.all;
   if (cases.length === 0) config.get("tests").fail("it has no test, so nothing would be checked", "add one");
 
@@ -109,6 +112,7 @@ export async function loadPromptfooSuite(
     confirm,
     ignore_args,
     grader,
+    custom_graders: environment.customGraders,
     targets,
     cases,
     case_files: sourceFiles(tests.flat()),

@@ -1,11 +1,9 @@
-import { allVariables } from "../../base/host/environment.ts";
 import { displayPath } from "../../base/host/paths.ts";
-import { InputError, messageOf } from "../../base/model/errors.ts";
 import { isObject, type Json } from "../../base/model/json.ts";
-import { localScrubber } from "../../base/secrets/variable_secrets.ts";
-import { functionReference, noSuchFunction, readFunction } from "../function_file.ts";
+import { functionReference, readFunction } from "../function_file.ts";
 import type { UserFunction } from "../types.ts";
 import { ConfigNode } from "./config_node.ts";
+import { callWorker, failureOf, startWorker } from "./loading_worker.ts";
 import { scriptConfig } from "./script_providers.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 
@@ -37,18 +35,12 @@ async function callOnce(
   code: UserFunction,
   args: Json[],
   item: ConfigNode,
-  { defined, dotEnv, loading }: ConfigEnvironment,
+  environment: ConfigEnvironment,
 ): Promise<Json | undefined> {
-  const { LOAD_MS, NoSuchFunction, valueOf, Worker } = await import("../../base/host/workers/worker.ts");
-  const written = { ...defined, ...dotEnv };
-  const variables = Object.entries({ ...written, ...allVariables(), ...loading.overrides?.(written) });
-  const env = Object.fromEntries(variables.filter((entry): entry is [string, string] => entry[1] !== undefined));
-  const { signal } = new AbortController();
   try {
-    const worker = await Worker.start(code, { cwd: item.dir, env }, signal);
-    return valueOf(await worker.call({ args, env: {} }, LOAD_MS, signal).finally(() => worker.close()));
+    const worker = await startWorker(code, item.dir, environment);
+    return await callWorker(worker, args).finally(() => worker.close());
   } catch (error) {
-    if (error instanceof NoSuchFunction) throw new InputError(noSuchFunction(code));
-    return item.fail(`${displayPath(code.path)} made no tests: ${localScrubber(written).message(messageOf(error))}`);
+    return item.fail(`${displayPath(code.path)} made no tests: ${failureOf(error, environment)}`);
   }
 }

@@ -1,7 +1,7 @@
 import { variable } from "../../base/host/environment.ts";
 import type { Diagnostic } from "../../base/model/errors.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
-import type { Loading } from "../types.ts";
+import type { Loading, Target } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 
 /** `{{env.X}}` or `{{env["X"]}}`, which may go on with `or "text"` or `| default("text")`. */
@@ -15,6 +15,9 @@ export class ConfigEnvironment {
   readonly warnings: Diagnostic[] = [];
   /** The config's own providers. A grader that is named like one of them is that one, at its address. */
   readonly providers: { id: string; aliases: string[]; entry: ConfigNode }[] = [];
+  /** The scripts and URLs that were named to grade, each by its name and by how it was written. */
+  readonly customGraders = new Map<string, Target>();
+  readonly customGraderNames = new Map<string, string>();
   /** A dry load did not run a script that makes tests. */
   hasUnmadeTests = false;
   readonly #hidden = new Map<string, string>();

@@ -57,8 +57,9 @@ export class SimulatedUsers {
 
   #chooseSimulator(user: ConfigNode, environment: ConfigEnvironment): Provider {
     const named = this.named.values().map((node) => readGrader(node, "text", environment)).find(Boolean);
-    if (named) return named;
     const help = 'name one at the top of the config, like "simulator: openai:gpt-6-luna"';
+    if (named?.type === "custom") return user.fail("a model has to play this user, and a script or URL cannot", help);
+    if (named) return named;
     const tested = this.columns.flatMap(({ target }) => target.kind === "prompt" ? target.provider : [])
       .find(({ type }) => type !== "mock");
     if (!tested) return user.fail("a model has to play this user, and the config names none", help);

@@ -1,8 +1,9 @@
-import { isObject } from "../../base/model/json.ts";
+import { canonicalJson, isObject } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import type { Target } from "../types.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
+import { graderDigest } from "./grader_digest.ts";
 import { readRequest } from "./http.ts";
 import { isEmbedding, readModel } from "./models.ts";
 import type { NamedPrompt } from "./prompts.ts";
@@ -85,13 +86,34 @@ export function readGrader(
   const chosen = byRole ? node.get(role) : node;
   if (chosen.value === undefined) return undefined;
   const listed = environment.providers.findLast(({ aliases }) => aliases.includes(chosen.value as string));
-  const [{ id, entry }] = listed ? [listed] : readProviders(chosen, environment);
-  if (isUrl(id) || id.startsWith("exec:") || scriptOfProvider(id)) {
-    chosen.unsupported(`grading with "${id}"`, "name a model");
+  const [provider] = listed ? [listed] : readProviders(chosen, environment);
+  const { id, entry } = provider;
+  if (isCustom(id)) {
+    if (role === "text") return customGrader(provider, environment);
+    return byRole || forThisRole ? chosen.unsupported("embedding with a script or a URL", "name a model") : undefined;
   }
   // Read first: a service that cannot be called is refused, so that no output goes to another in its place.
-  const { provider } = readModel(id, entry, [entry.get("config").orFile()], environment);
-  return byRole || forThisRole || isEmbedding(id) === (role === "embedding") ? provider : undefined;
+  const model = readModel(id, entry, [entry.get("config").orFile()], environment).provider;
+  return byRole || forThisRole || isEmbedding(id) === (role === "embedding") ? model : undefined;
+}
+
+/** Whether a provider is a URL, a command or a script, and no model. */
+export function isCustom(id: string): boolean {
+  return isUrl(id) || id.startsWith("exec:") || scriptOfProvider(id) !== undefined;
+}
+
+/** Adds it to the suite's own graders, under a name that changes whenever it is edited. */
+function customGrader(provider: Pick<NamedProvider, "id" | "entry">, environment: ConfigEnvironment): Provider {
+  const { id, entry } = provider;
+  const model = environment.customGraderNames.getOrInsertComputed(canonicalJson([id, entry.dir, entry.value]), () => {
+    const prompt: NamedPrompt = { prompt: { text: "", syntax: "nunjucks" }, name: "grader", aliases: [] };
+    const options = { dry: Boolean(environment.loading.dry), settings: [] };
+    const target = targetOf("grader", prompt, provider, environment, options);
+    const name = `${scriptOfProvider(id) ?? (isUrl(id) ? "http" : "exec")}@${graderDigest(target, entry.dir)}`;
+    environment.customGraders.set(name, target);
+    return name;
+  });
+  return { type: "custom", model };
 }
 
 /** Those of `candidates` that a filter allows: by name, by `start*`, or by what comes before a colon. */
@@ -133,7 +155,7 @@ export interface TargetOptions {
 export function targetOf(
   label: string,
   named: NamedPrompt,
-  { id, entry }: NamedProvider,
+  { id, entry }: Pick<NamedProvider, "id" | "entry">,
   environment: ConfigEnvironment,
   { timeout_ms, dry, settings }: TargetOptions,
 ): Target {

@@ -6,7 +6,7 @@ import type { Provider } from "../../base/model/provider.ts";
 import type { ConfigNode } from "./config_node.ts";
 import { readModel } from "./models.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
-import { readProviders } from "./targets.ts";
+import { isCustom, readProviders } from "./targets.ts";
 
 /** Refuses an assertion for want of a model. An earlier commit must still load, for the change that names one. */
 function unnamed(assertion: ConfigNode, job: string, example: string, { loading }: ConfigEnvironment): Provider {
@@ -30,6 +30,9 @@ export function usualEmbedder(assertion: ConfigNode, grader: ConfigNode, environ
   const namesOpenAi = [...environment.providers, ...graders].some(({ id, entry }) =>
     id.startsWith("openai:") && !entry.get("config").orFile().keys().some((key) => /^api(BaseUrl|Host)$/.test(key))
   );
-  if (!namesOpenAi) return unnamed(assertion, "embed texts", `{ embedding: ${id} }`, environment);
+  // promptfoo would have a grader's script embed too.
+  if (!namesOpenAi || graders.some(({ id }) => isCustom(id))) {
+    return unnamed(assertion, "embed texts", `{ embedding: ${id} }`, environment);
+  }
   return readModel(id, assertion, [assertion.get("")], environment).provider;
 }

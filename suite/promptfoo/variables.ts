@@ -3,6 +3,7 @@ import { portablePath } from "../../base/host/paths.ts";
 import { messageOf } from "../../base/model/errors.ts";
 import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
 import { filesOf, textIn } from "./files.ts";
+import { scriptOfVariable } from "./script_variables.ts";
 import { scriptIn } from "./scripts.ts";
 import type { ConfigEnvironment } from "./secrets.ts";
 import { type ConfigNode, isFileReference } from "./config_node.ts";
@@ -59,6 +60,7 @@ export async function transformed(given: Map<string, Given>, code: ConfigNode): 
 /** A list that starts with text gives a case for each item, and a glob one for each file. */
 export async function expanded({ value, node }: Given): Promise<Json[]> {
   if (!isFileReference(value)) return Array.isArray(value) && typeof value[0] === "string" ? value : [value];
+  if (scriptOfVariable(value)) return [value];
   return (await filesOf(value, node, "a variable")).map((path) => `file://${portablePath(path, node.dir)}`);
 }
 
@@ -72,7 +74,7 @@ export function combinations(variables: Variable[]): Json[][] {
   return chosen;
 }
 
-/** A variable's value as a template sees it: a file's content in place of its name, and no final line break. */
+/** A variable's value as a template sees it: no final line break, and the content of a file that is no script. */
 export function loaded(
   value: Json,
   node: ConfigNode,
@@ -83,9 +85,10 @@ export function loaded(
   if (!isFileReference(value)) {
     return environment.filledInText(value.endsWith("\n") ? value.slice(0, -1) : value, node);
   }
+  if (scriptOfVariable(value)) return value;
   if (!files.has(value)) {
-    if (/\.([cm]?[jt]s|py|pdf|mp[34]|wav)$/i.test(value)) {
-      node.unsupported(`the variable file "${value}"`, "use a text, JSON, YAML or image file");
+    if (/\.(pdf|mp[34]|wav)$/i.test(value)) {
+      node.unsupported(`the variable file "${value}"`, "use a text, JSON, YAML or image file, or a script");
     }
     files.set(value, contentOf(node.pathOf(value), node));
   }

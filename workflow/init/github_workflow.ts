@@ -56,7 +56,9 @@ function asInput(text: string): string {
 function keyVariables({ targets, grader, simulator }: Suite): string[] {
   const providers = [...targets.map((target) => "provider" in target ? target.provider : undefined), grader, simulator];
   const names = providers.flatMap((provider) =>
-    provider && provider.type !== "mock" ? provider.api_key_env ?? serviceOf(provider).key_envs.slice(0, 1) : []
+    provider && provider.type !== "mock" && provider.type !== "custom"
+      ? provider.api_key_env ?? serviceOf(provider).key_envs.slice(0, 1)
+      : []
   );
   return [...new Set(names)];
 }

@@ -25,7 +25,7 @@ Deno.test("similar with a provider that cannot be called is refused, and nothing
   for (const test of tests) {
     const { code, stderr } = await run(config(test), { env: { OPENAI_BASE_URL: openai.url } });
     assert.equal(code, 2);
-    assert.match(stderr, /(the provider|grading with) "(huggingface|file|voyage):/);
+    assert.match(stderr, /the provider "(huggingface|voyage):|embedding with a script/);
   }
   assert.equal(openai.requests.length, 0);
 });
