@@ -3,12 +3,19 @@ import { canonicalJson } from "../base/model/json.ts";
 import type { RunHeader } from "../base/model/run.ts";
 import { selectTarget, usualTarget } from "../engine/select.ts";
 import type { Suite, Target } from "../suite/types.ts";
+import { pairedInMatrix } from "./pair_matrix.ts";
 
-/**
- * The same target in another commit's suite: the one with its label, a sole leftover on each side, or else a leftover
- * with its prompt and model. promptfoo's labels change when a second prompt or provider joins.
- */
+/** The same target in another commit's suite. In a matrix, its prompt and its provider are each paired by themselves. */
 export function counterpartOf(target: Target, home: Suite, other: Suite): Target | undefined {
+  const labels = pairedInMatrix(home, other);
+  const inMatrix = other.targets.find(({ label }) => label === labels.get(target.label));
+  if (inMatrix) return inMatrix;
+  const found = byLabel(target, home, other);
+  return found && home.targets.some(({ label }) => labels.get(label) === found.label) ? undefined : found;
+}
+
+/** The one with its label, a sole leftover on each side, or else a leftover with its prompt and model. */
+function byLabel(target: Target, home: Suite, other: Suite): Target | undefined {
   const namesake = other.targets.find(({ label }) => label === target.label);
   if (namesake) return namesake;
   const [mine, theirs] = [leftovers(home, other), leftovers(other, home)];

@@ -39,6 +39,8 @@ export interface Suite {
   ignore_args: string[];
   /** In the order in which they are written. */
   targets: Target[];
+  /** Where the targets are each prompt with each provider: those two, by the target's label. */
+  matrix?: Map<string, [prompt: Heading, provider: Heading]>;
   /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
   cases: Case[];
   /** The files in which its cases are written. */
@@ -63,6 +65,15 @@ export interface Suite {
   undeclared_stubs?: Map<string, Position>;
   /** Things worth saying that do not stop a run, such as exact duplicates. */
   warnings: Diagnostic[];
+}
+
+/** A prompt or a provider of a matrix. */
+export interface Heading {
+  name: string;
+  /** A digest of what it is, whatever it is called. */
+  content: string;
+  /** The name only counts its place in a list. */
+  numbered?: boolean;
 }
 
 /** How the code that a suite needs in order to load is run. */

@@ -1,5 +1,7 @@
+import { fingerprint } from "../../base/model/digest.ts";
 import { canonicalJson } from "../../base/model/json.ts";
 import type { Problems } from "../problems.ts";
+import type { Suite } from "../types.ts";
 import type { ConfigNode } from "./config_node.ts";
 import type { Test } from "./layers.ts";
 import { refuseOverLimit } from "./limits.ts";
@@ -50,6 +52,14 @@ export class Columns {
 
   constructor(readonly listed: Column[], readonly environment: ConfigEnvironment, readonly options: TargetOptions) {
     this.all = [...listed];
+  }
+
+  /** The prompt and the provider of each that is listed. */
+  get headings(): Suite["matrix"] {
+    return new Map(this.listed.map(({ target, prompt: { name, numbered }, provider }) => [target.label, [
+      { name, numbered, content: fingerprint("prompt" in target && target.prompt?.text) },
+      { name: provider.name, content: fingerprint([provider.id, provider.entry.get("config").value]) },
+    ]]));
   }
 
   /** The columns in which a test runs, unless those are simply the listed ones. */

@@ -114,6 +114,7 @@ export async function loadPromptfooSuite(
     grader,
     custom_graders: environment.customGraders,
     targets,
+    matrix: matrix.headings,
     cases,
     case_files: sourceFiles(tests.flat()),
     expansions,

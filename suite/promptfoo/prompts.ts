@@ -20,6 +20,8 @@ export interface NamedPrompt {
   prompt: Prompt | PromptFor;
   /** Its part of a target's label. */
   name: string;
+  /** The name only counts its place in the config, or in its file. */
+  numbered?: boolean;
   /** What a `prompts` filter may call it. */
   aliases: string[];
   /** Provider settings that go with this prompt. */
@@ -84,6 +86,7 @@ export async function readPrompts(
       found.push({
         prompt: await promptOf(environment.filledInText(text, entry), entry, path),
         name: texts.length > 1 ? `${name}-${i + 1}` : name,
+        numbered: texts.length > 1 || (label ?? path) === undefined,
         aliases: [label, id, file ? `${file}: ${text}` : text].filter((alias) => alias !== undefined),
         config: entry.get("config"),
       });

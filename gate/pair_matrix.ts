@@ -1,0 +1,44 @@
+// One new model, or one renamed prompt, changes the label of a whole row of a matrix.
+import type { Heading, Suite } from "../suite/types.ts";
+
+type Likeness = (mine: Heading, theirs: Heading) => boolean;
+
+/** The surest first. A name that someone chose stands for a role, whatever now fills it. A number does not. */
+const LIKENESSES: Likeness[] = [
+  (a, b) => a.name === b.name && (!a.numbered || !b.numbered || a.content === b.content),
+  (a, b) => a.content === b.content,
+  (a, b) => a.name === b.name,
+];
+
+const known = new WeakMap<Suite, WeakMap<Suite, Map<string, string | undefined>>>();
+
+/** For each label of one matrix, that of the same prompt and provider in another. Empty unless both suites are one. */
+export function pairedInMatrix(home: Suite, other: Suite): Map<string, string | undefined> {
+  return known.getOrInsertComputed(home, () => new WeakMap()).getOrInsertComputed(other, () => {
+    const [mine, theirs] = [home, other].map(({ matrix }) => [...matrix ?? []]);
+    const [prompts, providers] = [0, 1].map((axis) =>
+      pairedNames(mine.map(([, headings]) => headings[axis]), theirs.map(([, headings]) => headings[axis]))
+    );
+    const labels = new Map(theirs.map(([label, [prompt, provider]]) => [`${prompt.name}@${provider.name}`, label]));
+    return new Map(mine.map(([label, [prompt, provider]]) => [
+      label,
+      labels.get([prompts.get(prompt.name), providers.get(provider.name)].join("@")),
+    ]));
+  });
+}
+
+function pairedNames(home: Heading[], other: Heading[]): Map<string, string> {
+  const [mine, theirs] = [home, other].map((all) => new Map(all.map((heading) => [heading.name, heading])));
+  const pairs = new Map<string, string>();
+  const isSoleLeftover: Likeness = () => mine.size === 1 && theirs.size === 1;
+  for (const isLike of [...LIKENESSES, isSoleLeftover]) {
+    for (const heading of mine.values()) {
+      const like = theirs.values().find((one) => isLike(heading, one));
+      if (!like) continue;
+      pairs.set(heading.name, like.name);
+      mine.delete(heading.name);
+      theirs.delete(like.name);
+    }
+  }
+  return pairs;
+}
