@@ -73,7 +73,9 @@ export async function openGraders(
 }
 
 /** `undefined` stands for the suite's grader. */
-function modelsAskedBy({ type, provider, embedding_provider, assert = [] }: AssertionSpec): (Provider | undefined)[] {
+export function modelsAskedBy(
+  { type, provider, embedding_provider, assert = [] }: AssertionSpec,
+): (Provider | undefined)[] {
   const own = [...provider || isJudged(type) ? [provider] : [], ...embedding_provider ? [embedding_provider] : []];
   return [...own as (Provider | undefined)[], ...(assert as AssertionSpec[]).flatMap(modelsAskedBy)];
 }

@@ -8,6 +8,9 @@ import type { ConfigNode } from "./config_node.ts";
 const ENV =
   /\{\{\s*env(?:\.|\[["'])(\w+)(?:["']\])?\s*(?:(?:or\s|\|\s*default\()\s*("[^"]*"|'[^']*'|[\d.]+)(?:, *true)?\)?\s*)?\}\}/g;
 
+/** Starts the name of a variable that stands for a secret which the config spells out. */
+export const WRITTEN_SECRET = "PROMPTFOO_CONFIG_SECRET_";
+
 /** A config's use of the environment. A secret is never put in a target, only the name of its variable. */
 export class ConfigEnvironment {
   /** The variables that the config itself sets. */
@@ -55,7 +58,7 @@ export class ConfigEnvironment {
     const [only] = text.matchAll(ENV);
     if (only?.[0] === text.trim() && (!only[2] || this.lookUp(only[1]))) return only[1];
     if (!this.#hidden.has(text)) {
-      const name = `PROMPTFOO_CONFIG_SECRET_${this.#hidden.size + 1}`;
+      const name = `${WRITTEN_SECRET}${this.#hidden.size + 1}`;
       this.#hidden.set(text, name);
       this.defined[name] = this.filled(text, node);
       const { file, line } = node.locate();

@@ -105,3 +105,19 @@ Deno.test("init --github writes the example workflow, at the top of the reposito
     "working-directory": "my evals",
   });
 });
+
+Deno.test("the workflow passes the keys of an assertion's own grader and of a service, and none that is written out", async () => {
+  using folder = project({
+    "promptfooconfig.yaml": {
+      providers: [
+        { id: "http://127.0.0.1:9/ask", config: { headers: { Authorization: "Bearer {{env.SHOP_TOKEN}}" } } },
+        { id: "openai:chat:m", config: { apiBaseUrl: "http://127.0.0.1:9", apiKey: "not-needed" } },
+      ],
+      tests: [{ vars: { prompt: "a" }, assert: [{ type: "llm-rubric", value: "Kind", provider: "anthropic:claude" }] }],
+    },
+  });
+  await folder.git("init", "-q", "-b", "main");
+  assert.equal((await folder.cli("init", "--github")).code, 0);
+  const names = folder.read(".github/workflows/driftgate.yml").match(/(?<=secrets\.)\w+/g);
+  assert.deepEqual(names, ["ANTHROPIC_API_KEY", "SHOP_TOKEN"]);
+});

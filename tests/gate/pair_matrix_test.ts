@@ -12,7 +12,7 @@ async function checked(before, after, files = {}) {
     confirm: 0,
     prompts,
     providers: models.map((model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.url, apiKey: "x" } })),
-    tests: [{ vars: { q: "a" }, assert: [{ type: "contains", value: "yes" }] }],
+    tests: [{ vars: { q: "a" }, assert: [{ type: "contains", value: "yes" }, { type: "not-contains", value: "!!" }] }],
   });
   using folder = await repository({ [CONFIG]: config(before), "a.txt": "yes {{q}}", "b.txt": "no {{q}}" });
   folder.write({ [CONFIG]: config({ ...before, ...after }), ...files });

@@ -1,6 +1,9 @@
 import { portablePath } from "../../base/host/paths.ts";
 import { serviceOf } from "../../base/model/services.ts";
 import { usualTarget } from "../../engine/select.ts";
+import { modelsAskedBy } from "../../runners/graders.ts";
+import { ENV_REFERENCE } from "../../runners/suite_secrets.ts";
+import { WRITTEN_SECRET } from "../../suite/promptfoo/secrets.ts";
 import type { Suite } from "../../suite/types.ts";
 
 const HEAD = `name: driftgate
@@ -53,12 +56,17 @@ function asInput(text: string): string {
   return /^[a-z-][\w./-]*$/.test(text) ? text : JSON.stringify(text.replaceAll("${{", () => "${{ '${{' }}"));
 }
 
-function keyVariables({ targets, grader, simulator }: Suite): string[] {
-  const providers = [...targets.map((target) => "provider" in target ? target.provider : undefined), grader, simulator];
-  const names = providers.flatMap((provider) =>
+/** The keys of the models that are tested or asked, and the secrets that requests to services name. */
+function keyVariables({ targets, grader, simulator, cases, custom_graders }: Suite): string[] {
+  const specs = cases.flatMap(({ assertions }) => assertions.map(({ spec }) => spec));
+  const models = targets.map((target) => "provider" in target ? target.provider : undefined);
+  const keys = [...models, grader, simulator, ...specs.flatMap(modelsAskedBy)].flatMap((provider) =>
     provider && provider.type !== "mock" && provider.type !== "custom"
-      ? provider.api_key_env ?? serviceOf(provider).key_envs.slice(0, 1)
+      ? [provider.api_key_env ?? serviceOf(provider).key_envs.slice(0, 1), Object.values(provider.header_env ?? {})]
+        .flat()
       : []
   );
-  return [...new Set(names)];
+  const requests = [...targets, ...custom_graders?.values() ?? []].filter(({ kind }) => kind === "http");
+  const named = Array.from(JSON.stringify(requests).matchAll(ENV_REFERENCE), ([, name]) => name);
+  return [...new Set([...keys, ...named])].filter((name) => !name.startsWith(WRITTEN_SECRET));
 }
