@@ -54,7 +54,8 @@ export function liveSides({ today, checkouts }: Suites, target: Target, baseline
 export function storedSides(suites: Suites, target: Target, stored: Baseline): Sides {
   const exams = examsAlone(suites, target, storedGrader(stored.run.header, target));
   const ofTheRun = storedExam.bind(undefined, stored.run, exams.today);
-  return { stored, candidate: { suite: suites.today, target, exams: { ...exams, stored: ofTheRun } } };
+  const wasCaptured = stored.run.header.target.settings?.capture !== undefined;
+  return { stored, candidate: { suite: suites.today, target, exams: { ...exams, stored: ofTheRun }, wasCaptured } };
 }
 
 /** A target that the base lacks. `grader` is of the base, so that a new model does not mark its own work. */

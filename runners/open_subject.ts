@@ -38,6 +38,8 @@ export interface Subject {
   exams: Exams;
   /** It is a baseline whose model the change replaces, and which may no longer answer. */
   replaced?: boolean;
+  /** Its stored baseline was recorded with `capture`. */
+  wasCaptured?: boolean;
 }
 
 /** A subject that is ready to be sampled: templates, variables, scripts and keys have all been checked. */
@@ -136,7 +138,8 @@ export class OpenSubject {
     const older = exams.older ?? [];
     const ownExam = older.find((exam) => exam.suite === suite) ?? exams.today;
     const bases = older.map((exam) => ({ ...exam, environment: this.#environmentOf(exam) }));
-    this.#tools = await openSubjectTools({ suite, target, environment: this.#environment }, bases, this.#options);
+    const own = { suite, target, environment: this.#environment };
+    this.#tools = await openSubjectTools(own, bases, { ...this.#options, wasCaptured: this.subject.wasCaptured });
     this.#declared = await this.#tools.declaredBy(this.subject);
     const ownRunner = await this.#runnerFor(ownExam);
     const hasContract = [this.subject, ...older].some(({ target }) => target.tools);

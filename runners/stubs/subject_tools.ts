@@ -18,7 +18,11 @@ export interface SubjectTools {
 }
 
 /** A change that only drops `mcp` would let the agent fall back on its real tools, so it is served as its base was. */
-export async function openSubjectTools(own: Version, bases: Version[], options: PrepareOptions): Promise<SubjectTools> {
+export async function openSubjectTools(
+  own: Version,
+  bases: Version[],
+  options: PrepareOptions & { wasCaptured?: boolean },
+): Promise<SubjectTools> {
   const { kind } = own.target;
   const host = kind === "agent" || kind === "function"
     ? [own, ...bases].find(({ target }) => mcpOf(target))
@@ -33,7 +37,8 @@ export async function openSubjectTools(own: Version, bases: Version[], options: 
   const tools = await (await import("../mcp/open_tools.ts")).openTools(host, bases);
   const places = await (await import("../mcp/places.ts")).Places.open(tools, own.environment);
   const { servedRunner } = await import("../mcp/served_runner.ts");
-  const doubt = (await import("../mcp/own_tools.ts")).doubtOfOwnTools(own, bases, tools.names);
+  const wasCaptured = options.wasCaptured || bases.some(({ target }) => "capture" in target && target.capture);
+  const doubt = (await import("../mcp/own_tools.ts")).doubtOfOwnTools(own, tools.names, wasCaptured);
   const environment = { ...own.environment, mcpAddress: () => places.lastingAddress() };
   return {
     ignoresStubs,

@@ -156,9 +156,12 @@ Deno.test("a change that drops capture does not hide the agent's own calls behin
     },
   });
   using folder = await repository(files("Hello", { capture: "openai", provider: model.provider }));
+  await folder.cli("run");
+  await folder.cli("promote", "latest");
   folder.write(files("Hello"));
-  const { code, json } = await folder.check(...TRUSTING);
-  assert.deepEqual([code, json.verdict], [2, "inconclusive"]);
+  for (const { code, json } of [await folder.check(...TRUSTING), await folder.cli("check", "--json")]) {
+    assert.deepEqual([code, json.verdict], [2, "inconclusive"]);
+  }
   folder.write(files({ output: "Hello", trace: [] }));
   assert.equal((await folder.check(...TRUSTING)).code, 0);
 });
