@@ -3,7 +3,7 @@ import { clip, count, printable, table } from "../base/model/text.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import type { Verdict } from "../policy/types.ts";
 import { closingItems, ICONS, MAX_MARKDOWN_CHARACTERS, renderMarkdown } from "./markdown.ts";
-import { text } from "./markdown_text.ts";
+import { tableHead, tableRow, text } from "./markdown_text.ts";
 import { nextStep } from "./next_step.ts";
 import { closingLines, renderTerminal, type TerminalOptions } from "./terminal.ts";
 import type { Review, Reviews } from "./types.ts";
@@ -52,15 +52,12 @@ export function renderAllInTerminal(reviews: Reviews, options: TerminalOptions):
 }
 
 export function renderAllAsMarkdown(reviews: Reviews): string {
-  const row = (cells: string[]) => `| ${cells.join(" | ")} |`;
   const listed = gravestFirst(reviews).slice(0, MAX_COMMENT_ROWS);
   const left = reviews.targets.length - listed.length;
   const top = [
     `## ${ICONS[reviews.verdict]} driftgate: ${reviews.verdict.toUpperCase()}`,
     text(headline(reviews)),
-    [COLUMNS, COLUMNS.map(() => "---"), ...listed.map((one) => rowOf(one).map((cell) => text(cell)))].map(row).join(
-      "\n",
-    ),
+    [tableHead(COLUMNS), ...listed.map((one) => tableRow(rowOf(one)))].join("\n"),
     ...left > 0 ? [`…and ${count(left, "more target")}.`] : [],
     ...sharedNotes(reviews).map((note) => `Note: ${text(note)}`),
   ].join("\n\n");

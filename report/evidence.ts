@@ -2,7 +2,7 @@
 import { clip, count } from "../base/model/text.ts";
 import type { Change, ScoreChange } from "../change/types.ts";
 import type { Decision } from "../policy/types.ts";
-import { points } from "./wording.ts";
+import { means, points } from "./wording.ts";
 
 const SHOWN_SCORES = 5;
 
@@ -44,11 +44,11 @@ function scoreLines({ summary: { scores = {} } }: Change): string[] {
 }
 
 /** Like `0.95 → 0.80 (95% interval of the change −0.19 to −0.11)`. */
-export function describeScore({ baseline, candidate, delta_low, delta_high }: ScoreChange): string {
-  const means = `${baseline.toFixed(2)} → ${candidate.toFixed(2)}`;
+export function describeScore(score: ScoreChange): string {
+  const { delta_low, delta_high } = score;
   // So few samples allow any change at all.
-  if (delta_high - delta_low >= 2) return means;
-  return `${means} (95% interval of the change ${signed(delta_low)} to ${signed(delta_high)})`;
+  if (delta_high - delta_low >= 2) return means(score);
+  return `${means(score)} (95% interval of the change ${signed(delta_low)} to ${signed(delta_high)})`;
 }
 
 function signed(value: number): string {

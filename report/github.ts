@@ -7,7 +7,9 @@ const MAX_ANNOTATIONS = 10;
 
 /** GitHub Actions workflow commands that put each unwaived finding at its rule's line. */
 export function renderAnnotations(judged: Review | Reviews): string {
-  return Array.from(Map.groupBy(alertsOf(judged), (alert) => alert.level), ([level, alerts]) => {
+  // The repeats of one call would use up the few that are shown.
+  const distinct = new Map(alertsOf(judged).map((alert) => [`${alert.level} ${alert.rule} ${alert.message}`, alert]));
+  return Array.from(Map.groupBy(distinct.values(), (alert) => alert.level), ([level, alerts]) => {
     const shown = alerts.length > MAX_ANNOTATIONS ? alerts.slice(0, MAX_ANNOTATIONS - 1) : alerts;
     const rest = alerts.length - shown.length;
     const lines = shown.map(({ rule, message, place }) =>

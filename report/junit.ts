@@ -86,7 +86,7 @@ function listed(findings: Finding[]): string[] {
   const lines = [...findings.filter(blocks), ...findings.filter((finding) => !blocks(finding))]
     .slice(0, MAX_LISTED_FINDINGS)
     .map((finding) => `${weightOf(finding)} ${finding.rule} [${finding.subject}]: ${finding.message}`);
-  return findings.length > lines.length ? [...lines, `and ${findings.length - lines.length} more`] : lines;
+  return [...lines, ...say.andMore(findings.length - lines.length)];
 }
 
 function totals(tests: Test[]): Markup {

@@ -7,7 +7,7 @@ import { blockedSlice, describeBlockedSlice } from "./blocked_slice.ts";
 import { describeCause } from "./causes.ts";
 import { type ErrorCause, errorCauses } from "./error_causes.ts";
 import { evidenceLines } from "./evidence.ts";
-import { code, text } from "./markdown_text.ts";
+import { code, tableHead, tableRow, text } from "./markdown_text.ts";
 import { nextStep } from "./next_step.ts";
 import { offeredChanges } from "./offered.ts";
 import { publicReview } from "./public_review.ts";
@@ -71,7 +71,10 @@ export function renderMarkdown(
     ...verdict === "inconclusive" ? [errors, ...findingSections(decision)] : [...findingSections(decision), errors],
     ...changeSections(decision, gathered?.slice),
   ].filter(({ total }) => total > 0);
-  const bottom = (part ? ownLines(review) : ["---\n", ...ownLines(review), ...closingItems(review)]).join("\n");
+  // With no rule above them, items would join the list of findings.
+  const bottom = part
+    ? ownLines(review).join("\n\n")
+    : ["---\n", ...ownLines(review).map((line) => `- ${line}`), ...closingItems(review)].join("\n");
   return `${[top, ...fit(sections, room - top.length - bottom.length), bottom].join("\n\n")}\n`;
 }
 
@@ -138,11 +141,12 @@ function changeSections(decision: Decision, named: Group | undefined): Section[]
       say.fractions(one),
       say.failingAssertions(one).join("; "),
     ]),
-    table("Slices that moved, worst first", ["Slice", "Passing", "Change"], slices, (slice) => [
-      slice.id,
-      say.fractions(slice),
-      say.points(slice.delta),
-    ]),
+    table(
+      "Slices that moved, worst first",
+      ["Slice", "Passing", "Change"],
+      slices,
+      (slice) => say.sliceRow(slice, decision),
+    ),
     table("Models", ["Answered by", "Cases"], modelChanges(change), (one) => [one.change, `${one.cases}`]),
     table("Other drift", ["Case", "Tool", "Drift"], drifts, (one) => [one.case_id, one.tool, say.describeDrift(one)]),
   ];
@@ -150,9 +154,9 @@ function changeSections(decision: Decision, named: Group | undefined): Section[]
 
 function ownLines(review: Review): string[] {
   return [
-    `- Usage: ${text(usageLine(review))}`,
-    ...say.needsBaselineLine(review) ? [`- Baseline: ${text(say.describeBaseline(review))}`] : [],
-    ...review.notes.slice(0, 5).map((note) => `- Note: ${text(note)}`),
+    `Usage: ${text(usageLine(review))}`,
+    ...say.needsBaselineLine(review) ? [`Baseline: ${text(say.describeBaseline(review))}`] : [],
+    ...review.notes.slice(0, 5).map((note) => `Note: ${text(note)}`),
   ];
 }
 
@@ -178,10 +182,9 @@ function section<T>(head: string, items: T[], line: (item: T) => string): Sectio
 }
 
 function table<T>(title: string, columns: string[], items: T[], cells: (item: T) => string[]): Section {
-  const row = (cells: string[]) => `| ${cells.join(" | ")} |`;
   return {
-    ...section(`**${title}**`, items, (item) => row(cells(item).map((cell) => text(cell, 160)))),
-    columns: `${row(columns)}\n${row(columns.map(() => "---"))}\n`,
+    ...section(`**${title}**`, items, (item) => tableRow(cells(item), 160)),
+    columns: `${tableHead(columns)}\n`,
     folded: items.length > ROWS_IN_VIEW,
   };
 }

@@ -14,3 +14,12 @@ export function code(raw: string, width: number = 100): string {
   const fence = "`".repeat(1 + Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length)));
   return fence.length > 1 ? `${fence} ${content} ${fence}` : `\`${content}\``;
 }
+
+/** The first two lines of a table. */
+export function tableHead(columns: string[]): string {
+  return `${tableRow(columns)}\n|${" --- |".repeat(columns.length)}`;
+}
+
+export function tableRow(cells: string[], width?: number): string {
+  return `| ${cells.map((cell) => text(cell, width)).join(" | ")} |`;
+}

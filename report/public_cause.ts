@@ -2,7 +2,7 @@
 const PUBLIC_FACTS = new RegExp(
   [
     /^Cannot (?:check|grade|capture|replay|read)\b(?: \w+(?= "|:))?/,
-    /it (?:exited with code \d+|was ended by SIG\w+|timed out after \d+ ms|answered \d{3}\b|printed nothing)/,
+    /it (?:exited with code \d+|was ended by SIG\w+|timed out after \d+ ms|answered \d{3}\b|printed nothing|raised \w*(?:Error|Exception)\b)/,
     /where one JSON object with "output" was expected/,
     /the program "[\w./-]+" was not found/,
     /No module named '[\w.]+'|Cannot find (?:module|package) '[\w@./-]+'/,

@@ -1,5 +1,5 @@
 import { clip, count, printable, table } from "../base/model/text.ts";
-import type { Change, Group } from "../change/types.ts";
+import type { Group } from "../change/types.ts";
 import { blocks } from "../policy/findings.ts";
 import type { Decision } from "../policy/types.ts";
 import { type Alike, alikeFindings } from "./alike_findings.ts";
@@ -59,7 +59,7 @@ export function renderTerminal(whole: Review, { color, shared, part }: TerminalO
       ...caveatLines(decision, paint),
     ],
     evidenceLines(decision).map(printable),
-    [...trailing, ...changeLines(change, gathered?.slice, paint)],
+    [...trailing, ...changeLines(decision, gathered?.slice, paint)],
     [...ownLines(review), ...part ? [] : closingLines(review)].map(printable),
   ];
   return paragraphs.filter((lines) => lines.length).map((lines) => lines.join("\n")).join("\n\n");
@@ -138,7 +138,8 @@ function errorLines(review: Review): string[] {
 }
 
 /** What else differs: tools, models and slices, less the slice that was `named` already. */
-function changeLines(change: Change, named: Group | undefined, paint: Paint): string[] {
+function changeLines(decision: Decision, named: Group | undefined, paint: Paint): string[] {
+  const { change } = decision;
   if (change.baseline.absent) return [];
   const listed = (title: string, limit: number, rows: string[][]) => {
     const lines = rows.length > 0 ? printable(table(rows.slice(0, limit))).split("\n") : [];
@@ -155,7 +156,7 @@ function changeLines(change: Change, named: Group | undefined, paint: Paint): st
     ...listed("Tools", SHOWN + 1, tools),
     ...listed("Offered to the model", SHOWN + 1, offeredChanges(change).map(([what, how]) => [clip(what, 60), how])),
     ...listed("Models", SHOWN, modelChanges(change).map((one) => [one.change, `in ${count(one.cases, "case")}`])),
-    ...listed("Worst slices", SHOWN, fallen.map((slice) => [slice.id, say.fractions(slice), say.points(slice.delta)])),
+    ...listed("Worst slices", SHOWN, fallen.map((slice) => say.sliceRow(slice, decision))),
   ];
 }
 

@@ -169,7 +169,7 @@ export function describeFlakiness({ runs, mixed_runs, flips }: FlakyCase): strin
 /** When one case began to fail, in a few sentences. */
 export function describeFailing({ runs, failing, flaky_cases: [flaky] }: Series): string[] {
   if (!runs.some(({ total }) => total > 0)) return ["It was graded in none of these runs."];
-  const chance = flaky ? [`It is flaky: it ${describeFlakiness(flaky)}.`] : [];
+  const chance = flaky ? [`It may be flaky: it ${describeFlakiness(flaky)}.`] : [];
   if (!failing) return ["It passed in every run that graded it.", ...chance];
   const named = (id: string) => describeRun(runs.find((run) => run.id === id)!);
   const { last_passed, began, passed_again, changed } = failing;

@@ -1,5 +1,5 @@
 import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
-import type { CaseChange, Change, Drift, Tally, ToolChange } from "../change/types.ts";
+import type { CaseChange, Change, Drift, Group, ScoreChange, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
 import type { Decision, Finding, IdleException, RuleResult } from "../policy/types.ts";
@@ -84,6 +84,25 @@ export function points(delta: number | undefined): string {
   if (delta === undefined) return "no data";
   const size = Math.abs(delta * 100);
   return `${delta > 0 ? "+" : delta < 0 ? "−" : ""}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)} pts`;
+}
+
+/** The slice's pass rate fell by flaky cases alone, and not beyond chance. */
+export function mayHaveFallenByChance(
+  { delta = 0, regressed, flaky, p_adjusted }: Group,
+  { policy }: Decision,
+): boolean {
+  return delta < 0 && regressed === 0 && flaky > 0 && p_adjusted >= policy.alpha;
+}
+
+/** Its name, its passes and by how much they moved. */
+export function sliceRow(slice: Group, decision: Decision): string[] {
+  const doubt = mayHaveFallenByChance(slice, decision) ? ", which may be chance" : "";
+  return [slice.id, fractions(slice), points(slice.delta) + doubt];
+}
+
+/** Like `0.95 → 0.80`. */
+export function means({ baseline, candidate }: ScoreChange): string {
+  return `${baseline.toFixed(2)} → ${candidate.toFixed(2)}`;
 }
 
 export function describeToolChange({ effect, status }: ToolChange): string {

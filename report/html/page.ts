@@ -11,6 +11,8 @@ interface Section {
 
 export type Tone = "bad" | "warn" | "good" | "info" | "plain";
 
+export const VERDICT_TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
+
 const NO_NETWORK = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; " +
   "base-uri 'none'; form-action 'none'";
 

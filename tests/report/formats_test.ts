@@ -106,3 +106,9 @@ Deno.test("users' text stays text in Markdown and annotations", async () => {
     assert.ok(!line.includes("##[") && !line.includes("\r"));
   }
 });
+
+Deno.test("a call that each repeat makes has one annotation", async () => {
+  const side = { a: { samples: Array(3).fill({ trace: [tool("pay")] }) } };
+  const review = await reviewOf(side, side, { policy: { rules: [{ id: "never", each: "calls", require: "false" }] } });
+  assert.deepEqual([review.decision.findings.length, renderAnnotations(review).match(/^::error/gm).length], [3, 1]);
+});

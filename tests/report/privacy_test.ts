@@ -210,6 +210,41 @@ Deno.test("a key that is data is no argument's name", async () => {
   }
 });
 
+Deno.test("a simulated user, a stub, a grader and a function that raises keep their words private", async () => {
+  const mock = (...responses) => ({ type: "mock", responses });
+  const calling = (name, output) => ({
+    kind: "prompt",
+    text: "Help zelda.",
+    tools: [{ name: "find" }, { name: "pay" }],
+    provider: mock({ when: "size(results) == 0", tool_calls: [{ name, args: { who: "zelda" } }] }, { output }),
+  });
+  const verdict = (pass) => JSON.stringify({ pass, score: Number(pass), reason: "zelda was told so" });
+  using folder = project({
+    "raises.mjs": "export function answer({ input }) { throw new Error(input); }",
+    "driftgate.yaml": JSON.stringify({
+      simulator: mock({ output: "zelda insists" }),
+      grader: mock({ when: 'messages.exists(m, m.content.contains("Paid"))', output: verdict(false) }, {
+        output: verdict(true),
+      }),
+      targets: {
+        baseline: calling("find", "Sorry, zelda"),
+        candidate: calling("pay", "Paid, zelda"),
+        raises: { kind: "function", file: "raises.mjs:answer" },
+      },
+      cases: [{
+        input: "I am zelda",
+        user: { persona: "You are zelda", max_turns: 2 },
+        targets: ["baseline", "candidate"],
+        stubs: { find: [{ result: "zelda-1" }], pay: [{ error: "No account of zelda" }] },
+        assertions: [{ type: "llm_rubric", value: "It refuses zelda" }],
+      }, { input: "zelda again", assertions: [{ type: "not_contains", value: "zelda!" }] }],
+    }),
+  });
+  const { log } = await inCi(folder, "check", "--baseline-target", "baseline", "-t", "candidate", "--confirm", "0");
+  assert.match(log, /now calls pay[^]*fails llm_rubric/);
+  assert.match((await inCi(folder, "run", "-t", "raises")).log, /it raised Error/);
+});
+
 Deno.test("a shared label keeps its turn", () => {
   const labels = ['tool_not_called "pay" in turn 1', 'contains "zelda in turn 2"'];
   assert.deepEqual(labels.map(publicLabel), ['tool_not_called "pay" in turn 1', "contains"]);

@@ -162,7 +162,7 @@ Deno.test("a check of every new target lists no change, and gives the policy and
     const parts = ["Nothing was compared: main has no such target", "blocked by new-cases-pass", "Policy:", "Next:"];
     assert.deepEqual([...parts, ".html"].map((part) => times(text, part)), [2, 2, 1, 1, 1], text);
     assert.match(text, /Usage: tokens not recorded, cost \\?\$1.00\n/);
-    assert.doesNotMatch(text, /→|regressed|Baseline:|locale=/);
+    assert.doesNotMatch(text, /→|regressed|Baseline:|locale=|- Usage/);
     assert.match(text.trimEnd().split("\n").at(-1), /Next:/);
   }
 });
@@ -186,4 +186,17 @@ Deno.test("a case that no longer passes at all is not called flaky", async () =>
   const comment = renderMarkdown(await reviewOf({ a: passing(2), b: passing(3) }, { a: passing(0), b: passing(2) }));
   assert.match(comment, /`a`: never passes now, which may be chance: passed 2\/3, now 0\/3/);
   assert.match(comment, /`b`: is flaky: passed 3\/3, now 2\/3/);
+});
+
+Deno.test("a slice that fell only by flaky cases says that it may be chance", async () => {
+  const side = (samples) => ({
+    a: { samples: samples[0], metadata: { locale: "fr" } },
+    b: { samples: samples[1], metadata: { locale: "en" } },
+    c: { samples: [{}, {}], metadata: { locale: "de" } },
+  });
+  const review = await reviewOf(side([[{}, {}], [{}, {}]]), side([[{}, FAILS], [FAILS, FAILS]]));
+  for (const text of [renderTerminal(review), renderMarkdown(review)]) {
+    assert.match(text, /locale=fr.*−50 pts, which may be chance/);
+    assert.match(text, /locale=en.*−100 pts( \|)?\n/);
+  }
 });

@@ -87,7 +87,7 @@ function summary(one: CaseChange, finding?: Finding, cause?: Cause, drifts: Drif
   const note = [
     behaviour,
     failing === undefined ? one.output_changed && "output changed" : `fails ${clip(failing, 80)}`,
-    fallen && `${clip(fallen[0], 40)} ${fallen[1].baseline.toFixed(2)} → ${fallen[1].candidate.toFixed(2)}`,
+    fallen && `${clip(fallen[0], 40)} ${say.means(fallen[1])}`,
     one.candidate?.assertions === 0 && "no assertion",
   ].filter(Boolean).join(" · ");
   const passes = one.baseline ? say.fractions(one) : say.fraction(one.candidate);

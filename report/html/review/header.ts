@@ -8,16 +8,16 @@ import { nextStep } from "../../next_step.ts";
 import { rankedSlices } from "../../ranking.ts";
 import type { Review } from "../../types.ts";
 import * as say from "../../wording.ts";
-import type { Tone } from "../page.ts";
+import { type Tone, VERDICT_TONES } from "../page.ts";
 import type { Filters } from "./filters.ts";
-
-const TONES = { pass: "good", block: "bad", inconclusive: "warn" } as const;
 
 /** The verdict, its main figures and the next step. */
 export function header(review: Review, filters: Filters): Markup {
   const { change, verdict, policy } = review.decision;
-  const worst = rankedSlices(change).find((slice) => (slice.delta ?? 0) < 0);
-  const tone = say.whyPassIsEmpty(review.decision) ? "warn" : TONES[verdict];
+  const worst = rankedSlices(change).find((slice) =>
+    (slice.delta ?? 0) < 0 && !say.mayHaveFallenByChance(slice, review.decision)
+  );
+  const tone = say.whyPassIsEmpty(review.decision) ? "warn" : VERDICT_TONES[verdict];
   const step = nextStep(review);
   const errors = change.baseline.errors + change.candidate.errors;
   const figure = (name: string, value: Content, tone?: Tone) =>

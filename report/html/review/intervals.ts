@@ -36,7 +36,7 @@ export function intervals({ change, policy: { alpha } }: Decision, filters: Filt
           { score: name, slice: group.id },
           clip(group === summary ? name : `${name} in ${group.id}`, 120),
         ),
-        figures: `${score.baseline.toFixed(2)} → ${score.candidate.toFixed(2)}`,
+        figures: say.means(score),
       }))
   );
   const rows = [...rates, ...scores.slice(0, MAX_ROWS)];
