@@ -78,7 +78,7 @@ function redactHeader(header: RunHeader, mask: Mask, key_id: string | undefined)
       provider,
       model,
       prompt_digest: mapJson(prompt_digest, mask),
-      settings: { digest: mask(settings) },
+      settings: { digest: mask(settings), ...settings?.capture && { capture: settings.capture } },
       tools: tools?.map((tool) => (
         { name: tool.name, effect: tool.effect, ignore_args: tool.ignore_args, description: mask(tool) }
       )),

@@ -3,17 +3,11 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { project, ROOT } from "../support/cli.ts";
+import { storedProject } from "../support/stored_project.ts";
 import { blockers } from "../support/traced.ts";
 
-function fixture() {
-  const folder = project();
-  cpSync(join(ROOT, "tests/fixtures/format-1"), folder.dir, { recursive: true });
-  folder.env = { DRIFTGATE_REDACT_KEY: "not-a-secret-only-a-fixture" };
-  return { ...folder, json: async (...args) => (await folder.cli(...args, "--store", "store", "--json")).json };
-}
-
 Deno.test("a store of format 1 opens, with its runs, history and checks", async () => {
-  using folder = fixture();
+  using folder = storedProject("format-1");
   const { runs } = await folder.json("list");
   assert.deepEqual(runs.map(({ target, passed }) => [target, passed]), [["candidate", 1], ["baseline", 2]]);
   assert.equal((await folder.json("history")).history[0].reason, "The first baseline");
@@ -26,7 +20,7 @@ Deno.test("a store of format 1 opens, with its runs, history and checks", async 
 });
 
 Deno.test("baselines of format 1 still match today's case ids, assertions and arguments", async () => {
-  using folder = fixture();
+  using folder = storedProject("format-1");
   for (const baseline of ["production", "export.jsonl", "redacted.jsonl"]) {
     const same = await folder.json("check", "-t", "baseline", "--baseline", baseline);
     assert.deepEqual([same.verdict, same.findings, same.change.changed], ["pass", [], []], baseline);
@@ -36,7 +30,7 @@ Deno.test("baselines of format 1 still match today's case ids, assertions and ar
 });
 
 Deno.test("a transform that hides a regression does not pass against a baseline of format 1", async () => {
-  using folder = fixture();
+  using folder = storedProject("format-1");
   const hiding = `file: good.json, transform: "'en route'",`;
   folder.write({ "driftgate.yaml": folder.read("driftgate.yaml").replace("file: good.json,", hiding) });
   for (const baseline of ["export.jsonl", "redacted.jsonl"]) {
@@ -46,7 +40,7 @@ Deno.test("a transform that hides a regression does not pass against a baseline 
 });
 
 Deno.test("an export that was redacted without a key still gates results and tools, and shows no argument drift", async () => {
-  using folder = fixture();
+  using folder = storedProject("format-1");
   cpSync(join(ROOT, "tests/fixtures/keyless-export.jsonl"), folder.path("keyless.jsonl"));
   for (const args of [["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "base"]]) await folder.git(...args);
   const same = await folder.json("check", "-t", "baseline", "--baseline", "keyless.jsonl", "--policy-ref", "main");
@@ -67,7 +61,7 @@ Deno.test("an export that was redacted without a key still gates results and too
 });
 
 Deno.test("a blocking rule on argument drift is in error against an export that has no arguments", async () => {
-  using folder = fixture();
+  using folder = storedProject("format-1");
   cpSync(join(ROOT, "tests/fixtures/keyless-export.jsonl"), folder.path("keyless.jsonl"));
   const rules = [
     [{ each: "drifts", require: 'drift.kind != "args"' }, "inconclusive"],
