@@ -59,7 +59,8 @@ function parseDocument(text: string, file: string, padded: Set<number>): unknown
     return documents[0] ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw failure(error.mark?.position ?? 0, error.reason, helpFor(error.reason, text));
+    const offset = error.mark?.position ?? 0;
+    throw failure(offset, error.reason, helpFor(error.reason, text, offset));
   }
 }
 
@@ -79,12 +80,15 @@ function keepDigits(events: Event[], text: string, padded: Set<number>): void {
 
 const QUOTE_BANG = `YAML reads a leading "!" as a tag: put the whole value in quotes, like '!has(x)'`;
 
-function helpFor(reason: string, text: string): string {
+function helpFor(reason: string, text: string, offset: number): string {
   if (/^```/m.test(text)) return "remove the lines of backticks, which belong to Markdown";
   if (/^\s*\/\//m.test(text)) return 'start a comment with "#", not "//"';
   if (/^\s*\u00a0|:\u00a0/m.test(text)) return "replace the no-break spaces, which pasting can bring, with plain ones";
   if (/\btag\b/.test(reason)) return QUOTE_BANG;
   if (/\btab\b/.test(reason)) return "indent with spaces";
+  if (/indentation/.test(reason) && /[\]}]/.test(text.charAt(offset))) {
+    return "indent the closing bracket further than its key, or put it at the end of the line above";
+  }
   if (/duplicate/.test(reason)) return "keep one of the two keys";
   if (/null byte|non-printable/.test(reason)) return "save the file as UTF-8, without control characters";
   if (/depth/i.test(reason)) return `nest at most ${MAX_DEPTH} levels`;

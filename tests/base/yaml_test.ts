@@ -52,3 +52,9 @@ Deno.test("fingerprints ignore key order, and tell near values apart", () => {
   assert.equal(fingerprint({ a: 1, b: [2] }), fingerprint({ b: [2], a: 1 }));
   assert.equal(new Set(Array.from({ length: 200_000 }, (_, i) => fingerprint(`case-${i}`))).size, 200_000);
 });
+
+Deno.test("a closing bracket under its key, as formatters write it, is named as the cause", () => {
+  for (const text of ["a: {\n  b: 1,\n}\n", "a:\n  b: [\n    1,\n  ]\n"]) {
+    assert.throws(() => parseYaml(text, "f.yaml"), ({ diagnostics }) => /closing bracket/.test(diagnostics[0].help));
+  }
+});
