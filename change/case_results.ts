@@ -33,23 +33,45 @@ export function isShared(pair: CasePair): pair is SharedPair {
   return pair.baseline !== undefined && pair.candidate !== undefined;
 }
 
-export function resultsByCase({ header, cases, outcomes }: Run): Map<string, CaseResults> {
-  const byCase = Map.groupBy(outcomes, (outcome) => outcome.case_id);
-  const results = new Map<string, CaseResults>();
-  for (const one of cases) results.set(one.id, resultsOf(one, byCase.get(one.id) ?? [], header.target.kind));
-  return results;
+/** Results are filled in place, since grouping the outcomes first would take as much memory again. */
+export function resultsByCase({ header: { target: { kind } }, cases, outcomes }: Run): Map<string, CaseResults> {
+  const byCase = new Map<string, CaseResults>();
+  const promptOnly = kind === "prompt";
+  for (const definition of cases) {
+    const outcomes: Outcome[] = [];
+    byCase.set(definition.id, {
+      definition,
+      outcomes,
+      planned: outcomes,
+      passed: 0,
+      total: 0,
+      confirming: undefined,
+      complete: false,
+      promptOnly,
+    });
+  }
+  for (const outcome of outcomes) {
+    const results = byCase.get(outcome.case_id);
+    // Most cases have one outcome, and a list that is pushed to takes room for many.
+    if (results?.outcomes.length) results.outcomes.push(outcome);
+    else if (results) results.outcomes = [outcome];
+  }
+  for (const results of byCase.values()) countOutcomes(results, kind);
+  return byCase;
 }
 
-function resultsOf(definition: RunCase, outcomes: Outcome[], kind: string): CaseResults {
-  outcomes.sort((a, b) => a.repeat - b.repeat);
+function countOutcomes(results: CaseResults, kind: string): void {
+  const outcomes = results.outcomes.sort((a, b) => a.repeat - b.repeat);
   const further = outcomes.filter((outcome) => outcome.confirming);
   const planned = further.length === 0 ? outcomes : outcomes.filter((outcome) => !outcome.confirming);
-  const { passed, total } = scoreOf(planned);
   // An answer that was recorded earlier is the same answer again, not a second look.
   const fresh = scoreOf(further.filter((outcome) => !outcome.reused && kind !== "trace"));
-  const confirming = fresh.total > 0 ? fresh : undefined;
-  const complete = planned.length >= definition.samples;
-  return { definition, outcomes, planned, passed, total, confirming, complete, promptOnly: kind === "prompt" };
+  const { passed, total } = scoreOf(planned);
+  results.planned = planned;
+  results.passed = passed;
+  results.total = total;
+  if (fresh.total > 0) results.confirming = fresh;
+  results.complete = planned.length >= results.definition.samples;
 }
 
 function scoreOf(outcomes: Outcome[]): Score {

@@ -48,16 +48,16 @@ export function pairForms(baseline: Run, candidate: Run): PairedCase[] {
   const caseOf = (definition: RunCase): PairedCase =>
     cases.getOrInsertComputed(caseIdOf(definition), (id) => ({ id, today: { id }, old: [], unsat: [], modelGone }));
 
-  const unmatched = new Set(before.values());
+  const matched = new Set<CaseResults | undefined>();
   for (const results of resultsByCase(candidate).values()) {
     const paired = caseOf(results.definition);
     const pair = { id: paired.id, baseline: counterpartOf(results.definition), candidate: results };
-    unmatched.delete(pair.baseline!);
+    matched.add(pair.baseline);
     if (results.definition.form?.old_form_of === undefined) paired.today = pair;
     else paired.old.push(modelGone ? { ...pair, baseline: undefined } : pair);
   }
-  for (const results of unmatched) {
-    if (isStillAsked(results.definition, baseline.header, candidate.header)) {
+  for (const results of before.values()) {
+    if (!matched.has(results) && isStillAsked(results.definition, baseline.header, candidate.header)) {
       caseOf(results.definition).unsat.push(results);
     }
   }

@@ -3,6 +3,8 @@ import * as fc from "fast-check";
 import { InputError } from "../../base/model/errors.ts";
 import { OpenFile } from "../../base/host/open_file.ts";
 import { linesOf, textAt } from "../../base/host/lines.ts";
+import { readRun } from "../../store/read_run.ts";
+import { RunWriter } from "../../store/run_writer.ts";
 import { reviewRuns } from "../../workflow/review_runs.ts";
 import { project } from "../support/cli.ts";
 import { call, saying, tracedFiles } from "../support/traced.ts";
@@ -71,4 +73,31 @@ Deno.test("a newer format is refused by name, and so is a file that is no run", 
   assert.match((await folder.cli("show", "new.jsonl")).stderr, /format 3.*format 2\nhelp: upgrade/);
   assert.match((await folder.cli("show", "other.json")).stderr, /not a driftgate run/);
   assert.match((await folder.cli("show", "gone.jsonl")).stderr, /no run, target or file/);
+});
+
+Deno.test("once a run is published, each line that was added is in its file, whatever the sizes and the order", async () => {
+  using folder = project();
+  const sample = fc.record({
+    id: fc.constantFrom("a", "b", "c"),
+    size: fc.constantFrom(0, 9, 20_000, 32_700, 200_000),
+  });
+  const samples = fc.array(sample, { maxLength: 8 });
+  await fc.assert(
+    fc.property(samples, samples, (drafted, later) => {
+      using writer = new RunWriter(folder.path("run.jsonl"), { id: "one" });
+      const added = [];
+      const add = ({ id, size }) => {
+        added.push({ case_id: id, repeat: added.length, output: "é".repeat(size), passed: true, latency_ms: 1 });
+        writer.addSample(added.at(-1));
+      };
+      drafted.forEach(add);
+      writer.publish();
+      later.forEach(add);
+      for (const run of [writer.run, readRun(writer.run.path)]) {
+        for (const id of "abc") assert.deepEqual(run.evidence(id).samples, added.filter((one) => one.case_id === id));
+      }
+      assert.equal(writer.finish().seal, readRun(writer.run.path).seal);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
 });
