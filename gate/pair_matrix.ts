@@ -16,13 +16,15 @@ const known = new WeakMap<Suite, WeakMap<Suite, Map<string, string | undefined>>
 export function pairedInMatrix(home: Suite, other: Suite): Map<string, string | undefined> {
   return known.getOrInsertComputed(home, () => new WeakMap()).getOrInsertComputed(other, () => {
     const [mine, theirs] = [home, other].map(({ matrix }) => [...matrix ?? []]);
-    const [prompts, providers] = [0, 1].map((axis) =>
+    const axes = [0, 1, 2].map((axis) =>
       pairedNames(mine.map(([, headings]) => headings[axis]), theirs.map(([, headings]) => headings[axis]))
     );
-    const labels = new Map(theirs.map(([label, [prompt, provider]]) => [`${prompt.name}@${provider.name}`, label]));
-    return new Map(mine.map(([label, [prompt, provider]]) => [
+    const labels = new Map(
+      theirs.map(([label, headings]) => [JSON.stringify(headings.map(({ name }) => name)), label]),
+    );
+    return new Map(mine.map(([label, headings]) => [
       label,
-      labels.get([prompts.get(prompt.name), providers.get(provider.name)].join("@")),
+      labels.get(JSON.stringify(headings.map(({ name }, axis) => axes[axis].get(name)))),
     ]));
   });
 }

@@ -39,8 +39,8 @@ export interface Suite {
   ignore_args: string[];
   /** In the order in which they are written. */
   targets: Target[];
-  /** Where the targets are each prompt with each provider: those two, by the target's label. */
-  matrix?: Map<string, [prompt: Heading, provider: Heading]>;
+  /** Where the targets are each prompt with each provider: those, and the settings that tests add, by label. */
+  matrix?: Map<string, [prompt: Heading, provider: Heading, settings: Heading]>;
   /** Each with the defaults applied. Empty only when the targets bring their own, as `records` do. */
   cases: Case[];
   /** The files in which its cases are written. */
@@ -67,7 +67,7 @@ export interface Suite {
   warnings: Diagnostic[];
 }
 
-/** A prompt or a provider of a matrix. */
+/** A place on one axis of a matrix. */
 export interface Heading {
   name: string;
   /** A digest of what it is, whatever it is called. */

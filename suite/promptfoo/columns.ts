@@ -54,12 +54,22 @@ export class Columns {
     this.all = [...listed];
   }
 
-  /** The prompt and the provider of each that is listed. */
+  /** Where each stands in the matrix. One with a test's own provider stands outside it. */
   get headings(): Suite["matrix"] {
-    return new Map(this.listed.map(({ target, prompt: { name, numbered }, provider }) => [target.label, [
-      { name, numbered, content: fingerprint("prompt" in target && target.prompt?.text) },
-      { name: provider.name, content: fingerprint([provider.id, provider.entry.get("config").value]) },
-    ]]));
+    return new Map(this.all.flatMap(({ target, prompt, provider }) => {
+      const listed = this.listed.find((column) => column.prompt === prompt && column.provider === provider);
+      if (!listed) return [];
+      const settings = target.label.slice(listed.target.label.length);
+      return [[target.label, [
+        {
+          name: prompt.name,
+          numbered: prompt.numbered,
+          content: fingerprint("prompt" in target && target.prompt?.text),
+        },
+        { name: provider.name, content: fingerprint([provider.id, provider.entry.get("config").value]) },
+        { name: settings, content: settings },
+      ]]];
+    }));
   }
 
   /** The columns in which a test runs, unless those are simply the listed ones. */

@@ -4,6 +4,7 @@ import { checkKeys, type KeyRules } from "./unread_keys.ts";
 
 const RULES: Omit<KeyRules, "place"> = {
   read: ["repeat", "maxConcurrency", "delay", "timeoutMs", "grader", "envPath"],
+  pacing: ["maxConcurrency", "delay", "timeoutMs"],
   idle: [
     ...["cache", "showProgressBar", "progressBar", "silent", "verbose", "table", "tableCellMaxLength", "watch"],
     ...["share", "noShare", "write", "output", "interactiveProviders", "maxEvalTimeMs", "timeout"],

@@ -32,6 +32,7 @@ export interface Column {
 const PROVIDER_RULES: KeyRules = {
   place: "a provider",
   read: ["id", "label", "config", "prompts", "transform", "delay"],
+  pacing: ["delay"],
   refused: ["env", "inputs"],
   misplaced: { keys: /url|host|endpoint|^model$|^headers$|^body$/i, help: 'put it under "config"' },
 };

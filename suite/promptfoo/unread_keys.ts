@@ -1,5 +1,5 @@
 import { type Diagnostic, InputError } from "../../base/model/errors.ts";
-import { nearest } from "../../base/model/nearest.ts";
+import { nearest, suggest } from "../../base/model/nearest.ts";
 import { LOADING } from "../problems.ts";
 import type { ConfigNode } from "./config_node.ts";
 
@@ -13,6 +13,8 @@ export interface KeyRules {
   idle?: readonly string[];
   /** They change promptfoo's results, and cannot run here. */
   refused?: readonly string[];
+  /** Those of `read` that only pace a run. A key that is nearly one of them gets a warning. */
+  pacing?: readonly string[];
   /** promptfoo ignores them, and they are no slips, however like another key they look. */
   ignored?: readonly string[];
   /** promptfoo ignores them, but their author counts on a check or an address. `help` says where those belong. */
@@ -39,7 +41,7 @@ export function checkKeys(node: ConfigNode, rules: KeyRules, warnings: Diagnosti
     const message = `The key "${key}" has no effect in ${rules.place}, here or in promptfoo`;
     if (refusal) errors.push({ ...member.locate("key"), message: `${LOADING}: ${refusal.reason}`, help: refusal.help });
     else if (!NOTES.includes(key) && !warnings.some((warning) => warning.message === message)) {
-      warnings.push({ ...member.locate("key"), message });
+      warnings.push({ ...member.locate("key"), message, help: suggest(key, rules.pacing ?? []) });
     }
   }
   if (errors.length > 0) throw new InputError(errors);
@@ -52,6 +54,7 @@ function refusalOf(key: string, rules: KeyRules): { reason: string; help: string
   }
   if (NOTES.includes(key) || rules.ignored?.includes(key)) return undefined;
   const meant = nearest(key, [...read, ...refused]);
+  if (meant && rules.pacing?.includes(meant)) return undefined;
   const help = meant ? `did you mean "${meant}"?` : misplaced?.keys.test(key) && misplaced.help;
   return help ? { reason: `unknown key "${key}" in ${place}`, help } : undefined;
 }

@@ -60,6 +60,10 @@ export async function transformed(given: Map<string, Given>, code: ConfigNode): 
 /** A list that starts with text gives a case for each item, and a glob one for each file. */
 export async function expanded({ value, node }: Given): Promise<Json[]> {
   if (!isFileReference(value)) return Array.isArray(value) && typeof value[0] === "string" ? value : [value];
+  if (/\n\s*\S/.test(value)) {
+    const help = "give each file a variable of its own, and join them in the prompt";
+    node.fail(`${node.name} starts with "file://", so all of its lines would be read as one path`, help);
+  }
   if (scriptOfVariable(value)) return [value];
   return (await filesOf(value, node, "a variable")).map((path) => `file://${portablePath(path, node.dir)}`);
 }

@@ -8,11 +8,14 @@ const file = (name) => `file://${name}.txt`;
 /** Checks a matrix after an edit. A case passes if the prompt says "yes" and the model is not `weak`. */
 async function checked(before, after, files = {}) {
   await using server = modelServer(({ body }) => body.model === "weak" ? "no" : body.messages[0].content);
-  const config = ({ prompts, models = ["one", "two"] }) => ({
+  const config = ({ prompts, models = ["one", "two"], more = [] }) => ({
     confirm: 0,
     prompts,
     providers: models.map((model) => ({ id: `openai:chat:${model}`, config: { apiBaseUrl: server.url, apiKey: "x" } })),
-    tests: [{ vars: { q: "a" }, assert: [{ type: "contains", value: "yes" }, { type: "not-contains", value: "!!" }] }],
+    tests: [
+      { vars: { q: "a" }, assert: [{ type: "contains", value: "yes" }, { type: "not-contains", value: "!!" }] },
+      ...more,
+    ],
   });
   using folder = await repository({ [CONFIG]: config(before), "a.txt": "yes {{q}}", "b.txt": "no {{q}}" });
   folder.write({ [CONFIG]: config({ ...before, ...after }), ...files });
@@ -27,6 +30,11 @@ const FILES = { prompts: [file("a"), file("b")] };
 Deno.test("a model that takes another's place is compared with it under each prompt", async () => {
   assert.deepEqual(await checked(FILES, { models: ["newer", "two"] }), PASSED);
   assert.deepEqual(await checked(FILES, { models: ["two", "weak"] }), REGRESSED);
+});
+
+Deno.test("so is the target of a test that has its own settings", async () => {
+  const more = [{ vars: { q: "b" }, options: { temperature: 1 }, assert: [{ type: "contains", value: "b" }] }];
+  assert.deepEqual(await checked({ ...FILES, more }, { models: ["newer", "two"] }), PASSED);
 });
 
 Deno.test("a prompt that is renamed and edited is compared with its old self under each model", async () => {

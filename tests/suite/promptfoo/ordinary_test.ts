@@ -168,3 +168,19 @@ Deno.test("a chat model may be named like one of a service's other endpoints", a
   const { targets } = await load({ providers: ["openai:chat:assistant", "litellm:agent", "azure:chat:voice"] });
   assert.deepEqual(targets.map(({ provider }) => provider.model), ["assistant", "agent", "voice"]);
 });
+
+Deno.test("a slip in a key that only paces a run is a warning, and one that changes results is refused", async () => {
+  const config = (evaluateOptions) => ({ providers: ["echo"], tests: [{ vars: { prompt: "a" } }], evaluateOptions });
+  using folder = project({ "promptfooconfig.yaml": config({ delayMs: 2100 }) });
+  const { code, stdout, stderr } = await folder.cli("plan");
+  assert.equal(code, 0);
+  assert.match(stdout + stderr, /"delayMs" has no effect[^]*did you mean "delay"/);
+  folder.write({ "promptfooconfig.yaml": config({ repeats: 3 }) });
+  assert.match((await folder.cli("plan")).stderr, /unknown key "repeats"/);
+});
+
+Deno.test("a variable that starts with a file and goes on says why it is refused", async () => {
+  const tests = [{ vars: { prompt: "file://a.txt\n\nAnd more." } }];
+  using folder = project({ "promptfooconfig.yaml": { providers: ["echo"], tests }, "a.txt": "a" });
+  assert.match((await folder.cli("plan")).stderr, /"prompt" starts with "file:\/\/", so all of its lines/);
+});
