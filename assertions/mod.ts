@@ -6,4 +6,13 @@
  */
 export { compileAssertion } from "./compile.ts";
 export { gradeReply } from "./grade.ts";
-export type { Assertion, AssertionSpec, Grade, Grading, GradingContext, Judgement, SeenTurn } from "./types.ts";
+export type {
+  Assertion,
+  AssertionSpec,
+  Grade,
+  Grading,
+  GradingContext,
+  Judgement,
+  ScriptQuestion,
+  SeenTurn,
+} from "./types.ts";

@@ -61,6 +61,7 @@ export interface GradingContext {
 
 /** A question in the form that a script or URL expects, which was written to grade for promptfoo. */
 export interface ScriptQuestion {
+  /** Text, or messages as JSON. */
   prompt: string;
   /** Besides the case's own, like `output` and `rubric`. */
   variables?: JsonObject;

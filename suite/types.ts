@@ -69,6 +69,7 @@ export interface Suite {
 
 /** A place on one axis of a matrix. */
 export interface Heading {
+  /** Its part of a label. */
   name: string;
   /** A digest of what it is, whatever it is called. */
   content: string;
