@@ -8,7 +8,7 @@ export function graderDigest(target: Target, dir: string): string {
   const digestOf = (code: string): string => scriptDigest(anchored(code, dir));
   if (target.kind === "http") {
     const { url, method, headers, body, response: { transform } } = target;
-    return fingerprint([url, method, Object.keys(headers), body, transform && digestOf(transform)]);
+    return fingerprint([url, method, headers, body, transform && digestOf(transform)]);
   }
   if (target.kind === "agent") {
     const scripts = target.command.filter((word) => functionReference(word)).map((word) => digestOf(`file://${word}`));
