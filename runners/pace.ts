@@ -36,6 +36,13 @@ export interface Flight {
   refused(waitMs: number): void;
 }
 
+/** The requests between two pauses. Those before the first pause may have used up an allowance that was saved. */
+interface Spell {
+  start: number;
+  sent: number;
+  followsPause: boolean;
+}
+
 /** When the next request may go to one model. */
 export class ServicePace {
   /** The first requests go out together, and the mean of their latencies is what later ones are held to. */
@@ -45,8 +52,9 @@ export class ServicePace {
   /** The time between requests that keeps within the server's rate limit. */
   #gap = 0;
   #longestWait = 0;
-  /** Since the first request, or the last pause. */
-  #spell?: { start: number; sent: number };
+  /** The shortest that the server has kept up. */
+  #bestGap = Infinity;
+  #spell?: Spell;
 
   constructor(readonly pace: Pace) {}
 
@@ -59,7 +67,7 @@ export class ServicePace {
     const spread = (this.#usual() ?? 0) / (2 * this.pace.limit);
     this.#nextStart = Math.max(this.#nextStart, now) + Math.max(this.#gap, spread);
     const isFirst = ++this.#sent <= USUAL_CONCURRENCY;
-    const spell = this.#spell ??= { start: now, sent: 0 };
+    const spell = this.#spell ??= { start: now, sent: 0, followsPause: this.#sent > 1 };
     spell.sent++;
     return {
       answered: (latencyMs, timeoutMs) => {
@@ -67,17 +75,22 @@ export class ServicePace {
         if (isFirst || this.#first.length === 0) this.#first.push(latencyMs);
         this.#gap /= RECOVERY;
       },
-      refused: (waitMs) => {
-        const resume = performance.now() + waitMs;
-        this.#nextStart = Math.max(this.#nextStart, resume);
-        this.#longestWait = Math.max(this.#longestWait, waitMs);
-        // However little was accepted, one request for each wait is allowed.
-        this.#gap = Math.min((resume - spell.start) / (--spell.sent * BACK_OFF), this.#longestWait);
-        if (spell !== this.#spell) return;
-        this.#spell = undefined;
-        this.pace.resize(this.pace.limit / 2);
-      },
+      refused: (waitMs) => this.#slowDown(spell, waitMs),
     };
+  }
+
+  #slowDown(spell: Spell, waitMs: number): void {
+    const resume = performance.now() + waitMs;
+    this.#nextStart = Math.max(this.#nextStart, resume);
+    this.#longestWait = Math.max(this.#longestWait, waitMs);
+    const acceptedGap = (resume - spell.start) / --spell.sent;
+    if (spell.followsPause) this.#bestGap = Math.min(this.#bestGap, acceptedGap);
+    // Some servers refuse at random, whatever the rate. So it never falls below one request for each wait, or below
+    // half of what has been kept up.
+    this.#gap = Math.min(acceptedGap / BACK_OFF, this.#longestWait, 2 * this.#bestGap);
+    if (spell !== this.#spell) return;
+    this.#spell = undefined;
+    this.pace.resize(this.pace.limit / 2);
   }
 
   #resize(latencyMs: number, timeoutMs: number): void {
