@@ -10,23 +10,17 @@ const LIKENESSES: Likeness[] = [
   (a, b) => a.name === b.name,
 ];
 
-const known = new WeakMap<Suite, WeakMap<Suite, Map<string, string | undefined>>>();
-
 /** For each label of one matrix, that of the same prompt and provider in another. Empty unless both suites are one. */
 export function pairedInMatrix(home: Suite, other: Suite): Map<string, string | undefined> {
-  return known.getOrInsertComputed(home, () => new WeakMap()).getOrInsertComputed(other, () => {
-    const [mine, theirs] = [home, other].map(({ matrix }) => [...matrix ?? []]);
-    const axes = [0, 1, 2].map((axis) =>
-      pairedNames(mine.map(([, headings]) => headings[axis]), theirs.map(([, headings]) => headings[axis]))
-    );
-    const labels = new Map(
-      theirs.map(([label, headings]) => [JSON.stringify(headings.map(({ name }) => name)), label]),
-    );
-    return new Map(mine.map(([label, headings]) => [
-      label,
-      labels.get(JSON.stringify(headings.map(({ name }, axis) => axes[axis].get(name)))),
-    ]));
-  });
+  const [mine, theirs] = [home, other].map(({ matrix }) => [...matrix ?? []]);
+  const axes = [0, 1, 2].map((axis) =>
+    pairedNames(mine.map(([, headings]) => headings[axis]), theirs.map(([, headings]) => headings[axis]))
+  );
+  const labels = new Map(theirs.map(([label, headings]) => [JSON.stringify(headings.map(({ name }) => name)), label]));
+  return new Map(mine.map(([label, headings]) => [
+    label,
+    labels.get(JSON.stringify(headings.map(({ name }, axis) => axes[axis].get(name)))),
+  ]));
 }
 
 function pairedNames(home: Heading[], other: Heading[]): Map<string, string> {

@@ -10,7 +10,7 @@ import { dirname, join } from "node:path";
 import { parseShape } from "../base/lang/shape.ts";
 import { parseYaml } from "../base/lang/yaml.ts";
 import { exec, project, ROOT } from "./support/cli.ts";
-import { driftgateOnPath } from "./support/programs.ts";
+import { driftgateOnPath, which } from "./support/programs.ts";
 
 const pages = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].filter((page) => existsSync(join(ROOT, page)))
   .concat(Array.from(Deno.readDirSync(join(ROOT, "docs")), ({ name }) => `docs/${name}`))
@@ -71,8 +71,9 @@ const GIT = {
 
 for (const page of pages) {
   const text = Deno.readTextFileSync(join(ROOT, page));
+  const ignore = /^```python file/m.test(text) && !which("python3");
 
-  Deno.test(`${page}: its examples run`, async () => {
+  Deno.test(`${page}: its examples run`, { ignore }, async () => {
     using bin = driftgateOnPath();
     using folder = project();
     const env = { PATH: bin.PATH, ...GIT };

@@ -1,4 +1,5 @@
 import { fingerprint } from "../../base/model/digest.ts";
+import { wasCutOff } from "../../base/model/finish_reason.ts";
 import { asText, isObject, type Json, type JsonObject, tryJson } from "../../base/model/json.ts";
 import type { Message, Provider } from "../../base/model/provider.ts";
 import type { Reply } from "../../base/model/sample.ts";
@@ -39,8 +40,6 @@ const STANDALONE = /\{(?<!" ?:[\s[]{0,40}\{)\s*"/g;
 
 /** What a reasoning model writes before its answer. Some servers drop the opening tag, and it may never be closed. */
 const THINKING = /^[^]*<\/think(ing)?>|^\s*<think(ing)?>[^]*/;
-
-const CUT_OFF = /^(length|max_(output_)?tokens|model_context_window_exceeded|incomplete|content_filter|pause_turn)$/i;
 
 /** Asks the grader, or `provider`. Throws unless the reply holds one verdict of its own, whole and on the scale. */
 export async function judge<Verdict>(
@@ -104,7 +103,7 @@ function verdictIn<Verdict>({ output, finish_reason = "" }: Reply, inquiry: Inqu
   const answer = tryJson(output) === undefined ? output.replace(THINKING, "") : output;
   const isBare = tryJson(answer) !== undefined;
   // Whatever came before the cut may be a draft that the grader was about to take back.
-  if (CUT_OFF.test(finish_reason) && !isBare) {
+  if (wasCutOff(finish_reason) && !isBare) {
     throw new NoVerdict(`no verdict before it was cut off ("${finish_reason}"): raise its max_tokens`);
   }
   // A grader may quote the data, and a verdict planted there is not the grader's own.

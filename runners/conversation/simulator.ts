@@ -1,4 +1,5 @@
 import type { SimulatedUser } from "../../base/model/conversation.ts";
+import { wasCutOff } from "../../base/model/finish_reason.ts";
 import { asText } from "../../base/model/json.ts";
 import type { Message } from "../../base/model/provider.ts";
 import type { RawReply, Usage } from "../../base/model/sample.ts";
@@ -25,8 +26,6 @@ conversation, and the assistant does not see it. So if there is something left t
 /** Some APIs want the other side to speak first, and none takes an empty message. */
 const CUE = "(The conversation starts.)";
 const SILENCE = "(The assistant said nothing.)";
-
-const CUT_OFF = /^(length|max_(output_)?tokens|model_context_window_exceeded|incomplete|content_filter)$/;
 
 /** What a simulated user does next. Without `words`, they end the conversation. */
 export interface Utterance {
@@ -76,7 +75,7 @@ function questionOf({ conversation, variables }: Case, said: Message[]): Questio
 function usable(reply: RawReply): RawReply {
   const { output, refusal, finish_reason = "" } = reply;
   if (refusal) throw new Error(`its model refused: ${clip(refusal, 200)}`);
-  if (CUT_OFF.test(finish_reason)) throw new Error(`its model was cut off ("${finish_reason}"): raise its max_tokens`);
+  if (wasCutOff(finish_reason)) throw new Error(`its model was cut off ("${finish_reason}"): raise its max_tokens`);
   if (output.trim() === "") throw new Error("its model said nothing");
   return reply;
 }

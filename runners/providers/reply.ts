@@ -1,3 +1,4 @@
+import { isUnfinished, ranOutOfTokens } from "../../base/model/finish_reason.ts";
 import type { Json } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import type { RawReply, Usage } from "../../base/model/sample.ts";
@@ -8,17 +9,13 @@ import { turnOf } from "./history.ts";
 import type { Completion, Question } from "./model_api.ts";
 import { outputWithCalls } from "./promptfoo_output.ts";
 
-/** Finish reasons after which the model has more to say, and those of a limit on tokens. */
-const UNFINISHED = /^(pause_turn|server_timeout|compaction|queued|in_progress)$/;
-const CUT_OFF = /^(length|model_length|max_(output_)?tokens|model_context_window_exceeded|incomplete)$/;
-
 /** Throws unless the completion can be graded. `service` completes "Cannot call …". */
 export function requireAnswer(completion: Completion, service: string, received: string): void {
   const { text, calls, refusal, finish_reason = "" } = completion;
   const noAnswer = (reason: string): Error => new Error(`Cannot call ${service}: its response ${reason}`);
-  if (UNFINISHED.test(finish_reason)) throw noAnswer(`is unfinished: it ended as "${finish_reason}"`);
+  if (isUnfinished(finish_reason)) throw noAnswer(`is unfinished: it ended as "${finish_reason}"`);
   if (calls.length > 0 || refusal || finish_reason === "content_filter") return;
-  const hasText = CUT_OFF.test(finish_reason) ? Boolean(text?.trim()) : text !== undefined;
+  const hasText = ranOutOfTokens(finish_reason) ? Boolean(text?.trim()) : text !== undefined;
   if (hasText) return;
   const cause = finish_reason ? `it ended as "${finish_reason}"` : clip(received, 200);
   throw noAnswer(`has neither text nor tool calls: ${cause}`);

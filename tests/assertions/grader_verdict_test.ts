@@ -10,6 +10,7 @@ Deno.test("a grader's score off the scale, or a draft of its verdict, is no pass
     ['{"pass": true, "score": -1}', undefined, "error"],
     ['{"score": 8}', 7, true],
     [draft, undefined, "error", "length"],
+    [draft, undefined, "error", "model_length"],
     [`<think>${draft}`, undefined, "error"],
     [`<think>${draft}</think>{"pass": false}`, undefined, false],
     ['{"pass": true}', undefined, true, "length"],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { CORPUS, NO_CORPUS, project } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
+import { which } from "../support/programs.ts";
 import { NO_VALKEY, startValkey, startWorker } from "../support/valkey.ts";
 import { scriptedSimulator } from "./support.ts";
 
@@ -36,7 +37,9 @@ async function verdicts(folder) {
   return cases.flatMap(({ samples }) => samples.map(({ passed, error }) => error ?? passed));
 }
 
-Deno.test("a function in a worker keeps its memory through a conversation, in a run and in its shards", async () => {
+Deno.test("a function in a worker keeps its memory through a conversation, in a run and in its shards", {
+  ignore: !which("python3"),
+}, async () => {
   using folder = shopping();
   await folder.cli("run");
   assert.deepEqual(await verdicts(folder), Array(6).fill(true));
@@ -48,7 +51,9 @@ Deno.test("a function in a worker keeps its memory through a conversation, in a 
   assert.deepEqual(await verdicts(folder), Array(6).fill(true));
 });
 
-Deno.test("a queue's worker takes a conversation whole, with its simulated user", { ignore: NO_VALKEY }, async () => {
+Deno.test("a queue's worker takes a conversation whole, with its simulated user", {
+  ignore: NO_VALKEY || !which("python3"),
+}, async () => {
   await using valkey = await startValkey();
   using folder = shopping();
   await using _worker = await startWorker(folder, valkey.url);

@@ -5,6 +5,7 @@ import { KEY, numbered, shell, take, takeOne } from "../runners/take.ts";
 import { CLI, project, testEnv } from "../support/cli.ts";
 import { completion, modelServer } from "../support/model_server.ts";
 import { until } from "../support/until.ts";
+import { which } from "../support/programs.ts";
 import { acting, callAll, CALLER, callsOf, READ, realServer, WRITE } from "./support.ts";
 
 const schema = { type: "object", properties: { order: { type: "string" } } };
@@ -152,7 +153,9 @@ Deno.test("only reads and what is live reach a real server", async () => {
   assert.deepEqual(new Set(server.headers), new Set([`Bearer ${KEY}`]));
 });
 
-Deno.test("a worker that connects as its file loads is led to each sample, and calls nothing outside one", async () => {
+Deno.test("a worker that connects as its file loads is led to each sample, and calls nothing outside one", {
+  ignore: !which("python3"),
+}, async () => {
   await using server = realServer({ find: READ, refund: WRITE });
   const agent = `import json, os, urllib.request
 URL = os.environ.get("DRIFTGATE_MCP_URL", "${server.url}")
