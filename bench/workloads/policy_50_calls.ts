@@ -27,7 +27,7 @@ export default {
     return Object.fromEntries(
       Object.entries(RULES).map(([name, rule], index) => {
         write(dir, `${index}.yaml`, { extends: [], rules: [{ id: "rule", ...rule }] });
-        const verify = (stdout: string) => assert.match(stdout, /PASS[^]*500,000 tool calls/);
+        const verify = (stdout: string) => assert.match(stdout, /PASS[^]*500000 tool calls/);
         return [name, { command: driftgate(`diff baseline candidate --policy ${index}.yaml`), verify }];
       }),
     );
