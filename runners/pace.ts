@@ -47,6 +47,7 @@ interface Spell {
 export class ServicePace {
   /** The first requests go out together, and the mean of their latencies is what later ones are held to. */
   readonly #first: number[] = [];
+  #quickestMs?: number;
   #sent = 0;
   #nextStart = 0;
   /** The time between requests that keeps within the server's rate limit. */
@@ -64,7 +65,7 @@ export class ServicePace {
     let now: number;
     while (this.#nextStart - (now = performance.now()) > SLACK_MS) await sleep(this.#nextStart - now, signal);
     // Requests are spread out, so that a 429 is back before many more have gone.
-    const spread = (this.#usual() ?? 0) / (2 * this.pace.limit);
+    const spread = (this.#quickestMs ?? 0) / (2 * this.pace.limit);
     this.#nextStart = Math.max(this.#nextStart, now) + Math.max(this.#gap, spread);
     const isFirst = ++this.#sent <= USUAL_CONCURRENCY;
     const spell = this.#spell ??= { start: now, sent: 0, followsPause: this.#sent > 1 };
@@ -73,6 +74,7 @@ export class ServicePace {
       answered: (latencyMs, timeoutMs) => {
         this.#resize(latencyMs, timeoutMs);
         if (isFirst || this.#first.length === 0) this.#first.push(latencyMs);
+        this.#quickestMs = Math.min(this.#quickestMs ?? Infinity, latencyMs);
         this.#gap /= RECOVERY;
       },
       refused: (waitMs) => this.#slowDown(spell, waitMs),

@@ -36,6 +36,12 @@ Deno.test("more requests are in flight while a model keeps up", async () => {
   assert.ok(most > 16 && most <= 64, `${most}`);
 });
 
+Deno.test("a model that was slow to load does not hold back the requests after that", async () => {
+  let asked = 0;
+  const { most } = await runOn(() => sleep(++asked <= 8 ? 6000 : 300));
+  assert.ok(most > 8, `${most}`);
+});
+
 Deno.test("a stated concurrency, and anything that judges latency, keep the number fixed", async () => {
   const rule = { id: "quick", require: "has(summary.candidate.latency_p95_ms)" };
   const settings = [
