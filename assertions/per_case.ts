@@ -1,5 +1,5 @@
 import { lookUp, textOf } from "../base/lang/template_values.ts";
-import type { Json, JsonObject } from "../base/model/json.ts";
+import { type Json, type JsonObject, mapTexts } from "../base/model/json.ts";
 import type { AssertionSpec } from "../base/model/run.ts";
 import type { AssertionKind, Checker } from "./kind.ts";
 import { isJudged } from "./kinds.ts";
@@ -60,8 +60,4 @@ export function perCase(kind: AssertionKind, spec: JsonObject, dir: string, nega
 export function withVariables(spec: AssertionSpec, variables: JsonObject): AssertionSpec {
   const fill = (text: string): string => text.replace(REFERENCE, (_, name) => textOf(lookUp(variables, name)));
   return mapTexts(spec as JsonObject, fill) as AssertionSpec;
-}
-
-function mapTexts(value: Json, map: (text: string) => Json): Json {
-  return JSON.parse(JSON.stringify(value), (_, part) => typeof part === "string" ? map(part) : part);
 }

@@ -1,6 +1,6 @@
 import { milliseconds, wholeNumber } from "../../base/lang/value_shapes.ts";
 import { fingerprint } from "../../base/model/digest.ts";
-import { asText, isObject, type Json, type JsonObject } from "../../base/model/json.ts";
+import { asText, isObject, type Json, type JsonObject, mapTexts } from "../../base/model/json.ts";
 import { clip } from "../../base/model/text.ts";
 import { isSecretName } from "../../base/secrets/names.ts";
 import { functionReference, readFunction } from "../function_file.ts";
@@ -84,13 +84,6 @@ export function scriptConfig(
 }
 
 const ENV = /\{\{\s*env\.(\w+)\s*\}\}/g;
-
-function mapTexts(value: Json, change: (text: string, key: string) => string, key: string = ""): Json {
-  if (typeof value === "string") return change(value, key);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change, key));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapTexts(member, change, key)]));
-}
 
 function replyOf(returned: Json): Json {
   if (!isObject(returned)) throw new Error(`it returned ${clip(JSON.stringify(returned), 80)}, not {output}`);
