@@ -67,3 +67,28 @@ Deno.test("a model with a rate limit refuses at most one request in twenty", asy
   const runs = await Promise.all(strains.map((strain) => runOn(strain, { cases: 200 })));
   for (const { refused, requests } of runs) assert.ok(refused > 0 && refused <= requests / 20, `${refused}`);
 });
+
+Deno.test("a service that grades keeps the number fixed", async () => {
+  let [now, most] = [0, 0];
+  await using model = modelServer(async () => {
+    most = Math.max(most, ++now);
+    await sleep(300);
+    now--;
+    return "yes";
+  });
+  await using grader = modelServer(() => ({ pass: true, score: 1 }));
+  using folder = project({
+    "promptfooconfig.yaml": {
+      prompts: ["{{n}}"],
+      providers: [{ id: "openai:chat:m", config: { apiBaseUrl: `${model.url}/v1`, apiKey: "none" } }],
+      defaultTest: {
+        options: { provider: { id: grader.url, config: { method: "POST", body: { text: "{{prompt}}" } } } },
+        assert: [{ type: "llm-rubric", value: "Agrees" }],
+      },
+      tests: Array.from({ length: 32 }, (_, n) => ({ vars: { n } })),
+    },
+  });
+  const { json, stderr } = await folder.cli("run", "--json");
+  assert.equal(json?.runs?.[0].passed, 32, stderr);
+  assert.ok(most <= 8, `${most}`);
+});
