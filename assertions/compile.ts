@@ -4,11 +4,12 @@ import { fingerprint } from "../base/model/digest.ts";
 import { isObject, type JsonObject } from "../base/model/json.ts";
 import { scoresOf } from "../base/model/outcome.ts";
 import { gradeAll } from "./grade.ts";
-import { AssertionFailure, type Checker, quote } from "./kind.ts";
+import { type Checker, quote } from "./kind.ts";
 import { ASSERTION_KINDS, parseType } from "./kinds.ts";
 import { codeOf } from "./kinds/code.ts";
 import { exactly, inAnyType } from "./matching_arguments.ts";
 import { perCase, variablesUsed } from "./per_case.ts";
+import { readAs } from "./reading.ts";
 import { anchored, scriptsOf } from "./scripts.ts";
 import { assertionShape } from "./shape.ts";
 import { compileTransform } from "./transform.ts";
@@ -70,7 +71,7 @@ async function compile(written: AssertionSpec, dir: string): Promise<Assertion> 
   const scripts = scriptsOf(spec).filter(scriptFile).map((code) => anchored(code, dir));
   const id = fingerprint([name === "icontains" ? "contains" : name, negated, core.content, prohibition, weight, code]);
   const scoreName = metric as string | undefined ?? (core.scored ? name : undefined);
-  const grade = withNegation(core.check, negated, weight === 0, Boolean(scoreName));
+  const grade = readAs({ negated, advisory: weight === 0, scored: Boolean(scoreName) }, core.check);
   const metrics = [...scoreName ? [{ id, name: scoreName }] : [], ...core.metrics ?? []];
   return {
     id,
@@ -122,26 +123,5 @@ async function compileSet({ assert, threshold }: JsonObject, dir: string): Promi
         { member_scores: Object.fromEntries(metrics.map(({ id }) => [id, scores[id]])) };
       return { passed, score, message: reasons.join("; ") || "all of the set holds", ...named };
     },
-  };
-}
-
-/**
- * Applies negation, which turns only real verdicts. An `advisory` assertion, with a weight of 0, never fails. A `scored`
- * one that gives no score of its own scores 1 or 0.
- */
-function withNegation(check: Checker, negated: boolean, advisory: boolean, scored: boolean): Checker {
-  // A table can have an assertion for each row, so the helpers are not kept with each.
-  return async (reply, context) => {
-    const scoring = (score: number) => scored ? { score } : {};
-    const failure = (message?: string) => ({ passed: advisory, ...scoring(0), message });
-    try {
-      const { passed, score, ...rest } = await check(reply, context);
-      const holds = passed !== negated;
-      if (score === undefined) return holds ? { passed: true, ...scoring(1) } : failure(rest.message);
-      return { passed: holds || advisory, score: negated ? Math.max(0, 1 - score) : score, ...rest };
-    } catch (error) {
-      if (error instanceof AssertionFailure) return failure(error.message);
-      throw error;
-    }
   };
 }

@@ -2,7 +2,10 @@ import { InputError, messageOf } from "../base/model/errors.ts";
 import { type Check, type Reply, sumUsage, type Usage } from "../base/model/sample.ts";
 import { reaches } from "./kind.ts";
 import { sharedTransform } from "./transform.ts";
-import type { Assertion, Grade, Grading, GradingContext } from "./types.ts";
+import type { Assertion, Grade, Grading, GradingContext, Judgement } from "./types.ts";
+
+/** What an assertion found, or why it could not tell. */
+type Result = Judgement | Error;
 
 /**
  * Grades one reply. What cannot be told becomes the grade's `error`. Only an `InputError` or an abort from
@@ -37,13 +40,9 @@ export async function gradeReply(grading: Grading, reply: Reply, context: Gradin
 
 /** Runs every assertion of a case or a set, and weighs the results. */
 export async function gradeAll(group: Grading, reply: Reply, context: GradingContext): Promise<Grade> {
-  const results = await Promise.all(group.assertions.map(async (assertion) => {
-    try {
-      return await assertion.grade(reply, context);
-    } catch (error) {
-      return unlessFatal(error);
-    }
-  }));
+  const begun = group.assertions.map((assertion) => begin(assertion, reply, context));
+  // Most assertions wait for nothing, and a promise costs more than their work.
+  const results = begun.some((result) => result instanceof Promise) ? await Promise.all(begun) : begun as Result[];
   const checks: Check[] = [];
   let error: string | undefined;
   for (const [index, result] of results.entries()) {
@@ -52,6 +51,16 @@ export async function gradeAll(group: Grading, reply: Reply, context: GradingCon
     else checks.push({ id, ...result });
   }
   return error === undefined ? weigh(group, checks) : { error, checks };
+}
+
+function begin(assertion: Assertion, reply: Reply, context: GradingContext): Result | Promise<Result> {
+  try {
+    const judgement = assertion.grade(reply, context);
+    return judgement instanceof Promise ? judgement.catch(unlessFatal) : judgement;
+  } catch (error) {
+    // Thrown from here, it would leave nobody waiting for the assertions that have begun.
+    return Promise.reject(error).catch(unlessFatal);
+  }
 }
 
 /** Gives an error back as a value, unless it must end the run. */

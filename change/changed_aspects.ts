@@ -34,7 +34,8 @@ export function changedAspects(baseline: RunHeader, candidate: RunHeader, cases:
 
 /** Each earlier form of a case, beside today's. */
 function editsOf({ today, old, unsat }: PairedCase): [RunCase, RunCase][] {
-  const earlier = today.candidate ? [...old.map((pair) => pair.candidate), ...unsat] : [];
+  if (!today.candidate || old.length + unsat.length === 0) return [];
+  const earlier = [...old.map((pair) => pair.candidate), ...unsat];
   return earlier.map(({ definition }) => [definition, today.candidate!.definition]);
 }
 

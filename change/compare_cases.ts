@@ -26,16 +26,21 @@ export function compareCases(cases: PairedCase[], matcher: FormMatcher, standard
     const pair = standingForm(paired, statusOf);
     const found = statusOf(pair);
     const { status, evidence } = found;
+    const { redefined, dropped, not_applied } = redefinitionOf(paired, matcher);
+    const { checked, breached_in_both } = coverageOf(comparedForms(paired));
     const change: CaseChange = {
       id: pair.id,
       status,
       unconfirmed: isUnconfirmed(pair, found, standard),
       metadata: (pair.candidate ?? pair.baseline)!.definition.metadata,
-      ...redefinitionOf(paired, matcher),
-      ...coverageOf(comparedForms(paired)),
+      redefined,
+      dropped,
+      checked,
+      breached_in_both,
       output_changed: isShared(pair) && outputDiffers(pair),
       scores: isShared(pair) ? plannedScores(scoresOf(pair)) : {},
     };
+    if (not_applied) change.not_applied = not_applied;
     if (pair !== paired.today) change.old_form = true;
     const sides = [paired.today.candidate, paired.today.baseline, pair.candidate, pair.baseline];
     if (sides.find(Boolean)!.definition.derived_id) {
@@ -72,18 +77,20 @@ function outputDigests({ planned }: CaseResults): string[] {
 function sideOf(results: CaseResults): CaseSide {
   const { outcomes, confirming, definition: { assertions } } = results;
   const failed = assertions.filter(({ id }) => outcomes.some((outcome) => outcome.failed.includes(id)));
-  const [tools, models] = [new Set<string>(), new Set<string>()];
+  const tools: string[] = [];
+  const models: string[] = [];
   for (const outcome of outcomes) {
-    for (const call of outcome.calls ?? []) tools.add(call.tool);
-    for (const model of outcome.models) models.add(model);
+    for (const call of outcome.calls ?? []) tools.push(call.tool);
+    for (const model of outcome.models) models.push(model);
   }
-  return Object.assign(tally([results]), {
-    tools: [...tools].sort(),
-    models: [...models].sort(),
-    failed: distinct(failed.map(({ label }) => label)),
-    assertions: assertions.length,
-    traced: isTraced(results),
-    partly_traced: isPartlyTraced(results),
-    ...outcomes.some(({ calls, unknown }) => unknown?.arguments && calls?.length) && { lacks_arguments: true },
-  }, confirming && { confirming });
+  const side = tally([results]) as CaseSide;
+  side.tools = distinct(tools);
+  side.models = distinct(models);
+  side.failed = distinct(failed.map(({ label }) => label));
+  side.assertions = assertions.length;
+  side.traced = isTraced(results);
+  side.partly_traced = isPartlyTraced(results);
+  if (outcomes.some(({ calls, unknown }) => unknown?.arguments && calls?.length)) side.lacks_arguments = true;
+  if (confirming) side.confirming = confirming;
+  return side;
 }

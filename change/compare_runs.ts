@@ -9,7 +9,7 @@ import { driftsOf } from "./drifts.ts";
 import { FormMatcher } from "./edits.ts";
 import { compareGroups, groupsAlone } from "./groups.ts";
 import { weighDrifts } from "./new_calls.ts";
-import { answeredForms, pairForms } from "./pair_cases.ts";
+import { answeredForms, type PairedCase, pairForms, pairFormsOnce } from "./pair_cases.ts";
 import { isPopulation, populationDrifts } from "./population.ts";
 import { standardFor } from "./sampling.ts";
 import { DEFAULT_ALPHA } from "./statistics.ts";
@@ -30,7 +30,6 @@ import type { Change, CompareOptions, RunSummary } from "./types.ts";
  * ```
  */
 export function compareRuns(baseline: Run, candidate: Run, options: CompareOptions = {}): Change {
-  const { alpha = DEFAULT_ALPHA, reads = [] } = options;
   const redacted = [baseline, candidate].find((run) => run.header.redacted);
   if (redacted) {
     throw new InputError({
@@ -38,7 +37,16 @@ export function compareRuns(baseline: Run, candidate: Run, options: CompareOptio
       help: "pass both runs through alignRedacted first",
     });
   }
-  const paired = pairForms(baseline, candidate);
+  return comparePaired(baseline, candidate, pairForms(baseline, candidate), options);
+}
+
+/** Like `compareRuns`, for runs that are not redacted and change only by growing. They need not be paired again. */
+export function compareInCheck(baseline: Run, candidate: Run, options: CompareOptions): Change {
+  return comparePaired(baseline, candidate, pairFormsOnce(baseline, candidate), options);
+}
+
+function comparePaired(baseline: Run, candidate: Run, paired: PairedCase[], options: CompareOptions): Change {
+  const { alpha = DEFAULT_ALPHA, reads = [] } = options;
   const standard = standardFor(baseline, candidate, paired, alpha);
   const compared = compareCases(paired, new FormMatcher(baseline.header, candidate.header), standard);
   const cases = compared.map(({ change }) => change);

@@ -33,7 +33,7 @@ export function compareGroups(pairs: CasePair[], cases: CaseChange[], standard: 
   if (standard.population) return comparePopulations(pairs.filter(isShared), cases, standard, keys);
   const byId = new Map(membersOf(pairs).map((member) => [member.pair.id, member]));
   return groupsOf(cases, keys, standard, (members, slice) => {
-    const shared = members.flatMap(({ id }) => byId.get(id) ?? []);
+    const shared = members.map(({ id }) => byId.get(id)).filter((member) => member !== undefined);
     return shared.length > 0 || slice.id === "all" ? resultsOf(shared, standard) : undefined;
   });
 }

@@ -17,11 +17,6 @@ export interface PairedCase {
   modelGone: boolean;
 }
 
-/** Each form of each case that can be compared, in order of id. */
-export function pairCases(baseline: Run, candidate: Run): CasePair[] {
-  return pairForms(baseline, candidate).flatMap(comparedForms);
-}
-
 /** Today's form, and the old ones that could be applied. */
 export function comparedForms({ today, old }: PairedCase): CasePair[] {
   return old.length === 0 ? [today] : [today, ...old.filter(({ candidate }) => wasApplied(candidate))];
@@ -69,6 +64,18 @@ export function pairForms(baseline: Run, candidate: Run): PairedCase[] {
   return kept.sort((a, b) => compareText(a.id, b.id));
 }
 
+const lastPairings = new WeakMap<Run, { baseline: Run; stage: string; cases: PairedCase[] }>();
+
+/** Like `pairForms`, for runs that change only by growing. A check pairs them to sample, to judge and to report. */
+export function pairFormsOnce(baseline: Run, candidate: Run): PairedCase[] {
+  const stage = `${baseline.outcomes.length} ${candidate.outcomes.length} ${isModelGone(baseline, candidate.header)}`;
+  const last = lastPairings.get(candidate);
+  if (last?.baseline === baseline && last.stage === stage) return last.cases;
+  const cases = pairForms(baseline, candidate);
+  lastPairings.set(candidate, { baseline, stage, cases });
+  return cases;
+}
+
 /** Finds the baseline's results on the same form, which may have another id there. */
 function counterpartFinder(
   before: Map<string, CaseResults>,
@@ -79,7 +86,7 @@ function counterpartFinder(
   return (definition) => {
     const id = writtenIdOf(definition);
     const own = before.get(id);
-    const forms = [...own && !isOld(own) ? [own] : [], ...oldForms.get(id) ?? []];
+    const forms = (own && !isOld(own) ? [own] : []).concat(oldForms.get(id) ?? []);
     const same = forms.filter((one) => matcher.isSame(one.definition, definition));
     return same.find((one) => one.definition.form?.reading === definition.form?.reading) ?? same[0];
   };

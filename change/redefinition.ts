@@ -12,11 +12,10 @@ export function redefinitionOf(
 ): Pick<CaseChange, "redefined" | "dropped" | "not_applied"> {
   const { today, old, unsat, modelGone } = paired;
   if (old.length === 0 && unsat.length === 0 && !modelGone) return { redefined: false, dropped: [] };
-  const not_applied = today.candidate && whyNotApplied(paired, today.candidate, matcher);
   return {
     redefined: today.candidate !== undefined && old.length + unsat.length > 0,
     dropped: distinct(droppedLabels(paired)),
-    ...not_applied && { not_applied },
+    not_applied: today.candidate && whyNotApplied(paired, today.candidate, matcher),
   };
 }
 

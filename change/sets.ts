@@ -1,6 +1,6 @@
 /** The distinct values, sorted. */
 export function distinct<T extends string>(values: T[]): T[] {
-  return [...new Set(values)].sort();
+  return values.length < 2 ? values.slice() : [...new Set(values)].sort();
 }
 
 export function sameList<T>(a: T[], b: T[]): boolean {

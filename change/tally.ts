@@ -1,13 +1,13 @@
 import type { Outcome } from "../base/model/outcome.ts";
+import type { Usage } from "../base/model/sample.ts";
 import type { CaseResults } from "./case_results.ts";
 import type { Tally } from "./types.ts";
 
 /** A total over the samples that recorded the figure. */
 type Sum = Required<Tally>["partial_tokens"];
 
-/** The models whose cost is counted apart from the target's. */
-const HELPERS = ["grader", "simulator"] as const;
-const USAGE_OF = { grader: "grader_usage", simulator: "simulator_usage" } as const;
+/** What a grader or a simulated user cost, apart from the target, and in how many samples it was `asked`. */
+type HelperCost = Sum & { asked: number };
 
 /**
  * Counts the planned samples of some cases. A total is given only when every one of them recorded its part. With
@@ -16,9 +16,12 @@ const USAGE_OF = { grader: "grader_usage", simulator: "simulator_usage" } as con
 export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): Tally {
   const counts: Tally = { passed: 0, total: 0, errors: 0 };
   const latencies: number[] = [];
-  const [tokens, cost] = [emptySum(), emptySum()];
-  const apart = { grader: { ...emptySum(), asked: 0 }, simulator: { ...emptySum(), asked: 0 } };
-  for (const [i, { passed, total, planned, definition }] of cases.entries()) {
+  const tokens = emptySum();
+  const cost = emptySum();
+  const grader = emptyHelperCost();
+  const simulator = emptyHelperCost();
+  for (let i = 0; i < cases.length; i++) {
+    const { passed, total, planned, definition } = cases[i];
     counts.passed += passed;
     counts.total += total;
     counts.errors += planned.length - total;
@@ -26,11 +29,8 @@ export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): T
     for (const outcome of planned) {
       add(tokens, tokensOf(outcome), scale);
       add(cost, outcome.usage?.cost_usd, scale);
-      for (const helper of HELPERS) {
-        const usage = outcome[USAGE_OF[helper]];
-        add(apart[helper], usage?.cost_usd, scale);
-        if (usage) apart[helper].asked++;
-      }
+      addHelperCost(grader, outcome.grader_usage, scale);
+      addHelperCost(simulator, outcome.simulator_usage, scale);
       if (outcome.latency_ms !== undefined && outcome.passed !== undefined) latencies.push(outcome.latency_ms);
     }
   }
@@ -45,10 +45,8 @@ export function tally(cases: CaseResults[], asOftenAs: CaseResults[] = cases): T
     if (isWhole(cost)) counts.cost_usd = roundCost(cost.sum);
     else counts.partial_cost_usd = { ...cost, sum: roundCost(cost.sum) };
   }
-  for (const helper of HELPERS) {
-    const { sum, samples, asked } = apart[helper];
-    if (asked > 0 && samples === asked) counts[`${helper}_cost_usd`] = roundCost(sum);
-  }
+  if (isKnown(grader)) counts.grader_cost_usd = roundCost(grader.sum);
+  if (isKnown(simulator)) counts.simulator_cost_usd = roundCost(simulator.sum);
 
   if (latencies.length > 0) {
     counts.latency_p50_ms = percentile(latencies, 50);
@@ -76,7 +74,8 @@ export function sumTallies(cases: Tally[], asOftenAs: Tally[] = cases): Tally {
 }
 
 function percentile(values: number[], percent: number): number {
-  return values.sort((a, b) => a - b)[Math.ceil(values.length * percent / 100) - 1];
+  const sorted = values.length > 1 ? Float64Array.from(values).sort() : values;
+  return sorted[Math.ceil(values.length * percent / 100) - 1];
 }
 
 function emptySum(): Sum {
@@ -87,6 +86,20 @@ function add(total: Sum, amount: number | undefined, scale: number): void {
   if (amount === undefined) return;
   total.sum += amount * scale;
   total.samples++;
+}
+
+function emptyHelperCost(): HelperCost {
+  return { sum: 0, samples: 0, asked: 0 };
+}
+
+function addHelperCost(total: HelperCost, usage: Usage | undefined, scale: number): void {
+  if (!usage) return;
+  add(total, usage.cost_usd, scale);
+  total.asked++;
+}
+
+function isKnown({ samples, asked }: HelperCost): boolean {
+  return asked > 0 && samples === asked;
 }
 
 function tokensOf({ usage }: Outcome): number | undefined {

@@ -4,7 +4,7 @@ import { caseStatuses, isOpen } from "./case_status.ts";
 import type { Question, Side, Standard, Want } from "./evidence.ts";
 import { membersOf } from "./groups.ts";
 import { newCallsOf } from "./new_calls.ts";
-import { pairCases } from "./pair_cases.ts";
+import { comparedForms, pairFormsOnce } from "./pair_cases.ts";
 import { standardFor } from "./sampling.ts";
 import { toolFacts } from "./tool_facts.ts";
 import { roseOverall, wantedRounds } from "./wanted_rounds.ts";
@@ -47,7 +47,7 @@ const LONG_FOLLOWED = 6;
  * finding that holds settles the verdict.
  */
 export function wantedSamples(baseline: Run, candidate: Run, options: WantOptions): Batch | undefined {
-  const pairs = pairCases(baseline, candidate);
+  const pairs = pairFormsOnce(baseline, candidate).flatMap(comparedForms);
   const standard = standardFor(baseline, candidate, pairs, options.alpha);
   if (!standard.sampling) return undefined;
   const statuses = pairs.map(caseStatuses(pairs, standard));

@@ -67,9 +67,14 @@ export class Recording {
     return { spec: this.spec, sitting: this.#sittings.get(formId)!, repeat, confirming: true };
   }
 
+  /** The sample is sure to be in the file only after `flush`. */
   add(sample: Sample): void {
     this.#fold ??= promptFolder(this.run.header.target.prompt);
     this.#writer.addSample(sample.prompt ? { ...sample, prompt: this.#fold(sample.prompt) } : sample);
+  }
+
+  flush(): void {
+    this.#writer.flush();
   }
 
   finish(): StoredRun {

@@ -8,8 +8,8 @@ interface ScheduleOptions<Job> {
   /** Stops the run: samples under way are dropped, and their processes ended. */
   signal?: AbortSignal;
   take(job: Job, signal: AbortSignal): Promise<Sample>;
-  /** Called as each sample finishes, and never after `schedule` has settled. */
-  onSample(job: Job, sample: Sample): void;
+  /** Called as each sample finishes, with how long it took, and never after `schedule` has settled. */
+  onSample(job: Job, sample: Sample, ms: number): void;
 }
 
 /** Samples that never wait would otherwise keep Ctrl-C and the progress bar from being served. */
@@ -38,12 +38,14 @@ export async function schedule<Job>(jobs: Iterable<Job>, options: ScheduleOption
   }
 
   async function run(job: Job): Promise<void> {
+    const start = Date.now();
     const sample = await take(job, stopped);
+    const end = Date.now();
     running--;
     onFinish();
     if (stopped.aborted) return;
-    onSample(job, sample);
-    if (Date.now() < nextPause) return;
+    onSample(job, sample, end - start);
+    if (end < nextPause) return;
     await new Promise((resume) => setTimeout(resume));
     nextPause = Date.now() + PAUSE_EVERY_MS;
   }

@@ -62,6 +62,9 @@ export interface SamplingOptions extends RunShape {
 /** How many samples wait on a queue at once. The workers decide how many of them run. */
 const QUEUE_WINDOW = 512;
 
+/** A sample that took this long is written at once, so that a kill cannot lose it. Quicker ones are written together. */
+const COSTLY_MS = 5;
+
 /** The most samples that one command takes. */
 const MAX_SAMPLES = 5_000_000;
 
@@ -154,11 +157,13 @@ export class Session {
       concurrency: pace.adapts ? () => pace.limit : this.#concurrency ?? pace.limit,
       signal: this.#signal,
       take: (job, signal) => job.spec.take(job.sitting, job, signal),
-      onSample: (job, sample) => {
-        this.#recordings.get(job.spec)!.add(sample);
+      onSample: (job, sample, ms) => {
+        const recording = this.#recordings.get(job.spec)!;
+        recording.add(sample);
+        if (ms >= COSTLY_MS) recording.flush();
         this.#count(sample, borrowsAnswers(job.sitting));
       },
-    });
+    }).finally(() => this.#recordings.forEach((recording) => recording.flush()));
     if (!this.#signal.aborted) return;
     const { done, total } = this.#progress;
     throw new InputError({

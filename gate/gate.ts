@@ -27,10 +27,10 @@ export class Gate {
     candidate: RunWithEvidence,
     removed: string[] = [],
   ): Promise<Review> {
-    const { compareRuns } = await import("../change/compare_runs.ts");
+    const { compareInCheck } = await import("../change/compare_runs.ts");
     const { notes, ...runs } = await comparable(run, candidate);
     const now = new Date();
-    const change = compareRuns(...this.#trusted(runs, run.header), this.policy);
+    const change = compareInCheck(...this.#trusted(runs, run.header), this.policy);
     if (removed.length > 0) change.removed_targets = removed.map((name) => ({ name }));
     const decision = judgeWithDoubt(change, (one) => this.#decide(one, now, run.header));
     notes.push(...caveats(runs.baseline, runs.candidate));
@@ -51,7 +51,7 @@ export class Gate {
    */
   async *wantedSamples(baseline: RunWithEvidence, candidate: RunWithEvidence): AsyncGenerator<Batch> {
     if (!candidate.header.resampled) return;
-    const { compareRuns } = await import("../change/compare_runs.ts");
+    const { compareInCheck } = await import("../change/compare_runs.ts");
     const { wantedSamples } = await import("../change/wanted_samples.ts");
     const { policy } = this;
     const judge: Judge = (change) => this.#decide(change, new Date(), baseline.header);
@@ -61,7 +61,7 @@ export class Gate {
     while (true) {
       const sides = this.#trusted(await comparable(baseline, candidate), baseline.header);
       let compared: Change | undefined;
-      const compare = () => compared ??= compareRuns(...sides, policy);
+      const compare = () => compared ??= compareInCheck(...sides, policy);
       const questions = policy.questions?.(compare(), new Date());
       const nextBatch = () => wantedSamples(...sides, { alpha: policy.alpha, minScoreDrop, questions, waived });
       let batch = nextBatch();

@@ -2,7 +2,7 @@ import type { Outcome } from "../base/model/outcome.ts";
 import type { AssertionInfo, CaseEvidence, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample, Step } from "../base/model/sample.ts";
 import type { CasePair, CaseResults } from "../change/case_results.ts";
-import { answeredForms, comparedForms, type PairedCase, pairForms } from "../change/pair_cases.ts";
+import { answeredForms, comparedForms, type PairedCase, pairFormsOnce } from "../change/pair_cases.ts";
 import type { CaseChange } from "../change/types.ts";
 import type { Review } from "./types.ts";
 
@@ -31,7 +31,7 @@ const readers = new WeakMap<Runs, SidesReader>();
 export function sidesReader(runs: Runs): SidesReader {
   return readers.getOrInsertComputed(runs, () => {
     const { baseline, candidate } = runs.with_all_forms ?? runs;
-    const cases = new Map(pairForms(baseline, candidate).map((paired) => [paired.id, paired]));
+    const cases = new Map(pairFormsOnce(baseline, candidate).map((paired) => [paired.id, paired]));
     return ({ id, old_form }, form = 0) => {
       const paired = cases.get(id);
       const pair = paired && answeredForms(paired, old_form ? standingOldForm(paired) : paired.today)[form];

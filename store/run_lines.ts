@@ -1,9 +1,10 @@
-import { fingerprint } from "../base/model/digest.ts";
+import { fingerprint, fingerprintOfBytes } from "../base/model/digest.ts";
 import { tryExact } from "../base/model/json.ts";
 import { withoutOldForms } from "../base/model/old_forms.ts";
 import type { Outcome } from "../base/model/outcome.ts";
 import type { AssertionInfo, CaseText, Run, RunCase, RunHeader, RunWithEvidence } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
+import { borrowUtf8 } from "../base/model/utf8.ts";
 
 /** Counts of samples, confirming ones aside. */
 export interface Totals {
@@ -40,11 +41,16 @@ export interface StoredRun extends RunWithEvidence {
 
 const SUM_LENGTH = ',"sum":"0123456789abcdef"}'.length;
 
-/** A line's text, which ends in a checksum of the rest. Sums cover text, so a checkout may change the line ends. */
-export function formatLine(line: RunLine): { text: string; sum: string } {
-  const open = JSON.stringify(line).slice(0, -1);
-  const sum = fingerprint(open);
-  return { text: `${open},"sum":"${sum}"}`, sum };
+/**
+ * Gives `write` a line in parts, and returns the checksum that it ends in. Sums do not cover the line end, so a checkout
+ * may change that.
+ */
+export function writeLine(line: RunLine, write: (borrowed: Uint8Array) => void): string {
+  const open = borrowUtf8(JSON.stringify(line)).subarray(0, -1);
+  const sum = fingerprintOfBytes(open);
+  write(open);
+  write(borrowUtf8(`,"sum":"${sum}"}\n`));
+  return sum;
 }
 
 /** The checksum that a line ends in, whether or not it is right. */

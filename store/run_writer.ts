@@ -6,12 +6,14 @@ import { InputError } from "../base/model/errors.ts";
 import { type Outcome, outcomeOf } from "../base/model/outcome.ts";
 import type { CaseText, RunCase, RunHeader } from "../base/model/run.ts";
 import type { Sample } from "../base/model/sample.ts";
-import { borrowUtf8 } from "../base/model/utf8.ts";
 import { EvidenceIndex } from "./evidence_index.ts";
 import { FORMAT } from "./format.ts";
-import { formatLine, type RunLine, sealOfSums, type StoredRun, totalsOfRun } from "./run_lines.ts";
+import { type RunLine, sealOfSums, type StoredRun, totalsOfRun, writeLine } from "./run_lines.ts";
 
-/** Writes a run file line by line. It is a draft beside `path` until `publish`, and unfinished until `finish`. */
+/**
+ * Writes a run file line by line. It is a draft beside `path` until `publish`, and unfinished until `finish`. A line is
+ * sure to be in the file only after one of those, or `flush`.
+ */
 export class RunWriter {
   /** The run as far as it has been written. */
   readonly run: StoredRun;
@@ -19,7 +21,7 @@ export class RunWriter {
   readonly #index = new EvidenceIndex();
   readonly #assertions = new Set<string>();
   readonly #sums: string[] = [];
-  /** Lines that wait to be written together. Only a draft has any, since a kill loses all of a draft anyway. */
+  /** Lines that wait to be written together. */
   readonly #pending = new Uint8Array(2 ** 16);
   #pendingBytes = 0;
   #draft: string | undefined;
@@ -64,9 +66,15 @@ export class RunWriter {
     this.#write({ latencies });
   }
 
+  /** Writes the lines that wait. */
+  flush(): void {
+    if (this.#pendingBytes > 0) this.#writeNow(this.#pending.subarray(0, this.#pendingBytes));
+    this.#pendingBytes = 0;
+  }
+
   /** Gives the draft its real name, in one step. */
   publish(): void {
-    this.#flush();
+    this.flush();
     if (this.#draft) rename(this.#draft, this.run.path);
     this.#draft = undefined;
   }
@@ -85,22 +93,19 @@ export class RunWriter {
   }
 
   #write(line: RunLine, caseId?: string): void {
-    const { text, sum } = formatLine(line);
-    const bytes = borrowUtf8(`${text}\n`);
-    if (this.#pendingBytes + bytes.length > this.#pending.length) this.#flush();
-    if (this.#draft && bytes.length <= this.#pending.length) {
+    const start = this.#offset;
+    this.#sums.push(writeLine(line, this.#append));
+    if (caseId !== undefined) this.#index.add(caseId, start, this.#offset - start);
+  }
+
+  readonly #append = (bytes: Uint8Array): void => {
+    if (this.#pendingBytes + bytes.length > this.#pending.length) this.flush();
+    if (bytes.length <= this.#pending.length) {
       this.#pending.set(bytes, this.#pendingBytes);
       this.#pendingBytes += bytes.length;
     } else this.#writeNow(bytes);
-    if (caseId !== undefined) this.#index.add(caseId, this.#offset, bytes.length);
     this.#offset += bytes.length;
-    this.#sums.push(sum);
-  }
-
-  #flush(): void {
-    if (this.#pendingBytes > 0) this.#writeNow(this.#pending.subarray(0, this.#pendingBytes));
-    this.#pendingBytes = 0;
-  }
+  };
 
   #writeNow(bytes: Uint8Array): void {
     // Nothing may follow a torn line.

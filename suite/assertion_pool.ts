@@ -8,15 +8,16 @@ import type { Problems } from "./problems.ts";
 /** A suite's distinct assertions. Each is checked and compiled once, however many cases have it. */
 export class AssertionPool {
   /** By folder and content, since paths in an assertion start at its folder. */
-  readonly #indexes = new Map<string, number>();
+  readonly #indexes = new Map<string, Map<string, number>>();
   readonly #distinct: { part: Part; dir: string }[] = [];
 
   constructor(readonly problems: Problems) {}
 
   /** Where each assertion of the list will stand in the result of `compile`. */
   add(list: Part, dir: string): number[] {
+    const indexes = this.#indexes.getOrInsertComputed(dir, () => new Map());
     return list.items().map((part) =>
-      this.#indexes.getOrInsertComputed(dir + JSON.stringify(part.value), () => this.#distinct.push({ part, dir }) - 1)
+      indexes.getOrInsertComputed(JSON.stringify(part.value), () => this.#distinct.push({ part, dir }) - 1)
     );
   }
 

@@ -19,7 +19,7 @@ export class Part {
 
   /** The part under a key or index. Its value is `undefined` when there is none. */
   get(step: string | number): Part {
-    return new Part(this.source, this.path.concat(step), (this.value as Record<string, unknown> | undefined)?.[step]);
+    return new Part(this.source, [...this.path, step], (this.value as Record<string, unknown> | undefined)?.[step]);
   }
 
   /** The items of a list; none for any other value. */

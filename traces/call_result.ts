@@ -75,9 +75,12 @@ function mcpResult(value: JsonObject): Opened | undefined {
   return { value: content.length > 0 ? content : structuredContent ?? "", status };
 }
 
-function vercelOutput({ type, value, reason, ...rest }: JsonObject): Opened | undefined {
+function vercelOutput(output: JsonObject): Opened | undefined {
+  const { type, value, reason } = output;
   if (type === "execution-denied") return { value: reason ?? "", status: "rejected" };
-  if (value === undefined || Object.keys(rest).some((key) => key !== "providerOptions")) return undefined;
+  if (value === undefined || Object.keys(output).some((key) => !/^(type|value|reason|providerOptions)$/.test(key))) {
+    return undefined;
+  }
   if (type === "error-text" || type === "error-json") return { value, status: "error" };
   return type === "text" || type === "json" || type === "content" ? { value } : undefined;
 }

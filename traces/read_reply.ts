@@ -51,7 +51,8 @@ export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawRepl
     if (nestsTooDeep(json.state)) throw unreadableReply(`its "state" nests over ${MAX_DEPTH} levels deep`);
     reply.state = json.state;
   }
-  const unknown = trace && unknownInSteps(trace, reply.output, besides(json, [output_path, trace_path!, "input"]));
+  const unknown = trace &&
+    unknownInSteps(trace, reply.output, besides(json, [output_path, trace_path!, "input", "usage"]));
   if (unknown) reply.unknown = unknown;
   return reply;
 }
@@ -60,7 +61,8 @@ export function readEvidence(json: Json, paths: Paths, reply: RawReply): RawRepl
 function besides(json: Json, paths: string[]): JsonObject | undefined {
   if (!isObject(json)) return undefined;
   const read = paths.map((path) => pathKeys(path)[0]);
-  return Object.fromEntries(Object.entries(json).filter(([key]) => !read.includes(key)));
+  const others = Object.keys(json).filter((key) => !read.includes(key));
+  return others.length > 0 ? Object.fromEntries(others.map((key) => [key, json[key]])) : undefined;
 }
 
 /** Text is the output as it is. Any other value is spelt as JSON, and marked. */

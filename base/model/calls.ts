@@ -95,7 +95,7 @@ function textOfContent(content: Json | undefined): string {
 
 /** Most frameworks hand a model its results as JSON text. */
 export function parseResult(output: Json | undefined): Json | undefined {
-  if (typeof output !== "string" || !/^\s*([[{"\d-]|true|false|null)/.test(output)) return output;
+  if (typeof output !== "string") return output;
   const parsed = tryExact(output);
   return parsed === undefined || nestsTooDeep(parsed) ? output : parsed;
 }

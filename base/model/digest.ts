@@ -15,14 +15,17 @@ export async function sha256(content: string | Uint8Array<ArrayBuffer>): Promise
  * Stored runs hold these values: the algorithm is part of their format.
  */
 export function fingerprint(value: unknown): string {
-  const bytes = borrowUtf8(typeof value === "string" ? value : canonicalJson(value));
+  return fingerprintOfBytes(borrowUtf8(typeof value === "string" ? value : canonicalJson(value)));
+}
+
+/** The `fingerprint` of the text that these bytes spell. */
+export function fingerprintOfBytes(bytes: Uint8Array): string {
   const { length } = bytes;
-  const words = new DataView(bytes.buffer);
   let high = 0x6a09e667 ^ length;
   let low = 0x3c6ef372;
   for (let at = 0; at < length; at += 4) {
     let word = 0;
-    if (at + 4 <= length) word = words.getInt32(at, true);
+    if (at + 4 <= length) word = bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24;
     else for (let i = at; i < length; i++) word = word << 8 | bytes[i];
     high = Math.imul(high ^ word, 0x9e3779b1);
     high ^= high >>> 15;

@@ -100,8 +100,8 @@ function holdsLongList(value: unknown): boolean {
 
 /** The value at a path like `choices.0.text` or `choices[0].text`. The empty path is the value itself. */
 export function valueAt(value: unknown, path: string): Json | undefined {
-  const step = (holder: unknown, key: string) => typeof holder === "object" ? ownMember(holder, key) : undefined;
-  return pathKeys(path).reduce(step, value as Json | undefined);
+  for (const key of pathKeys(path)) value = typeof value === "object" ? ownMember(value, key) : undefined;
+  return value as Json | undefined;
 }
 
 /** Text stays as it is; any other value becomes JSON. */
@@ -111,17 +111,19 @@ export function asText(value: unknown): string {
 
 /** The value that `text` holds, or `undefined` when it is not JSON. */
 export function tryJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return tryParsing(text, JSON.parse);
 }
 
 /** Like `tryJson`, for text whose integers must keep all their digits. */
 export function tryExact(text: string): Json | undefined {
+  return tryParsing(text, parseExact);
+}
+
+function tryParsing(text: string, parse: (text: string) => Json): Json | undefined {
+  // An exception costs far more than a look at how the text starts.
+  if (!/^\s*([[{"\d-]|true|false|null)/.test(text)) return undefined;
   try {
-    return parseExact(text);
+    return parse(text);
   } catch {
     return undefined;
   }
@@ -144,5 +146,5 @@ export function ownMember(holder: unknown, key: string): Json | undefined {
 
 /** The keys of a path like `items.*.id` or `items[0].id`. */
 export function pathKeys(path: string): string[] {
-  return path.match(/[^.[\]]+/g) ?? [];
+  return /^\w+$/.test(path) ? [path] : path.match(/[^.[\]]+/g) ?? [];
 }

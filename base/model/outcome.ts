@@ -49,8 +49,6 @@ export interface Outcome {
   reused?: "cache" | "replay";
 }
 
-const AS_IN_SAMPLE = ["confirming", "from_format", "violations", "grader_usage", "simulator_usage", "reused"] as const;
-
 /** Reduces a sample to what comparing needs. */
 export function outcomeOf(sample: Sample): Outcome {
   const models: string[] = [];
@@ -85,7 +83,12 @@ export function outcomeOf(sample: Sample): Outcome {
   if (sample.record?.metadata) outcome.metadata = sample.record.metadata;
   if (sample.offered) outcome.offered = digestOffered(sample.offered);
   if (sample.unknown) outcome.unknown = shared(sample.unknown);
-  for (const key of AS_IN_SAMPLE) if (sample[key]) Object.assign(outcome, { [key]: sample[key] });
+  if (sample.confirming) outcome.confirming = sample.confirming;
+  if (sample.from_format) outcome.from_format = sample.from_format;
+  if (sample.violations) outcome.violations = sample.violations;
+  if (sample.grader_usage) outcome.grader_usage = sample.grader_usage;
+  if (sample.simulator_usage) outcome.simulator_usage = sample.simulator_usage;
+  if (sample.reused) outcome.reused = sample.reused;
   return outcome;
 }
 

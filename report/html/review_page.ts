@@ -36,7 +36,8 @@ export function renderHtml(review: Review): string {
   const leads = leadsOf(decision);
   const filters = new Filters(review, leads);
   // Among cases of one rank, the one that fell furthest is first.
-  const cases = change.cases.toSorted((a, b) => fallOf(b) - fallOf(a));
+  const { fallen = [], others = [] } = Object.groupBy(change.cases, (one) => fallOf(one) > 0 ? "fallen" : "others");
+  const cases = fallen.sort((a, b) => fallOf(b) - fallOf(a)).concat(others);
   const ranked = rankedCases({ ...decision, change: { ...change, cases } });
   const details = chooseEvidence(review, leads, ranked);
 

@@ -75,7 +75,7 @@ Deno.test("a newer format is refused by name, and so is a file that is no run", 
   assert.match((await folder.cli("show", "gone.jsonl")).stderr, /no run, target or file/);
 });
 
-Deno.test("once a run is published, each line that was added is in its file, whatever the sizes and the order", async () => {
+Deno.test("once a run is flushed, each line that was added is in its file, whatever the sizes and the order", async () => {
   using folder = project();
   const sample = fc.record({
     id: fc.constantFrom("a", "b", "c"),
@@ -93,6 +93,7 @@ Deno.test("once a run is published, each line that was added is in its file, wha
       drafted.forEach(add);
       writer.publish();
       later.forEach(add);
+      writer.flush();
       for (const run of [writer.run, readRun(writer.run.path)]) {
         for (const id of "abc") assert.deepEqual(run.evidence(id).samples, added.filter((one) => one.case_id === id));
       }
