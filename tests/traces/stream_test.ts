@@ -26,15 +26,15 @@ Deno.test("a stream gives the traces of the whole file, however its spans are sc
   const all = [1, 2, 3, 4, 5].flatMap((order) => spansOf(order));
   const batches = fc.array(fc.shuffledSubarray(all, { minLength: 4, maxLength: 8 }), { minLength: 2, maxLength: 9 });
   await fc.assert(
-    fc.asyncProperty(batches, async ([first, ...others]) => {
+    fc.asyncProperty(batches, fc.constantFrom(1, 10, 1000), async ([first, ...others], quietSpans) => {
       folder.write({
         "a.jsonl": asLines([asOtlp(first)]),
         "b.jsonl": `\uFEFF${asLines(others.map((it) => asOtlp(it)))}`,
       });
       const paths = [folder.path("a.jsonl"), folder.path("b.jsonl")];
-      assert.deepEqual(streamSpans(paths, 0), await readTraces(paths));
+      assert.deepEqual(streamSpans(paths, 0, quietSpans), await readTraces(paths));
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 120 },
   );
 });
 
@@ -44,7 +44,7 @@ Deno.test("real files are streamed to the same traces, or not at all", { ignore:
   for (const kind of ["otel", "logs"]) {
     for (const name of readdirSync(join(CORPUS, kind)).filter((name) => /\.jsonl?$/.test(name))) {
       folder.write({ "file.jsonl": asLines((await readDocuments([join(CORPUS, kind, name)])).flat()) });
-      const file = streamSpans([folder.path("file.jsonl")], 0);
+      const file = streamSpans([folder.path("file.jsonl")], 0, 1);
       if (file) assert.deepEqual(file, await readTraces(folder.path("file.jsonl")), name);
       if (file) streamed++;
     }
