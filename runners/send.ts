@@ -1,5 +1,6 @@
-import { fetchUrl, networkReason, whyUnreachable } from "../base/host/network.ts";
-import { readBody, TooLarge } from "../base/host/streams.ts";
+import { exchange, networkReason, whyUnreachable } from "../base/host/network.ts";
+import type { HttpRequest, HttpResponse } from "../base/host/runtime/types.ts";
+import { TooLarge } from "../base/host/streams.ts";
 import { millisecondsSince, orAbort, sleep, withDeadline } from "../base/host/waiting.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
 import type { Environment } from "./environment.ts";
@@ -16,19 +17,10 @@ const MAX_UNREACHED = 16;
 /** In Deno's words, and in Node's. */
 const BAD_CERTIFICATE = /(peer|signed|first|issuer) certificate|certificate has expired|certificate's altnames/;
 
-/** One request. */
-export interface Outgoing {
-  url: string;
-  method: string;
-  headers: Record<string, string>;
-  body?: string;
-}
+export type Outgoing = HttpRequest;
 
-/** A response, read whole. */
-export interface Received {
-  status: number;
-  headers: Headers;
-  text: string;
+/** The response that ends a request's redirects. */
+export interface Received extends HttpResponse {
   latency_ms: number;
   /** Where on the same origin the result of the request can be fetched. */
   see_other?: string;
@@ -129,9 +121,8 @@ function untrusted(service: string, reason: string): InputError {
 async function receive({ url, method, headers, body }: Outgoing, signal: AbortSignal): Promise<Received> {
   const start = performance.now();
   for (let redirects = 0;; redirects++) {
-    const response = await fetchUrl(url, { method, headers, body, signal, redirect: "manual" });
-    const { status } = response;
-    const text = await readBody(response);
+    const response = await exchange({ url, method, headers, body }, signal);
+    const { status, text } = response;
     const location = status >= 300 && status < 400 ? response.headers.get("location") : null;
     const next = location === null ? null : URL.parse(location, url);
     const isNear = next !== null && next.origin === new URL(url).origin;

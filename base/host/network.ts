@@ -19,6 +19,9 @@ export async function serveOnLoopback(handle: Handler): Promise<LoopbackServer> 
 /** `fetch`, the same on each runtime. */
 export const fetchUrl: Runtime["fetch"] = runtime.fetch;
 
+/** Sends a request, and reads the whole response. */
+export const exchange: Runtime["exchange"] = runtime.exchange;
+
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
 
 /**

@@ -1,6 +1,6 @@
 import { IS_WINDOWS } from "./environment.ts";
 import { runtime } from "./runtime.ts";
-import { readStream } from "./streams.ts";
+import { textOfStream } from "./streams.ts";
 import { OWNER_MARK, updateWatchdog } from "./watchdog.ts";
 
 /** Where a program runs, and what it is given. */
@@ -50,8 +50,8 @@ async function finish({ command, rawArguments }: CommandLine, options: ProcessOp
   return { code, stdout, stderr };
 }
 
-async function textOf(pipe: ReadableStream<Uint8Array>): Promise<string> {
-  return new TextDecoder().decode(await readStream(pipe, Infinity));
+function textOf(pipe: ReadableStream<Uint8Array>): Promise<string> {
+  return textOfStream(pipe, Infinity);
 }
 
 /** Writes a process's whole input. It need not read it. */

@@ -1,6 +1,8 @@
 /** The most that is read of one answer, from a service or a command. */
 export const MAX_REPLY_BYTES = 32 * 2 ** 20;
 
+const utf8 = new TextDecoder();
+
 /** More bytes than a reader takes. */
 export class TooLarge extends Error {
   constructor(maxBytes: number) {
@@ -30,9 +32,7 @@ export async function readStream(
   return bytes;
 }
 
-export async function readBody(response: Response): Promise<string> {
-  // A known length needs no stream, which costs as much as the rest of a loopback request.
-  const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
-  if (length !== null && Number(length) <= MAX_REPLY_BYTES) return await response.text();
-  return new TextDecoder().decode(await readStream(response.body));
+/** Everything in a stream, as text. */
+export async function textOfStream(stream: AsyncIterable<Uint8Array> | null, maxBytes?: number): Promise<string> {
+  return utf8.decode(await readStream(stream, maxBytes));
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import process from "node:process";
+// To import "node:process" is to set up standard input and more, which takes a while.
+const { process } = globalThis;
 
 // npm only warns of an old Node, where a crash would exit 1, and 1 means "blocked".
 const [major, minor] = process.versions.node.split(".").map(Number);
@@ -8,5 +9,6 @@ if (major < 22 || (major === 22 && minor < 18)) {
   process.exit(2);
 }
 
-await import("./polyfills.js");
+// This is the newest of what they add.
+if (!Map.prototype.getOrInsert) await import("./polyfills.js");
 await import("./bundle/cli.js");

@@ -1,5 +1,6 @@
 // What each built package must be able to do. `run(folder, ...args)` runs its command in a project.
 import assert from "node:assert/strict";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { menu } from "../../commands/menu.ts";
 import { agent, CHAT, SPANS } from "../runners/captured_agent.ts";
 import { failing } from "../runners/take.ts";
@@ -76,6 +77,29 @@ export async function assertLoadsLibraries(run) {
   ) {
     const done = await run(folder, ...line.split(" "));
     assert.equal(done.code, code, `${line}\n${done.stdout}${done.stderr}`);
+  }
+}
+
+/** A service is asked, and its answers are read, alike on each runtime. */
+export async function assertExchanges(run) {
+  const packed = (encoding, pack, text) => new Response(pack(text), { headers: { "content-encoding": encoding } });
+  const answers = {
+    gzip: () => packed("gzip", gzipSync, '{"output":"fine"}'),
+    br: () => packed("br", brotliCompressSync, '{"output":"fine"}'),
+    moved: ({ url }) => url.search ? { output: "fine" } : Response.redirect(`${url}?again`, 307),
+    torn: () => packed("gzip", (text) => gzipSync(text).subarray(0, 15), '{"output":"fine"}'),
+    huge: () => packed("gzip", gzipSync, " ".repeat(33 * 2 ** 20)),
+  };
+  await using server = modelServer((request) => answers[request.body.case.input](request));
+  const url = server.url.replace("//", "//ann:p%40ss@");
+  const candidate = { kind: "http", url, headers: { "X-Team": " support\n", "Content-Length": "1" } };
+  const cases = Object.keys(answers).map((input) => ({ input, assertions: [{ type: "equals", value: "fine" }] }));
+  using folder = project({ "driftgate.yaml": { targets: { candidate }, cases } });
+  const [done] = (await run(folder, "run", "--json")).json.runs;
+  assert.deepEqual([done.passed, done.errors], [3, 2]);
+  for (const { headers } of server.requests.filter(({ url }) => !url.search)) {
+    assert.deepEqual([headers.authorization, headers["x-team"]], [`Basic ${btoa("ann:p@ss")}`, "support"]);
+    assert.ok(headers["user-agent"]);
   }
 }
 

@@ -9,6 +9,7 @@ import { which } from "../support/programs.ts";
 import { assertMainJob, must } from "./main_job.ts";
 import {
   assertCaptures,
+  assertExchanges,
   assertLoadsCommands,
   assertLoadsLibraries,
   assertPassed,
@@ -79,6 +80,8 @@ Deno.test("the npm package on Node 22", { ignore: !NODE_22 }, async (t) => {
 
   await t.step("retries, locks, time-outs and signals", async () => {
     await assertRetries(runnerOf(env));
+    await assertExchanges(runnerOf(env));
+    await assertExchanges((folder, ...args) => folder.cli(...args));
     const titles = Object.values(HOST_TESTS).flat();
     const test = [
       "deno",

@@ -1,3 +1,4 @@
+import { MAX_REPLY_BYTES, textOfStream } from "../streams.ts";
 import type { FileHandle, Runtime, Terminal } from "./types.ts";
 
 const MODES = {
@@ -68,12 +69,22 @@ export function denoRuntime(): Runtime {
     kill: (pid) => Deno.kill(pid, "SIGKILL"),
 
     fetch: (url, options) => fetch(url, options),
+    async exchange({ url, method, headers, body }, signal) {
+      const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+      return { status: response.status, headers: response.headers, text: await textOf(response) };
+    },
     serve(hostname, handle) {
       const server = Deno.serve({ hostname, port: 0, onListen() {} }, handle);
       return Promise.resolve({ port: server.addr.port, close: () => server.shutdown() });
     },
     connect: async (hostname, port) => (await Deno.connect({ hostname, port })).close(),
   };
+}
+
+function textOf(response: Response): Promise<string> {
+  // A known length needs no stream, which costs as much as the rest of a loopback request.
+  const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
+  return length !== null && Number(length) <= MAX_REPLY_BYTES ? response.text() : textOfStream(response.body);
 }
 
 function handleOf(file: Deno.FsFile): FileHandle {

@@ -6,6 +6,9 @@ const TYPESCRIPT = ["--experimental-transform-types"];
 
 export function nodeRuntime(): Runtime {
   const { process } = globalThis;
+  // Node looks for the file again at each `import()`.
+  let loading: Promise<typeof import("./node_fetch.ts")> | undefined;
+  const client = () => loading ??= import("./node_fetch.ts");
   return {
     ...nodeFiles(),
     isWindows: process.platform === "win32",
@@ -35,7 +38,8 @@ export function nodeRuntime(): Runtime {
     runNow: ([program, ...args]) => void builtin("node:child_process").spawnSync(program, args, { stdio: "ignore" }),
     kill: (pid) => void process.kill(pid, "SIGKILL"),
 
-    fetch: async (url, options) => (await import("./node_fetch.ts")).fetchAsDeno(url, options),
+    fetch: async (url, options) => (await client()).fetchAsDeno(url, options),
+    exchange: async (request, signal) => (await client()).exchange(request, signal),
     serve: async (hostname, handle) => (await import("./node_network.ts")).serve(hostname, handle),
     connect: async (hostname, port) => (await import("./node_network.ts")).connect(hostname, port),
   };

@@ -1,7 +1,10 @@
-import process from "node:process";
-import { EnvHttpProxyAgent } from "undici";
+import type { Readable } from "node:stream";
+import { EnvHttpProxyAgent, request } from "undici";
+import { textOfStream } from "../streams.ts";
+import { builtin } from "./node_files.ts";
+import type { HttpRequest, HttpResponse } from "./types.ts";
 
-const { env } = process;
+const { env } = globalThis.process;
 const everything = env.all_proxy ?? env.ALL_PROXY;
 
 /** Node's own ignores the variables that name a proxy, and gives up on a model that thinks for five minutes. */
@@ -15,4 +18,42 @@ const dispatcher = new EnvHttpProxyAgent({
 
 export function fetchAsDeno(url: string | URL, options?: RequestInit): Promise<Response> {
   return fetch(url, { ...options, dispatcher } as RequestInit);
+}
+
+/** Node's `fetch` takes three times as long over a request, most of it in web streams. */
+export async function exchange(
+  { url, method, headers, body }: HttpRequest,
+  signal: AbortSignal,
+): Promise<HttpResponse> {
+  const sent = headersAsDeno(headers, new URL(url));
+  const response = await request(url, { method, headers: sent, body, signal, dispatcher });
+  const received = new Headers();
+  for (const [name, values = []] of Object.entries(response.headers)) {
+    for (const value of [values].flat()) received.append(name, value);
+  }
+  const text = await textOfStream(decompressed(response.body, received.get("content-encoding")));
+  return { status: response.statusCode, headers: received, text };
+}
+
+function headersAsDeno(written: HttpRequest["headers"], { username, password }: URL): Record<string, string> {
+  const { host: _host, "content-length": _length, ...headers } = Object.fromEntries(new Headers(written));
+  const login = builtin("node:buffer").Buffer.from(decodeURIComponent(`${username}:${password}`));
+  return {
+    "accept": "*/*",
+    "accept-encoding": "gzip,br",
+    "user-agent": "node",
+    ...(username || password) && { authorization: `Basic ${login.toString("base64")}` },
+    ...headers,
+  };
+}
+
+function decompressed(body: Readable, encoding: string | null): Readable {
+  if (!/^(gzip|deflate|br)$/i.test(encoding ?? "")) return body;
+  const { createBrotliDecompress, createUnzip } = builtin("node:zlib");
+  // Whoever reads the end of the pipeline is told of its error.
+  return builtin("node:stream").pipeline(
+    body,
+    /br/i.test(encoding!) ? createBrotliDecompress() : createUnzip(),
+    () => {},
+  );
 }

@@ -1,14 +1,14 @@
 import { spawn as start } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import process from "node:process";
 import type { Readable, Writable } from "node:stream";
 import type { Child, SpawnOptions } from "./types.ts";
 
 const STDIO = { piped: "pipe", null: "ignore", inherit: "inherit" } as const;
 
 export async function spawn([program, ...args]: string[], options: SpawnOptions): Promise<Child> {
-  const { cwd, env = process.env, extraEnv, detached, rawArguments, signal, stdin, stdout, stderr } = options;
+  const { cwd, env = globalThis.process.env, extraEnv, detached, rawArguments, signal, stdin, stdout, stderr } =
+    options;
   const child = start(program, args, {
     cwd,
     env: { ...env, ...extraEnv },

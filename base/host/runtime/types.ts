@@ -35,6 +35,8 @@ export interface Runtime extends Files {
 
   /** Goes through the proxy that `HTTPS_PROXY` and the like name, and has no time limit but the signal. */
   fetch(url: string | URL, options?: RequestInit): Promise<Response>;
+  /** Like `fetch`, but quicker for a response that is read whole. It follows no redirect, and limits the size. */
+  exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
   /** Serves HTTP on a free port of this address. `close` lets the requests under way finish. */
   serve(hostname: string, handle: Handler): Promise<{ port: number; close(): Promise<void> }>;
   /** Opens a TCP connection and closes it at once. */
@@ -132,4 +134,19 @@ export interface Child {
   readonly status: Promise<{ code: number; signal: string | null }>;
   /** This process may end while the child lives. */
   unref(): void;
+}
+
+/** One request. */
+export interface HttpRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** A response, read whole. */
+export interface HttpResponse {
+  status: number;
+  headers: Headers;
+  text: string;
 }
