@@ -1,12 +1,13 @@
 // Times driftgate against its floors and peers. docs/performance.md has the method and the last results.
 //
-//   deno task bench [NAME…] [--rounds N] [--keep DIR] [--source]
+//   deno task bench [NAME…] [--rounds N] [--keep DIR] [--source | --node]
 //
-// It builds the packages and times the bundle as the wheel runs it. With --source, it times cli.ts.
+// It builds the packages and times the bundle as the wheel runs it. With --source, it times cli.ts, and
+// with --node, the npm package.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { table } from "../base/model/text.ts";
-import { bundleFolder, useBundle } from "./support/bundle.ts";
+import { bundleFolder, useBundle, useNode } from "./support/bundle.ts";
 import { rerunIsolated } from "./support/isolation.ts";
 import { measure, type Timing } from "./support/measure.ts";
 import type { Goal, Workload } from "./support/workload.ts";
@@ -14,7 +15,12 @@ import type { Goal, Workload } from "./support/workload.ts";
 const { values: flags, positionals: filters } = parseArgs({
   args: Deno.args,
   allowPositionals: true,
-  options: { rounds: { type: "string" }, keep: { type: "string" }, source: { type: "boolean" } },
+  options: {
+    rounds: { type: "string" },
+    keep: { type: "string" },
+    source: { type: "boolean" },
+    node: { type: "boolean" },
+  },
 });
 
 const all = Array.from(Deno.readDirSync(join(import.meta.dirname!, "workloads")), ({ name }) => name.slice(0, -3));
@@ -27,6 +33,7 @@ if (!flags.source && !bundleFolder()) {
   addEventListener("unload", () => Deno.removeSync(built, { recursive: true }));
   useBundle(built);
 }
+if (flags.node) useNode();
 await rerunIsolated();
 
 for (const name of names) {

@@ -17,7 +17,9 @@ const SIMPLE_SHAPES: Record<keyof SimpleTypes, v.GenericSchema> = {
 };
 
 /** The change document, for its JSON Schema and for the wording of its problems. */
-export const changeShape: v.GenericSchema = recordShape(CHANGE);
+export function changeShape(): v.GenericSchema {
+  return recordShape(CHANGE);
+}
 
 function recordShape(record: Fields): v.GenericSchema {
   return fields(Object.fromEntries(Object.entries(record).map(([name, field]) => [name, fieldShape(field)])));

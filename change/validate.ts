@@ -24,7 +24,7 @@ const isChange = recordTest(CHANGE);
  * since it copies what it checks: that would add a third to the time and memory of `gate`.
  */
 export function validateChange(value: unknown, source: Source, action: string, path: Path = []): Change {
-  if (!isChange(value)) parseShape(changeShape, source, action, path, value);
+  if (!isChange(value)) parseShape(changeShape(), source, action, path, value);
   return value as Change;
 }
 

@@ -140,6 +140,8 @@ export class Session {
     for (const recording of recordings) this.#recordings.set(recording.spec, recording);
     this.#shared.pace.adapts = this.#concurrency === undefined && await mayAdapt(specs, this.#policy);
     await this.#take(jobs);
+    // Nobody asks these again, and their records would stay in memory while the runs are compared.
+    for (const { subject } of specs) if (!subject.live) await subject.close();
     return recordings;
   }
 

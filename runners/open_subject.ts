@@ -61,6 +61,7 @@ export class OpenSubject {
   #declared?: ToolDeclaration[];
   #cache?: Cache;
   #replayed?: Map<string, number>;
+  #isClosed = false;
 
   private constructor(readonly subject: Subject, options: PrepareOptions, shared: Shared) {
     this.#options = options;
@@ -122,8 +123,10 @@ export class OpenSubject {
     }
   }
 
-  /** Frees what the target holds open, such as a proxy. */
+  /** Frees what the target holds, such as a proxy or the records of a file. A second call does nothing. */
   async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     for (const runner of this.#runners.values()) await runner.close?.();
     for (const close of this.#closers.splice(0)) await close();
     await this.#tools?.close();

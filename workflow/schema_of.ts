@@ -6,7 +6,7 @@ import { suggest } from "../base/model/nearest.ts";
 const SHAPES = new Map<string, () => Promise<GenericSchema>>([
   ["suite", async () => (await import("../suite/shape.ts")).suiteShape],
   ["policy", async () => (await import("../policy/shape.ts")).policyShape],
-  ["change", async () => (await import("../change/shape.ts")).changeShape],
+  ["change", async () => (await import("../change/shape.ts")).changeShape()],
 ]);
 
 /** The JSON Schema of one kind of file. Checks that JSON Schema cannot state are left to driftgate itself. */

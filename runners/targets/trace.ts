@@ -31,6 +31,7 @@ export async function openTraceTarget(target: TraceTarget, environment: Environm
   const cases = Array.from(records.values(), ({ replies, ...rest }) => ({ ...rest, samples: replies.length }));
   return {
     recorded: { cases: new Map(cases.map((one) => [one.id, one])), has_outcome: target.records.passed !== undefined },
+    close: () => records.clear(),
     answer(testCase, repeat) {
       const reply = records.get(testCase.id)?.replies[repeat];
       try {

@@ -8,6 +8,8 @@ import { DOCUMENT_FIELDS, RECORD_FIELDS } from "../../policy/document_types.ts";
 import { exampleChange } from "../../policy/mod.ts";
 import { ROOT } from "../support/cli.ts";
 
+const shape = changeShape();
+
 Deno.test("the reference lists every field of the declaration, with its type and its choices", () => {
   const page = Deno.readTextFileSync(join(ROOT, "docs/change-document.md"));
   for (const [name, fields] of [["Top level", DOCUMENT_FIELDS], ...RECORD_FIELDS]) {
@@ -40,7 +42,7 @@ Deno.test("the quick validator accepts just what the declaration does", async ()
       let visited = 0;
       const damaged = JSON.parse(JSON.stringify(whole, (_, member) => visited++ === place + 1 ? value : member));
       const validate = () => validateChange(damaged, { file: "", value, locate: () => ({ file: "" }) }, "No");
-      if (v.is(changeShape, damaged)) validate();
+      if (v.is(shape, damaged)) validate();
       else assert.throws(validate, { name: "InputError" });
     }),
     { seed: 1, numRuns: 2000 },
