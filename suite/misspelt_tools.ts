@@ -2,24 +2,38 @@ import { ASSERTION_KINDS, parseType } from "../assertions/kinds.ts";
 import type { AssertionSpec } from "../assertions/types.ts";
 import { InputError } from "../base/model/errors.ts";
 import { intendedTool } from "../base/model/nearest.ts";
+import { withoutOldForms } from "../base/model/old_forms.ts";
 import { publicName } from "../base/model/public_name.ts";
-import type { Run } from "../base/model/run.ts";
-import type { Suite } from "./types.ts";
+import type { Run, RunCase } from "../base/model/run.ts";
+import type { Case, Suite } from "./types.ts";
 
 /**
  * Refuses an assertion about a tool that does not exist, where one of nearly that name does: `tool_not_called` would
  * pass whatever the agent did. Once there are `runs`, the tools that they called count too.
  */
 export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
-  const { file, cases } = suite;
-  const known = new Set(declaredTools(suite));
+  refuseAmong(suite, declaredTools(suite), runs);
+}
+
+/** Likewise for two stored runs, without their suite. A run of format 1 does not hold its assertions as written. */
+export function refuseMisspeltToolsOfRuns(baseline: Run, candidate: Run): void {
+  const runs = [baseline, candidate];
+  refuseAmong(withoutOldForms(candidate), declaredTools({ targets: runs.map(({ header }) => header.target) }), runs);
+}
+
+function refuseAmong(
+  { file, cases }: { file?: string; cases: (Case | RunCase)[] },
+  declared: string[],
+  runs: Run[],
+): void {
+  const known = new Set(declared);
   for (const { calls = [] } of runs.flatMap(({ outcomes }) => outcomes)) calls.forEach(({ tool }) => known.add(tool));
   if (known.size === 0) return;
   const firstCase = new Map<string, string>();
   const seen = new Set<AssertionSpec>();
   for (const testCase of cases) {
     for (const { spec } of testCase.assertions) {
-      if (seen.has(spec)) continue;
+      if (!spec || seen.has(spec)) continue;
       seen.add(spec);
       for (const name of toolsNamedBy(spec)) firstCase.getOrInsert(name, publicName(testCase));
     }
@@ -34,7 +48,7 @@ export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
 }
 
 /** The tools that any of the suite's targets declares. */
-export function declaredTools({ targets }: Suite): string[] {
+export function declaredTools({ targets }: { targets: { tools?: { name: string }[] }[] }): string[] {
   return targets.flatMap(({ tools = [] }) => tools.map(({ name }) => name));
 }
 

@@ -2,6 +2,7 @@ import { openBaseline } from "../gate/open_baseline.ts";
 import { type GateOptions, openGate } from "../gate/open_gate.ts";
 import type { Review } from "../report/types.ts";
 import { openStore } from "../store/store.ts";
+import { refuseMisspeltToolsOfRuns } from "../suite/misspelt_tools.ts";
 
 /** Where the runs are, and what judges them. */
 export interface ReviewOptions extends GateOptions {
@@ -24,6 +25,7 @@ export async function reviewRuns(baseline: string, candidate: string, options: R
   const gate = await openGate(options);
   const store = openStore(options.store);
   const [before, after] = [await openBaseline(store, baseline, gate.trusted?.commit), store.resolve(candidate)];
+  refuseMisspeltToolsOfRuns(before.run, after);
   const review = await gate.judgeRuns(before, after);
   const { batch } = after.header;
   if (batch !== undefined && batch === before.run.header.batch) {

@@ -73,6 +73,19 @@ Deno.test("a misspelt type in a table stops the check, since its case could neve
   assert.match(stderr, /tests.csv:2[^]*did you mean "not-contains:"/);
 });
 
+Deno.test("diff refuses a run whose ban misspells the tool that it called, as run did", async () => {
+  const banned = (name) => suite({}, { defaults: { assertions: [{ type: "tool_not_called", name }] } });
+  using folder = await repository({ "driftgate.yaml": banned("issue_refnd"), "reply.json": reply() });
+  const before = (await folder.cli("run", "--json")).json.runs[0].id;
+  assert.equal((await folder.cli("diff", before, "latest")).code, 0);
+  folder.write({ "reply.json": reply("issue_refund") });
+  for (const command of [["run"], ["diff", before, "latest"]]) {
+    const { code, stderr } = await folder.cli(...command);
+    assert.equal(code, 2);
+    assert.match(stderr, /"issue_refnd"[^]*did you mean "issue_refund"/);
+  }
+});
+
 Deno.test("show counts an edited case once", async () => {
   using folder = await repository({ "driftgate.yaml": suite(), "reply.json": reply() });
   folder.write({ "driftgate.yaml": suite({}, { cases: [{ ...cases[0], input: "ok now?" }] }) });
