@@ -5,6 +5,10 @@ export const MAX_LOG_CHARACTERS = 2000;
 export class LogTail {
   #text = "";
 
+  get text(): string {
+    return this.#text;
+  }
+
   add(text: string): void {
     this.#text = (this.#text + text).slice(-MAX_LOG_CHARACTERS);
   }

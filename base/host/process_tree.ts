@@ -3,15 +3,12 @@ import { IS_WINDOWS } from "./environment.ts";
 import { failureCode } from "./failures.ts";
 import { namesIn } from "./files.ts";
 import { LogTail } from "./log_tail.ts";
-import { feed } from "./processes.ts";
+import { feed, LINGER_MS } from "./processes.ts";
 import { runtime } from "./runtime.ts";
 import type { Child } from "./runtime/types.ts";
 import { MAX_REPLY_BYTES, readStream } from "./streams.ts";
 import { millisecondsSince, orAbort, withDeadline } from "./waiting.ts";
 import { mayEndProcesses, OWNER_MARK, running, updateWatchdog } from "./watchdog.ts";
-
-/** How long a command's output may stay open after it exits, held by a process that it left behind. */
-export const LINGER_MS = 250;
 
 /** One run of a command. */
 interface Invocation {

@@ -99,6 +99,13 @@ Deno.test("--setup prepares the checkout, and its failure is exit 2", async () =
   assert.match(failed.stderr, /no lockfile/);
 });
 
+Deno.test("--setup may leave a server running that goes on printing", async () => {
+  using folder = await repository({ ...suite(CASES), "app/source.json": { output: "yes, sure" } });
+  folder.write({ "app/reply.json": { output: "yes, sure" } });
+  const setup = "cp app/source.json app/reply.json; while :; do echo serving; sleep 0.1; done &";
+  assert.equal((await folder.cli(...AGAINST, "--setup", setup)).code, 0);
+});
+
 Deno.test("the same URL and request on both sides is exit 2", async () => {
   using folder = await repository(suite(CASES, { kind: "http", url: "http://127.0.0.1:9/chat" }));
   const { code, stderr } = await folder.cli(...AGAINST);

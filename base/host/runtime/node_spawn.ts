@@ -1,5 +1,6 @@
 import { spawn as start } from "node:child_process";
 import { once } from "node:events";
+import type { Socket } from "node:net";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import type { Child, SpawnOptions } from "./types.ts";
@@ -28,7 +29,7 @@ export async function spawn([program, ...args]: string[], options: SpawnOptions)
     status: new Promise((resolve) => {
       child.on("exit", (code, signal) => resolve({ code: code ?? 128 + constants.signals[signal!], signal }));
     }),
-    unref: () => child.unref(),
+    unref: () => [child, child.stdout as Socket, child.stderr as Socket].forEach((handle) => handle?.unref()),
   };
 }
 
