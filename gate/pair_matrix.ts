@@ -1,6 +1,7 @@
 // One new model, or one renamed prompt, changes the label of a whole row of a matrix.
 import type { Heading, Suite } from "../suite/types.ts";
 
+type Labels = Map<string, string | undefined>;
 type Likeness = (mine: Heading, theirs: Heading) => boolean;
 
 /** The surest first. A name that someone chose stands for a role, whatever now fills it. A number does not. */
@@ -10,8 +11,18 @@ const LIKENESSES: Likeness[] = [
   (a, b) => a.name === b.name,
 ];
 
+/** Each target of a matrix asks for the same pairs. */
+const known = new WeakMap<Suite, WeakMap<Suite, Labels>>();
+
 /** For each label of one matrix, that of the same prompt and provider in another. Empty unless both suites are one. */
-export function pairedInMatrix(home: Suite, other: Suite): Map<string, string | undefined> {
+export function pairedInMatrix(home: Suite, other: Suite): Labels {
+  return known.getOrInsertComputed(home, () => new WeakMap()).getOrInsertComputed(
+    other,
+    () => pairedLabels(home, other),
+  );
+}
+
+function pairedLabels(home: Suite, other: Suite): Labels {
   const [mine, theirs] = [home, other].map(({ matrix }) => [...matrix ?? []]);
   const axes = [0, 1, 2].map((axis) =>
     pairedNames(mine.map(([, headings]) => headings[axis]), theirs.map(([, headings]) => headings[axis]))
