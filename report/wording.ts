@@ -1,4 +1,4 @@
-import { clip, count, isPack, shortCommit } from "../base/model/text.ts";
+import { clip, count, grouped, isPack, shortCommit } from "../base/model/text.ts";
 import type { CaseChange, Change, Drift, Group, ScoreChange, Tally, ToolChange } from "../change/types.ts";
 import { blocks, rulesOf } from "../policy/findings.ts";
 import { SOMETHING_PASSES_ID } from "../policy/packs/coverage.ts";
@@ -40,9 +40,10 @@ export function reason(decision: Decision): string {
 export function passLine(change: Change): string {
   const { baseline, candidate, cases } = change.summary;
   const unit = baseline.total > cases || candidate.total > cases ? "samples passing" : "passing";
-  if (change.baseline.absent) return `${candidate.passed} of ${candidate.total} ${unit}`;
-  const before = baseline.total === candidate.total ? baseline.passed : `${baseline.passed} of ${baseline.total}`;
-  return `${before} → ${candidate.passed} of ${candidate.total} ${unit}`;
+  const share = ({ passed, total }: Tally): string => `${grouped(passed)} of ${grouped(total)}`;
+  if (change.baseline.absent) return `${share(candidate)} ${unit}`;
+  const before = baseline.total === candidate.total ? grouped(baseline.passed) : share(baseline);
+  return `${before} → ${share(candidate)} ${unit}`;
 }
 
 /** The passes, then like `3 regressed`, `6 fixed` and each other kind of change that a case had, then the calls. */

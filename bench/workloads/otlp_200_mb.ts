@@ -32,7 +32,7 @@ export default {
       defaults: { assertions: [{ type: "tool_called", name: "find" }] },
     });
     return {
-      check: { command: driftgate("check --baseline-target baseline"), verify: prints(/PASS[^]*32000 of 32000/) },
+      check: { command: driftgate("check --baseline-target baseline"), verify: prints(/PASS[^]*32,000 of 32,000/) },
       trace: {
         command: driftgate("trace spans.jsonl --json"),
         verify: (stdout) => assert.equal(JSON.parse(stdout).traces.length, BATCHES * TRACES_EACH),
