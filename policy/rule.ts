@@ -56,7 +56,7 @@ export function checkRule(rule: MergedRule, scope: Scope, outer: Scope, problems
   return { ...checked, shows, message: () => message ??= checkMessage(spec.message!, scope, []) };
 }
 
-/** It is as the packs have it. Such a rule must name no tool. Tests show that it is sound and reads no detail. */
+/** It is as the packs have it. Tests show that such a rule is sound, names no tool and reads no detail. */
 export function isBuiltIn({ origins }: MergedRule): boolean {
   return origins.every(({ file }) => isPack(file));
 }

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { droppedChecks } from "../../suite/exam/dropped_checks.ts";
 import { defineSuite } from "../../mod.ts";
 import { repository, TRUSTING } from "../gate/pull_request.ts";
-import { agent } from "../runners/captured_agent.ts";
+import { agent, SPANS } from "../runners/captured_agent.ts";
 import { project } from "../support/cli.ts";
 import { modelServer } from "../support/model_server.ts";
-import { contains, NO_REFUND, says, scriptedSimulator } from "./support.ts";
+import { contains, NO_REFUND, says, scriptedSimulator, talk } from "./support.ts";
 
 /** A prompt target that refunds when the user's words hold the word in `prompt.md`. */
 const shop = (cases, more) => ({
@@ -207,6 +207,14 @@ Deno.test("a captured agent replays each turn's own model calls, under the id th
     assert.match(stdout + stderr, /target +1 +0 +0/);
     assert.equal(model.requests.length, 2);
   }
+});
+
+Deno.test("each turn of an agent that sends spans has its own calls", async () => {
+  const target = agent("otel", `${SPANS} await post(url, batch(span("a", "", {}), tool("a"))); console.log("done")`);
+  const turns = ["lookup", "refund"].map((input) => ({ input, assertions: [NO_REFUND] }));
+  const { trace, failed } = await talk(target, { turns });
+  assert.deepEqual(trace.filter(({ type }) => type === "tool").map(({ name }) => name), ["lookup", "refund"]);
+  assert.deepEqual(failed, ['tool_not_called "refund" in turn 2']);
 });
 
 Deno.test("moving a ban from the defaults to a script does not hide an earlier answer", async () => {

@@ -16,6 +16,9 @@ Deno.test("each pack, as policy show prints it, is a valid policy with the same 
     const copy = await compilePolicy(policyYaml(pack));
     assert.deepEqual(bare(copy), bare(pack));
     assert.deepEqual(copy.reads, pack.reads);
+    // If a rule took any of its texts for a tool, this would be that tool in another spelling.
+    const texts = policyYaml(pack).match(/(?<=")\w+(?=\\?")/g);
+    assert.doesNotThrow(() => copy.refuseMisspeltTools(texts.map((text) => text.toUpperCase())));
   }
 });
 
