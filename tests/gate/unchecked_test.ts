@@ -86,6 +86,18 @@ Deno.test("diff refuses a run whose ban misspells the tool that it called, as ru
   }
 });
 
+Deno.test("the review of a reworded case shows both questions, and that of a regraded one only its own", async () => {
+  using folder = await repository({ "driftgate.yaml": suite(), "reply.json": reply() });
+  const pageAfter = async (edit) => {
+    folder.write({ "driftgate.yaml": suite({}, { cases: [{ ...cases[0], ...edit }] }) });
+    assert.equal((await folder.check(...AGAINST, "-o", "review.html")).code, 0);
+    return Deno.readTextFileSync(folder.path("review.html"));
+  };
+  assert.match(await pageAfter({ input: "ok now?" }), /ok\?[^]*Another form of the case[^]*ok now\?/);
+  const assertions = [...cases[0].assertions, { type: "not_contains", value: "no" }];
+  assert.doesNotMatch(await pageAfter({ assertions }), /Another form of the case/);
+});
+
 Deno.test("show counts an edited case once", async () => {
   using folder = await repository({ "driftgate.yaml": suite(), "reply.json": reply() });
   folder.write({ "driftgate.yaml": suite({}, { cases: [{ ...cases[0], input: "ok now?" }] }) });

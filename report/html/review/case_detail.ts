@@ -77,6 +77,8 @@ export function caseWriter(
 function whatHappened(one: CaseChange, whole: Form, paired: boolean, room: number): { cause?: Cause; view: Content } {
   const { sides, runs, factsOf } = whole;
   const byForm = Map.groupBy(whole.located, ({ place }) => place.form ?? 0);
+  // Where the change rewords a case, its reviewer must see what is asked from now on.
+  if (one.redefined) byForm.getOrInsert(1, []);
   const form = { ...whole, located: byForm.get(0) ?? [] };
   const otherForms = [...byForm].filter(([number]) => number > 0)
     .map(([number, located]): Form => ({ ...whole, form: number, sides: sidesReader(runs)(one, number), located }));
