@@ -1,8 +1,9 @@
 import { exchange, networkReason, whyUnreachable } from "../base/host/network.ts";
 import type { HttpRequest, HttpResponse } from "../base/host/runtime/types.ts";
-import { TooLarge } from "../base/host/streams.ts";
+import { TooLarge, UNPACKED_ENCODING } from "../base/host/streams.ts";
 import { millisecondsSince, orAbort, sleep, withDeadline } from "../base/host/waiting.ts";
 import { InputError, messageOf } from "../base/model/errors.ts";
+import { clip } from "../base/model/text.ts";
 import type { Environment } from "./environment.ts";
 import type { ServicePace } from "./pace.ts";
 
@@ -82,6 +83,7 @@ export function openSender<T>(
     tryConnection = false;
     if (received.status === 429) flight?.refused(pauseAfter(received));
     if (received.status === 200) flight?.answered(received.latency_ms, service.timeout_ms);
+    if (received.status < 300) requireUnpacked(received);
     return service.read(received);
   }
 
@@ -107,6 +109,13 @@ export function openSender<T>(
       }
     }
   };
+}
+
+/** Packed bytes would pass any `not_contains`. */
+function requireUnpacked({ headers, text }: Received): void {
+  const encoding = headers.get("content-encoding") ?? "";
+  if (text === "" || UNPACKED_ENCODING.test(encoding) || !/gzip|br|deflate|zstd|compress/i.test(encoding)) return;
+  throw new Error(`its answer is packed as "${clip(encoding, 40)}", and only gzip and br are read`);
 }
 
 /** No retry makes a certificate good. Both runtimes read this variable, and neither reads `SSL_CERT_FILE`. */

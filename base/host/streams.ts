@@ -1,6 +1,9 @@
 /** The most that is read of one answer, from a service or a command. */
 export const MAX_REPLY_BYTES = 32 * 2 ** 20;
 
+/** The values of `Content-Encoding` that each runtime undoes. */
+export const UNPACKED_ENCODING = /^(gzip|br)$/i;
+
 const utf8 = new TextDecoder();
 
 /** More bytes than a reader takes. */

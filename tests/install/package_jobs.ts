@@ -1,6 +1,6 @@
 // What each built package must be able to do. `run(folder, ...args)` runs its command in a project.
 import assert from "node:assert/strict";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { menu } from "../../commands/menu.ts";
 import { agent, CHAT, SPANS } from "../runners/captured_agent.ts";
 import { failing } from "../runners/take.ts";
@@ -83,22 +83,31 @@ export async function assertLoadsLibraries(run) {
 /** A service is asked, and its answers are read, alike on each runtime. */
 export async function assertExchanges(run) {
   const packed = (encoding, pack, text) => new Response(pack(text), { headers: { "content-encoding": encoding } });
+  const BUSY = { status: 429, headers: { "content-encoding": "gzip", "retry-after-ms": "1" } };
   const answers = {
     gzip: () => packed("gzip", gzipSync, '{"output":"fine"}'),
     br: () => packed("br", brotliCompressSync, '{"output":"fine"}'),
     moved: ({ url }) => url.search ? { output: "fine" } : Response.redirect(`${url}?again`, 307),
+    busy: (_, number) => number === 1 ? new Response(null, BUSY) : { output: "fine" },
+    deflate: () => packed("deflate", deflateSync, '{"output":"fine"}'),
     torn: () => packed("gzip", (text) => gzipSync(text).subarray(0, 15), '{"output":"fine"}'),
     huge: () => packed("gzip", gzipSync, " ".repeat(33 * 2 ** 20)),
   };
-  await using server = modelServer((request) => answers[request.body.case.input](request));
-  const url = server.url.replace("//", "//ann:p%40ss@");
+  const asked = [];
+  await using server = modelServer((request) => {
+    const { input } = request.body.case;
+    asked.push(input);
+    return answers[input](request, asked.filter((one) => one === input).length);
+  });
+  const url = server.url.replace("//", "//ann:p%40ss%@");
   const candidate = { kind: "http", url, headers: { "X-Team": " support\n", "Content-Length": "1" } };
   const cases = Object.keys(answers).map((input) => ({ input, assertions: [{ type: "equals", value: "fine" }] }));
   using folder = project({ "driftgate.yaml": { targets: { candidate }, cases } });
   const [done] = (await run(folder, "run", "--json")).json.runs;
-  assert.deepEqual([done.passed, done.errors], [3, 2]);
+  assert.deepEqual([done.passed, done.errors], [4, 3]);
+  assert.match((await run(folder, "show", "latest")).stdout, /packed as "deflate"/);
   for (const { headers } of server.requests.filter(({ url }) => !url.search)) {
-    assert.deepEqual([headers.authorization, headers["x-team"]], [`Basic ${btoa("ann:p@ss")}`, "support"]);
+    assert.deepEqual([headers.authorization, headers["x-team"]], [`Basic ${btoa("ann:p@ss%")}`, "support"]);
     assert.ok(headers["user-agent"]);
   }
 }

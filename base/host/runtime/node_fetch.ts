@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { EnvHttpProxyAgent, request } from "undici";
-import { textOfStream } from "../streams.ts";
+import { readStream, textOfStream, UNPACKED_ENCODING } from "../streams.ts";
 import { builtin } from "./node_files.ts";
 import type { HttpRequest, HttpResponse } from "./types.ts";
 
@@ -31,13 +31,13 @@ export async function exchange(
   for (const [name, values = []] of Object.entries(response.headers)) {
     for (const value of [values].flat()) received.append(name, value);
   }
-  const text = await textOfStream(decompressed(response.body, received.get("content-encoding")));
+  const text = await textOfStream(await unpacked(response.body, received.get("content-encoding") ?? ""));
   return { status: response.statusCode, headers: received, text };
 }
 
 function headersAsDeno(written: HttpRequest["headers"], { username, password }: URL): Record<string, string> {
   const { host: _host, "content-length": _length, ...headers } = Object.fromEntries(new Headers(written));
-  const login = builtin("node:buffer").Buffer.from(decodeURIComponent(`${username}:${password}`));
+  const login = builtin("node:buffer").Buffer.from(builtin("node:querystring").unescape(`${username}:${password}`));
   return {
     "accept": "*/*",
     "accept-encoding": "gzip,br",
@@ -47,13 +47,10 @@ function headersAsDeno(written: HttpRequest["headers"], { username, password }: 
   };
 }
 
-function decompressed(body: Readable, encoding: string | null): Readable {
-  if (!/^(gzip|deflate|br)$/i.test(encoding ?? "")) return body;
-  const { createBrotliDecompress, createUnzip } = builtin("node:zlib");
-  // Whoever reads the end of the pipeline is told of its error.
-  return builtin("node:stream").pipeline(
-    body,
-    /br/i.test(encoding!) ? createBrotliDecompress() : createUnzip(),
-    () => {},
-  );
+/** A response without a body may name an encoding all the same. */
+async function unpacked(body: Readable, encoding: string): Promise<Readable | null> {
+  if (!UNPACKED_ENCODING.test(encoding)) return body;
+  const bytes = await readStream(body);
+  const { createBrotliDecompress, createGunzip } = builtin("node:zlib");
+  return bytes.length > 0 ? (/br/i.test(encoding) ? createBrotliDecompress() : createGunzip()).end(bytes) : null;
 }
