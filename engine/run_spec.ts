@@ -8,6 +8,7 @@ import type { OpenSubject } from "../runners/open_subject.ts";
 import type { Sitting } from "../runners/sittings.ts";
 import { keysOf } from "../suite/check_slices.ts";
 import { type Exam, examFieldsOf } from "../suite/exam/exam.ts";
+import { declaredTools } from "../suite/misspelt_tools.ts";
 import type { Case, Suite } from "../suite/types.ts";
 import { caseDescriber } from "./describe_cases.ts";
 import { type CaseSelection, parseShard, selectCases, usualTarget } from "./select.ts";
@@ -58,12 +59,14 @@ export function specifyRun(subject: OpenSubject, provenance: Provenance, shape: 
   const leftOut = leftOutBy(shape, all);
   const current = all.filter(({ described }) => described.form!.old_form_of === undefined);
   const registry = "prompt" in target ? target.prompt?.registry?.dir : undefined;
+  const tools = [...new Set(declaredTools(today.suite))];
   const exam = {
     reading: examFieldsOf(today.target),
     grader: today.grader,
     commit: older.at(-1)?.commit,
     judged: usualTarget(today.suite)?.label,
     targets: today.suite.targets.map(({ label }) => label),
+    tools: today.suite.targets.length > 1 && tools.length > 0 ? tools : undefined,
   };
   return {
     subject,

@@ -18,7 +18,8 @@ export function refuseMisspeltTools(suite: Suite, runs: Run[] = []): void {
 /** Likewise for two stored runs, without their suite. A run of format 1 does not hold its assertions as written. */
 export function refuseMisspeltToolsOfRuns(baseline: Run, candidate: Run): void {
   const runs = [baseline, candidate];
-  refuseAmong(withoutOldForms(candidate), declaredTools({ targets: runs.map(({ header }) => header.target) }), runs);
+  const declared = declaredTools({ targets: runs.map(({ header }) => header.target) });
+  refuseAmong(withoutOldForms(candidate), [...declared, ...candidate.header.exam?.tools ?? []], runs);
 }
 
 function refuseAmong(

@@ -111,6 +111,8 @@ export interface ExamInfo {
   judged?: string;
   /** The labels of all of the suite's targets. */
   targets?: string[];
+  /** The tools that any of them declares, where there are several targets and any tools. */
+  tools?: string[];
 }
 
 /** One way in which a case is asked and graded. A case that a change edits has an old form and today's. */

@@ -84,6 +84,11 @@ Deno.test("diff refuses a run whose ban misspells the tool that it called, as ru
     assert.equal(code, 2);
     assert.match(stderr, /"issue_refnd"[^]*did you mean "issue_refund"/);
   }
+  const withAdmin = banned("issue_refnd");
+  withAdmin.targets.admin = { ...withAdmin.targets.agent, tools: ["issue_refnd"] };
+  folder.write({ "driftgate.yaml": withAdmin });
+  assert.equal((await folder.cli("run", "-t", "agent")).code, 0);
+  assert.equal((await folder.cli("diff", before, "latest")).code, 0);
 });
 
 Deno.test("the review of a reworded case shows both questions, and that of a regraded one only its own", async () => {
