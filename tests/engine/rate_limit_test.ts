@@ -67,7 +67,8 @@ async function simulate(server, adapts = true) {
       if (wait === undefined) return flight?.answered(LATENCY_MS, 120_000);
       refused++;
       flight?.refused(wait === UNNAMED ? 1000 : wait);
-      await sleep(wait === UNNAMED ? 1000 * 2 ** (attempts - 1) : wait);
+      // As a sender waits, with its mean jitter.
+      await sleep(wait === UNNAMED ? 875 * 2 ** (attempts - 1) : wait);
     }
   }
   function fill() {
