@@ -18,8 +18,6 @@ const MAX_UNREACHED = 16;
 /** In Deno's words, and in Node's. */
 const BAD_CERTIFICATE = /(peer|signed|first|issuer) certificate|certificate has expired|certificate's altnames/;
 
-export type Outgoing = HttpRequest;
-
 /** The response that ends a request's redirects. */
 export interface Received extends HttpResponse {
   latency_ms: number;
@@ -47,7 +45,7 @@ interface Service<T> {
   /** Of a model, whose answers and refusals set the pace. */
   pace?: ServicePace;
   /** Adds to each attempt what expires, such as a signature. */
-  authorize?(request: Outgoing, signal: AbortSignal): Promise<Outgoing>;
+  authorize?(request: HttpRequest, signal: AbortSignal): Promise<HttpRequest>;
   /** Throws a `Transient` to try again, an `InputError` to stop the run, or an `Error` with the reason. */
   read(received: Received): T;
 }
@@ -56,12 +54,12 @@ interface Service<T> {
 export function openSender<T>(
   environment: Environment,
   service: Service<T>,
-): (request: Outgoing, signal: AbortSignal) => Promise<T> {
+): (request: HttpRequest, signal: AbortSignal) => Promise<T> {
   let unreached = 0;
   // Only a connection that is tried before the request shows that the service cannot have acted.
   let tryConnection = !service.repeatable;
 
-  async function attempt(request: Outgoing, signal: AbortSignal): Promise<T> {
+  async function attempt(request: HttpRequest, signal: AbortSignal): Promise<T> {
     await environment.awaitTurn(signal);
     const flight = await service.pace?.start(signal);
     const authorized = await service.authorize?.(request, signal) ?? request;
@@ -127,7 +125,7 @@ function untrusted(service: string, reason: string): InputError {
 }
 
 /** Redirects are followed within one origin only: another would be sent the keys. */
-async function receive({ url, method, headers, body }: Outgoing, signal: AbortSignal): Promise<Received> {
+async function receive({ url, method, headers, body }: HttpRequest, signal: AbortSignal): Promise<Received> {
   const start = performance.now();
   for (let redirects = 0;; redirects++) {
     const response = await exchange({ url, method, headers, body }, signal);

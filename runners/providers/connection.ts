@@ -1,8 +1,9 @@
+import type { HttpRequest } from "../../base/host/runtime/types.ts";
 import { isObject, type JsonObject, MAX_DEPTH, nestsTooDeep, tryExact } from "../../base/model/json.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { clip } from "../../base/model/text.ts";
 import type { Environment } from "../environment.ts";
-import { openSender, type Outgoing, type Received, Transient } from "../send.ts";
+import { openSender, type Received, Transient } from "../send.ts";
 import { endpointOf } from "./endpoint.ts";
 import { failureOf, missingModel } from "./failures.ts";
 
@@ -19,9 +20,9 @@ export interface Connection {
   /** Completes "Cannot call …". */
   name: string;
   /** The request for this body, with the provider's `extra_body` merged in. */
-  request(path: string, body: object): Outgoing;
+  request(path: string, body: object): HttpRequest;
   /** Within the suite's rate limit, with time-outs and retries. */
-  send(request: Outgoing, signal: AbortSignal): Promise<Answered>;
+  send(request: HttpRequest, signal: AbortSignal): Promise<Answered>;
 }
 
 /** Throws an `InputError` when the provider has no address, key or credentials. */

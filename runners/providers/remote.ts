@@ -1,7 +1,7 @@
+import type { HttpRequest } from "../../base/host/runtime/types.ts";
 import type { Provider } from "../../base/model/provider.ts";
 import { formatSpokenBy } from "../../base/model/services.ts";
 import type { Environment } from "../environment.ts";
-import type { Outgoing } from "../send.ts";
 import { anthropicMessages, withAnthropicSchema } from "./anthropic.ts";
 import { connect } from "./connection.ts";
 import type { Model, Question } from "./model_api.ts";
@@ -20,7 +20,7 @@ export async function openRemote(provider: Provider, environment: Environment): 
   const api = isAnthropic ? anthropicMessages : apis[provider.api ?? "chat"];
   const asked = isAnthropic ? await withAnthropicSchema(provider) : provider;
   const connection = await connect(provider, environment);
-  const requestOf = (question: Question): Outgoing => connection.request(api.path, api.request(asked, question));
+  const requestOf = (question: Question): HttpRequest => connection.request(api.path, api.request(asked, question));
 
   return {
     async ask(question, signal) {

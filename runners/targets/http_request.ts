@@ -1,3 +1,4 @@
+import type { HttpRequest } from "../../base/host/runtime/types.ts";
 import { compileJsonTemplate, compileTemplate, intoJson, type Template } from "../../base/lang/template.ts";
 import { textOf, type Values } from "../../base/lang/template_values.ts";
 import { InputError, messageOf } from "../../base/model/errors.ts";
@@ -6,7 +7,6 @@ import { mapJson } from "../../base/model/map_json.ts";
 import { compilePrompt, templateValues } from "../../suite/render_prompt.ts";
 import type { Case, HttpTarget } from "../../suite/types.ts";
 import { type Environment, requiredVariable } from "../environment.ts";
-import type { Outgoing } from "../send.ts";
 import { ENV_REFERENCE } from "../suite_secrets.ts";
 import { firstTurn, type Turn } from "../turn.ts";
 import type { PrepareOptions } from "../types.ts";
@@ -21,7 +21,7 @@ class Verbatim {
 
 /** A target's request, ready for any case. */
 interface RequestTemplate {
-  render(turn: Turn): { request: Outgoing; prompt?: string };
+  render(turn: Turn): { request: HttpRequest; prompt?: string };
   missing(testCase: Case): string[];
 }
 
@@ -78,10 +78,10 @@ export async function compileRequest(
     const { id, input, variables, messages, conversation_id } = turn;
     const rendered = prompt?.text(turn);
     const values = valuesOf(turn, target.prompt?.chat ? tryJson(rendered!) ?? rendered : rendered);
-    const request: Outgoing = {
+    const request: HttpRequest = {
       method,
       url: url.render(values),
-      headers: headers.render(values) as Outgoing["headers"],
+      headers: headers.render(values) as HttpRequest["headers"],
     };
     if (sendsBody) {
       request.body = body?.render(values) ??

@@ -20,7 +20,7 @@ export function fetchAsDeno(url: string | URL, options?: RequestInit): Promise<R
   return fetch(url, { ...options, dispatcher } as RequestInit);
 }
 
-/** Node's `fetch` takes three times as long over a request, most of it in web streams. */
+/** Node's `fetch` puts each body through web streams, which makes a check of many prompts half as slow again. */
 export async function exchange(
   { url, method, headers, body }: HttpRequest,
   signal: AbortSignal,

@@ -1,9 +1,9 @@
+import type { HttpRequest } from "../../../base/host/runtime/types.ts";
 import { orAbort, withDeadline } from "../../../base/host/waiting.ts";
 import { InputError, messageOf } from "../../../base/model/errors.ts";
 import type { Provider } from "../../../base/model/provider.ts";
 import { clip } from "../../../base/model/text.ts";
 import type { Environment } from "../../environment.ts";
-import type { Outgoing } from "../../send.ts";
 import { regionOf } from "../address.ts";
 import type { Endpoint } from "../endpoint.ts";
 import { awsCredentials } from "./aws.ts";
@@ -42,13 +42,13 @@ export async function signIn(
   provider: Provider,
   endpoint: Endpoint,
   environment: Environment,
-): Promise<(request: Outgoing, signal: AbortSignal) => Promise<Outgoing>> {
+): Promise<(request: HttpRequest, signal: AbortSignal) => Promise<HttpRequest>> {
   const { scrubber } = environment;
   const { open, help } = CLOUDS[provider.type];
   const opening = open(provider, environment);
   const known = new Set<string>();
 
-  async function authorize(request: Outgoing, signal: AbortSignal): Promise<Outgoing> {
+  async function authorize(request: HttpRequest, signal: AbortSignal): Promise<HttpRequest> {
     try {
       const asked = opening.then((credentials) => credentials.authorize(request));
       const { headers, secrets } = await withDeadline(TIMEOUT_MS, signal, (deadline) => orAbort(asked, deadline));
