@@ -62,7 +62,7 @@ export interface SamplingOptions extends RunShape {
 /** How many samples wait on a queue at once. The workers decide how many of them run. */
 const QUEUE_WINDOW = 512;
 
-/** A sample that took this long is written at once, so that a kill cannot lose it. Quicker ones are written together. */
+/** Recorded answers that are graded in less time are written together. A kill must lose no other sample. */
 const COSTLY_MS = 5;
 
 /** The most samples that one command takes. */
@@ -162,7 +162,7 @@ export class Session {
       onSample: (job, sample, ms) => {
         const recording = this.#recordings.get(job.spec)!;
         recording.add(sample);
-        if (ms >= COSTLY_MS) recording.flush();
+        if (job.spec.subject.live || ms >= COSTLY_MS) recording.flush();
         this.#count(sample, borrowsAnswers(job.sitting));
       },
     }).finally(() => this.#recordings.forEach((recording) => recording.flush()));
