@@ -1,5 +1,5 @@
 import { createMcpHandler, type RequestId, Server } from "@modelcontextprotocol/server";
-import { readStream } from "../../base/host/streams.ts";
+import { textOfStream } from "../../base/host/streams.ts";
 import { type JsonObject, tryExact } from "../../base/model/json.ts";
 import { VERSION } from "../../base/model/version.ts";
 import type { ToolServer } from "./types.ts";
@@ -55,7 +55,7 @@ export function httpHandler(
       const request = new Request(url, { method, headers });
       if (method !== "POST") return await fetch(request);
       // Read here, so that long integers keep their digits.
-      const parsedBody = tryExact(new TextDecoder().decode(await readStream(body)));
+      const parsedBody = tryExact(await textOfStream(body));
       if (parsedBody === undefined) return new Response("The request is not JSON", { status: 400 });
       return await fetch(request, { parsedBody });
     },
