@@ -74,8 +74,7 @@ export function sumTallies(cases: Tally[], asOftenAs: Tally[] = cases): Tally {
 }
 
 function percentile(values: number[], percent: number): number {
-  const sorted = values.length > 1 ? Float64Array.from(values).sort() : values;
-  return sorted[Math.ceil(values.length * percent / 100) - 1];
+  return values.sort((a, b) => a - b)[Math.ceil(values.length * percent / 100) - 1];
 }
 
 function emptySum(): Sum {

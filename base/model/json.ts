@@ -146,5 +146,5 @@ export function ownMember(holder: unknown, key: string): Json | undefined {
 
 /** The keys of a path like `items.*.id` or `items[0].id`. */
 export function pathKeys(path: string): string[] {
-  return /^\w+$/.test(path) ? [path] : path.match(/[^.[\]]+/g) ?? [];
+  return path.match(/[^.[\]]+/g) ?? [];
 }
